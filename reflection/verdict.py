@@ -1,0 +1,44 @@
+"""What a critic says about one aspect of a draft."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Source = Literal["code", "evidence", "opinion"]
+
+
+class Data(BaseModel):
+    """Plain immutable data."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class Finding(Data):
+    quote: str = ""
+    problem: str = ""
+    fix: str = ""
+
+
+class Reading(Data):
+    """A judgement before a pass mark is applied. With no score it is unscored, and `reason` says why."""
+
+    score: float | None = None  # 0..100
+    shown: str = ""  # the score on the scale that was asked: "4/5", "not approved", "5 of 8 words"
+    reason: str = ""
+    findings: tuple[Finding, ...] = ()
+    read_as: str = ""  # how the reply was understood: "JSON", "a labelled score"
+
+
+class Verdict(Reading):
+    critic: str
+    aspect: str
+    passed: bool = False
+    mark: float = 75
+    source: Source = "opinion"
+    blocking: bool = False
+    observe: bool = False
+    fault: Literal["call", "setup", "interrupted"] | None = None
+
+    @property
+    def status(self) -> Literal["scored", "unscored"]:
+        return "unscored" if self.score is None else "scored"
