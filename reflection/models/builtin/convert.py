@@ -1,0 +1,167 @@
+"""Llama-architecture safetensors to GGUF, one tensor at a time and without torch."""
+
+import json
+import math
+import os
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import gguf
+import ml_dtypes  # noqa: F401 - teaches numpy bfloat16
+import numpy as np
+from gguf import GGMLQuantizationType as Quant
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+
+FILE_TYPES = {"Q4_0": gguf.LlamaFileType.MOSTLY_Q4_0, "Q8_0": gguf.LlamaFileType.MOSTLY_Q8_0}
+SETTINGS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
+# llama.cpp has its own code for each way of splitting text, and knows them by name.
+_PRE_TOKENIZERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
+_EMBEDDINGS = ("token_embd.weight", "output.weight")
+
+
+class Unsupported(Exception):
+    """The message completes "it can't be used, as ..."."""
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    config: dict[str, Any]
+    tokenizer: dict[str, Any]
+    pre_tokenizer: str
+    chat_template: str
+
+    @property
+    def heads(self) -> int:
+        return int(self.config["num_attention_heads"])
+
+    @property
+    def key_heads(self) -> int:
+        return int(self.config.get("num_key_value_heads") or self.heads)
+
+
+def read_model(name: str, settings: Mapping[str, bytes]) -> Model:
+    """Judge from the small files alone whether the weights are worth downloading."""
+    try:
+        config = json.loads(settings["config.json"])
+        if config.get("model_type") != "llama":
+            raise Unsupported(f"its architecture is {config.get('model_type')} and only llama is converted")
+        rope = config.get("rope_parameters") or {}
+        extras = ("rope_scaling", "quantization_config", "attention_bias", "mlp_bias")
+        if any(config.get(extra) for extra in extras) or rope.get("rope_type", "default") != "default":
+            raise Unsupported("it is a variant of llama that is not converted")
+        tokenizer = json.loads(settings["tokenizer.json"])
+        splitter = tokenizer.get("pre_tokenizer") or {}
+        steps = tuple(step.get("type", "") for step in splitter.get("pretokenizers", [splitter]))
+        if tokenizer["model"]["type"] != "BPE" or steps not in _PRE_TOKENIZERS:
+            raise Unsupported("its tokenizer is of a kind that is not converted")
+        template = json.loads(settings["tokenizer_config.json"]).get("chat_template")
+        template = settings.get("chat_template.jinja", b"").decode() or template
+    except (KeyError, ValueError, AttributeError, TypeError) as error:
+        raise Unsupported("its configuration or tokenizer files are missing or unreadable") from error
+    if not isinstance(template, str):
+        raise Unsupported("it has no chat template")
+    return Model(name, rope | config, tokenizer, _PRE_TOKENIZERS[steps], template)
+
+
+def write_gguf(
+    model: Model, shards: list[Path], target: Path, quantisation: str, on_fraction: Callable[[float], None]
+) -> None:
+    try:
+        with ExitStack() as stack:
+            writer = stack.enter_context(closing(gguf.GGUFWriter(target, "llama")))
+            _add_shape(writer, model, quantisation)
+            _add_tokenizer(writer, model)
+            files = [stack.enter_context(safe_open(shard, "numpy")) for shard in shards]
+            _write_tensors(writer, model, files, Quant[quantisation], on_fraction)
+    except (SafetensorError, KeyError, ValueError, TypeError, IndexError) as error:
+        raise Unsupported("its weights can't be read or don't fit its configuration") from error
+    with target.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
+def _add_shape(writer: gguf.GGUFWriter, model: Model, quantisation: str) -> None:
+    config = model.config
+    head_size = config.get("head_dim") or config["hidden_size"] // model.heads
+    writer.add_name(model.name)
+    writer.add_file_type(FILE_TYPES[quantisation])
+    writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_vocab_size(config["vocab_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(model.heads)
+    writer.add_head_count_kv(model.key_heads)
+    writer.add_key_length(head_size)
+    writer.add_value_length(head_size)
+    writer.add_rope_dimension_count(head_size)
+    writer.add_rope_freq_base(config.get("rope_theta", 10_000))
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+
+
+def _add_tokenizer(writer: gguf.GGUFWriter, model: Model) -> None:
+    tokens = [f"[PAD{index}]" for index in range(model.config["vocab_size"])]
+    kinds = [gguf.TokenType.UNUSED] * len(tokens)
+    for token, index in model.tokenizer["model"]["vocab"].items():
+        tokens[index], kinds[index] = token, gguf.TokenType.NORMAL
+    for added in model.tokenizer.get("added_tokens", []):
+        tokens[added["id"]] = added["content"]
+        kinds[added["id"]] = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
+    merges = model.tokenizer["model"]["merges"]
+    end = model.config["eos_token_id"]
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre(model.pre_tokenizer)
+    writer.add_token_list(tokens)
+    writer.add_token_types(kinds)
+    writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in merges])
+    if (start := model.config.get("bos_token_id")) is not None:
+        writer.add_bos_token_id(start)
+    writer.add_eos_token_id(end[-1] if isinstance(end, list) else end)
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(model.chat_template)
+
+
+def _write_tensors(
+    writer: gguf.GGUFWriter,
+    model: Model,
+    files: list[Any],
+    quant: Quant,
+    on_fraction: Callable[[float], None],
+) -> None:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, model.config["num_hidden_layers"])
+    plan = []
+    for file in files:
+        for key in file.keys():  # noqa: SIM118 - not a dict
+            if key.endswith("inv_freq"):
+                continue
+            name = names.get_name(key, try_suffixes=(".weight",))
+            if name is None:
+                raise Unsupported(f"its tensor {key} is not part of the llama architecture")
+            shape = file.get_slice(key).get_shape()
+            kind = Quant.Q8_0 if name in _EMBEDDINGS else quant
+            if len(shape) == 1 or shape[-1] % gguf.GGML_QUANT_SIZES[kind][0]:
+                kind = Quant.F32
+            size = math.prod(gguf.quant_shape_to_byte_shape(shape, kind))
+            writer.add_tensor_info(name, shape, np.dtype(np.float32), size, raw_dtype=kind)
+            plan.append((file, key, name, kind))
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_ti_data_to_file()
+    for done, (file, key, name, kind) in enumerate(plan, 1):
+        values = file.get_tensor(key).astype(np.float32)
+        if name.endswith("attn_q.weight"):
+            values = _interleave(values, model.heads)
+        elif name.endswith("attn_k.weight"):
+            values = _interleave(values, model.key_heads)
+        writer.write_tensor_data(gguf.quantize(values, kind))
+        on_fraction(done / len(plan))
+
+
+def _interleave(rows: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
+    """The hub's layout rotates a head's two halves against each other; llama.cpp rotates neighbours."""
+    return rows.reshape(heads, 2, -1, rows.shape[1]).swapaxes(1, 2).reshape(rows.shape)
