@@ -1,0 +1,165 @@
+"""Words, sentences, terms and quotes in any script. Every offset counts code points, as Python does."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+import regex
+from icu4py.breakers import BaseBreaker, SentenceBreaker, WordBreaker
+
+Span = tuple[int, int]
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_WORDLIKE = regex.compile(r"(?![0-9]\ufe0f?\u20e3)[\p{L}\p{N}]")
+_CHARACTER = regex.compile(r"\X")
+# Scripts in which words or particles attach with no space between.
+_ATTACHING = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_ATTACHES = regex.compile(f"[{_ATTACHING}]")
+_ANY_ENDING = rf"(?:(?![{_ATTACHING}])[\p{{L}}\p{{M}}\p{{N}}])*"
+# ICU keeps these inside a word, though a reader sees one end: Acme's, l'eau, acme.com, _refund_.
+_INNER_EDGE = regex.compile(
+    r"(?<=\w)['’](?=s\b)|(?<=\b(?:[cdjlmnst]|qu|dell|all|un))['’]|(?<=\p{L})[.:@](?=\p{L})|\b_++|(?<!_)_++\b",
+    regex.IGNORECASE,
+)
+_PLAIN = str.maketrans("‘’ʼ“”‐‑", "'''\"\"--", "\u00ad\u200b\ufe0f\ufeff")
+_QUOTE_MARKS = "\"'`“”‘’„«»‹›「」『』"
+
+_OPENING_TAG = re.compile(r"[\s\ufeff]*<(think|thinking)>", re.IGNORECASE)
+_TAG_OR_MENTION = re.compile(
+    r"""```.*?```
+      | `[^`\n]*+`(?!`)
+      | [{\[:,]\s*+ (?: "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' ) (?=\s*+[,:}\]])
+      | (?<![\w\\])"(?:[^"\\\n]|\\.)*+"(?!\w)
+      | </?think(?:ing)?>(?=[.,;)']|[ ](?:tags?|tokens?|markers?)\b)
+      | (?P<tag><(?P<closing>/)?think(?:ing)?>)""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+)
+
+
+def segments(text: str) -> list[str]:
+    """Words, spaces and punctuation, which join back to the text exactly."""
+    return _split(text, WordBreaker)
+
+
+def is_word(segment: str) -> bool:
+    return _WORDLIKE.search(segment) is not None
+
+
+def words(text: str) -> list[str]:
+    return [segment for segment in segments(text) if is_word(segment)]
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences, without the space around them. A line break ends one too."""
+    return [sentence for part in _split(text, SentenceBreaker) if (sentence := part.strip())]
+
+
+def count_term(text: str, term: str) -> int:
+    return len(find_term(text, term))
+
+
+def find_term(text: str, term: str) -> list[Span]:
+    """Where a word or phrase stands whole, in any letter case. `refund*` takes any ending.
+
+    In scripts where particles attach (Chinese, Japanese, Korean, Thai) it matches anywhere.
+    """
+    parts = [
+        regex.escape(part[:-1]) + _ANY_ENDING
+        if part.endswith("*") and part[-2:-1] not in ("", "*")
+        else regex.escape(part)
+        for part in _fold(term, caseless=True)[0].split()
+    ]
+    return list(_find(text, parts, caseless=True, whole=True))
+
+
+def find_quote(text: str, quote: str) -> Span | None:
+    """Where the quote really is, but for wrapping quote marks, spacing and the style of apostrophes."""
+    unwrapped = quote.strip().strip(_QUOTE_MARKS)
+    if not unwrapped.strip():
+        return None
+    for whole in (True, False):  # "cat" means the word, if it is there, and not a part of "education"
+        for wanted in (quote, unwrapped):
+            parts = [regex.escape(part) for part in _fold(wanted, caseless=False)[0].split()]
+            if span := next(_find(text, parts, caseless=False, whole=whole), None):
+                return span
+    return None
+
+
+def strip_reasoning(text: str) -> tuple[str, str]:
+    """Split a model's text into (reply, reasoning). Tags in code, strings or quotes are only text."""
+    if opening := _OPENING_TAG.match(text):
+        rest = text[opening.end() :]
+        closing = next((tag for tag in _tags(rest) if tag["closing"]), None)
+        closing = closing or re.search(f"</{opening[1]}>", rest, re.IGNORECASE)
+        if closing is None:
+            return "", rest.strip()
+    else:
+        rest = text
+        closing = next(_tags(rest), None)
+        if closing is None or not closing["closing"]:
+            return text, ""
+    return rest[closing.end() :].lstrip(), rest[: closing.start()].strip()
+
+
+def _tags(text: str) -> Iterator[re.Match[str]]:
+    if "</think" in text.lower():
+        yield from (match for match in _TAG_OR_MENTION.finditer(text) if match["tag"])
+
+
+def _split(text: str, breaker: type[BaseBreaker]) -> list[str]:
+    # A breaker holds a position, so each call has its own. It refuses lone surrogates.
+    safe, replaced = _SURROGATE.subn("\ufffd", text)
+    parts = list(breaker(safe, "en"))
+    if not replaced:
+        return parts
+    return [text[start:end] for start, end in pairwise(accumulate(map(len, parts), initial=0))]
+
+
+def _find(text: str, parts: list[str], *, caseless: bool, whole: bool) -> Iterator[Span]:
+    if not parts:
+        return
+    folded, origins = _fold(text, caseless=caseless)
+    pattern = regex.compile(" +".join(parts))
+    position = 0
+    while match := pattern.search(folded, position):
+        first, last = match.span()
+        start, end = origins[first], origins[last]
+        splits_character = (first > 0 and origins[first - 1] == start) or origins[last - 1] == end
+        if splits_character or (whole and not (_is_edge(text, start) and _is_edge(text, end))):
+            position = first + 1
+        else:
+            yield start, end
+            position = last
+
+
+def _is_edge(text: str, offset: int) -> bool:
+    return offset in _word_edges(text) or _ATTACHES.search(text[offset - 1 : offset + 1]) is not None
+
+
+@lru_cache(maxsize=4)
+def _word_edges(text: str) -> frozenset[int]:
+    inner = (offset for match in _INNER_EDGE.finditer(text) for offset in match.span())
+    return frozenset((*accumulate(map(len, segments(text)), initial=0), *inner))
+
+
+@lru_cache(maxsize=8)
+def _fold(text: str, *, caseless: bool) -> tuple[str, Sequence[int]]:
+    """The text in a form for comparing, and for each offset in it where that character began."""
+    if text.isascii():
+        return re.sub(r"\s", " ", text.lower() if caseless else text), range(len(text) + 1)
+    characters = _CHARACTER.findall(text)
+    forms = {character: _fold_character(character, caseless) for character in set(characters)}
+    starts = accumulate(map(len, characters), initial=0)
+    origins = [start for start, character in zip(starts, characters, strict=False) for _ in forms[character]]
+    return "".join(forms[character] for character in characters), [*origins, len(text)]
+
+
+def _fold_character(character: str, caseless: bool) -> str:
+    if character.isspace():
+        return " "
+    if caseless:
+        # Turkish İ folds to an i with a second dot.
+        character = unicodedata.normalize("NFKC", character).casefold().replace("i\u0307", "i")
+    return unicodedata.normalize("NFC", character).translate(_PLAIN)
