@@ -69,8 +69,10 @@ def parse(source: str) -> HubSource | Path:
     match = _HUB_SOURCE.fullmatch(source)
     if match and not match[2].lower().endswith(".gguf"):
         return HubSource(match[1], match[2], match[3])
-    # Path.expanduser raises on an unknown user; this leaves a path that simply isn't there.
-    return Path(os.path.expanduser(source)).absolute()  # noqa: PTH111
+    try:
+        return Path(source).expanduser().absolute()
+    except (RuntimeError, ValueError):  # ~name of no known user
+        return Path(source).absolute()
 
 
 def describe(source: str) -> Description:
