@@ -159,6 +159,8 @@ def _fold(text: str, *, caseless: bool) -> tuple[str, Sequence[int]]:
 def _fold_character(character: str, caseless: bool) -> str:
     if character.isspace():
         return " "
+    if len(character) > 32:  # no real character; normalising a pile of accents takes quadratic time
+        return character
     if caseless:
         # Turkish İ folds to an i with a second dot.
         character = unicodedata.normalize("NFKC", character).casefold().replace("i\u0307", "i")
