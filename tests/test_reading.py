@@ -166,7 +166,7 @@ def test_labelled_scores(reply, score, shown):
         ('{"score": "high"}', "not a number"),
         ('{"score": "5e9"}', "not a number"),
         ('{"score": null}', 'no "score"'),
-        pytest.param('{"a":' * 20_000 + "1" + "}" * 20_000, "too deeply", id="deep"),
+        pytest.param('{"a":' * 5_000 + "1" + "}" * 5_000, "too deeply", id="deep"),
         pytest.param("x" * 300_000, "characters long", id="long"),
     ],
 )
