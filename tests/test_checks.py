@@ -1,0 +1,200 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reflection.checks import KINDS, describe_check, parse_check, validate_check
+from reflection.critics import measures
+from reflection.critics.measures import measure, measure_callable
+from reflection.errors import BadInput
+
+seeded = settings(derandomize=True, deadline=None)
+EXAMPLES = {
+    "max_words": 3,
+    "min_words": 3,
+    "max_chars": 9,
+    "include": ["cat", "退款"],
+    "exclude": ["cat*"],
+    "regex": r"\d",
+    "json": {"type": "object", "required": ["a"]},
+}
+SLOW = r"^(a|aa)+$"
+
+
+@pytest.mark.parametrize(
+    ("flag", "expected", "described"),
+    [
+        ("max-words=60", ("max_words", 60), "at most 60 words"),
+        ("min_words= 1", ("min_words", 1), "at least 1 word"),
+        ("include=refund, $1,000,", ("include", ["refund", "$1,000"]), 'includes "refund", "$1,000"'),
+        ("regex=a{1,2}=b", ("regex", "a{1,2}=b"), "matches a{1,2}=b"),
+        ("json", ("json", True), "valid JSON"),
+        ("json=true", ("json", True), "valid JSON"),
+        ('json={"type":"object"}', ("json", {"type": "object"}), "JSON that fits the schema"),
+    ],
+)
+def test_flags(flag, expected, described):
+    assert parse_check(flag) == expected
+    assert describe_check(*expected) == described
+
+
+def test_only_a_flag_reads_a_schema_file(tmp_path):
+    file = tmp_path / "schema.json"
+    file.write_text('{"type": "array"}')
+    assert parse_check(f"json={file}") == ("json", {"type": "array"})
+    with pytest.raises(BadInput, match="not valid JSON"):
+        validate_check("json", str(file))
+    with pytest.raises(BadInput, match="can't be read"):
+        parse_check(f"json={tmp_path / 'absent.json'}")
+
+
+def test_a_plain_string_is_one_term():
+    assert validate_check("include", "a,b") == ["a,b"]
+    assert validate_check("exclude", ("Free", "free", 30)) == ["Free", "30"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "message"),
+    [
+        ("max_word", 5, "did you mean max_words"),
+        ("tone", 5, "use one of"),
+        *(("max_words", bad, "whole number") for bad in (-1, 0, "-1", 2.5, True, "many", None, float("nan"))),
+        ("include", [], "no terms"),
+        ("include", [" "], "no terms"),
+        ("exclude", [False], "in quotes"),
+        ("regex", "(", "not a valid regular expression"),
+        ("regex", "(a{999}){999}", "too large"),
+        ("json", False, "leave it out"),
+        ("json", {"type": "thing"}, "schema is not valid"),
+        ("json", {"$schema": 5}, "schema is not valid"),
+        ("json", {"pattern": "("}, "not a valid regular expression"),
+        ("json", {"items": {"$ref": "other.json"}}, "never fetched"),
+    ],
+)
+def test_bad_values(kind, value, message):
+    with pytest.raises(BadInput, match=message):
+        validate_check(kind, value)
+
+
+@seeded
+@given(
+    st.sampled_from(list(KINDS)),
+    st.recursive(
+        st.none() | st.booleans() | st.integers() | st.floats() | st.text("a1(){}[]\\*?, "),
+        lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["type", "$ref", "items"]), inner),
+        max_leaves=4,
+    ),
+)
+def test_any_value_is_refused_or_has_one_normal_form(kind, value):
+    try:
+        valid = validate_check(kind, value)
+    except BadInput:
+        return
+    assert validate_check(kind, json.loads(json.dumps(valid))) == valid
+    assert measure(kind, valid, "[1]").reading.reason
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "text", "score", "fixes"),
+    [
+        ("max_words", 3, "One - two, three!", 100, []),
+        ("max_words", 2, "我们提供退款服务", 50, ["Use at most 2 words."]),
+        ("min_words", 8, "a b c d e", 62.5, ["Use at least 8 words."]),
+        ("max_chars", 999, "x" * 1000, 99, ["Use at most 999 characters."]),
+        ("include", ["refund*", "store credit"], "Refunds!", 50, ['Include the phrase "store credit".']),
+        ("include", "refund*", "No.", 0, ['Include the word "refund".']),
+        ("exclude", "cat", "education", 100, []),
+        ("exclude", ["cat", "dog"], "A Cat", 50, ['Do not use the word "cat".']),
+        ("regex", r"\d+ days", "In 30 days.", 100, []),
+        ("json", True, " [1]\n", 100, []),
+        ("json", {"items": {"type": "string"}}, '["a", 1]', 50, ['Make "[1]" of type "string".']),
+        ("json", {"required": ["a", "b"]}, '{"a": 1}', 50, ['Put the key "b" in the JSON.']),
+        (
+            "json",
+            {"patternProperties": {"^x": {"maximum": 1}}, "additionalProperties": False},
+            '{"x": 2, "y": 1}',
+            pytest.approx(100 / 3),
+            ['Make "x" at most 1.', 'Leave the key "y" out of the JSON.'],
+        ),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_measures(kind, value, text, score, fixes):
+    met, reading = measure(kind, value, text)
+    assert (met, reading.score) == (not fixes, score)
+    assert [finding.fix for finding in reading.findings] == fixes
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [("```json\n{}\n```", 50), ("Here: [1]", 50), ("NaN", 0), ("{'a': 1}", 0), ("", 0), ("[" * 50_000, 0)],
+    ids=lambda value: str(value)[:20],
+)
+def test_json_must_be_the_whole_answer(text, score):
+    met, reading = measure("json", True, text)
+    assert (met, reading.score) == (False, score)
+    assert "JSON only" in reading.findings[0].fix
+
+
+def test_an_excluded_word_is_quoted_as_written():
+    (finding,) = measure("exclude", "guarantee*", "It is Guaranteed.").reading.findings
+    assert finding.quote == "Guaranteed"
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "text", "reason"),
+    [
+        ("regex", SLOW, "a" * 80 + "!", "too long"),
+        ("json", {"pattern": SLOW}, json.dumps("a" * 80 + "!"), "too long"),
+        ("json", {"patternProperties": {SLOW: {}}}, json.dumps({"a" * 80 + "!": 1}), "too long"),
+        ("json", {"$ref": "#/$defs/absent"}, "1", "does not hold"),
+        ("json", {"$ref": "elsewhere"}, "1", "does not hold"),
+        ("json", {"$ref": "#"}, "1", "too deeply"),
+    ],
+)
+def test_a_check_that_cannot_finish_is_unscored(monkeypatch, kind, value, text, reason):
+    monkeypatch.setattr(measures, "REGEX_SECONDS", 0.05)
+    met, reading = measure(kind, value, text)
+    assert (met, reading.score) == (False, None)
+    assert reason in reading.reason
+
+
+@seeded
+@given(st.lists(st.sampled_from(["cat", "Cats", " ", "退款", "1", '{"a": 1}', "[", "\n"])).map("".join))
+def test_only_a_met_check_scores_100_and_the_rest_say_what_to_fix(text):
+    for kind in KINDS:
+        met, reading = measure(kind, EXAMPLES[kind], text)
+        assert 0 <= reading.score <= 100
+        assert met == (reading.score == 100) == (not reading.findings)
+        assert all(finding.fix and finding.quote in text for finding in reading.findings)
+
+
+@pytest.mark.parametrize(
+    ("result", "score"),
+    [
+        *((met, 100) for met in (True, None, "", 1, 1.0, 100, (True, "fine"), np.True_)),
+        *((unmet, 0) for unmet in (False, 0, "Too rude.", (False, None), np.False_)),
+        *((near, 80) for near in (0.8, 80, (80, "Nearly."))),
+        *((odd, None) for odd in (101, -1, float("nan"), [], {}, ("a", "b"), 10**400)),
+    ],
+    ids=lambda value: repr(value)[:20],
+)
+def test_what_a_python_check_returns(result, score):
+    met, reading = measure_callable(lambda text: result, "text")
+    assert (met, reading.score) == (score == 100, score)
+
+
+def test_a_python_check_gives_its_message_or_its_fault():
+    def asserting(text):
+        raise AssertionError("Name the fee.")
+
+    async def waiting(text):
+        return True
+
+    for check in (asserting, lambda text: "Name the fee.", lambda text: (False, "Name the fee.")):
+        assert measure_callable(check, "").reading.findings[0].problem == "Name the fee."
+    for check, fault in ((lambda text: text[5], "IndexError"), (waiting, "async")):
+        reading = measure_callable(check, "").reading
+        assert reading.score is None and fault in reading.reason
