@@ -95,6 +95,10 @@ def serve(weights: Path, files: ServerFiles) -> int:
     alive = try_lock(files.alive)
     if not alive:
         return EXIT_ALREADY_RUNNING
+    # By default llama.cpp's threads spin while they wait for each other, and one other busy program then
+    # slows writing more than tenfold. OpenMP reads these as it is loaded.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     try:
         import xllamacpp
     except (ImportError, OSError):
