@@ -55,7 +55,8 @@ _CLAUSE_START = re.compile(r"[.!?;,](?:[ ]|(?=[^\x00-\x7f]))|[\n。、(]|[ ][-�
 _CLAUSE_END = re.compile(r" ?(?:$|[\n.!,;。|()–—]|- |[^\w\s?:'=+]|because\b|since\b|overall\b|입니다|です)")
 _SEPARATOR = re.compile(r"(?:(?P<mark>[:=|]|[-–—](?= ))\s*|\n+| ?\()$")
 _I_RATE = re.compile(
-    r"(?:^| )i(?:'d|'ll| would| will)? (?:rate|score|grade|give) (?:it|this|that|the)(?: \w+)?"
+    r"(?:(?:^| )i(?:'d|'ll| would| will)? (?:rate|score|grade|give|assign)(?: (?:it|this|that|the)(?: \w+)?)?"
+    r"|^(?:it|this|(?:the|this) (?:answer|response|draft)) (?:deserves|earns|gets|scores))"
     r"(?: an?| as| at)?(?: (?:score|rating) of)?$"
 )
 _HEADING = re.compile(r"^ ?(?:\d+[.)] |- )?(\w[\w ]{0,30})(?::|$)", re.MULTILINE)
@@ -159,7 +160,9 @@ def _rank(
     label: str, amount: re.Match[str], marked: bool, ends: bool, aspects: set[str]
 ) -> Literal["overall", "score", "part"] | None:
     has_scale = bool(_top(amount) or amount["percent"])
-    if not label or not (ends or has_scale):
+    if marked and re.fullmatch(SCORE, label):
+        ends = ends or re.match(r" (?!\w+[^i\Ws]s\b)\w", _after(amount)) is not None  # but not "2 errors"
+    if not label or not (ends or has_scale) or re.match(r" (?:is|was) ", _after(amount)):
         return None
     if _I_RATE.search(label) and not re.search(r"\b(?:if|once|after)\b", label + _after(amount)):
         return "score"
