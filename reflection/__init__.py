@@ -1,0 +1,33 @@
+"""A model drafts an answer, critics judge it, the model revises, and a person has the last word."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from reflection.errors import BadInput, ReflectionError
+
+if TYPE_CHECKING:
+    from reflection.agent import create_self_reflecting_agent
+    from reflection.library import areflect, reflect
+    from reflection.recipe import Recipe
+    from reflection.run import Run
+
+__all__ = ["BadInput", "Recipe", "ReflectionError", "Run", "areflect", "create_self_reflecting_agent", "reflect"]
+
+# Loaded on first use, so that `reflection --help` does not wait for them.
+_MODULES = {
+    "Recipe": "recipe",
+    "Run": "run",
+    "areflect": "library",
+    "create_self_reflecting_agent": "agent",
+    "reflect": "library",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'reflection' has no attribute {name!r}")
+    return getattr(import_module(f"reflection.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

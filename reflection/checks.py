@@ -28,11 +28,19 @@ def validate_check(kind: str, value: object) -> object:
     return _kind(kind).validate(kind, value)
 
 
-def parse_check(flag: str) -> tuple[str, object]:
+def parse_check(flag: str, *, files: bool = True) -> tuple[str, object]:
     """Read a `--check` flag such as `max_words=60`, `include=refund,receipt` or `json=schema.json`."""
     name, _, text = flag.partition("=")
     kind = name.strip().lower().replace("-", "_")
-    return kind, validate_check(kind, _kind(kind).from_flag(text))
+    value = (text.strip() or True) if kind == "json" and not files else _kind(kind).from_flag(text)
+    return kind, validate_check(kind, value)
+
+
+def check_flag(kind: str, value: Any) -> str | None:
+    """The check as one `kind=value` line, if it can be written as one."""
+    text = ", ".join(value) if isinstance(value, list) else value
+    flag = f"{kind}={text if isinstance(text, str) else json.dumps(text, ensure_ascii=False)}"
+    return flag if flag.isprintable() and parse_check(flag, files=False) == (kind, value) else None
 
 
 def describe_check(kind: str, value: object) -> str:

@@ -18,6 +18,11 @@ class Finding(Data):
     problem: str = ""
     fix: str = ""
 
+    def as_line(self, *, quote: bool) -> str:
+        """The finding as a model is told it."""
+        where = f'"{self.quote}": ' if quote and self.quote else ""
+        return where + " Fix: ".join(part for part in (self.problem, self.fix) if part)
+
 
 class Reading(Data):
     """A judgement before a pass mark is applied. With no score it is unscored, and `reason` says why."""

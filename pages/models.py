@@ -1,0 +1,14 @@
+import streamlit as st
+
+from reflection.models import endpoints
+from reflection.viewer import endpoint_card, frame, model_picker
+
+frame.heading("Models", "Any OpenAI-compatible endpoint, or the small model that is built in.")
+known, new = st.columns([3, 2], gap="large")
+with known:
+    in_use = endpoints.default_name(app=True)
+    for endpoint in endpoints.available().values():
+        endpoint_card.show(endpoint, in_use=endpoint.name == in_use)
+with new, st.container(border=True):
+    st.subheader("Add an endpoint", anchor=False)
+    model_picker.connect_form(detailed=True)

@@ -1,0 +1,3 @@
+from reflection.cli import main
+
+main()

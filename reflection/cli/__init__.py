@@ -1,0 +1,32 @@
+"""The command line. Commands import what they need when they run, so that help is instant."""
+
+import io
+import sys
+
+import typer
+
+from reflection.cli import ask, history, serve
+from reflection.errors import BadInput, ReflectionError
+
+app = typer.Typer(
+    help="A model drafts an answer, critics judge it, the model revises, and you have the last word.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (serve.ui, ask.ask, history.runs, history.show, ask.resume, history.review):
+    app.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="reflection")
+    except ReflectionError as error:
+        from reflection.render.terminal import printable
+
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(2 if isinstance(error, BadInput) else 1)

@@ -1,0 +1,29 @@
+"""The commands that keep running: `ui`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+
+def ui(
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[
+        int | None, Option(min=1, max=65535, help="By default the first free one from 8501.")
+    ] = None,
+) -> None:
+    """Open the app."""
+    import runpy
+
+    package = Path(__file__).parent.parent
+    installed = package / "_app" / "app.py"
+    script = installed if installed.exists() else package.parent / "app.py"
+    sys.argv = [
+        "streamlit",
+        "run",
+        str(script),
+        f"--server.address={host}",
+        *([f"--server.port={port}"] if port else []),
+    ]
+    runpy.run_module("streamlit", run_name="__main__")

@@ -1,0 +1,21 @@
+"""Rules that code measures, with no model."""
+
+import asyncio
+
+from reflection.critic_settings import Check, Checks
+from reflection.critics.case import Case, together
+from reflection.critics.measures import measure, measure_callable
+
+
+async def critique(case: Case, critic: Checks) -> None:
+    named = zip(critic.aspect_names(), critic.checks, strict=True)
+    await together(_check(case, aspect, check) for aspect, check in named if not case.has(aspect))
+
+
+async def _check(case: Case, aspect: str, check: Check) -> None:
+    # In a thread: a slow pattern or function must not hold up other runs, or the lease.
+    if check.function:
+        met, reading = await asyncio.to_thread(measure_callable, check.function, case.draft.text)
+    else:
+        met, reading = await asyncio.to_thread(measure, check.kind, check.value, case.draft.text)
+    case.record(aspect, reading, "code", passed=met)

@@ -1,0 +1,132 @@
+"""The events of a run. Everything else that is known about a run is computed from them."""
+
+import time
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field, TypeAdapter
+
+from reflection.recipe import Recipe
+from reflection.verdict import Data, Verdict
+
+Message = dict[str, Any]
+Decision = Literal["approved", "overridden", "rejected"]
+StopReason = Literal[
+    "approved", "critic_failed", "max_iterations", "no_change", "plateau", "budget", "cancelled", "error"
+]
+
+
+class Slot(NamedTuple):
+    """Whose call this is. The writer's has no critic and no aspect."""
+
+    iteration: int
+    critic: str = ""
+    aspect: str = ""
+
+
+class Call(Data):
+    """One request to a model, and what came of it."""
+
+    endpoint: str
+    model: str
+    messages: tuple[Message, ...]
+    settings: dict[str, Any] = Field(default_factory=dict)  # what was really sent beside the messages
+    reply: str = ""
+    reasoning: str = ""
+    tool_calls: tuple[dict[str, Any], ...] = ()
+    cut: bool = False  # the reply hit a token limit
+    input_tokens: int = 0
+    output_tokens: int = 0
+    estimated: bool = False
+    cost: float | None = None  # US dollars; None where the price is unknown
+    seconds: float = 0
+    notes: tuple[str, ...] = ()
+    error: str | None = None
+
+
+class BaseEvent(Data):
+    version: Literal[1] = 1
+    kind: str
+    iteration: int = 0
+    critic: str = ""
+    aspect: str = ""
+    attempt: int = 0
+    at: float = Field(default_factory=time.time)
+    inherited: bool = False  # copied from the run that this one goes on from, and paid for there
+
+    @property
+    def key(self) -> tuple[int, str, str, str, int]:
+        return (self.iteration, self.kind, self.critic, self.aspect, self.attempt)
+
+    @property
+    def slot(self) -> Slot:
+        return Slot(self.iteration, self.critic, self.aspect)
+
+
+class Started(BaseEvent):
+    kind: Literal["started"] = "started"
+    question: str
+    recipe: Recipe
+    messages: tuple[Message, ...] = ()  # the conversation before the question
+    draft: str | None = None
+    parent: str | None = None
+    own_key: bool = False  # the caller gave a key that no other process has
+
+
+class Called(BaseEvent):
+    kind: Literal["called"] = "called"
+    call: Call
+
+
+class Drafted(BaseEvent):
+    kind: Literal["drafted"] = "drafted"
+    text: str
+    given: bool = False
+    revises: int | None = None  # the draft that the writer set out to improve
+
+
+class Judged(BaseEvent):
+    kind: Literal["judged"] = "judged"
+    verdict: Verdict
+
+
+class Synthesized(BaseEvent):
+    kind: Literal["synthesized"] = "synthesized"
+    text: str
+
+
+class Critiqued(BaseEvent):
+    """Every verdict on a draft is in."""
+
+    kind: Literal["critiqued"] = "critiqued"
+
+
+class Noted(BaseEvent):
+    """A warning for whoever reads the run; `aspect` names its topic, so that it is given once."""
+
+    kind: Literal["noted"] = "noted"
+    text: str
+
+
+class Stopped(BaseEvent):
+    kind: Literal["stopped"] = "stopped"
+    reason: StopReason
+    error: str | None = None
+
+
+class Resumed(BaseEvent):
+    kind: Literal["resumed"] = "resumed"
+
+
+class Reviewed(BaseEvent):
+    kind: Literal["reviewed"] = "reviewed"
+    decision: Decision
+    text: str
+    note: str = ""
+    reviewer: str = ""
+
+
+Event = Annotated[
+    Started | Called | Drafted | Judged | Synthesized | Critiqued | Noted | Stopped | Resumed | Reviewed,
+    Field(discriminator="kind"),
+]
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)

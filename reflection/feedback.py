@@ -1,0 +1,77 @@
+"""What the writer is told: the question at first, then the critics' findings too."""
+
+from reflection import prompts
+from reflection.draft import Draft
+from reflection.events import Message
+from reflection.run import Run
+from reflection.verdict import Finding, Verdict
+
+
+def answered_by(run: Run, iteration: int) -> list[tuple[Draft, Verdict, Finding]]:
+    """The findings that the writer of this draft was given."""
+    return [
+        (draft, verdict, finding)
+        for draft in _drafts_heard(run, iteration)
+        for verdict, finding in draft.open_findings
+    ]
+
+
+def base_draft(run: Run, iteration: int) -> Draft | None:
+    """The best draft before this iteration."""
+    return max(run.drafts[: iteration - 1], key=lambda draft: (draft.rank, draft.iteration), default=None)
+
+
+def _drafts_heard(run: Run, iteration: int) -> list[Draft]:
+    base = base_draft(run, iteration)
+    first = base.iteration if base and run.recipe.revise == "edit" else 1
+    return run.drafts[first - 1 : iteration - 1]
+
+
+def writer_messages(run: Run, iteration: int) -> list[Message]:
+    recipe, brief = run.recipe, bool(run.recipe.brief)
+    # A writer prompt with {question} is the whole request; one without it is the system message.
+    wraps = "{question}" in (recipe.writer_prompt or "")
+    task = prompts.fill(recipe.writer_prompt or "", question=run.question) if wraps else run.question
+    system = None if wraps else recipe.writer_prompt or (prompts.template("brief_writer") if brief else None)
+    opening = [*([_say("system", system)] if system else []), *run.started.messages]
+    base = base_draft(run, iteration)
+    if base is None:
+        return [*opening, _say("user", task)]
+    critique = _critique(run, iteration)
+    if recipe.refine_prompt:
+        request = prompts.fill(
+            recipe.refine_prompt, question=run.question, response=base.text, critique=critique
+        )
+    else:
+        request = prompts.fill(
+            prompts.template(recipe.revise or "edit", brief), question=task, critique=critique
+        )
+    if recipe.revise == "redraft" or "{response}" in (recipe.refine_prompt or ""):
+        return [*opening, _say("user", request)]
+    return [*opening, _say("user", task), _say("assistant", base.text), _say("user", request)]
+
+
+def _critique(run: Run, iteration: int) -> str:
+    editing, brief = run.recipe.revise == "edit", bool(run.recipe.brief)
+    first, *later = _drafts_heard(run, iteration)
+    lines = _lines(first, quote=editing, brief=brief)
+    more = [line for draft in later for line in _lines(draft, quote=False, brief=brief) if line not in lines]
+    if more and editing:
+        lines.append("A later attempt was no better. Avoid its faults too:")
+    return "\n".join(dict.fromkeys([*lines, *more]))
+
+
+def _lines(draft: Draft, *, quote: bool, brief: bool) -> list[str]:
+    """A synthesis stands in for the panel's own findings. A small model is told only what to do."""
+    findings = draft.open_findings
+    merged = draft.synthesis if any(verdict.critic == "ensemble" for verdict, _ in findings) else None
+    lines = [
+        f"- {finding.fix if brief and finding.fix else finding.as_line(quote=quote)}"
+        for verdict, finding in findings
+        if not (merged and verdict.critic == "ensemble")
+    ]
+    return [merged, *lines] if merged else lines
+
+
+def _say(role: str, content: str) -> Message:
+    return {"role": role, "content": content}

@@ -1,0 +1,48 @@
+"""`reflect` and `areflect`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypedDict, Unpack
+
+from reflection.run import Run
+from reflection.service import engine
+from reflection.service.recipes import RecipeRef
+from reflection.service.start import execute, new_run, recipe_from_arguments
+
+
+class Options(TypedDict, total=False):
+    recipe: RecipeRef | None
+    critics: Sequence[str | Mapping[str, Any]] | None
+    max_iterations: int | None
+    revise: Literal["edit", "redraft"] | None
+    base_url: str | None
+    api_key: str | None
+    model: str | None
+    critic_model: str | None
+    critique_prompt: str | None
+    refine_prompt: str | None
+    writer_prompt: str | None
+    checks: Any
+    draft: str | None
+    store: bool
+
+
+def reflect(question: str, **options: Unpack[Options]) -> Run:
+    """Draft an answer, have critics judge it and revise it; return the run, whose `output` is the best draft.
+
+    An argument beats the recipe, which beats the defaults. A failed model call gives a run with
+    stop reason `error`; bad arguments raise `BadInput`. `Options` lists the arguments.
+    """
+    return engine.call(areflect(question, **options))
+
+
+async def areflect(question: str, **options: Unpack[Options]) -> Run:
+    """`reflect`, on the caller's event loop. Cancelling it ends the run as cancelled."""
+    if unknown := sorted(options.keys() - Options.__annotations__.keys()):
+        raise TypeError(
+            f"reflect() has no argument “{unknown[0]}”; it takes {', '.join(Options.__annotations__)}."
+        )
+    given: dict[str, Any] = {"recipe": None, "base_url": None, "api_key": None, **options}
+    draft, store = given.pop("draft", None), given.pop("store", True)
+    recipe, keys = recipe_from_arguments(**given)
+    run = new_run(question, recipe, draft=draft, own_key=bool(keys))
+    return await execute(run, "library" if store else None, keys)

@@ -1,0 +1,75 @@
+"""A run's calls: each is journalled, and one that was already answered is not made again."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Mapping
+
+from reflection.critic_settings import ModelChoice
+from reflection.errors import BadInput, ModelError
+from reflection.events import Call, Called, Noted, Slot
+from reflection.journal import Journal, Live
+from reflection.models.client import RETRY_SECONDS, Exchange, Request
+
+
+class Caller:
+    def __init__(self, journal: Journal, keys: Mapping[str, str] | None = None) -> None:
+        self.journal = journal
+        self._keys = keys or {}
+        self._asked: Counter[Slot] = Counter()
+
+    async def ask(self, slot: Slot, choice: ModelChoice, request: Request, *, whole: bool = False) -> Call:
+        """The next call in this slot. With `whole`, an empty or cut reply is a failure."""
+        earlier = [event.call for event in self.journal.run.all(Called) if event.slot == slot]
+        answered = [call for call in earlier if not call.error]
+        self._asked[slot] += 1
+        if self._asked[slot] <= len(answered):
+            return answered[self._asked[slot] - 1]
+        await self.journal.saved()
+        try:
+            exchange = Exchange(choice, request, self.journal.live.setdefault(slot, Live()), self._keys)
+        except BadInput as error:
+            del self.journal.live[slot]
+            raise ModelError(str(error), setup=True) from None
+        try:
+            await exchange.complete(self._patience())
+            call = exchange.record()
+            if whole:
+                _require_whole(call, "critic" if slot.critic else "writer")
+        except (ModelError, asyncio.CancelledError) as error:
+            self._keep(slot, len(earlier), exchange.record(str(error) or "Interrupted."))
+            raise
+        self._keep(slot, len(earlier), call)
+        return call
+
+    def _keep(self, slot: Slot, attempt: int, call: Call) -> None:
+        del self.journal.live[slot]
+        self.journal.add(Called(**slot._asdict(), attempt=attempt, call=call))
+        if call.cost is None and self.journal.run.recipe.budget.cost:
+            text = (
+                f"The price of {call.model} is unknown, so the cost budget can't count it; set one on Models."
+            )
+            self.journal.add(Noted(aspect="price", text=text))
+        for note in call.notes:
+            if "may have cut the prompt" in note:
+                self.journal.add(Noted(aspect="context", text=note))
+
+    def _patience(self) -> float:
+        run = self.journal.run
+        if not (limit := run.recipe.budget.seconds):
+            return RETRY_SECONDS
+        return min(RETRY_SECONDS, limit - run.seconds - (time.time() - run.events[-1].at))
+
+
+def cut_off(call: Call, role: str) -> str:
+    return (
+        f"The {role}'s reply was cut off after {call.output_tokens:,} tokens; "
+        f"raise {role}.max_tokens in the recipe, or ask for a shorter answer."
+    )
+
+
+def _require_whole(call: Call, role: str) -> None:
+    if call.cut:
+        raise ModelError(cut_off(call, role))
+    if not call.reply.strip() and not call.tool_calls:
+        raise ModelError(f"{call.model} sent an empty reply; try again or use another model.")

@@ -1,0 +1,199 @@
+"""A call to a model: retried while the fault is passing, and accounted for however it ends."""
+
+import asyncio
+import random
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from reflection.critic_settings import ModelChoice
+from reflection.errors import ModelError
+from reflection.events import Call, Message
+from reflection.journal import Live
+from reflection.models import builtin, dialect, endpoints, prices, transport
+from reflection.models.defaults import first_chat_model
+from reflection.models.faults import Fault
+from reflection.models.reply import Reply
+
+MAX_ATTEMPTS = 10
+MAX_UNREACHABLE = 4  # an address that never answered is more likely wrong than busy
+RETRY_SECONDS = 240
+_BUILT_IN_TIMEOUT = 1800  # its calls queue behind each other, in silence
+
+_reached: set[str] = set()
+_first_listed: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: Sequence[Message]
+    schema: dict[str, Any] | None = None
+    tools: Sequence[dict[str, Any]] = ()
+
+
+class Exchange:
+    """One call. `record()` says what was sent and received so far, also after a failure or a stop."""
+
+    def __init__(self, choice: ModelChoice, request: Request, live: Live, keys: Mapping[str, str]) -> None:
+        self._endpoint = endpoints.find(choice.endpoint or endpoints.BUILT_IN)
+        self._key = keys.get(self._endpoint.base_url) or endpoints.key_for(self._endpoint)
+        self._choice, self._request, self._live = choice, request, live
+        self._model = choice.model or ""
+        self._reply = Reply()
+        self._sent: dict[str, Any] = {}
+        self._retries: list[str] = []
+        self._concessions: list[str] = []
+        self._began = time.monotonic()
+
+    async def complete(self, patience: float = RETRY_SECONDS) -> None:
+        """Raises ModelError once the call has failed for good, or a wait would outlast `patience`."""
+        deadline, failures = time.monotonic() + patience, 0
+        while True:
+            line = await self._line()
+            try:
+                await self._attempt(line)
+                return
+            except Fault as fault:
+                if fault.salvage is not None:
+                    self._reply = Reply(content=fault.salvage, finish="stop")
+                    return
+                if fault.kind == "rejected" and dialect.learn(line.base_url, self._sent, fault.detail):
+                    continue
+                failures += 1
+                await self._wait(fault, _pause(fault, failures, deadline, line.base_url))
+
+    async def _line(self) -> transport.Line:
+        endpoint = self._endpoint
+        if endpoint.name != endpoints.BUILT_IN:
+            return transport.Line(endpoint.base_url, self._key, endpoint.label, endpoint.timeout)
+
+        def show(text: str, progress: float | None) -> None:
+            self._live.waiting, self._live.progress = text, progress
+
+        server = await builtin.connect(self._model, show)
+        show("", None)
+        if not self._retries:
+            self._began = time.monotonic()
+        return transport.Line(server.base_url, server.api_key, endpoint.label, _BUILT_IN_TIMEOUT)
+
+    async def _attempt(self, line: transport.Line) -> None:
+        self._model = self._model or await _default_model(line)
+        self._sent, self._concessions = dialect.adapt(line.base_url, self._body())
+        self._reply = reply = Reply()
+
+        def show() -> None:
+            _reached.add(line.base_url)
+            thinking = bool(reply.reasoning) and not reply.content
+            self._live.text, self._live.waiting = reply.content, "Thinking" if thinking else ""
+
+        await transport.send(line, self._sent, reply, show)
+
+    def _body(self) -> dict[str, Any]:
+        request = self._request
+        schema = {"name": "reply", "strict": True, "schema": request.schema}
+        body = {
+            "model": self._model,
+            "messages": list(request.messages),
+            "temperature": self._choice.temperature,
+            "max_tokens": self._choice.max_tokens,
+            "response_format": {"type": "json_schema", "json_schema": schema} if request.schema else None,
+            "tools": list(request.tools) or None,
+            "stream": True,
+            "stream_options": {"include_usage": True},
+        }
+        return {name: value for name, value in body.items() if value is not None}
+
+    async def _wait(self, fault: Fault, seconds: float) -> None:
+        why = _capital(fault.sentence.split(";")[0] if fault.kind == "unreachable" else fault.sentence)
+        self._retries.append(f"{why}; tried again after {seconds:.1f} s.")
+        self._reply = Reply()
+        self._live.text, self._live.waiting = "", f"{why}. Waiting {max(1, round(seconds))} s to try again"
+        await asyncio.sleep(seconds)
+
+    def record(self, error: str | None = None) -> Call:
+        reply = self._reply
+        text, reasoning = reply.split()
+        if self._request.schema and not text.strip() and reply.finish == "stop":
+            text = reasoning  # some servers file constrained JSON under reasoning
+        guess = prices.estimate_tokens("".join(str(m.get("content") or "") for m in self._request.messages))
+        input_tokens, output_tokens = (
+            _count(reply.usage, "prompt_tokens"),
+            _count(reply.usage, "completion_tokens"),
+        )
+        notes = [*self._retries, *self._concessions]
+        if guess > 2000 and 0 < input_tokens < guess / 3:
+            notes.append(
+                f"The endpoint read {input_tokens:,} of about {guess:,} tokens, so it may have cut the prompt; "
+                "raise its context length."
+            )
+        estimated = bool(reply.finish or reply.content or reply.reasoning) and not input_tokens
+        if estimated:
+            input_tokens = guess
+            output_tokens = output_tokens or prices.estimate_tokens(reply.content + reply.reasoning)
+        cached = _count(reply.usage.get("prompt_tokens_details"), "cached_tokens")
+        return Call(
+            endpoint=self._endpoint.name,
+            model=self._model,
+            messages=tuple(self._request.messages),
+            settings={name: value for name, value in self._sent.items() if name not in ("model", "messages")},
+            reply=text,
+            reasoning=reasoning,
+            tool_calls=tuple(reply.tool_calls),
+            cut=reply.finish == "length",
+            input_tokens=input_tokens,
+            output_tokens=output_tokens,
+            estimated=estimated,
+            cost=prices.cost(self._endpoint, self._model, input_tokens, output_tokens, cached),
+            seconds=time.monotonic() - self._began,
+            notes=tuple(notes),
+            error=error,
+        )
+
+
+def _pause(fault: Fault, failures: int, deadline: float, base_url: str) -> float:
+    """How long to wait before the next attempt; raises if there should be none."""
+    if fault.kind not in ("passing", "unreachable"):
+        raise ModelError(_capital(fault.sentence), setup=fault.kind == "setup")
+    pause = min(4.0, 0.1 * 2 ** (failures - 1)) * random.uniform(0.5, 1) + (fault.retry_after or 0)
+    strange = fault.kind == "unreachable" and base_url not in _reached
+    if failures < (MAX_UNREACHABLE if strange else MAX_ATTEMPTS) and time.monotonic() + pause < deadline:
+        return float(pause)
+    if fault.kind == "unreachable":
+        raise ModelError(fault.sentence, setup=True)
+    if fault.retry_after and time.monotonic() + pause >= deadline:
+        raise ModelError(
+            f"{_capital(fault.sentence)}, and asks to wait {fault.retry_after:,.0f} s; try again then."
+        )
+    tries = f", {failures} times in a row" if failures > 1 else ""
+    raise ModelError(f"{_capital(fault.sentence)}{tries}; try again later or use another endpoint.")
+
+
+async def _default_model(line: transport.Line) -> str:
+    if line.base_url not in _first_listed:
+        try:
+            listed = await transport.list_models(replace(line, timeout=10))
+        except Fault as fault:
+            if fault.kind == "unreachable":
+                raise
+            return first_chat_model([])  # the call itself will tell what is wrong
+        _first_listed[line.base_url] = first_chat_model(listed)
+    return _first_listed[line.base_url]
+
+
+async def list_models(endpoint: endpoints.Endpoint, key: str | None = None) -> list[str]:
+    line = transport.Line(endpoint.base_url, key or endpoints.key_for(endpoint), endpoint.label, 10)
+    try:
+        return await transport.list_models(line)
+    except Fault as fault:
+        raise ModelError(_capital(fault.sentence).rstrip(".") + ".", setup=True) from None
+
+
+def _count(usage: Any, name: str) -> int:
+    value = usage.get(name) if isinstance(usage, dict) else None
+    return value if isinstance(value, int) and value > 0 else 0
+
+
+def _capital(sentence: str) -> str:
+    """Host names and endpoint names keep their own case."""
+    return "T" + sentence[1:] if sentence.startswith("the ") else sentence

@@ -1,0 +1,79 @@
+"""Filling in what a recipe leaves to the defaults, so that a run records all of it."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from reflection.critic_settings import ModelChoice
+from reflection.models import builtin, endpoints
+from reflection.recipe import Recipe
+
+BUILT_IN_MAX_TOKENS = 1024
+_NOT_FOR_CHAT = ("embed", "whisper", "tts", "rerank", "moderation", "dall-e")
+
+
+def complete(recipe: Recipe, *, app: bool = False) -> Recipe:
+    default = endpoints.default_name(app=app)
+    writer = _with_model(recipe.writer.over(ModelChoice(endpoint=default, temperature=0.7)), app)
+    same = recipe.critic.endpoint in (None, writer.endpoint)
+    second = (
+        endpoints.setting("REFLECTION_CRITIC_MODEL") if same and _follows_environment(writer, app) else None
+    )
+    critic = recipe.critic.over(
+        ModelChoice(endpoint=writer.endpoint, model=second or writer.model, temperature=0)
+    )
+    critic = _with_model(critic, app)
+    small = writer.endpoint == endpoints.BUILT_IN
+    revise = recipe.revise or ("redraft" if small or recipe.refine_prompt else "edit")
+    return recipe.model_copy(
+        update={
+            "writer": writer,
+            "critic": critic,
+            "revise": "edit" if "{response}" in (recipe.refine_prompt or "") else revise,
+            "brief": endpoints.BUILT_IN in (writer.endpoint, critic.endpoint)
+            if recipe.brief is None
+            else recipe.brief,
+        }
+    )
+
+
+def judge_model(recipe: Recipe, *choices: ModelChoice | None) -> ModelChoice:
+    """The recipe's critic model under a critic's own choice, under a persona's."""
+    model = recipe.critic
+    for choice in choices:
+        model = choice.over(model) if choice else model
+    return model if model.model or model == recipe.critic else _with_model(model, app=True)
+
+
+def _with_model(choice: ModelChoice, app: bool) -> ModelChoice:
+    assert choice.endpoint
+    endpoint = endpoints.find(choice.endpoint)
+    named = endpoints.setting("REFLECTION_MODEL") if _follows_environment(choice, app) else None
+    model = choice.model or ((endpoint.model or named) if app else (named or endpoint.model))
+    if endpoint.name == endpoints.BUILT_IN:
+        limit = choice.max_tokens or BUILT_IN_MAX_TOKENS
+        return choice.model_copy(update={"model": model or builtin.DEFAULT_SOURCE, "max_tokens": limit})
+    if not model and endpoint.base_url == endpoints.OPENAI_URL:
+        model = first_chat_model([])
+    return choice.model_copy(update={"model": model})
+
+
+def _follows_environment(choice: ModelChoice, app: bool) -> bool:
+    """Model names in the environment are meant for its endpoint, not for another that was picked by name."""
+    if choice.endpoint and "://" in choice.endpoint:
+        return True
+    if endpoints.ENVIRONMENT in endpoints.available():
+        return choice.endpoint == endpoints.ENVIRONMENT
+    return choice.endpoint == (endpoints.BUILT_IN if app else endpoints.default_name())
+
+
+def first_chat_model(listed: Sequence[str]) -> str:
+    """The model to use when nobody named one: the openai package's newest small one, else the first listed."""
+    from openai.types import ChatModel
+
+    known = [str(name) for name in get_args(ChatModel)]
+    small = [name for name in known if name.endswith(("-luna", "-mini"))] or known
+    if not listed:
+        return small[0]
+    offered = [name for name in small for name in (name, f"openai/{name}") if name in listed]
+    chat = [name for name in listed if not any(word in name.lower() for word in _NOT_FOR_CHAT)]
+    return (offered or chat or listed)[0]

@@ -1,0 +1,81 @@
+"""How endpoints differ in what they accept. A refusal teaches a concession, once per endpoint and model."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+Body = dict[str, Any]
+
+
+class Concession(NamedTuple):
+    note: str
+    complaint: str  # a pattern in the endpoint's error
+    applies: Callable[[Body], bool]
+    change: Callable[[Body], Body]
+
+
+def _without(body: Body, *fields: str) -> Body:
+    return {name: value for name, value in body.items() if name not in fields}
+
+
+def _drop(field: str) -> Concession:
+    return Concession(
+        f"left out {field}", rf"\b{field}\b", lambda b: field in b, lambda b: _without(b, field)
+    )
+
+
+def _asks_for(kind: str) -> Callable[[Body], bool]:
+    return lambda body: body.get("response_format", {}).get("type") == kind
+
+
+_FORMAT = r"response_format|json_schema|json_object|schema|json mode|structured output"
+CONCESSIONS = (
+    Concession(
+        "sent max_completion_tokens for max_tokens",
+        r"max_completion_tokens|unsupported.*max_tokens|max_tokens.*(unsupported|not supported)",
+        lambda body: "max_tokens" in body,
+        lambda body: {**_without(body, "max_tokens"), "max_completion_tokens": body["max_tokens"]},
+    ),
+    _drop("temperature"),
+    _drop("stream_options"),
+    Concession(
+        "set reasoning_effort to none, to use tools",
+        r"reasoning_effort",
+        lambda body: "tools" in body and "reasoning_effort" not in body,
+        lambda body: {**body, "reasoning_effort": "none"},
+    ),
+    Concession(
+        "asked for any JSON in place of a schema",
+        _FORMAT,
+        _asks_for("json_schema"),
+        lambda body: {**body, "response_format": {"type": "json_object"}},
+    ),
+    Concession(
+        "asked for JSON in the prompt alone",
+        _FORMAT,
+        _asks_for("json_object"),
+        lambda body: _without(body, "response_format"),
+    ),
+)
+
+_learnt: defaultdict[tuple[str, str], set[Concession]] = defaultdict(set)
+
+
+def adapt(base_url: str, body: Body) -> tuple[Body, list[str]]:
+    """The request as this endpoint and model accept it, and a note on each change."""
+    learnt, notes = _learnt[base_url, body["model"]], []
+    for concession in CONCESSIONS:
+        if concession in learnt and concession.applies(body):
+            body = concession.change(body)
+            notes.append(f"For this model we {concession.note}.")
+    return body, notes
+
+
+def learn(base_url: str, sent: Body, error: str) -> bool:
+    """Whether the error names something in the request that can be done another way."""
+    for concession in CONCESSIONS:
+        if concession.applies(sent) and re.search(concession.complaint, error, re.I):
+            _learnt[base_url, sent["model"]].add(concession)
+            return True
+    return False

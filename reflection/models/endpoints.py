@@ -1,0 +1,212 @@
+"""Endpoints by name or address, and the one key that belongs to each."""
+
+import json
+import os
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, Field, ValidationError
+
+from reflection.errors import BadInput, NotFound, StoreError
+from reflection.home import home, write_private
+
+BUILT_IN = "built-in"
+ENVIRONMENT = "environment"
+OPENAI_URL = "https://api.openai.com/v1"
+
+
+class Provider(NamedTuple):
+    base_url: str
+    key_variable: str | None = None
+
+
+PROVIDERS = {
+    "OpenAI": Provider(OPENAI_URL, "OPENAI_API_KEY"),
+    "Azure OpenAI": Provider("https://YOUR-RESOURCE.openai.azure.com/openai/v1", "AZURE_OPENAI_API_KEY"),
+    "Ollama": Provider("http://localhost:11434/v1"),
+    "LM Studio": Provider("http://localhost:1234/v1"),
+    "vLLM": Provider("http://localhost:8000/v1"),
+    "OpenRouter": Provider("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
+}
+
+
+class Price(BaseModel):
+    """US dollars for a million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+
+
+class Endpoint(BaseModel):
+    name: str
+    base_url: str = ""
+    model: str | None = None
+    key_variable: str | None = None
+    prices: dict[str, Price] = Field(default_factory=dict)
+    timeout: float = Field(120, gt=0)  # seconds of silence after which a call counts as stalled
+
+    @property
+    def label(self) -> str:
+        if self.name == BUILT_IN:
+            return "the built-in model"
+        return urlsplit(self.base_url).netloc if self.name in (ENVIRONMENT, self.base_url) else self.name
+
+
+class _Saved(BaseModel):
+    format: int = 1
+    chosen: str | None = None
+    endpoints: dict[str, Endpoint] = Field(default_factory=dict)
+
+
+def setting(name: str) -> str | None:
+    """A value from the environment, else from Streamlit's secrets files."""
+    if value := os.environ.get(name, "").strip():
+        return value
+    for folder in (Path.cwd(), Path.home()):
+        path = folder / ".streamlit" / "secrets.toml"
+        try:
+            found = tomllib.loads(path.read_text(encoding="utf-8-sig")).get(name)
+        except OSError:
+            continue
+        except ValueError:
+            raise BadInput(f"{path} is not valid TOML; correct it or remove it.") from None
+        if isinstance(found, str) and found.strip():
+            return found.strip()
+    return None
+
+
+def clean_url(url: str) -> str:
+    url = url.strip().rstrip("/").removesuffix("/chat/completions")
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or not url.isprintable() or " " in url:
+        raise BadInput(
+            "The endpoint's address is not a web address; give one like http://localhost:11434/v1."
+        )
+    if parts.username or parts.password or parts.query:
+        raise BadInput("The endpoint's address may hold no password or query; give the key on its own.")
+    if "YOUR-RESOURCE" in url:
+        raise BadInput("Put the name of your Azure resource in the address, in place of YOUR-RESOURCE.")
+    return url
+
+
+def clean_key(key: str) -> str:
+    key = key.strip()
+    if not (key.isascii() and key.isprintable()) or " " in key:
+        raise BadInput("The API key has spaces or characters that no key has; copy it again.")
+    return key
+
+
+def environment_url() -> str:
+    """The address that OPENAI_API_KEY was given for."""
+    return clean_url(setting("OPENAI_BASE_URL") or OPENAI_URL)
+
+
+def available() -> dict[str, Endpoint]:
+    """Every endpoint that has a name, the built-in model last."""
+    found = dict(_read().endpoints)
+    built_in = found.pop(BUILT_IN, Endpoint(name=BUILT_IN))
+    extras = found.pop(ENVIRONMENT, Endpoint(name=ENVIRONMENT))
+    if setting("OPENAI_BASE_URL") or setting("OPENAI_API_KEY"):
+        address = {"base_url": environment_url(), "key_variable": "OPENAI_API_KEY"}
+        same = extras.base_url == address["base_url"]
+        found[ENVIRONMENT] = (extras if same else Endpoint(name=ENVIRONMENT)).model_copy(update=address)
+    return {**found, BUILT_IN: built_in}
+
+
+def default_name(*, app: bool = False) -> str:
+    """The environment beats the choice made in the app, except in the app."""
+    known, chosen = available(), _read().chosen
+    order = [chosen, ENVIRONMENT] if app else [ENVIRONMENT, chosen]
+    return next((name for name in order if name and name in known), BUILT_IN)
+
+
+def find(name: str) -> Endpoint:
+    """The endpoint with this name or address."""
+    known = available()
+    if "://" in name:
+        url = clean_url(name)
+        same = (endpoint for endpoint in known.values() if endpoint.base_url == url)
+        return next(same, Endpoint(name=url, base_url=url))
+    if name not in known:
+        raise NotFound(
+            f"There is no endpoint “{name}” here; add it on the Models page, or use {', '.join(known)}."
+        )
+    return known[name]
+
+
+def key_for(endpoint: Endpoint) -> str | None:
+    saved = _read_keys().get(endpoint.name)
+    if saved and saved["base_url"] == endpoint.base_url:
+        return saved["key"]
+    if endpoint.key_variable == "OPENAI_API_KEY" and endpoint.base_url != environment_url():
+        return None
+    key = setting(endpoint.key_variable) if endpoint.key_variable else None
+    return clean_key(key) if key else None
+
+
+def save(endpoint: Endpoint, key: str | None = None) -> None:
+    """Add or change an endpoint. A saved key is bound to the address, and does not follow a new one."""
+    if not endpoint.name.strip() or "://" in endpoint.name:
+        raise BadInput("Give the endpoint a short name, such as “Ollama”.")
+    if endpoint.name != BUILT_IN:
+        endpoint = endpoint.model_copy(update={"base_url": clean_url(endpoint.base_url)})
+    with _changing() as saved:
+        if key:
+            _write_keys(
+                {**_read_keys(), endpoint.name: {"base_url": endpoint.base_url, "key": clean_key(key)}}
+            )
+        saved.endpoints[endpoint.name] = endpoint
+
+
+def remove(name: str) -> None:
+    with _changing() as saved:
+        saved.endpoints.pop(name, None)
+        _write_keys({owner: key for owner, key in _read_keys().items() if owner != name})
+
+
+def choose(name: str) -> None:
+    with _changing() as saved:
+        saved.chosen = name
+
+
+@contextmanager
+def _changing() -> Iterator[_Saved]:
+    from filelock import FileLock
+
+    with FileLock(home() / "endpoints.lock"):
+        saved = _read()
+        yield saved
+        write_private(home() / "endpoints.json", saved.model_dump_json(indent=2))
+
+
+def _read() -> _Saved:
+    try:
+        return _Saved.model_validate(_read_json("endpoints.json"))
+    except ValidationError:
+        raise StoreError(f"{home() / 'endpoints.json'} is damaged; correct it or remove it.") from None
+
+
+def _read_keys() -> dict[str, dict[str, str]]:
+    return _read_json("keys.json")
+
+
+def _write_keys(keys: dict[str, dict[str, str]]) -> None:
+    write_private(home() / "keys.json", json.dumps(keys, indent=2))
+
+
+def _read_json(name: str) -> dict[str, dict[str, str]]:
+    path = home() / name
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8")))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError, TypeError):
+        raise StoreError(f"{path} is damaged or can't be read; correct it or remove it.") from None

@@ -1,0 +1,33 @@
+"""What tokens cost."""
+
+from urllib.parse import urlsplit
+
+from reflection.models.endpoints import BUILT_IN, Endpoint
+
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+def cost(
+    endpoint: Endpoint, model: str, input_tokens: int, output_tokens: int, cached: int = 0
+) -> float | None:
+    """US dollars, from the user's own price or the provider's list price. None if neither is known."""
+    if endpoint.name == BUILT_IN or input_tokens + output_tokens == 0:
+        return 0.0
+    if price := endpoint.prices.get(model):
+        return (input_tokens * price.input + output_tokens * price.output) / 1e6
+    if urlsplit(endpoint.base_url).hostname in _THIS_MACHINE:
+        return None  # no list has it, and loading the lists takes half a second
+    from genai_prices import Usage, calc_price
+
+    usage = Usage(
+        input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=min(cached, input_tokens)
+    )
+    try:
+        return float(calc_price(usage, model, provider_api_url=endpoint.base_url).total_price)
+    except (LookupError, ValueError):
+        return None
+
+
+def estimate_tokens(text: str) -> int:
+    """About four bytes a token, which holds across scripts better than a count of characters."""
+    return (len(text.encode(errors="replace")) + 3) // 4

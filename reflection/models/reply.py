@@ -1,0 +1,67 @@
+"""Putting a reply together from its chunks, in any of their shapes."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from reflection.text import strip_reasoning
+
+
+@dataclass
+class Reply:
+    content: str = ""
+    reasoning: str = ""
+    refusal: str = ""
+    finish: str | None = None
+    usage: dict[str, Any] = field(default_factory=dict)
+    tool_calls: list[dict[str, Any]] = field(default_factory=list)
+
+    def take(self, chunk: dict[str, Any]) -> None:
+        """Add a streamed chunk, or a whole reply from an endpoint that does not stream."""
+        self.usage = chunk.get("usage") or self.usage
+        for choice in (chunk.get("choices") or [])[:1]:
+            self.finish = choice.get("finish_reason") or self.finish
+            delta = choice.get("delta") or choice.get("message") or {}
+            self._take_content(delta.get("content") or "")
+            self.reasoning += _text_of(delta.get("reasoning_content") or delta.get("reasoning") or "")
+            self.refusal += delta.get("refusal") or ""
+            for part in delta.get("tool_calls") or []:
+                self._take_tool_call(part)
+
+    def _take_content(self, content: Any) -> None:
+        for part in content if isinstance(content, list) else [content]:
+            if isinstance(part, dict) and part.get("type") == "thinking":
+                self.reasoning += _text_of(part.get("thinking"))
+            else:
+                self.content += _text_of(part)
+
+    def _take_tool_call(self, part: dict[str, Any]) -> None:
+        function = part.get("function") or {}
+        index = part.get("index")
+        if index is None:
+            index = len(self.tool_calls) - (0 if function.get("name") else 1)
+        if not 0 <= index < len(self.tool_calls):
+            self.tool_calls.append({"id": "", "type": "function", "function": {"name": "", "arguments": ""}})
+            index = -1
+        call = self.tool_calls[index]
+        # Unknown fields stay: some endpoints want a signature sent back.
+        call.update(
+            {name: value for name, value in part.items() if name not in ("index", "function") and value}
+        )
+        call["function"]["name"] = function.get("name") or call["function"]["name"]
+        call["function"]["arguments"] += function.get("arguments") or ""
+
+    def split(self) -> tuple[str, str]:
+        """The reply, and the reasoning that led to it."""
+        text, inline = strip_reasoning(_well_formed(self.content))
+        return text, _well_formed(self.reasoning) + inline
+
+
+def _text_of(part: Any) -> str:
+    if isinstance(part, list):
+        return "".join(map(_text_of, part))
+    return _text_of(part.get("text")) if isinstance(part, dict) else str(part or "")
+
+
+def _well_formed(text: str) -> str:
+    """Joins a surrogate pair that came in two chunks, and replaces a lone half."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

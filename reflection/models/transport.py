@@ -1,0 +1,171 @@
+"""One attempt at a request, through the openai package."""
+
+import asyncio
+import json
+import ssl
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import httpx2
+import openai
+
+from reflection.models.faults import Fault, read_error, refusal
+from reflection.models.reply import Reply
+
+MAX_REPLY_CHARS = 2_000_000
+_CONNECT_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Line:
+    """Where a request goes."""
+
+    base_url: str
+    key: str | None = field(repr=False)
+    who: str
+    timeout: float
+
+    def redact(self, text: str) -> str:
+        """Some endpoints repeat a key in their errors. A very short one is a placeholder, not a secret."""
+        return text.replace(self.key, "[key]") if self.key and len(self.key) >= 8 else text
+
+
+@dataclass
+class _Pool:
+    http: httpx2.AsyncClient
+    clients: dict[Line, openai.AsyncOpenAI]
+    closer: AsyncIterator[None]
+
+
+_pools: WeakKeyDictionary[asyncio.AbstractEventLoop, _Pool] = WeakKeyDictionary()
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
+
+
+async def _close_with_the_loop(http: httpx2.AsyncClient) -> AsyncIterator[None]:
+    """asyncio closes the generators that are still open when its loop shuts down."""
+    try:
+        yield
+    finally:
+        _pools.pop(asyncio.get_running_loop(), None)
+        await http.aclose()
+
+
+async def _client(line: Line) -> openai.AsyncOpenAI:
+    loop = asyncio.get_running_loop()
+    if loop not in _pools:
+        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=128)
+        http = httpx2.AsyncClient(verify=_certificates(), limits=limits, follow_redirects=True)
+        _pools[loop] = _Pool(http, {}, _close_with_the_loop(http))
+        await anext(_pools[loop].closer)
+    pool = _pools[loop]
+    if line not in pool.clients:
+        pool.clients[line] = openai.AsyncOpenAI(
+            base_url=line.base_url,
+            api_key=line.key or "none",  # given None, the package would send OPENAI_API_KEY here
+            max_retries=0,
+            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
+            http_client=pool.http,
+        )
+    return pool.clients[line]
+
+
+@asynccontextmanager
+async def _faults(line: Line, model: str) -> AsyncIterator[asyncio.Timeout]:
+    try:
+        async with asyncio.timeout(line.timeout) as silence:
+            yield silence
+    except TimeoutError:
+        raise Fault(f"{line.who} sent nothing for {line.timeout:g} s", "passing") from None
+    except openai.APIStatusError as error:
+        body = _json_or_text(line.redact(error.response.text))
+        raise read_error(error.status_code, body, error.response.headers, line.who, model) from None
+    except (openai.APIConnectionError, httpx2.HTTPError) as error:
+        if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+            sentence = (
+                f"Nothing answers at {line.base_url}; check the address, and that the server is running."
+            )
+            raise Fault(sentence, "unreachable") from None
+        raise Fault(f"the connection to {line.who} broke", "passing") from None
+
+
+async def send(line: Line, body: dict[str, Any], reply: Reply, on_chunk: Callable[[], None]) -> None:
+    """Fill `reply` with one whole answer, or raise a Fault."""
+    client, loop = await _client(line), asyncio.get_running_loop()
+    async with _faults(line, body["model"]) as silence:
+        # The raw response, as the package's own stream takes HTML or a cut stream for a whole reply.
+        response = await client.post("/chat/completions", body=body, cast_to=httpx2.Response, stream=True)
+        try:
+            async for chunk in _chunks(response):
+                silence.reschedule(loop.time() + line.timeout)
+                _take(chunk, reply, line, body["model"])
+                on_chunk()
+        finally:
+            await response.aclose()
+    if reply.refusal or reply.finish == "content_filter":
+        raise refusal(line.who, reply.refusal or "its content filter stopped the reply")
+    if reply.finish in (None, "error"):
+        raise Fault(f"{line.who} broke off its reply", "passing")
+
+
+def _take(chunk: Any, reply: Reply, line: Line, model: str) -> None:
+    if isinstance(chunk, str):
+        raise Fault(
+            f"{line.who} sent something that is not a model's reply (most addresses end in /v1)", "passing"
+        )
+    if not isinstance(chunk, dict) or chunk.get("error") or chunk.get("object") == "error":
+        raise read_error(200, json.loads(line.redact(json.dumps(chunk))), {}, line.who, model)
+    try:
+        reply.take(chunk)
+    except (AttributeError, TypeError, KeyError):
+        raise Fault(f"{line.who} sent a reply in an unknown shape", "passing") from None
+    if len(reply.content) + len(reply.reasoning) > MAX_REPLY_CHARS:
+        raise Fault(
+            f"The reply ran past {MAX_REPLY_CHARS:,} characters; set max_tokens in the recipe.", "final"
+        )
+
+
+async def _chunks(response: httpx2.Response) -> AsyncIterator[Any]:
+    """Server-sent events; or the whole body as one chunk, if it turns out to hold none."""
+    rest, other, streamed = b"", b"", False
+    async for data in response.aiter_bytes():
+        # Split as bytes: text would also split at U+2028, which JSON may hold unescaped.
+        *lines, rest = (rest + data).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:"):
+                streamed = True
+                if (payload := line[5:].strip()) not in (b"", b"[DONE]"):
+                    yield _json_or_text(payload.decode(errors="replace"))
+            elif not streamed and not line.startswith(b":"):
+                other += line
+        if len(rest) + len(other) > 8 * MAX_REPLY_CHARS:
+            break
+    if rest.startswith(b"data:"):
+        if isinstance(last := _json_or_text(rest[5:].decode(errors="replace")), dict):
+            yield last
+    elif not streamed and (other + rest).strip():
+        yield _json_or_text((other + rest).decode(errors="replace"))
+
+
+async def list_models(line: Line) -> list[str]:
+    async with _faults(line, ""):
+        response = await (await _client(line)).get("/models", cast_to=httpx2.Response)
+    listing = _json_or_text(response.text)
+    entries = listing.get("data") if isinstance(listing, dict) else listing
+    if not isinstance(entries, list):
+        raise Fault(f"{line.who} sent no list of models; check the address: most end in /v1.", "setup")
+    return [str(entry["id"]) for entry in entries if isinstance(entry, dict) and "id" in entry]
+
+
+def _json_or_text(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text

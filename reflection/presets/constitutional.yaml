@@ -1,0 +1,2 @@
+description: The draft is revised until it keeps every principle.
+critics: [constitution]

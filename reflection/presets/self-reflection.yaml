@@ -1,0 +1,2 @@
+description: The model critiques its own draft in one call, then revises.
+critics: [critique]

@@ -1,0 +1,124 @@
+"""Scores by aspect across iterations."""
+
+from html import escape
+from typing import Any
+
+from reflection.critic_settings import Judge
+from reflection.render import story
+from reflection.run import Run
+from reflection.verdict import Verdict
+
+# Mid tones that hold on light and dark. Shape and dash tell the lines apart too.
+COLOURS = ("#6d66f2", "#e07b16", "#12a594", "#d6409f", "#2f95e6", "#8a9a1b", "#e5484d", "#9a7b66")
+GREY = "#8a8fa6"
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
+_DASHES = ("solid", "dash", "longdash", "dashdot", "longdashdot")
+_NUDGE = 2.2  # points between lines whose scores are equal
+Figure = dict[str, Any]
+
+
+def scores_by_aspect(run: Run) -> Figure:
+    """A Plotly figure. Equal scores are drawn slightly apart; hovering gives the true one."""
+    lines: dict[tuple[str, str], dict[int, Verdict]] = {}
+    for draft in run.drafts:
+        for verdict in draft.verdicts:
+            lines.setdefault((verdict.critic, verdict.aspect), {})[draft.iteration] = verdict
+    last = max(1, len(run.drafts)) if run.stop_reason else run.recipe.max_iterations
+    iterations = list(range(1, last + 1))
+    traces = [_line(run, index, list(lines.values()), iterations) for index in range(len(lines))]
+    shapes, notes = _marks(run)
+    layout = {
+        "height": 290 + 20 * (len(traces) // 3),
+        "margin": {"l": 36, "r": 6, "t": 20, "b": 24},
+        "xaxis": {
+            "tickvals": iterations,
+            "ticktext": [f"Draft {n}" if last < 7 else str(n) for n in iterations],
+            "range": [0.6, last + 0.4],
+            "fixedrange": True,
+            "showgrid": False,
+        },
+        "yaxis": {
+            "tickvals": [0, 25, 50, 75, 100],
+            "range": [-10, 112],
+            "fixedrange": True,
+            "zeroline": False,
+        },
+        "legend": {"orientation": "h", "y": -0.13, "yanchor": "top"},
+        "showlegend": True,
+        "shapes": shapes,
+        "annotations": notes,
+    }
+    return {"data": traces, "layout": layout}
+
+
+def _line(run: Run, index: int, lines: list[dict[int, Verdict]], iterations: list[int]) -> dict[str, Any]:
+    line = lines[index]
+    first = next(iter(line.values()))
+    name = escape(story.aspect_name(run, first)[:40]) + (" (observing)" if first.observe else "")
+    xs: list[float] = []
+    ys: list[float | None] = []
+    for iteration in iterations:
+        scores = [other[iteration].score if iteration in other else None for other in lines]
+        score = scores[index]
+        ties = scores.count(score)
+        place = (scores[:index].count(score) - (ties - 1) / 2) * min(1, 6 / ties)
+        xs.append(iteration + (0 if score is None else place * 0.018 * max(2, len(iterations))))
+        ys.append(None if score is None else score - place * _NUDGE)
+    colour = COLOURS[index % len(COLOURS)]
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": name,
+        "x": xs,
+        "y": ys,
+        "text": [f"{name}: {escape(line[n].shown)}" if n in line else "" for n in iterations],
+        "hoverinfo": "text",
+        "connectgaps": False,
+        "line": {
+            "color": colour,
+            "width": 1.6 if first.observe else 3,
+            "dash": "dot" if first.observe else _DASHES[index // len(_SYMBOLS) % len(_DASHES)],
+        },
+        "marker": {
+            "color": colour,
+            "size": 8 if first.observe else 11,
+            "symbol": _SYMBOLS[index % len(_SYMBOLS)],
+        },
+    }
+
+
+def _marks(run: Run) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    counted = [critic for critic in run.recipe.critics if not critic.observe]
+    judges = [critic for critic in counted if isinstance(critic, Judge)]
+    shapes: list[dict[str, Any]] = []
+    notes: list[dict[str, Any]] = []
+    quiet = {"showarrow": False, "font": {"color": GREY, "size": 12}}
+    for mark in {critic.mark(run.recipe.pass_mark) for critic in judges or counted}:
+        across = {"xref": "paper", "x0": 0, "x1": 1, "y0": mark, "y1": mark}
+        shapes.append(
+            {"type": "line", "layer": "below", "line": {"color": GREY, "dash": "dash", "width": 1}, **across}
+        )
+        notes.append(
+            {
+                "text": "pass mark",
+                "xref": "paper",
+                "x": 0,
+                "xanchor": "left",
+                "y": mark,
+                "yanchor": "bottom",
+                **quiet,
+            }
+        )
+    if run.best and len(run.drafts) > 1:
+        band = {"x0": run.best - 0.3, "x1": run.best + 0.3, "yref": "paper", "y0": 0, "y1": 1}
+        shapes.append(
+            {
+                "type": "rect",
+                "layer": "below",
+                "fillcolor": "rgba(109,102,242,.1)",
+                "line": {"width": 0},
+                **band,
+            }
+        )
+        notes.append({"text": "★ best", "x": run.best, "yref": "paper", "y": 1, "yanchor": "bottom", **quiet})
+    return shapes, notes

@@ -1,0 +1,98 @@
+"""Small HTML parts. An argument named `text` is escaped here; one named `inner` is HTML already."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Literal
+
+from markdown_it import MarkdownIt
+
+from reflection.render.diff_html import escape
+
+__all__ = ["escape"]
+
+Tone = Literal["good", "bad", "warn", "info", "plain", "error"]
+_SIGNS = {"good": "✓", "bad": "✗", "warn": "!", "info": "i", "plain": "·", "error": "✗"}
+
+
+@cache
+def stylesheet() -> str:
+    return Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+
+
+def tag(name: str, inner: str, classes: str = "") -> str:
+    attributes = f' class="{classes}"' if classes else ""
+    return f"<{name}{attributes}>{inner}</{name}>"
+
+
+def plain(text: str, classes: str = "") -> str:
+    return block(escape(text), classes)
+
+
+def block(inner: str, classes: str = "") -> str:
+    return f'<div class="{f"rs-text {classes}".strip()}" dir="auto">{inner}</div>'
+
+
+def label(text: str) -> str:
+    return tag("p", escape(text), "rs-label")
+
+
+def small(text: str, element: str = "span") -> str:
+    return tag(element, escape(text), "rs-small") if text else ""
+
+
+def bold(text: str) -> str:
+    return tag("b", escape(text))
+
+
+def chip(text: str, tone: Tone = "plain") -> str:
+    return tag("span", escape(text), f"rs-chip rs-{tone}")
+
+
+def row(*inner: str) -> str:
+    return tag("div", " ".join(part for part in inner if part), "rs-row")
+
+
+def card(inner: str, classes: str = "") -> str:
+    return tag("div", inner, f"rs-card {classes}".strip())
+
+
+def pair(left: str, right: str) -> str:
+    return tag("div", tag("div", tag("div", left)) + tag("div", right), "rs-pair")
+
+
+def notice(text: str, tone: Tone = "info") -> str:
+    role = "alert" if tone == "error" else "note"
+    sign = f'<b aria-hidden="true">{_SIGNS[tone]}</b>'
+    return f'<div class="rs-notice rs-{tone}" role="{role}">{sign}{escape(text)}</div>'
+
+
+def figures(items: Iterable[tuple[str, str, str]]) -> str:
+    """Each item is a name, a value and a remark."""
+    cards = (
+        card(label(name) + tag("div", escape(value), "rs-value") + small(remark))
+        for name, value, remark in items
+    )
+    return tag("div", "".join(cards), "rs-figures")
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Headings are text, and cells are HTML."""
+    head = tag("tr", "".join(tag("th", escape(heading)) for heading in headings))
+    body = "".join(tag("tr", "".join(tag("td", cell) for cell in cells)) for cells in rows)
+    return tag("table", head + body, "rs-table")
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # No links either: their words could hide where they lead.
+    return MarkdownIt("js-default", {"html": False, "breaks": True}).disable(
+        ["image", "link", "autolink", "reference"]
+    )
+
+
+@lru_cache(maxsize=16)
+def markdown(text: str) -> str:
+    """A model's Markdown, with no raw HTML and no images."""
+    rendered = str(_parser().render(text)).strip().replace("\n", "&#10;")
+    return f'<div class="rs-answer rs-scroll" dir="auto">{rendered}</div>'

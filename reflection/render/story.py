@@ -1,0 +1,150 @@
+"""A run in plain words, the same on the page and in the terminal."""
+
+from reflection.draft import Draft
+from reflection.events import Called
+from reflection.models.endpoints import BUILT_IN
+from reflection.run import Run
+from reflection.stopping import spent_budget
+from reflection.verdict import Verdict
+
+STOP_LABELS = {
+    "approved": "Passed",
+    "critic_failed": "Critic failed",
+    "max_iterations": "Reached the cap",
+    "no_change": "Writer repeated itself",
+    "plateau": "Stopped improving",
+    "budget": "Budget spent",
+    "cancelled": "Stopped",
+    "error": "Error",
+}
+
+
+def headline(run: Run) -> str:
+    """One sentence: whether it passed, and why it stopped."""
+    count = len(run.drafts)
+    if run.stop_reason is None:
+        judging = count and not run.drafts[-1].critiqued
+        return (
+            f"The critics are judging draft {count}."
+            if judging
+            else f"The writer is working on draft {count + 1}."
+        )
+    if run.stop_reason == "approved":
+        verb = "passed, unverified," if unverified(run) else "passed"
+        if count == 1:
+            return f"The first draft {verb} with no revision."
+        return f"Draft {count} {verb} after {plural(count - 1, 'revision')}."
+    if not count:
+        return (
+            "Stopped before the first draft was done."
+            if run.stop_reason == "cancelled"
+            else "No draft was written."
+        )
+    why = {
+        "critic_failed": "a critic gave no usable verdict",
+        "max_iterations": f"the cap of {plural(run.recipe.max_iterations, 'draft')} was reached",
+        "no_change": "the writer repeated itself",
+        "plateau": "the drafts stopped improving",
+        "budget": f"the {spent_budget(run) or 'time'} budget was spent",
+        "cancelled": "the run was stopped",
+        "error": "an error ended the run",
+    }[run.stop_reason]
+    return f"No draft passed: {why}." + (f" Draft {run.best} is the best." if count > 1 else "")
+
+
+def unverified(run: Run) -> bool:
+    """Whether a pass rests on the built-in model's opinion alone."""
+    draft = run.best_draft
+    if not draft or not draft.passed or any(verdict.source != "opinion" for verdict in draft.counted):
+        return False
+    critics = {verdict.critic for verdict in draft.counted}
+    return all(event.call.endpoint == BUILT_IN for event in run.all(Called) if event.critic in critics)
+
+
+def why_doubt(run: Run) -> str | None:
+    """Why a person should look at this run."""
+    draft = run.best_draft
+    if not draft or not run.needs_help:
+        return None
+    silent = [verdict.reason for verdict in run.drafts[-1].unscored]
+    if run.stop_reason == "critic_failed" and silent:
+        return f"Confidence is low, as a verdict is missing. {silent[0]}"
+    return f"Confidence is low: {'; '.join(draft.doubts[:4]) or 'the score is under 50'}."
+
+
+def disagreement(draft: Draft) -> str | None:
+    panel = [
+        verdict for verdict in draft.verdicts if verdict.critic == "ensemble" and verdict.score is not None
+    ]
+    passing = [f"{verdict.aspect} ({verdict.shown})" for verdict in panel if verdict.passed]
+    failing = [f"{verdict.aspect} ({verdict.shown})" for verdict in panel if not verdict.passed]
+    if not (passing and failing):
+        return None
+    return f"The panel disagrees. For: {', '.join(passing)}. Against: {', '.join(failing)}."
+
+
+def standing(verdict: Verdict) -> tuple[str, str]:
+    """A sign and a word, so that colour is never the only cue."""
+    if verdict.score is None:
+        return "?", "unscored"
+    return ("✓", "passes") if verdict.passed else ("✗", "fails")
+
+
+def reason(verdict: Verdict) -> str:
+    """A verdict's reason, unless its findings say the same."""
+    repeated = verdict.reason == " ".join(finding.problem for finding in verdict.findings)
+    return "" if repeated or (verdict.source == "code" and verdict.findings) else verdict.reason
+
+
+def score_change(run: Run) -> str:
+    first, best = (run.drafts[0].score if run.drafts else None), run.self_score
+    return score(best) if len(run.drafts) < 2 else f"{score(first)} → {score(best)}"
+
+
+def blocking_change(run: Run) -> str:
+    """Checks and principles are outside the score when there are other critics, so they are counted beside it."""
+    best = run.best_draft
+    rules = [verdict for verdict in best.counted if verdict.blocking] if best else []
+    if not rules:
+        return ""
+    first = sum(verdict.blocking and verdict.passed for verdict in run.drafts[0].counted)
+    before = f"{first} → " if len(run.drafts) > 1 else ""
+    return f"rules met: {before}{sum(verdict.passed for verdict in rules)} of {len(rules)}"
+
+
+def score(value: float | None) -> str:
+    """Never rounded up to 100: that would look like a met check."""
+    if value is None:
+        return "–"
+    return "99" if 99 < value < 100 else f"{value:.0f}"
+
+
+def cost(dollars: float | None) -> str:
+    if dollars is None:
+        return "unknown"
+    if 0 < dollars < 0.0001:
+        return "under $0.0001"
+    return "$0" if dollars == 0 else f"${dollars:.4f}" if dollars < 1 else f"${dollars:,.2f}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 10:
+        return f"{seconds:.1f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def aspect_name(run: Run, verdict: Verdict) -> str:
+    """With its critic, where two critics judge an aspect of one name."""
+    shared = sum(verdict.aspect in critic.aspect_names() for critic in run.recipe.critics) > 1
+    name = verdict.aspect.replace("_", " ") if verdict.critic == "checks" else verdict.aspect
+    return f"{name} ({verdict.critic})" if shared else name
+
+
+def model_name(model: str) -> str:
+    """Without its publisher or folder."""
+    return model.replace("\\", "/").rsplit("/", 1)[-1]

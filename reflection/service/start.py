@@ -1,0 +1,117 @@
+"""Checking what a run is asked to do, and starting it."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Any
+from uuid import uuid4
+
+from reflection.critic_settings import Ensemble, Judge
+from reflection.errors import BadInput
+from reflection.events import Event, Message, Noted, Started
+from reflection.journal import Journal
+from reflection.models import defaults, endpoints
+from reflection.recipe import Recipe
+from reflection.run import Run
+from reflection.service.advance import Watcher, advance
+from reflection.service.lease import LeasedJournal
+from reflection.service.recipes import RecipeRef, find_recipe
+from reflection.store.database import database
+from reflection.store.runs import Origin
+
+MAX_TEXT_CHARS = 200_000
+_ONE_MODEL = (
+    "This recipe wants a second model as critic, but none is set, so the writer judges its own text; "
+    "choose a critic model."
+)
+
+
+def clean_text(text: object, what: str) -> str:
+    if not isinstance(text, str):
+        raise BadInput(f"The {what} must be text, not {type(text).__name__}.")
+    if len(text) > MAX_TEXT_CHARS:
+        raise BadInput(
+            f"The {what} has {len(text):,} characters and the limit is {MAX_TEXT_CHARS:,}; shorten it."
+        )
+    if not text.strip():
+        raise BadInput(f"The {what} is empty; write one first.")
+    return text.encode(errors="replace").decode()
+
+
+def recipe_from_arguments(
+    recipe: RecipeRef | None, base_url: str | None, api_key: str | None, **changes: Any
+) -> tuple[Recipe, dict[str, str]]:
+    """The recipe with `reflect()`'s arguments laid over it, and the given key under its address."""
+    base = find_recipe(recipe)
+    if recipe is None and changes.get("critics") is None and changes.get("checks"):
+        changes["critics"] = []
+    if base_url:
+        base_url = endpoints.clean_url(base_url)
+    elif api_key and not base.writer.endpoint:
+        base_url = endpoints.environment_url()
+    if base_url:
+        changes["writer"] = base.writer.model_copy(update={"endpoint": base_url})
+    result = base.replace(**changes)
+    return result, keys_for(result, api_key)
+
+
+def keys_for(recipe: Recipe, api_key: str | None) -> dict[str, str]:
+    """A key given as an argument is for the writer's endpoint alone."""
+    if not api_key or not recipe.writer.endpoint:
+        return {}
+    return {endpoints.find(recipe.writer.endpoint).base_url: endpoints.clean_key(api_key)}
+
+
+def new_run(
+    question: str,
+    recipe: Recipe,
+    *,
+    draft: str | None = None,
+    messages: Sequence[Message] = (),
+    parent: str | None = None,
+    own_key: bool = False,
+    app: bool = False,
+) -> Run:
+    question = clean_text(question, "question")
+    draft = None if draft is None else clean_text(draft, "draft")
+    recipe = defaults.complete(recipe, app=app)
+    self_judged = judges_itself(recipe)
+    events: list[Event] = [
+        Started(
+            question=question,
+            recipe=recipe,
+            draft=draft,
+            messages=tuple(messages),
+            parent=parent,
+            own_key=own_key,
+        )
+    ]
+    if recipe.second_model and self_judged:
+        events.append(Noted(aspect="second model", text=_ONE_MODEL))
+    return Run(uuid4().hex[:12], events)
+
+
+def judges_itself(recipe: Recipe) -> bool:
+    """Whether the writer's model is among its own judges. Raises if a judge's endpoint is unknown."""
+    judges = [
+        defaults.judge_model(recipe, critic.model, own)
+        for critic in recipe.critics
+        if isinstance(critic, Judge)
+        for own in (
+            [p.model for p in critic.personas[: critic.size]] if isinstance(critic, Ensemble) else [None]
+        )
+    ]
+    return any(
+        (judge.endpoint, judge.model) == (recipe.writer.endpoint, recipe.writer.model) for judge in judges
+    )
+
+
+async def execute(
+    run: Run, origin: Origin | None, keys: Mapping[str, str], watch: Watcher | None = None
+) -> Run:
+    """Take a new run to its end in this process. With no origin it is not stored."""
+    journal = (
+        await LeasedJournal.create(await asyncio.to_thread(database), run, origin) if origin else Journal(run)
+    )
+    if watch:
+        watch(journal)
+    return await advance(journal, keys)

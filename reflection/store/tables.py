@@ -1,0 +1,53 @@
+"""The tables. A change here needs a migration."""
+
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, String, Table, Text
+
+metadata = MetaData()
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("created_at", Double, nullable=False),
+    Column("origin", String(20), nullable=False),
+    # A summary of the events, rewritten with each append.
+    Column("question", Text, nullable=False),
+    Column("recipe", Text, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("state", String(20), nullable=False),
+    Column("stop_reason", String(20)),
+    Column("confidence", String(10)),
+    Column("score", Double),
+    Column("decision", String(20)),
+    Column("iterations", Integer, nullable=False),
+    Column("tokens", Integer, nullable=False),
+    Column("cost", Double),
+    Column("event_count", Integer, nullable=False),
+    # The lease, and what passes between the owner and those who watch.
+    Column("owner", String(32)),
+    Column("lease_until", Double, nullable=False),
+    Column("stop_requested", Boolean, nullable=False),
+    Column("live", Text),
+    Index("runs_by_time", "created_at"),
+    Index("runs_by_state", "state", "created_at"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("run_id", String(32), ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("key", Text, nullable=False),
+    Column("data", Text, nullable=False),
+    Index("events_by_key", "run_id", "key", unique=True),
+)
+
+recipes = Table(
+    "recipes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("yaml", Text, nullable=False),
+    Column("saved_at", Double, nullable=False),
+    Index("recipes_by_name", "name", "id"),
+)

@@ -1,0 +1,92 @@
+"""The Reflect page before a run."""
+
+import streamlit as st
+
+from reflection.errors import ReflectionError
+from reflection.models import defaults, endpoints
+from reflection.recipe import MAX_ITERATIONS, Recipe
+from reflection.render import story
+from reflection.service import background
+from reflection.service.estimate import estimate
+from reflection.service.examples import examples
+from reflection.service.start import new_run
+from reflection.viewer import critic_picker, form, frame, model_picker, settings
+
+
+def show() -> None:
+    with st.container(key="ask"):
+        frame.heading(
+            "Reflection Studio",
+            "A model drafts an answer, critics judge it, the model revises. You have the last word.",
+        )
+        _examples()
+        state = form.current()
+        question = st.text_area(
+            "Question",
+            key="question",
+            persist_state="session",
+            height=110,
+            placeholder="Ask anything, or pick an example.",
+        )
+        critics = critic_picker.show(state)
+        cap, model = st.columns([2, 3], gap="large")
+        drafts = cap.slider(
+            "Most drafts", 1, MAX_ITERATIONS, state.recipe.max_iterations, **state.widget("cap")
+        )
+        action = st.container()
+        more = st.expander(
+            "More settings: recipe, models, prompts, budgets", expanded=state.recipe.second_model
+        )
+        with more:
+            changes, draft = settings.show(state)
+        try:
+            recipe = Recipe(**{**dict(state.recipe), **changes, "critics": critics, "max_iterations": drafts})
+            complete = defaults.complete(recipe, app=True)
+        except ReflectionError as error:
+            with model:
+                model_picker.show(defaults.complete(Recipe(), app=True))
+            with action:
+                frame.notice(str(error), "error")
+                st.button("Reflect", type="primary", icon=":material/autorenew:", disabled=True)
+            return
+        with model:
+            model_picker.show(complete)
+        with more:
+            settings.keep(recipe)
+        with action, frame.errors_shown():
+            _start(question, complete, draft)
+
+
+def _examples() -> None:
+    offered = examples(endpoints.default_name(app=True) == endpoints.BUILT_IN)
+    state = form.current()
+    if state.example and state.example in offered and offered[state.example].recipe != state.recipe:
+        form.load(offered[state.example].recipe, example=state.example)  # the model has changed
+        state = form.current()
+    key = f"{state.token}-example"
+
+    def pick() -> None:
+        if title := st.session_state[key]:
+            form.load(offered[title].recipe, question=offered[title].question, example=title)
+        else:
+            form.load(form.Form().recipe, question="")
+
+    picked = state.example if state.example in offered else None
+    st.pills("Examples", list(offered), default=picked, key=key, on_change=pick, wrap=True)
+
+
+def _start(question: str, recipe: Recipe, draft: str | None) -> None:
+    model_picker.cautions(recipe)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        clicked = st.button("Reflect", type="primary", icon=":material/autorenew:", width=150)
+        guess = estimate(question, recipe)
+        price = (
+            "free" if guess.cost == 0 else "price unknown" if guess.cost is None else story.cost(guess.cost)
+        )
+        frame.small(
+            f"If it takes every draft, roughly: {story.duration(max(10, round(guess.seconds, -1)))}, "
+            f"{story.plural(guess.calls, 'call')}, {round(guess.tokens, -2):,} tokens, {price}."
+        )
+    if clicked:
+        st.query_params["run"] = background.launch(new_run(question, recipe, draft=draft, app=True))
+        st.rerun()

@@ -1,0 +1,142 @@
+"""The Reflect page during and after a run."""
+
+import time
+
+import streamlit as st
+
+from reflection.errors import NotFound
+from reflection.render import calls, charts, diff_html, html, overview, timeline
+from reflection.render.diff import diff
+from reflection.run import Run
+from reflection.service import background, follow_up, history
+from reflection.store.runs import Pulse
+from reflection.viewer import decision, form, frame
+
+_POLL_SECONDS = 0.25
+
+
+def show(given_id: str) -> None:
+    try:
+        run, pulse = history.watch(history.full_id(given_id))
+    except NotFound as error:
+        frame.notice(str(error), "error")
+        st.button("New question", on_click=st.query_params.clear)
+        return
+    _top(run)
+    if run.stop_reason is None:
+        _live(run.id)
+    else:
+        with st.container():
+            _body(run, pulse)
+        _folded(run)
+
+
+def _top(run: Run) -> None:
+    with st.container(horizontal=True, vertical_alignment="top"):
+        st.html(overview.question(run))
+        if run.started.parent:
+            st.page_link(
+                frame.REFLECT_PAGE,
+                label="Earlier run",
+                icon=":material/link:",
+                query_params={"run": run.started.parent},
+            )
+        st.button("New question", icon=":material/add:", on_click=_back_to_form, args=(run,))
+
+
+def _back_to_form(run: Run) -> None:
+    if "form" not in st.session_state and not run.drafts:
+        form.load(
+            form.current().recipe, question=run.question
+        )  # after a reload, what failed is not typed twice
+    st.query_params.clear()
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _live(run_id: str) -> None:
+    with frame.errors_shown():
+        run, pulse = history.watch(run_id)
+        if run.stop_reason:
+            st.rerun()
+        _body(run, pulse)
+
+
+def _body(run: Run, pulse: Pulse) -> None:
+    running = run.stop_reason is None
+    with st.container(horizontal=True, vertical_alignment="top"):
+        st.html(overview.headline(run))
+        if running:
+            st.button(
+                "Stop",
+                icon=":material/stop:",
+                disabled=pulse.stopping,
+                on_click=background.stop,
+                args=(run.id,),
+            )
+    seconds = run.seconds + time.time() - run.events[-1].at if running and pulse.owned else None
+    st.html(overview.figures(run, seconds) + overview.notices(run))
+    with st.container():
+        _recovery(run, pulse)
+    if not (running or run.drafts or run.review):
+        return
+    answer, scores = st.columns(2, gap="medium")
+    with answer:
+        st.html(overview.answer(run, pulse.live))
+        if not running:
+            decision.show(run)
+    with scores:
+        chart(run)
+    st.header("Timeline", anchor=False)
+    for step in timeline.steps(run, pulse.live):
+        st.html(step)
+
+
+def chart(run: Run) -> None:
+    st.html(html.label("Scores by aspect"))
+    if not any(verdict.score is not None for draft in run.drafts for verdict in draft.verdicts):
+        frame.small("No scores." if run.stop_reason else "Scores appear here as the critics answer.")
+        return
+    figure = charts.scores_by_aspect(run)
+    st.plotly_chart(
+        figure, key=f"chart-{run.id}", config={"displayModeBar": False}, height=figure["layout"]["height"]
+    )
+    if table := overview.first_against_best(run):
+        st.html(table)
+
+
+def _recovery(run: Run, pulse: Pulse) -> None:
+    orphaned = run.stop_reason is None and not pulse.owned
+    if orphaned and pulse.origin in background.ORIGINS:
+        frame.notice("This run was interrupted. It goes on in a moment.")
+        return
+    if orphaned:
+        frame.notice("The program that began this run is gone.", "warn")
+    if (orphaned or (run.error and not run.review)) and follow_up.can_go_on(run):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button("Resume" if orphaned else "Try again", icon=":material/refresh:"):
+                background.try_again(run)
+                st.rerun()
+            st.page_link("pages/models.py", label="Check the model, or use another", icon=":material/memory:")
+
+
+def _folded(run: Run) -> None:
+    if (
+        len(run.drafts) > 1
+        and (fold := st.expander("Compare any two drafts", key="compare", on_change="rerun")).open
+    ):
+        with fold:
+            _compare(run)
+    if (fold := st.expander("Every call: its exact prompt and reply", key="calls", on_change="rerun")).open:
+        fold.html(calls.calls(run))
+    if (fold := st.expander("The recipe of this run", key="recipe", on_change="rerun")).open:
+        fold.code(run.recipe.to_yaml(), "yaml")
+
+
+def _compare(run: Run) -> None:
+    numbers = [draft.iteration for draft in run.drafts]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        old = st.selectbox("From", numbers, 0, format_func="Draft {}".format)
+        new = st.selectbox("To", numbers, len(numbers) - 1, format_func="Draft {}".format)
+        view = st.segmented_control("View", ["Inline", "Side by side"], default="Inline", required=True)
+    pieces = diff(run.drafts[old - 1].text, run.drafts[new - 1].text)
+    st.html(diff_html.inline(pieces) if view == "Inline" else diff_html.side_by_side(pieces))
