@@ -13,6 +13,26 @@ class Data(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
+class Passage(Data):
+    """A short stretch of one of the user's documents."""
+
+    file: str
+    number: int  # from 1, within its file
+    page: int | None = None
+    text: str
+
+    @property
+    def citation(self) -> str:
+        return f"{self.file}, {f'page {self.page}, ' if self.page else ''}passage {self.number}"
+
+
+class StoredFile(Data):
+    """A file that a run uses, known by its content, so that a later upload can't change the run."""
+
+    name: str
+    digest: str
+
+
 class Finding(Data):
     quote: str = ""
     problem: str = ""

@@ -102,6 +102,8 @@ class Exchange:
             "stream": True,
             "stream_options": {"include_usage": True},
         }
+        if self._endpoint.name == endpoints.BUILT_IN and not request.schema:
+            body["dry_sequence_breakers"] = ['"']  # else a loop of short lines escapes the repeat penalty
         return {name: value for name, value in body.items() if value is not None}
 
     async def _wait(self, fault: Fault, seconds: float) -> None:

@@ -62,7 +62,10 @@ async def _client(line: Line) -> openai.AsyncOpenAI:
     loop = asyncio.get_running_loop()
     if loop not in _pools:
         limits = httpx2.Limits(max_connections=None, max_keepalive_connections=128)
-        http = httpx2.AsyncClient(verify=_certificates(), limits=limits, follow_redirects=True)
+        direct = httpx2.AsyncHTTPTransport(verify=_certificates(), limits=limits)
+        # A proxy can't reach this machine's own servers, and should not see their keys.
+        local = dict.fromkeys(("all://127.0.0.1", "all://localhost", "all://[::1]"), direct)
+        http = httpx2.AsyncClient(verify=_certificates(), limits=limits, follow_redirects=True, mounts=local)
         _pools[loop] = _Pool(http, {}, _close_with_the_loop(http))
         await anext(_pools[loop].closer)
     pool = _pools[loop]

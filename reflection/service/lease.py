@@ -52,7 +52,8 @@ class LeasedJournal(Journal):
     async def stop_requested(self) -> None:
         while not self._stop_requested:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._news.wait(), _BEAT_SECONDS)
+                async with asyncio.timeout(_BEAT_SECONDS):  # wait_for can swallow a cancellation
+                    await self._news.wait()
             await asyncio.shield(self._write(beat=not self._news.is_set()))
 
     async def _write(self, *, beat: bool) -> None:

@@ -28,12 +28,13 @@ def show() -> None:
             height=110,
             placeholder="Ask anything, or pick an example.",
         )
-        critics = critic_picker.show(state)
+        names = critic_picker.pick(state)
         cap, model = st.columns([2, 3], gap="large")
         drafts = cap.slider(
             "Most drafts", 1, MAX_ITERATIONS, state.recipe.max_iterations, **state.widget("cap")
         )
         action = st.container()
+        critics = critic_picker.edit(state, names)
         more = st.expander(
             "More settings: recipe, models, prompts, budgets", expanded=state.recipe.second_model
         )
@@ -55,6 +56,8 @@ def show() -> None:
             settings.keep(recipe)
         with action, frame.errors_shown():
             _start(question, complete, draft)
+        with action:
+            model_picker.cautions(complete)
 
 
 def _examples() -> None:
@@ -76,7 +79,6 @@ def _examples() -> None:
 
 
 def _start(question: str, recipe: Recipe, draft: str | None) -> None:
-    model_picker.cautions(recipe)
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Reflect", type="primary", icon=":material/autorenew:", width=150)
         guess = estimate(question, recipe)

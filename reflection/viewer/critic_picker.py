@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from reflection.checks import KINDS, check_flag
-from reflection.critic_settings import CRITICS, Checks, Ensemble, Judge, Point
+from reflection.critic_settings import CRITICS, AnyCritic, Checks, Ensemble, Judge, Point
 from reflection.viewer import frame
 from reflection.viewer.form import Form
 
@@ -15,23 +15,26 @@ _POINTS = {"critique": "aspects", "aspects": "aspects", "ensemble": "personas", 
 _PLACEHOLDERS = {"aspects": ", {aspect}", "ensemble": ", {persona}", "constitution": ", {principle}"}
 
 
-def show(form: Form) -> list[Fields]:
-    given = {critic.name: critic for critic in form.recipe.critics}
-    names = st.pills(
+def pick(form: Form) -> list[str]:
+    return st.pills(
         "Critics",
         list(CRITICS),
         selection_mode="multi",
-        default=list(given),
+        default=[critic.name for critic in form.recipe.critics],
         format_func=str.capitalize,
         help="\n\n".join(f"**{name.capitalize()}**: {kind.help}" for name, kind in CRITICS.items()),
         wrap=True,
         **form.widget("critics"),
     )
+
+
+def edit(form: Form, names: list[str]) -> list[Fields]:
+    given: dict[str, AnyCritic] = {critic.name: critic for critic in form.recipe.critics}
     critics = []
     for name in names:
         kind = CRITICS[name]
         critic = given.get(name) or kind.model_construct()
-        needs_input = name in _NEED_INPUT and (name not in given or form.example is not None)
+        needs_input = name in _NEED_INPUT and (name not in given or bool(form.example))
         with st.expander(f"**{name.capitalize()}** · {kind.help}", expanded=needs_input, type="compact"):
             fields = {**dict(critic), **_EDITORS.get(name, _judge)(form, critic)}
             fields["observe"] = st.toggle(

@@ -1,0 +1,64 @@
+import pytest
+
+from reflection import BadInput, Recipe
+from reflection.service.examples import examples
+from reflection.service.recipes import find_recipe, presets, save_recipe
+
+RICH = Recipe(
+    name="mine",
+    critics=[
+        {"ensemble": {"size": 1, "personas": {"변호사": "엄격하게"}}},
+        {"constitution": {"principles": ["fair"]}},
+    ],
+    checks=[{"include": ["no", "007"]}, {"regex": r"^\d{2}"}, {"json": {"const": None}}],
+    writer_prompt="Two\n  lines {question}\n",
+    pass_mark=0,
+    budget={"cost": 0.5},
+)
+
+
+@pytest.mark.parametrize("recipe", [RICH, *presets().values(), *(e.recipe for e in examples(True).values())])
+def test_yaml_round_trip(recipe):
+    recipe.save("r.yaml")
+    assert find_recipe("r.yaml") == recipe
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_from_windows(tmp_path, encoding):
+    (tmp_path / "r.yaml").write_bytes(RICH.to_yaml().replace("\n", "\r\n").encode(encoding))
+    assert Recipe.load("r.yaml") == RICH
+
+
+def test_a_saved_recipe_is_found_by_name_and_the_latest_counts():
+    save_recipe(RICH, "support")
+    save_recipe(RICH.replace(max_iterations=7), "support")
+    assert find_recipe("support") == RICH.replace(name="support", max_iterations=7)
+
+
+def test_a_critic_named_again_keeps_its_settings():
+    assert RICH.replace(critics=["ensemble"]).critics == RICH.critics[:1]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("critics: [a", "not valid YAML"),
+        ("", "mapping of settings"),
+        ("max_iteration: 2", "did you mean “max_iterations”"),
+        ("api_key: sk-secret", "no setting “api_key”"),
+        ("writer: {endpoint: 'https://me:sk-secret@host/v1'}", "no password"),
+        ("format: 2", "newer"),
+        ("critics: [aspects, aspects]", "twice"),
+        ("critics: [{aspects: []}]", "1 to 30"),
+        ("critics: [{ensemble: {size: 4}}]", "3 personas"),
+        ("critics: [{aspects: {observe: true}}]", "more than observe"),
+        ("pass_mark: .nan", "pass_mark"),
+        ("checks: [json=/etc/passwd]", "not valid JSON"),
+        ("name: !!python/object/apply:os.getcwd []", "not valid YAML"),
+    ],
+)
+def test_a_bad_recipe_names_its_fault(text, cause):
+    with pytest.raises(BadInput, match=cause) as error:
+        Recipe.from_yaml(text)
+    assert "sk-secret" not in str(error.value)
+    assert "\n" not in str(error.value)
