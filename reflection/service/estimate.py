@@ -11,7 +11,7 @@ _SIZES = {
     False: (300, 110, 220),
     True: (70, 50, 45),
 }  # by `brief`: a draft, a verdict, a judge's instructions
-_BUILT_IN_READS, _BUILT_IN_WRITES, _ENDPOINT_WRITES = 80, 18, 70
+_BUILT_IN_READS, _BUILT_IN_WRITES, _ENDPOINT_WRITES = 40, 16, 70
 
 
 @dataclass(frozen=True)
