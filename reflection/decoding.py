@@ -97,7 +97,7 @@ def _least_surprising(data: bytes) -> str | None:
     narrow = {
         encoding: _surprise(text, cost, oddity) / len(sample)
         for encoding, (cost, oddity) in _LANGUAGES.items()
-        if (text := _attempt(sample, encoding, whole=len(data) <= _SAMPLE))
+        if (text := _attempt(sample, encoding, whole=len(sample) < _SAMPLE))
     }
     # UTF-16 with no zero byte has no space, digit or line break, which is rare.
     readings = narrow | {encoding: bits + 1 for encoding, bits in wide.items()}
