@@ -1,0 +1,113 @@
+"""What every tool is, and the limits that all of them share."""
+
+import asyncio
+import contextvars
+import threading
+from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from reflection.errors import ReflectionError
+
+MAX_RESULT_CHARS = 4_000
+MAX_ARGUMENT_CHARS = 20_000
+T = TypeVar("T")
+
+
+class ToolError(ReflectionError):
+    """A failed call, in words that the model can act on."""
+
+
+@dataclass(frozen=True)
+class Result:
+    text: str
+    ok: bool
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    run: Callable[[Mapping[str, Any]], Awaitable[str]] = field(repr=False)
+    seconds: float = 30
+
+    async def call(self, arguments: Mapping[str, Any]) -> Result:
+        """Never raises, except when cancelled: a failure is a result."""
+        limit = asyncio.timeout(self.seconds)
+        try:
+            async with limit:
+                self._validate(arguments)
+                return Result(_cut(await self.run(arguments)), ok=True)
+        except ReflectionError as error:
+            problem = str(error)
+        except Exception as error:
+            problem = f"{type(error).__name__}: {error}"
+        if limit.expired():
+            problem = f"The {self.name} tool was stopped after {self.seconds:g} seconds; ask for less."
+        return Result(_cut(problem), ok=False)
+
+    def _validate(self, arguments: Mapping[str, Any]) -> None:
+        from jsonschema import Draft202012Validator
+
+        given = dict(arguments) if isinstance(arguments, Mapping) else arguments
+        for error in Draft202012Validator(self.parameters).iter_errors(given):
+            where = "".join(f"{part}: " for part in error.path)
+            takes = ", ".join(self.parameters.get("properties", ())) or "no arguments"
+            raise ToolError(
+                f"Wrong arguments ({where}{shorten(error.message, 200)}); {self.name} takes {takes}."
+            )
+
+
+def text_tool(
+    name: str, description: str, argument: str, run: Callable[[str], Awaitable[str]], seconds: float
+) -> Tool:
+    """A tool that takes one string, which even a small model gets right."""
+
+    async def checked(arguments: Mapping[str, Any]) -> str:
+        text = arguments[argument]
+        if not text.strip():
+            raise ToolError(f"The {argument} is empty; write one.")
+        if len(text) > MAX_ARGUMENT_CHARS:
+            raise ToolError(f"The {argument} is over {MAX_ARGUMENT_CHARS:,} characters; shorten it.")
+        return await run(text)
+
+    parameters = {
+        "type": "object",
+        "properties": {argument: {"type": "string"}},
+        "required": [argument],
+        "additionalProperties": False,
+    }
+    return Tool(name, description, parameters, checked, seconds)
+
+
+def start_thread(work: Callable[[], T]) -> Future[T]:
+    """Unlike an executor's, this thread holds up neither other work nor the exit if it never ends."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            # A future can't carry these two into an event loop.
+            unsafe = isinstance(error, StopIteration) or not isinstance(error, Exception)
+            future.set_exception(ToolError(repr(error)) if unsafe else error)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(run,), name="tool", daemon=True).start()
+    return future
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    return await asyncio.wrap_future(start_thread(work))
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
+def _cut(text: str) -> str:
+    note = f"\n[Cut at {MAX_RESULT_CHARS:,} characters.]" if len(text) > MAX_RESULT_CHARS else ""
+    # Results are stored, and databases refuse NUL and lone surrogates.
+    return text[:MAX_RESULT_CHARS].replace("\0", "\ufffd").encode(errors="replace").decode() + note
