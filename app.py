@@ -10,6 +10,7 @@ def main() -> None:
         [
             st.Page("pages/reflect.py", title="Reflect", icon=":material/autorenew:", default=True),
             st.Page("pages/runs.py", title="Runs", icon=":material/history:"),
+            st.Page("pages/knowledge.py", title="Knowledge", icon=":material/library_books:"),
             st.Page("pages/models.py", title="Models", icon=":material/memory:"),
         ]
     )
