@@ -59,7 +59,7 @@ async def sandbox() -> AsyncIterator[Sandbox]:
     limits: ResourceLimits = {"max_feed_duration_secs": CPU_SECONDS, "max_memory": MAX_MEMORY_BYTES}
     # Processor time, so that a busy machine does not make right code look like an endless loop.
     async with (
-        AsyncMonty(max_processes=1, execution_clock="cpu", feed_duration_limit_grace=10) as pool,
+        AsyncMonty(max_processes=1, execution_clock="cpu", request_timeout=60) as pool,
         pool.checkout(limits=limits, os_policy={"sleep": "zero"}) as session,
     ):
         yield Sandbox(session, CollectString(MAX_PRINTED_BYTES))
