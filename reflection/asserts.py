@@ -35,11 +35,17 @@ def is_test(statement: ast.stmt) -> bool:
 
 def validate_asserts(text: str) -> None:
     try:
-        tests = sum(map(is_test, parse_python(text).body))
+        module = parse_python(text)
+        if any(
+            isinstance(node, ast.Assert) and isinstance(node.test, ast.Tuple) for node in ast.walk(module)
+        ):
+            raise BadInput("An assert of the form `assert (a, b)` is always true; remove its brackets.")
+        compile(text, "asserts", "exec", dont_inherit=True)  # finds what parsing does not: a stray `return`
     except SyntaxError as error:
         raise BadInput(
             f"The asserts are not Python ({syntax_problem(error)}); write lines like `assert add(1, 2) == 3`."
         ) from None
+    tests = sum(map(is_test, module.body))
     if not tests:
         raise BadInput("The asserts have no assert outside a function; add one like `assert add(1, 2) == 3`.")
     if tests > MAX_ASSERTS:

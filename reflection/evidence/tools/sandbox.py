@@ -1,8 +1,9 @@
 """Monty, a Python interpreter with no files or network, in a process of its own."""
 
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from reflection.evidence.tools.tool import shorten
 
@@ -17,9 +18,9 @@ MAX_PRINTED_BYTES = 2**20
 class Raised(Exception):
     """What the code in the sandbox raised."""
 
-    def __init__(self, kind: str, message: str, *, fatal: bool = False) -> None:
+    def __init__(self, kind: str, message: str, *, fatal: bool = False, line: str = "") -> None:
         super().__init__(f"{kind}: {shorten(message, 300)}" if message else kind)
-        self.kind, self.message = kind, message
+        self.kind, self.message, self.line = kind, message, line
         self.fatal = fatal  # the sandbox can't be used again
 
 
@@ -43,7 +44,8 @@ class Sandbox:
                 raise Raised(kind, f"still running after {CPU_SECONDS:g} seconds", fatal=True) from None
             if kind == "MemoryError":
                 raise Raised(kind, "it used too much memory, or printed too much", fatal=True) from None
-            raise Raised(kind, message) from None
+            line = next((frame.source_line or "" for frame in reversed(error.traceback())), "")
+            raise Raised(kind, message, line=line) from None
         except MontyError as error:
             if getattr(error, "timed_out", False):
                 raise Raised(
@@ -57,9 +59,10 @@ async def sandbox() -> AsyncIterator[Sandbox]:
     from pydantic_monty import AsyncMonty, CollectString
 
     limits: ResourceLimits = {"max_feed_duration_secs": CPU_SECONDS, "max_memory": MAX_MEMORY_BYTES}
-    # Processor time, so that a busy machine does not make right code look like an endless loop.
+    # Processor time where Monty has it, so that a busy machine does not make right code look like an endless loop.
+    clock: Literal["cpu", "wall"] = "cpu" if sys.platform == "linux" else "wall"
     async with (
-        AsyncMonty(max_processes=1, execution_clock="cpu", request_timeout=60) as pool,
+        AsyncMonty(max_processes=1, execution_clock=clock, request_timeout=60) as pool,
         pool.checkout(limits=limits, os_policy={"sleep": "zero"}) as session,
     ):
         yield Sandbox(session, CollectString(MAX_PRINTED_BYTES))

@@ -24,7 +24,20 @@ _MODULE_MEMBER = re.compile(r"module '(?P<module>[\w.]+)' has no attribute '(?P<
 _IMPORTED = re.compile(r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'")
 _TYPE_MEMBER = re.compile(r"'(?:[\w.]+\.)?(\w+)' (?:object )?has no attribute '(\w+)'")
 _SPECIAL_METHOD = re.compile(r"\bdef (__\w+__)\(")
-_CALLED_BY_SANDBOX = {"__init__", "__repr__", "__str__", "__eq__", "__hash__"}
+_CALLED_BY_SANDBOX = {
+    "__init__",
+    "__repr__",
+    "__str__",
+    "__eq__",
+    "__hash__",
+    "__post_init__",
+    "__contains__",
+    "__getitem__",
+    "__iter__",
+    "__call__",
+}
+_STOPS_EARLY = re.compile(r"\b(any|all|next)\(.* for ")
+_INFINITE = re.compile(r"\bfor \w+ in (itertools\.)?(count|cycle)\([^\n]*[^:\n]$", re.MULTILINE)
 _EXITS = ("exit", "quit", "_exit")
 
 
@@ -34,6 +47,8 @@ def is_gap(raised: Raised, code: str) -> bool:
         return not (raised.kind == "NotImplementedError" and _is_own(raised, code))
     if raised.kind in ("NotImplementedError", "PermissionError"):
         return not _is_own(raised, code)
+    if _comes_of_eagerness(raised, code) or "'function' object has no attribute" in message:
+        return True
     if raised.kind == "NameError" and (found := re.match(r"name '(\w+)'", message)):
         return found[1] not in _EXITS and hasattr(builtins, found[1])
     if found := _MODULE_MEMBER.match(message) or _IMPORTED.match(message):
@@ -51,6 +66,15 @@ def is_gap(raised: Raised, code: str) -> bool:
 def ignored_method(code: str) -> str | None:
     """A special method of the code's that the sandbox would pass over, so that no result could be trusted."""
     return next((name for name in _SPECIAL_METHOD.findall(code) if name not in _CALLED_BY_SANDBOX), None)
+
+
+def _comes_of_eagerness(raised: Raised, code: str) -> bool:
+    """The sandbox makes a whole list where Python makes a generator, which might have stopped early."""
+    if raised.fatal:
+        return bool(_INFINITE.search(code))
+    if raised.kind in ("IndexError", "KeyError", "ZeroDivisionError", "ValueError"):
+        return bool(_STOPS_EARLY.search(raised.line))
+    return raised.message == "'list' object is not an iterator"
 
 
 def _is_own(raised: Raised, code: str) -> bool:
