@@ -48,9 +48,11 @@ _WESTERN_ODDITY = re.compile(
 )
 _THAI_ODDITY = re.compile(
     rf"(?<![ก-ฮ])[ัิ-ฺ็]|(?<![ก-ฮัิ-ู])[่-๎]|(?<![ก-ฮ่-๋าํ])[ะาำ]|[เ-ไ](?!{_THAI_CONSONANT})"
-    r"|(?<=[A-Za-z])[ก-๛]|[ก-๛](?=[A-Za-z])|(?<![ก-๛])[ก-๛](?![ก-๛.])|(?<=[ก-ฮ]{4})[ก-ฮ]"
+    r"|(?<=[A-Za-z])[ก-๛]|[ก-๛](?=[A-Za-z])|(?<![ก-๛])[ก-๛](?![ก-๛.])|(?<=[ก-ฮ]{6})[ก-ฮ]"
 )
 _BESIDE_LATIN = re.compile(r"(?<=[A-Za-z])[^\x00-\x7f]|[^\x00-\x7f](?=[a-z])")
+# Korean bytes are valid Chinese too, but Chinese has no spaces between words.
+_CHINESE_ODDITY = re.compile(rf"{_BESIDE_LATIN.pattern}|(?<=[一-鿿]) (?=[一-鿿])")
 
 
 def decode(data: bytes, name: str) -> str:
@@ -146,7 +148,7 @@ def _code(char: str, encoding: str) -> int:
 
 
 def _western(char: str) -> float:
-    if char.lower() in "àáâãäåæçèéêëíîïñóôõöøùúûüßœ" or char in "‘’“”–—…€£°«»•©®™§¿¡\xa0":
+    if char.lower() in "àáâãäåæçèéêëíîïñóôõöøùúûüßœ" or char in "‘’“”–—…€£°«»•©®™ºª§¿¡\xa0":
         return 7 if char.isupper() else 5.5
     return 9 if char.isalpha() or char in "¥¢½¼¾²³±×·„" else 12
 
@@ -170,7 +172,7 @@ def _korean(char: str) -> float:
     code = _code(char, "euc_kr")
     if char in _COMMON_KOREAN:
         return 7.5
-    return 13 if 0xB0A1 <= code <= 0xC8FE or 0xA1A1 <= code <= 0xA3FE else _RARE
+    return 11.5 if 0xB0A1 <= code <= 0xC8FE or 0xA1A1 <= code <= 0xA3FE else _RARE
 
 
 def _japanese(char: str) -> float:
@@ -195,7 +197,7 @@ def _any_language(char: str) -> float:
 
 _LANGUAGES = {
     "cp1252": (_western, _WESTERN_ODDITY),
-    "gb18030": (_chinese, _BESIDE_LATIN),
+    "gb18030": (_chinese, _CHINESE_ODDITY),
     "cp949": (_korean, _BESIDE_LATIN),
     "cp874": (_thai, _THAI_ODDITY),
     "cp932": (_japanese, _BESIDE_LATIN),

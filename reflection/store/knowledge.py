@@ -56,12 +56,10 @@ class Entry:
 
 
 def load(db: Database, digest: str) -> Content | None:
-    query = sa.select(contents.c["digest", "size", "passage_count", "body"]).where(
-        contents.c.digest == digest
-    )
+    query = sa.select(contents).where(contents.c.digest == digest)
     with db.read() as connection:
         row = connection.execute(query).first()
-    return Content(*row) if row else None
+    return Content(digest, row.size, row.passage_count, row.body) if row else None
 
 
 def keep_for_run(db: Database, content: Content) -> None:

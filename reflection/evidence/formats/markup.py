@@ -32,7 +32,7 @@ def markdown_blocks(name: str, text: str) -> Iterator[Block]:
 def html_blocks(name: str, text: str) -> Iterator[Block]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode() or b" ", parser)
-    if any(error.level_name == "FATAL" for error in parser.error_log) and root is not None:  # type: ignore[attr-defined]
+    if any(error.level_name == "FATAL" for error in parser.error_log) and root is not None:
         raise BadInput(f"{name} is too broken or deeply nested to read; save it as plain text and add that.")
     if root is not None:
         etree.strip_elements(root, *_UNSEEN, with_tail=False)
@@ -52,10 +52,10 @@ def _walk(root: etree._Element) -> Iterator[Block]:
             held.append(element.tail or "")
         elif element.tag == "pre":
             yield Block("".join(map(str, element.itertext())))
-            walker.skip_subtree()  # type: ignore[attr-defined]
+            walker.skip_subtree()
         elif element.tag == "table" and (rows := _table(element)):
             yield from rows
-            walker.skip_subtree()  # type: ignore[attr-defined]
+            walker.skip_subtree()
         else:
             level = _HEADINGS.get(element.tag, level)
             held = ["- "] if element.tag == "li" else held

@@ -1,5 +1,6 @@
 """The text layer of a PDF."""
 
+import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -9,6 +10,8 @@ from reflection.evidence.formats import plain
 from reflection.evidence.passages import Block
 
 MAX_PAGES = 5000
+# U+FFFE is PDFium's mark for a hyphen at the end of a line.
+_BROKEN_WORD = re.compile("(?<=[a-zß-ÿ])\ufffe(?=[a-zß-ÿ])")
 # PDFium may not be used from two threads at once, even on different documents.
 _pdfium = threading.Lock()
 
@@ -41,7 +44,7 @@ def _pages(name: str, data: bytes, on_progress: Callable[[float], None]) -> Iter
         for index in range(count):
             with _pdfium, closing(document[index]) as page, closing(page.get_textpage()) as layer:
                 text = layer.get_text_range()
-            yield text.replace("\ufffe", "-")  # PDFium's mark for a hyphen at the end of a line
+            yield _BROKEN_WORD.sub("", text).replace("\ufffe", "-")
             if index % 25 == 24:
                 on_progress((index + 1) / count)
     finally:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from reflection.evidence.passages import Block, join_lines
 
-_ENDS_SENTENCE = re.compile(r"[.!?。！？][\"'”’)」]?$")
-_ITEM = re.compile(r"[-*•▪–]\s|\d{1,2}[.)]\s")
+_ENDS_SENTENCE = re.compile(r"[.!?:。！？：][\"'”’)」]?$")
+_ITEM = re.compile(r"[-*•▪–]\s|\d{1,2}[.)]\s|(?:\d{1,2}\.){2,}\s")
 _COLUMNS = re.compile(r"\t|\S {3,}\S|\|")
 _UNDERLINE = re.compile(r"[-=_*]{3,}")
 
@@ -35,6 +35,11 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
         if line and not _UNDERLINE.fullmatch(line):
             held.append(line)
         runs_on = (len(line) >= full or following[:1].islower()) and not _COLUMNS.search(line)
-        if held and not (runs_on and following and not _ITEM.match(following)):
+        starts_anew = (
+            not following
+            or _ITEM.match(following)
+            or (_ENDS_SENTENCE.search(line[-2:]) and len(following) < full and _could_be_heading(following))
+        )
+        if held and (starts_anew or not runs_on):
             yield join_lines(held)
             held = []
