@@ -25,7 +25,9 @@ def main(count: int) -> None:
         seconds.append(run.seconds)
         scores = [None if draft.score is None else round(draft.score) for draft in run.drafts]
         print(f"{run.id}  {example.title:<26} {run.stop_reason:<15} {scores}", flush=True)
-    print(f"Of {count}: {looped} looped, {improved} improved, {passed} passed; median {median(seconds):.0f} s.")
+    print(
+        f"Of {count}: {looped} looped, {improved} improved, {passed} passed; median {median(seconds):.0f} s."
+    )
 
 
 if __name__ == "__main__":

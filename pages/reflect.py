@@ -1,8 +1,10 @@
 import streamlit as st
 
-from reflection.viewer import ask, run_view
+from reflection.viewer import ask, presenter, run_view
 
 if run_id := st.query_params.get("run"):
     run_view.show(run_id)
+elif name := st.query_params.get("recording"):
+    presenter.recording(name)
 else:
     ask.show()

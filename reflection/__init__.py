@@ -11,7 +11,15 @@ if TYPE_CHECKING:
     from reflection.recipe import Recipe
     from reflection.run import Run
 
-__all__ = ["BadInput", "Recipe", "ReflectionError", "Run", "areflect", "create_self_reflecting_agent", "reflect"]
+__all__ = [
+    "BadInput",
+    "Recipe",
+    "ReflectionError",
+    "Run",
+    "areflect",
+    "create_self_reflecting_agent",
+    "reflect",
+]
 
 # Loaded on first use, so that `reflection --help` does not wait for them.
 _MODULES = {

@@ -11,6 +11,7 @@ from reflection import prompts
 from reflection.checks import describe_check, parse_check, validate_check
 
 MAX_ASPECTS = 30
+MAX_NAME_CHARS = 200
 OVERALL = "overall"
 
 
@@ -47,7 +48,7 @@ class ModelChoice(Settings):
 class Point(Settings):
     """An aspect, a persona or a principle: a name, and what it asks for."""
 
-    name: str = Field(min_length=1, max_length=200)
+    name: str = Field(min_length=1, max_length=MAX_NAME_CHARS)
     text: str = ""
     model: ModelChoice | None = None
 
@@ -225,7 +226,75 @@ class Checks(Critic):
         return 100
 
 
-AnyCritic = Critique | Aspects | Ensemble | Constitution | Checks
+class Checklist(Judge):
+    help = "Turns the question into yes/no requirements, once, and judges every draft on each."
+    name: Literal["checklist"] = "checklist"
+    items: tuple[Annotated[str, Field(min_length=1, max_length=MAX_NAME_CHARS)], ...] = Field(
+        (), max_length=MAX_ASPECTS
+    )
+
+    @validator(mode="after")
+    def _no_repeats(self) -> Self:
+        _refuse_repeats(list(self.items))
+        return self
+
+    def aspect_names(self) -> list[str]:
+        """Until the items are derived, one stands for them all."""
+        return list(self.items) or [self.name]
+
+
+class Grounding(Judge):
+    help = "Checks each claim and figure against your documents, and cites the passage."
+    name: Literal["grounding"] = "grounding"
+
+    def aspect_names(self) -> list[str]:
+        return ["figures", "claims"]
+
+
+def _runnable(asserts: str) -> str:
+    from reflection.asserts import validate_asserts
+
+    validate_asserts(asserts)
+    return asserts
+
+
+class Tools(Judge):
+    help = "Verifies facts by search, SQL or Python, or runs the draft's code against your asserts."
+    name: Literal["tools"] = "tools"
+    asserts: Annotated[str, AfterValidator(_runnable)] | None = None
+    facts: bool | None = None  # by default, only when there are no asserts
+
+    @validator(mode="after")
+    def _something_to_do(self) -> Self:
+        if not self.aspect_names():
+            raise ValueError("the tools critic has nothing to do; give asserts, or set facts to true")
+        return self
+
+    def aspect_names(self) -> list[str]:
+        facts = not self.asserts if self.facts is None else self.facts
+        return ["facts"] * facts + ["tests"] * bool(self.asserts)
+
+
+class ToolRef(Settings):
+    """A built-in tool's name, or a function of the user's own, which is stored by its name alone."""
+
+    name: str
+    own: bool = False
+    function: Callable[..., object] | None = None
+
+    @validator(mode="before")
+    @classmethod
+    def _as_given(cls, given: Any) -> Any:
+        if callable(given):
+            return {"name": getattr(given, "__name__", "function"), "own": True, "function": given}
+        return {"name": given} if isinstance(given, str) else given
+
+    @serializer
+    def _as_written(self) -> str | dict[str, Any]:
+        return {"name": self.name, "own": True} if self.own else self.name
+
+
+AnyCritic = Critique | Aspects | Ensemble | Constitution | Checks | Checklist | Grounding | Tools
 CRITICS: dict[str, type[AnyCritic]] = {kind.model_fields["name"].default: kind for kind in AnyCritic.__args__}
 
 

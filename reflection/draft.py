@@ -7,6 +7,7 @@ from typing import Any, Literal
 from reflection.verdict import Finding, Verdict
 
 Confidence = Literal["high", "medium", "low"]
+REVIEWER, SENT_BACK, EDITED_CRITIQUE = "reviewer", "sent back", "edited critique"
 
 
 @dataclass
@@ -15,6 +16,7 @@ class Draft:
     text: str
     given: bool = False
     revises: int | None = None
+    inherited: bool = False
     verdicts: list[Verdict] = field(default_factory=list)
     synthesis: str | None = None
     critiqued: bool = False
@@ -38,7 +40,8 @@ class Draft:
 
     @property
     def score(self) -> float | None:
-        graded = [verdict for verdict in self.counted if not verdict.blocking] or self.counted
+        critics = [verdict for verdict in self.counted if verdict.critic != REVIEWER]
+        graded = [verdict for verdict in critics if not verdict.blocking] or critics
         means = [mean for mean in _critic_means(graded).values() if mean is not None]
         return fmean(means) if means else None
 
@@ -49,6 +52,7 @@ class Draft:
         checks, score = _critic_means(self.counted).get("checks"), self.score
         return (
             self.passed,
+            not any((v.critic, v.aspect) == (REVIEWER, SENT_BACK) for v in self.verdicts),
             -unmet,
             -1 if checks is None else checks,
             -len(self.unscored),
@@ -76,9 +80,10 @@ class Draft:
     @property
     def open_findings(self) -> list[tuple[Verdict, Finding]]:
         """What stands between this draft and a pass. A failing verdict with no findings gives its reason."""
+        by_hand = [v for v in self.failing if (v.critic, v.aspect) == (REVIEWER, EDITED_CRITIQUE)]
         return [
             (verdict, finding)
-            for verdict in self.failing
+            for verdict in by_hand or self.failing
             for finding in verdict.findings
             or [Finding(problem=verdict.reason or f"Its {verdict.aspect} scored only {verdict.shown}.")]
         ]
@@ -90,7 +95,7 @@ class Draft:
                 "aspect": verdict.aspect,
                 "status": verdict.status,
                 **verdict.model_dump(
-                    mode="json", include={"score", "passed", "reason", "findings", "observe"}
+                    mode="json", include={"score", "passed", "reason", "findings", "observe", "source"}
                 ),
             }
             for verdict in self.verdicts

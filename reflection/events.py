@@ -1,12 +1,14 @@
 """The events of a run. Everything else that is known about a run is computed from them."""
 
+import json
+import random
 import time
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
 from reflection.recipe import Recipe
-from reflection.verdict import Data, Verdict
+from reflection.verdict import Data, Passage, StoredFile, Verdict
 
 Message = dict[str, Any]
 Decision = Literal["approved", "overridden", "rejected"]
@@ -43,6 +45,11 @@ class Call(Data):
     error: str | None = None
 
 
+class Lesson(Data):
+    run_id: str
+    text: str
+
+
 class BaseEvent(Data):
     version: Literal[1] = 1
     kind: str
@@ -70,11 +77,42 @@ class Started(BaseEvent):
     draft: str | None = None
     parent: str | None = None
     own_key: bool = False  # the caller gave a key that no other process has
+    review_draw: float = Field(default_factory=random.random)  # decides whether a sample takes this run
+    batch: str | None = None  # the upload or experiment that it is part of
+    experiment: bool = False
+    files: tuple[StoredFile, ...] = ()
+    passages: tuple[Passage, ...] = ()  # those found for the question
+    lessons: tuple[Lesson, ...] = ()
 
 
 class Called(BaseEvent):
     kind: Literal["called"] = "called"
     call: Call
+
+
+class ToolUsed(BaseEvent):
+    kind: Literal["tool_used"] = "tool_used"
+    tool: str
+    arguments: str
+    result: str
+    ok: bool
+    seconds: float = 0
+
+    @property
+    def input(self) -> str:
+        """The arguments as a person would read them: a single one without its JSON."""
+        try:
+            [value] = json.loads(self.arguments).values()
+        except (ValueError, AttributeError, RecursionError):
+            return self.arguments
+        return str(value).encode(errors="replace").decode()
+
+
+class Listed(BaseEvent):
+    """The checklist that was derived from the question."""
+
+    kind: Literal["listed"] = "listed"
+    items: tuple[str, ...]
 
 
 class Drafted(BaseEvent):
@@ -126,7 +164,18 @@ class Reviewed(BaseEvent):
 
 
 Event = Annotated[
-    Started | Called | Drafted | Judged | Synthesized | Critiqued | Noted | Stopped | Resumed | Reviewed,
+    Started
+    | Called
+    | ToolUsed
+    | Listed
+    | Drafted
+    | Judged
+    | Synthesized
+    | Critiqued
+    | Noted
+    | Stopped
+    | Resumed
+    | Reviewed,
     Field(discriminator="kind"),
 ]
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

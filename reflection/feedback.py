@@ -32,6 +32,7 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
     # A writer prompt with {question} is the whole request; one without it is the system message.
     wraps = "{question}" in (recipe.writer_prompt or "")
     task = prompts.fill(recipe.writer_prompt or "", question=run.question) if wraps else run.question
+    task = _with_context(run, task)
     system = None if wraps else recipe.writer_prompt or (prompts.template("brief_writer") if brief else None)
     opening = [*([_say("system", system)] if system else []), *run.started.messages]
     base = base_draft(run, iteration)
@@ -51,6 +52,17 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
     return [*opening, _say("user", task), _say("assistant", base.text), _say("user", request)]
 
 
+def _with_context(run: Run, task: str) -> str:
+    started, brief = run.started, bool(run.recipe.brief)
+    if started.passages and run.recipe.writer_passages:
+        passages = prompts.numbered(started.passages, brief)
+        task = prompts.fill(prompts.template("passages", brief), passages=passages, question=task)
+    if started.lessons:
+        lessons = "\n".join(f"- {lesson.text}" for lesson in started.lessons)
+        task = prompts.fill(prompts.template("lessons"), lessons=lessons, question=task)
+    return task
+
+
 def _critique(run: Run, iteration: int) -> str:
     editing, brief = run.recipe.revise == "edit", bool(run.recipe.brief)
     first, *later = _drafts_heard(run, iteration)
@@ -58,7 +70,15 @@ def _critique(run: Run, iteration: int) -> str:
     more = [line for draft in later for line in _lines(draft, quote=False, brief=brief) if line not in lines]
     if more and editing:
         lines.append("A later attempt was no better. Avoid its faults too:")
-    return "\n".join(dict.fromkeys([*lines, *more]))
+    # A refine prompt of the user's own replaces the task, and with it the passages that the writer was given.
+    seen = run.started.passages if run.recipe.writer_passages and not run.recipe.refine_prompt else ()
+    cited = (finding.passage for _, _, finding in answered_by(run, iteration))
+    sources = [
+        f"Source{'' if brief else f' ({p.citation})'}: {p.text}"
+        for p in cited
+        if p and not (brief and p in seen)
+    ]
+    return "\n".join(dict.fromkeys([*lines, *more, *sources]))
 
 
 def _lines(draft: Draft, *, quote: bool, brief: bool) -> list[str]:

@@ -34,4 +34,6 @@ def write_private(path: Path, text: str) -> None:
         finally:
             Path(temporary).unlink(missing_ok=True)
     except OSError as error:
-        raise StoreError(f"{path} can't be written ({error.strerror}); check the disk and its rights.") from error
+        raise StoreError(
+            f"{path} can't be written ({error.strerror}); check the disk and its rights."
+        ) from error

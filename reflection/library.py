@@ -1,6 +1,8 @@
 """`reflect` and `areflect`."""
 
-from collections.abc import Mapping, Sequence
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
 from reflection.run import Run
@@ -22,6 +24,8 @@ class Options(TypedDict, total=False):
     refine_prompt: str | None
     writer_prompt: str | None
     checks: Any
+    docs: Sequence[str | Path] | str | Path | None
+    tools: Sequence[str | Callable[..., object]] | None
     draft: str | None
     store: bool
 
@@ -44,5 +48,5 @@ async def areflect(question: str, **options: Unpack[Options]) -> Run:
     given: dict[str, Any] = {"recipe": None, "base_url": None, "api_key": None, **options}
     draft, store = given.pop("draft", None), given.pop("store", True)
     recipe, keys = recipe_from_arguments(**given)
-    run = new_run(question, recipe, draft=draft, own_key=bool(keys))
+    run = await asyncio.to_thread(new_run, question, recipe, draft=draft, own_key=bool(keys), store=store)
     return await execute(run, "library" if store else None, keys)

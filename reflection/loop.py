@@ -3,9 +3,10 @@
 Each step reads the run so far and adds to its journal, so resuming is calling `run_loop` again.
 """
 
-from reflection import feedback
+from reflection import feedback, prompts
 from reflection.critics.case import Case, together
 from reflection.critics.registry import STRATEGIES
+from reflection.critics.tool_use import use_tools
 from reflection.errors import ModelError
 from reflection.events import Critiqued, Drafted, Slot, Stopped, StopReason
 from reflection.models.caller import Caller
@@ -33,8 +34,12 @@ async def write(caller: Caller) -> None:
     if iteration == 1 and run.started.draft is not None:
         caller.journal.add(Drafted(iteration=1, text=run.started.draft, given=True))
         return
-    request = Request(feedback.writer_messages(run, iteration))
-    call = await caller.ask(Slot(iteration), run.recipe.writer, request, whole=True)
+    slot, model, call = Slot(iteration), run.recipe.writer, None
+    messages = feedback.writer_messages(run, iteration)
+    if run.recipe.writer_tools:
+        messages, call = await use_tools(caller, slot, model, messages)
+        messages.append({"role": "user", "content": prompts.template("write_close")})
+    call = call or await caller.ask(slot, model, Request(messages), whole=True)
     text = call.reply.lstrip("\r\n").rstrip()
     caller.journal.add(Drafted(iteration=iteration, text=text, revises=run.best))
 
@@ -66,6 +71,6 @@ def _close_critique(caller: Caller) -> None:
     draft = run.drafts[-1]
     missing = Reading(reason="The run stopped before this verdict came.")
     for critic in run.recipe.critics:
-        for aspect in critic.aspect_names():
+        for aspect in run.aspects(critic):
             Case(caller, draft, critic).record(aspect, missing, fault="interrupted")
     caller.journal.add(Critiqued(iteration=draft.iteration, attempt=caller.journal.attempt))

@@ -8,12 +8,30 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
-from reflection.critic_settings import CRITICS, AnyCritic, Checks, Judge, ModelChoice, Settings, name_critics
+from reflection.critic_settings import (
+    CRITICS,
+    AnyCritic,
+    Checks,
+    Judge,
+    ModelChoice,
+    Settings,
+    ToolRef,
+    name_critics,
+)
 from reflection.errors import BadInput
 
 FORMAT = 1
 MAX_ITERATIONS = 10
 MAX_RECIPE_CHARS = 1_000_000
+
+
+def _as_texts(given: Any) -> Any:
+    listed = [given] if isinstance(given, str | Path) else given
+    return (
+        [str(item) if isinstance(item, Path) else item for item in listed]
+        if isinstance(listed, list | tuple)
+        else given
+    )
 
 
 class Budget(Settings):
@@ -42,6 +60,15 @@ class Recipe(Settings):
     brief: bool | None = None
     writer_prompt: str | None = None
     refine_prompt: str | None = None
+    docs: Annotated[tuple[str, ...], BeforeValidator(_as_texts)] = ()
+    passages: int | None = Field(None, ge=1, le=20)
+    writer_passages: bool = True
+    tools: tuple[ToolRef, ...] = ()
+    tool_turns: int = Field(4, ge=1, le=10)
+    writer_tools: bool = False
+    lessons: bool = False
+    review: Literal["all", "doubtful", "sample"] = "doubtful"
+    review_sample: float = Field(0.1, ge=0, le=1)  # the share of the other runs that `sample` adds
 
     def __init__(self, /, **settings: Any) -> None:
         try:
@@ -62,7 +89,7 @@ class Recipe(Settings):
     @property
     def holds_functions(self) -> bool:
         checks = (check for critic in self.critics if isinstance(critic, Checks) for check in critic.checks)
-        return any(check.kind == "python" for check in checks)
+        return any(check.kind == "python" for check in checks) or any(tool.own for tool in self.tools)
 
     def replace(self, /, **changes: Any) -> "Recipe":
         """A copy with these settings changed. None changes nothing; a critic named again keeps its settings."""
@@ -75,7 +102,7 @@ class Recipe(Settings):
 
     def to_yaml(self) -> str:
         settings = self.model_dump(mode="json", exclude_none=True)
-        kept = {name: value for name, value in settings.items() if value not in ({}, "")}
+        kept = {name: value for name, value in settings.items() if value not in ({}, [], "")}
         return yaml.dump(kept, Dumper=_ReadableDumper, sort_keys=False, allow_unicode=True, width=100)
 
     @classmethod
@@ -99,7 +126,9 @@ class Recipe(Settings):
 
     def save(self, path: str | Path) -> None:
         if self.holds_functions:
-            raise BadInput("A recipe with Python checks can't be saved; pass them as checks= instead.")
+            raise BadInput(
+                "A recipe with Python functions can't be saved; pass them as checks= or tools= instead."
+            )
         Path(path).write_text(self.to_yaml(), encoding="utf-8")
 
 

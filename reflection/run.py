@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Any, Literal, TypeVar
 
+from reflection.critic_settings import Checklist, Critic
 from reflection.draft import Confidence, Draft
 from reflection.events import (
     Called,
@@ -12,6 +13,7 @@ from reflection.events import (
     Drafted,
     Event,
     Judged,
+    Listed,
     Resumed,
     Reviewed,
     Started,
@@ -56,7 +58,9 @@ class Run:
         self.events.append(event)
         match event:
             case Drafted():
-                self.drafts.append(Draft(event.iteration, event.text, event.given, event.revises))
+                self.drafts.append(
+                    Draft(event.iteration, event.text, event.given, event.revises, event.inherited)
+                )
             case Judged():
                 verdicts = self.drafts[event.iteration - 1].verdicts
                 verdicts.append(event.verdict)
@@ -76,7 +80,7 @@ class Run:
         """The recipe's order, whichever reply came first."""
         for position, critic in enumerate(self.recipe.critics):
             if critic.name == verdict.critic:
-                names = critic.aspect_names()
+                names = self.aspects(critic)
                 return position, names.index(verdict.aspect) if verdict.aspect in names else len(names)
         return len(self.recipe.critics), 0
 
@@ -90,6 +94,19 @@ class Run:
 
     def all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def checklist(self) -> tuple[str, ...]:
+        given = (critic.items for critic in self.recipe.critics if isinstance(critic, Checklist))
+        return next(given, ()) or next((event.items for event in self.all(Listed)), ())
+
+    def aspects(self, critic: Critic) -> list[str]:
+        """The verdicts that this critic owes on each draft."""
+        return (
+            list(self.checklist)
+            if isinstance(critic, Checklist) and self.checklist
+            else critic.aspect_names()
+        )
 
     @property
     def stop_reason(self) -> StopReason | None:
@@ -135,8 +152,19 @@ class Run:
     def state(self) -> State:
         if not self._stopped:
             return "running"
-        waits = bool(self.drafts) and (self.needs_help or not self.passed)
-        return "awaiting_review" if waits and not self.review else "done"
+        return "awaiting_review" if self.review_reason and not self.review else "done"
+
+    @property
+    def review_reason(self) -> Literal["needs_help", "did_not_pass", "all", "sample"] | None:
+        """Why this run is one for a person to decide, if it is."""
+        if not self.drafts or self.started.experiment:
+            return None
+        if self.needs_help or not self.passed:
+            return "needs_help" if self.needs_help else "did_not_pass"
+        if self.recipe.review == "all":
+            return "all"
+        drawn = self.started.review_draw < self.recipe.review_sample
+        return "sample" if self.recipe.review == "sample" and drawn else None
 
     @property
     def final_answer(self) -> str | None:

@@ -15,6 +15,8 @@ def decide(run: Run) -> StopReason | None:
         return "critic_failed"
     if last.iteration >= run.recipe.max_iterations:
         return "max_iterations"
+    if last.inherited:
+        return None  # whoever forked the run asked for more
     if any(draft.text.strip() == last.text.strip() for draft in earlier):
         return "no_change"
     first_of_the_best = max(run.drafts, key=lambda draft: draft.rank)

@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-Source = Literal["code", "evidence", "opinion"]
+Source = Literal["code", "evidence", "opinion", "person"]
+ClaimStatus = Literal["supported", "contradicted", "not covered"]
 
 
 class Data(BaseModel):
@@ -33,10 +34,17 @@ class StoredFile(Data):
     digest: str
 
 
+class Claim(Data):
+    quote: str
+    status: ClaimStatus
+    passage: Passage | None = None
+
+
 class Finding(Data):
     quote: str = ""
     problem: str = ""
     fix: str = ""
+    passage: Passage | None = None
 
     def as_line(self, *, quote: bool) -> str:
         """The finding as a model is told it."""
@@ -51,6 +59,7 @@ class Reading(Data):
     shown: str = ""  # the score on the scale that was asked: "4/5", "not approved", "5 of 8 words"
     reason: str = ""
     findings: tuple[Finding, ...] = ()
+    claims: tuple[Claim, ...] = ()
     read_as: str = ""  # how the reply was understood: "JSON", "a labelled score"
 
 

@@ -95,6 +95,6 @@ def test_what_only_the_caller_had_is_not_resumed_elsewhere(endpoint, cli):
     with_function = reflect("Why?", model="absent", checks=[len])
     endpoint.key = "right-key-123"
     with_key = reflect("Why?", api_key="wrong-key-123")
-    assert "Python checks" in cli("resume", with_function.id)[2]
+    assert "Python functions" in cli("resume", with_function.id)[2]
     assert "--api-key" in cli("resume", with_key.id)[2]
     assert cli("resume", with_key.id, "--api-key", endpoint.key)[0] == 0

@@ -19,6 +19,8 @@ def ask(
     recipe: flags.RecipeName = None,
     critics: flags.Critics = None,
     check: flags.Checks = None,
+    docs: flags.Docs = None,
+    tools: flags.Tools = None,
     max_iterations: flags.MaxIterations = None,
     revise: flags.Revise = None,
     base_url: flags.BaseUrl = None,
@@ -42,6 +44,8 @@ def ask(
         api_key,
         critics=critics,
         checks=[dict([parse_check(flag)]) for flag in check or ()],
+        docs=docs or None,
+        tools=flags.split(tools),
         max_iterations=max_iterations,
         revise=revise,
         model=model,
@@ -51,7 +55,7 @@ def ask(
         ),
     )
     question = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if question == "-" else question
-    run = new_run(question, settings, draft=draft, own_key=bool(keys))
+    run = new_run(question, settings, draft=draft, own_key=bool(keys), store=store)
     _follow(lambda watch: execute(run, "cli" if store else None, keys, watch), as_json)
 
 

@@ -10,7 +10,10 @@ RunId = Annotated[str, Argument(metavar="ID", help="A run's id, or its start.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 RecipeName = Annotated[str | None, Option(help="A preset's or saved recipe's name, or a YAML file.")]
 Critics = Annotated[
-    str | None, Option(metavar="A,B", help="critique, aspects, ensemble, constitution, checks.")
+    str | None,
+    Option(
+        metavar="A,B", help="critique, aspects, ensemble, constitution, checks, checklist, grounding, tools."
+    ),
 ]
 MaxIterations = Annotated[int | None, Option(help="The most drafts to write, 1 to 10.")]
 Revise = Annotated[
@@ -30,6 +33,14 @@ WriterPrompt = Annotated[Path | None, Option(metavar="FILE", help="Your own writ
 Checks = Annotated[
     list[str] | None, Option("--check", metavar="KIND=VALUE", help="Such as max_words=60; repeatable.")
 ]
+Docs = Annotated[
+    list[str] | None, Option(metavar="PATH", help="A file, a folder or a collection; repeatable.")
+]
+Tools = Annotated[str | None, Option(metavar="A,B", help="documents, sql, web, python.")]
+
+
+def split(names: str | None) -> list[str] | None:
+    return [name.strip() for name in names.split(",")] if names else None
 
 
 def prompt_files(**paths: Path | None) -> dict[str, str]:

@@ -58,7 +58,7 @@ class Case:
     def record(self, aspect: str, reading: Reading, source: Source = "opinion", **more: Any) -> None:
         if self.has(aspect):
             return
-        mark = self.critic.mark(self.run.recipe.pass_mark)
+        mark = more.get("mark", self.critic.mark(self.run.recipe.pass_mark))
         facts = {
             "critic": self.critic.name,
             "aspect": aspect,
@@ -76,14 +76,15 @@ class Case:
         self,
         aspects: list[str],
         model: ModelChoice,
-        prompt: str,
+        prompt: str | list[Message],
         read: Reader,
         schema: dict[str, Any] | None = None,
         source: Source = "opinion",
+        vet: Callable[[Reading], Reading] = lambda reading: reading,
     ) -> None:
         """Get these verdicts from one call, asking once more if its reply can't be read."""
         slot = self.slot(aspects[0] if len(aspects) == 1 else "")
-        messages: list[Message] = [{"role": "user", "content": prompt}]
+        messages: list[Message] = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
         for last_try in (False, True):
             if all(map(self.has, aspects)):
                 return
@@ -99,7 +100,7 @@ class Case:
             )
             for aspect, reading in readings.items():
                 if reading.score is not None or last_try:
-                    self.record(aspect, reading, source)
+                    self.record(aspect, vet(reading), source)
             problems = dict.fromkeys(reading.reason for reading in readings.values() if reading.score is None)
             problem = "it was cut off, so keep it shorter." if call.cut else " ".join(problems)
             messages = [

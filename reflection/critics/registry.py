@@ -3,7 +3,7 @@
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from reflection.critics import aspects, checks, constitution, critique, ensemble
+from reflection.critics import aspects, checklist, checks, constitution, critique, ensemble, grounding, tools
 from reflection.critics.case import Case
 
 Strategy = Callable[[Case, Any], Coroutine[Any, Any, None]]
@@ -14,4 +14,7 @@ STRATEGIES: dict[str, Strategy] = {
     "ensemble": ensemble.critique,
     "constitution": constitution.critique,
     "checks": checks.critique,
+    "checklist": checklist.critique,
+    "grounding": grounding.critique,
+    "tools": tools.critique,
 }

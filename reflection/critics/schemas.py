@@ -25,7 +25,7 @@ def items(item: Schema, brief: bool, limit: int) -> Schema:
 
 
 def verdict(brief: bool, observe: bool) -> Schema:
-    """An observer's findings go to nobody, so a small, slow model is spared them."""
+    """With `observe` its findings would go to nobody, so a small, slow model is spared them."""
     finding = record(quote=text(brief, 60), problem=text(brief, 100), fix=text(brief, 100))
     return record(
         reason=text(brief, 160),

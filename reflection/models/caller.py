@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from reflection.critic_settings import ModelChoice
 from reflection.errors import BadInput, ModelError
 from reflection.events import Call, Called, Noted, Slot
+from reflection.evidence.kit import Kit
 from reflection.journal import Journal, Live
 from reflection.models.client import RETRY_SECONDS, Exchange, Request
 
@@ -15,6 +16,7 @@ from reflection.models.client import RETRY_SECONDS, Exchange, Request
 class Caller:
     def __init__(self, journal: Journal, keys: Mapping[str, str] | None = None) -> None:
         self.journal = journal
+        self.kit = Kit()
         self._keys = keys or {}
         self._asked: Counter[Slot] = Counter()
 

@@ -11,7 +11,7 @@ from reflection.critic_settings import ModelChoice
 from reflection.errors import ModelError
 from reflection.events import Call, Message
 from reflection.journal import Live
-from reflection.models import builtin, dialect, endpoints, prices, transport
+from reflection.models import builtin, dialect, endpoints, plain_tools, prices, transport
 from reflection.models.defaults import first_chat_model
 from reflection.models.faults import Fault
 from reflection.models.reply import Reply
@@ -79,7 +79,9 @@ class Exchange:
 
     async def _attempt(self, line: transport.Line) -> None:
         self._model = self._model or await _default_model(line)
-        self._sent, self._concessions = dialect.adapt(line.base_url, self._body())
+        self._sent, self._concessions = dialect.adapt(
+            line.base_url, self._body(), built_in=self._endpoint.name == endpoints.BUILT_IN
+        )
         self._reply = reply = Reply()
 
         def show() -> None:
@@ -92,7 +94,7 @@ class Exchange:
     def _body(self) -> dict[str, Any]:
         request = self._request
         schema = {"name": "reply", "strict": True, "schema": request.schema}
-        body = {
+        body: dict[str, Any] = {
             "model": self._model,
             "messages": list(request.messages),
             "temperature": self._choice.temperature,
@@ -102,7 +104,7 @@ class Exchange:
             "stream": True,
             "stream_options": {"include_usage": True},
         }
-        if self._endpoint.name == endpoints.BUILT_IN and not request.schema:
+        if self._endpoint.name == endpoints.BUILT_IN and not (request.schema or request.tools):
             body["dry_sequence_breakers"] = ['"']  # else a loop of short lines escapes the repeat penalty
         return {name: value for name, value in body.items() if value is not None}
 
@@ -118,6 +120,9 @@ class Exchange:
         text, reasoning = reply.split()
         if self._request.schema and not text.strip() and reply.finish == "stop":
             text = reasoning  # some servers file constrained JSON under reasoning
+        tool_calls = reply.tool_calls
+        if self._request.tools and "tools" not in self._sent and reply.finish == "stop":
+            text, tool_calls = "", plain_tools.picked(text)
         guess = prices.estimate_tokens("".join(str(m.get("content") or "") for m in self._request.messages))
         input_tokens, output_tokens = (
             _count(reply.usage, "prompt_tokens"),
@@ -137,11 +142,11 @@ class Exchange:
         return Call(
             endpoint=self._endpoint.name,
             model=self._model,
-            messages=tuple(self._request.messages),
+            messages=tuple(self._sent.get("messages", self._request.messages)),
             settings={name: value for name, value in self._sent.items() if name not in ("model", "messages")},
             reply=text,
             reasoning=reasoning,
-            tool_calls=tuple(reply.tool_calls),
+            tool_calls=tuple(tool_calls),
             cut=reply.finish == "length",
             input_tokens=input_tokens,
             output_tokens=output_tokens,

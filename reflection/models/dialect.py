@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from reflection.models import plain_tools
+
 Body = dict[str, Any]
 
 
@@ -30,6 +32,12 @@ def _asks_for(kind: str) -> Callable[[Body], bool]:
 
 
 _FORMAT = r"response_format|json_schema|json_object|schema|json mode|structured output"
+PLAIN_TOOLS = Concession(
+    "had a JSON reply pick the tool, as it can't call functions",
+    r"\btools?\b|tool.choice|function.call",
+    plain_tools.involves_tools,
+    plain_tools.without_functions,
+)
 CONCESSIONS = (
     Concession(
         "sent max_completion_tokens for max_tokens",
@@ -45,6 +53,7 @@ CONCESSIONS = (
         lambda body: "tools" in body and "reasoning_effort" not in body,
         lambda body: {**body, "reasoning_effort": "none"},
     ),
+    PLAIN_TOOLS,
     Concession(
         "asked for any JSON in place of a schema",
         _FORMAT,
@@ -62,9 +71,9 @@ CONCESSIONS = (
 _learnt: defaultdict[tuple[str, str], set[Concession]] = defaultdict(set)
 
 
-def adapt(base_url: str, body: Body) -> tuple[Body, list[str]]:
+def adapt(base_url: str, body: Body, *, built_in: bool) -> tuple[Body, list[str]]:
     """The request as this endpoint and model accept it, and a note on each change."""
-    learnt, notes = _learnt[base_url, body["model"]], []
+    learnt, notes = {PLAIN_TOOLS} if built_in else _learnt[base_url, body["model"]], []
     for concession in CONCESSIONS:
         if concession in learnt and concession.applies(body):
             body = concession.change(body)

@@ -1,10 +1,13 @@
 """The default prompts, one file each, and the filling of any prompt."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 import yaml
+
+from reflection.verdict import Passage
 
 _FOLDER = Path(__file__).parent
 
@@ -22,6 +25,11 @@ def points() -> dict[str, dict[str, str]]:
     """The default aspects, personas and principles."""
     groups: dict[str, dict[str, str]] = yaml.safe_load((_FOLDER / "points.yaml").read_text(encoding="utf-8"))
     return groups
+
+
+def numbered(passages: Iterable[Passage], brief: bool) -> str:
+    lines = (f"[{n}] {'' if brief else f'({p.citation}) '}{p.text}" for n, p in enumerate(passages, 1))
+    return "\n\n".join(lines)
 
 
 def fill(prompt: str, /, **values: str) -> str:

@@ -17,13 +17,13 @@ _NUDGE = 2.2  # points between lines whose scores are equal
 Figure = dict[str, Any]
 
 
-def scores_by_aspect(run: Run) -> Figure:
+def scores_by_aspect(run: Run, drafts: int | None = None) -> Figure:
     """A Plotly figure. Equal scores are drawn slightly apart; hovering gives the true one."""
     lines: dict[tuple[str, str], dict[int, Verdict]] = {}
     for draft in run.drafts:
         for verdict in draft.verdicts:
             lines.setdefault((verdict.critic, verdict.aspect), {})[draft.iteration] = verdict
-    last = max(1, len(run.drafts)) if run.stop_reason else run.recipe.max_iterations
+    last = drafts or (max(1, len(run.drafts)) if run.stop_reason else run.recipe.max_iterations)
     iterations = list(range(1, last + 1))
     traces = [_line(run, index, list(lines.values()), iterations) for index in range(len(lines))]
     shapes, notes = _marks(run)

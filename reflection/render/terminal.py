@@ -10,7 +10,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from reflection.draft import Draft
-from reflection.events import Critiqued, Drafted, Event, Noted
+from reflection.events import Critiqued, Drafted, Event, Noted, ToolUsed
 from reflection.journal import Journal
 from reflection.render import story
 from reflection.render.diff import diff, is_rewrite
@@ -92,6 +92,9 @@ class Trace:
     def _step(self, run: Run, event: Event) -> None:
         if isinstance(event, Noted):
             self._say(event.text, "yellow")
+        elif isinstance(event, ToolUsed) and self._steps:
+            self._say(f"Tool {event.tool}{'' if event.ok else ' failed'}: {event.input}", "cyan")
+            self._indent(Text(printable(event.result), "dim"))
         elif isinstance(event, Drafted) and self._steps:
             self._draft(run, run.drafts[event.iteration - 1])
         elif isinstance(event, Critiqued) and self._steps:
@@ -127,6 +130,8 @@ class Trace:
             )
             for finding in verdict.findings:
                 self._indent(Text(printable(f"- {finding.as_line(quote=True)}")), 4)
+                if source := finding.passage:
+                    self._indent(Text(printable(f"{source.citation}: {source.text}"), "cyan"), 6)
         for remark in (story.disagreement(draft), draft.synthesis and f"Synthesis: {draft.synthesis}"):
             if remark:
                 self._indent(Text(printable(remark)))

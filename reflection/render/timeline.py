@@ -7,7 +7,7 @@ from reflection import feedback
 from reflection.draft import Draft
 from reflection.events import Called, Slot
 from reflection.journal import Live
-from reflection.render import diff_html, html, overview, story, verdicts
+from reflection.render import diff_html, evidence, html, overview, story, verdicts
 from reflection.render.diff import changed_words, diff, is_rewrite
 from reflection.run import Run
 
@@ -23,10 +23,16 @@ def steps(run: Run, live: Mapping[Slot, Live] | None = None) -> list[str]:
         if run.drafts:
             body = html.pair(body, _answered(run, iteration))
         title = html.row(html.bold(f"Draft {iteration}"), html.chip("being written", "info"))
+        body += evidence.tool_calls(run, iteration, writer=True)
         found.append(_step(str(iteration), "info", title, html.card(body)))
-    if found:
-        found[-1] = found[-1].replace("rs-step", "rs-step rs-last", 1)
-    return found
+    if briefing := evidence.briefing(run):
+        found.insert(0, _step("i", "plain", html.row(html.bold("Briefing")), html.card(briefing, "rs-stack")))
+    return [*found[:-1], *map(last, found[-1:])]
+
+
+def last(step: str) -> str:
+    """The step with no line down to a next one."""
+    return step.replace("rs-step", "rs-step rs-last", 1)
 
 
 def draft_step(run: Run, draft: Draft) -> str:
@@ -41,6 +47,7 @@ def draft_step(run: Run, draft: Draft) -> str:
         html.chip(change) if change else "",
         html.small("given, not written by a model" if draft.given else _spent(run, draft, writer=True)),
     )
+    body += evidence.tool_calls(run, draft.iteration, writer=True)
     return _step(str(draft.iteration), "info", title, html.card(body, _font(draft)))
 
 
@@ -61,6 +68,7 @@ def critique_step(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
         html.small(_spent(run, draft, writer=False)),
     )
     body = html.pair(verdicts.highlighted(draft), verdicts.listed(run, draft, live))
+    body += evidence.tool_calls(run, draft.iteration, writer=False)
     if split := story.disagreement(draft):
         body += html.notice(split, "warn")
     if draft.synthesis:
@@ -89,7 +97,8 @@ def _answered(run: Run, iteration: int) -> str:
         )
         for _, verdict, finding in feedback.answered_by(run, iteration)
     }
-    return html.label("Findings that it answers") + "".join(heard.values())
+    cited = dict.fromkeys(finding.passage for _, _, finding in feedback.answered_by(run, iteration))
+    return html.label("Findings that it answers") + "".join([*heard.values(), *map(evidence.passage, cited)])
 
 
 def _spent(run: Run, draft: Draft, *, writer: bool) -> str:

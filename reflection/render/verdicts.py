@@ -7,7 +7,7 @@ from itertools import pairwise
 from reflection.draft import Draft
 from reflection.events import Slot
 from reflection.journal import Live
-from reflection.render import html, story
+from reflection.render import evidence, html, story
 from reflection.run import Run
 from reflection.text import find_quote
 from reflection.verdict import Finding, Verdict
@@ -15,6 +15,7 @@ from reflection.verdict import Finding, Verdict
 _TONES: dict[str, html.Tone] = {"passes": "good", "fails": "bad", "unscored": "warn"}
 _SOURCES = {
     "code": "measured by code",
+    "person": "written by a person",
     "evidence": "checked against evidence",
     "opinion": "a model's opinion",
 }
@@ -66,7 +67,10 @@ def _verdict(verdict: Verdict, name: str, numbers: Mapping[str, int]) -> str:
     )
     reason = html.small(story.reason(verdict), "p")
     findings = "".join(finding(found, number=numbers.get(found.quote)) for found in verdict.findings)
-    if findings and (verdict.passed or verdict.observe):
+    if verdict.claims:
+        fixes = {found.quote: found.fix for found in verdict.findings}
+        findings = "".join(evidence.claim(claim, fixes.get(claim.quote, "")) for claim in verdict.claims)
+    elif findings and (verdict.passed or verdict.observe):
         remarks = html.small(
             story.plural(len(verdict.findings), "remark") + ", not sent to the writer", "summary"
         )
@@ -84,7 +88,8 @@ def finding(found: Finding, aspect: str = "", number: int | None = None) -> str:
         html.escape(found.problem),
         f"<b>→</b> {html.escape(found.fix)}" if found.fix else "",
     ]
-    return f'<div class="rs-finding" dir="auto">{" ".join(filter(None, parts))}</div>'
+    source = "" if aspect else evidence.passage(found.passage)
+    return f'<div class="rs-finding" dir="auto">{" ".join(filter(None, parts))}{source}</div>'
 
 
 def _pending(name: str, stream: Live) -> str:

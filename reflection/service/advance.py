@@ -10,6 +10,7 @@ from reflection.events import Resumed
 from reflection.journal import Journal
 from reflection.models.caller import Caller
 from reflection.run import Run
+from reflection.service import evidence, lessons
 from reflection.service.lease import LeasedJournal, in_store
 from reflection.store import runs
 from reflection.store.database import Database
@@ -21,7 +22,7 @@ _log = logging.getLogger("reflection")
 async def advance(journal: Journal, keys: Mapping[str, str] | None = None) -> Run:
     """Take a run to its end. Being cancelled, or asked to stop, ends it as cancelled."""
     caller = Caller(journal, keys)
-    work = asyncio.create_task(loop.run_loop(caller))
+    work = asyncio.create_task(_work(caller))
     stop_request = asyncio.create_task(journal.stop_requested())
     try:
         await asyncio.wait([work, stop_request], return_when=asyncio.FIRST_COMPLETED)
@@ -35,7 +36,16 @@ async def advance(journal: Journal, keys: Mapping[str, str] | None = None) -> Ru
         if not journal.run.stop_reason:
             loop.stop(caller, "error" if fault else "cancelled", _describe(fault) if fault else None)
         await journal.saved()
+    if journal.run.recipe.lessons and isinstance(journal, LeasedJournal):
+        await asyncio.to_thread(lessons.learn, journal.run)
     return journal.run
+
+
+async def _work(caller: Caller) -> None:
+    run = caller.journal.run
+    if evidence.needs_kit(run.recipe):
+        caller.kit = await asyncio.to_thread(evidence.open_kit, run.recipe, run.started.files)
+    await loop.run_loop(caller)
 
 
 def _describe(fault: Exception) -> str:
@@ -64,7 +74,7 @@ def _has_more_to_do(run: Run, after_error: bool) -> bool:
 def require_resumable(run: Run, *, has_key: bool = False) -> None:
     if run.recipe.holds_functions:
         raise BadInput(
-            f"Run {run.id} holds Python checks that only its own program had; start it again from there."
+            f"Run {run.id} holds Python functions that only its own program had; start it again from there."
         )
     if run.started.own_key and not has_key:
         raise BadInput(

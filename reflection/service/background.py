@@ -11,7 +11,7 @@ from reflection.service.lease import LeasedJournal, in_store
 from reflection.store import runs
 from reflection.store.database import Database, database
 
-ORIGINS: tuple[runs.Origin, ...] = ("app",)
+ORIGINS: tuple[runs.Origin, ...] = ("app", "api")
 _SWEEP_SECONDS = 1
 _log = logging.getLogger("reflection")
 

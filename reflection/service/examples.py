@@ -1,12 +1,16 @@
 """Ready questions, each with a recipe that suits the model in use."""
 
+import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import yaml
 
+from reflection.archive import from_archive
+from reflection.errors import NotFound
 from reflection.recipe import Recipe
+from reflection.run import Run
 
 _FOLDER = Path(__file__).parent.parent / "examples"
 
@@ -15,6 +19,7 @@ _FOLDER = Path(__file__).parent.parent / "examples"
 class Example:
     name: str
     title: str
+    about: str
     question: str
     recipe: Recipe
 
@@ -29,5 +34,33 @@ def examples(small_model: bool) -> dict[str, Example]:
             continue
         name = path.parent.name.split("-", 1)[1]
         recipe = Recipe(name=name, **{**given["recipe"], **(given["small"] if small_model else {})})
-        found[given["title"]] = Example(name, given["title"], given["question"].strip(), recipe)
+        found[given["title"]] = Example(
+            name, given["title"], given["about"], given["question"].strip(), recipe
+        )
     return found
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A real run of an example, kept exactly as it was stored."""
+
+    example: Example
+    run: Run
+    tries: int
+
+
+def recording_path(name: str) -> Path:
+    return next(_FOLDER.glob(f"?-{name}")) / "recording.json"
+
+
+def recorded() -> list[Example]:
+    return [example for example in examples(True).values() if recording_path(example.name).exists()]
+
+
+@cache
+def recording(name: str) -> Recording:
+    example = next((example for example in recorded() if example.name == name), None)
+    if example is None:
+        raise NotFound(f"There is no recording “{name[:40]}”; the Reflect page lists them.")
+    given = json.loads(recording_path(name).read_text(encoding="utf-8"))
+    return Recording(example, from_archive(given["run"]), given["tries"])

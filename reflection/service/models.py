@@ -3,6 +3,7 @@
 from concurrent.futures import Future
 
 from reflection.critic_settings import ModelChoice
+from reflection.critics.checklist import derive
 from reflection.errors import BadInput, ModelError
 from reflection.events import Call
 from reflection.journal import Live
@@ -10,6 +11,7 @@ from reflection.models import client, defaults, endpoints
 from reflection.models.endpoints import PROVIDERS, Endpoint
 from reflection.recipe import Recipe
 from reflection.service import engine
+from reflection.service.start import clean_text
 
 
 def model_names(endpoint: Endpoint, key: str | None = None) -> list[str]:
@@ -42,6 +44,18 @@ def connect(provider: str, *, name: str = "", base_url: str = "", key: str = "",
     endpoints.save(endpoint, key)
     endpoints.choose(name)
     return endpoint
+
+
+def derive_checklist(question: str, recipe: Recipe) -> tuple[str, ...]:
+    """The checklist that a run would derive, for a person to edit first."""
+    recipe = defaults.complete(recipe, app=True)
+
+    async def ask(request: client.Request) -> Call:
+        exchange = client.Exchange(recipe.critic, request, Live(), {})
+        await exchange.complete()
+        return exchange.record()
+
+    return engine.call(derive(clean_text(question, "question"), bool(recipe.brief), ask))
 
 
 def start_test(endpoint: Endpoint, live: Live) -> Future[Call]:

@@ -3,6 +3,7 @@
 from reflection.errors import BadInput, Conflict
 from reflection.events import Decision, Reviewed
 from reflection.run import Run
+from reflection.service import lessons
 from reflection.service.history import get_run
 from reflection.service.start import clean_text
 from reflection.store import runs
@@ -31,4 +32,5 @@ def review(
     )
     if not runs.append_unchanged(database(), runs.Change.of(run, position)):
         raise Conflict("Somebody else changed this run just now; look at it again, then decide.")
+    lessons.learn(run)
     return run

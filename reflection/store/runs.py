@@ -16,8 +16,10 @@ from reflection.store.database import Database
 from reflection.store.tables import events, runs
 
 LEASE_SECONDS = 6.0
-Origin = Literal["app", "cli", "library"]
+Origin = Literal["app", "cli", "library", "api", "upload", "experiment", "import"]
 _QUESTION_CHARS = 500
+_SEARCHED_CHARS = 2000
+_ASSURANCE = {None: 0, "low": 0, "medium": 1000, "high": 2000}
 
 
 @dataclass(frozen=True)
@@ -187,12 +189,21 @@ def _insert_events(connection: sa.Connection, change: Change) -> None:
 def _summary(run: Run) -> dict[str, Any]:
     usage = run.usage
     model = run.recipe.writer.model or next((event.call.model for event in run.all(Called)), "")
-    texts = {"question": run.question[:_QUESTION_CHARS], "recipe": run.recipe.name, "model": model}
+    answer = run.review.text if run.review else run.output or ""
+    search = f"{run.question[:_SEARCHED_CHARS]}\n{answer[:_SEARCHED_CHARS]}".casefold()
+    texts = {
+        "search": search,
+        "question": run.question[:_QUESTION_CHARS],
+        "recipe": run.recipe.name,
+        "model": model,
+    }
     return {
         **{name: text.replace("\0", "") for name, text in texts.items()},  # PostgreSQL takes no NUL
         "state": run.state,
         "stop_reason": run.stop_reason,
         "confidence": run.confidence,
+        "assurance": _ASSURANCE[run.confidence] + (-1 if run.self_score is None else run.self_score),
+        "batch": run.started.batch,
         "score": run.self_score,
         "decision": run.review.decision if run.review else None,
         "iterations": len(run.drafts),

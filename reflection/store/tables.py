@@ -22,6 +22,9 @@ runs = Table(
     Column("iterations", Integer, nullable=False),
     Column("tokens", Integer, nullable=False),
     Column("cost", Double),
+    Column("search", Text, nullable=False, server_default=""),  # the question and the answer, case-folded
+    Column("assurance", Double, nullable=False, server_default="0"),  # by confidence, then score
+    Column("batch", String(32)),
     Column("event_count", Integer, nullable=False),
     # The lease, and what passes between the owner and those who watch.
     Column("owner", String(32)),
@@ -29,6 +32,8 @@ runs = Table(
     Column("stop_requested", Boolean, nullable=False),
     Column("live", Text),
     Index("runs_by_time", "created_at"),
+    Index("runs_in_queue", "state", "assurance", "created_at"),
+    Index("runs_by_batch", "batch", "created_at"),
     Index("runs_by_state", "state", "created_at"),
 )
 
@@ -50,4 +55,16 @@ recipes = Table(
     Column("yaml", Text, nullable=False),
     Column("saved_at", Double, nullable=False),
     Index("recipes_by_name", "name", "id"),
+)
+
+lessons = Table(
+    "lessons",
+    metadata,
+    Column("run_id", String(32), ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Column("recipe", Text, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("edited", Boolean, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Index("lessons_by_recipe", "recipe", "created_at"),
 )

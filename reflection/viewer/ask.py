@@ -8,9 +8,9 @@ from reflection.recipe import MAX_ITERATIONS, Recipe
 from reflection.render import story
 from reflection.service import background
 from reflection.service.estimate import estimate
-from reflection.service.examples import examples
+from reflection.service.examples import examples, recorded
 from reflection.service.start import new_run
-from reflection.viewer import critic_picker, form, frame, model_picker, settings
+from reflection.viewer import critic_picker, evidence_picker, form, frame, model_picker, settings
 
 
 def show() -> None:
@@ -19,6 +19,7 @@ def show() -> None:
             "Reflection Studio",
             "A model drafts an answer, critics judge it, the model revises. You have the last word.",
         )
+        _recordings()
         _examples()
         state = form.current()
         question = st.text_area(
@@ -29,6 +30,7 @@ def show() -> None:
             placeholder="Ask anything, or pick an example.",
         )
         names = critic_picker.pick(state)
+        evidence = st.container()
         cap, model = st.columns([2, 3], gap="large")
         drafts = cap.slider(
             "Most drafts", 1, MAX_ITERATIONS, state.recipe.max_iterations, **state.widget("cap")
@@ -40,6 +42,8 @@ def show() -> None:
         )
         with more:
             changes, draft = settings.show(state)
+        with evidence:
+            changes |= evidence_picker.sources(state, names, changes["writer_tools"])
         try:
             recipe = Recipe(**{**dict(state.recipe), **changes, "critics": critics, "max_iterations": drafts})
             complete = defaults.complete(recipe, app=True)
@@ -60,6 +64,24 @@ def show() -> None:
             model_picker.cautions(complete)
 
 
+def _recordings() -> None:
+    if not (kept := recorded()):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        first = {"recording": kept[0].name}
+        st.button(
+            "Watch a recorded run",
+            icon=":material/play_arrow:",
+            on_click=st.query_params.update,
+            kwargs=first,
+        )
+        with st.popover("Other recordings", type="tertiary"):
+            for example in kept[1:]:
+                st.page_link(
+                    frame.REFLECT_PAGE, label=example.title, query_params={"recording": example.name}
+                )
+
+
 def _examples() -> None:
     offered = examples(endpoints.default_name(app=True) == endpoints.BUILT_IN)
     state = form.current()
@@ -76,6 +98,8 @@ def _examples() -> None:
 
     picked = state.example if state.example in offered else None
     st.pills("Examples", list(offered), default=picked, key=key, on_change=pick, wrap=True)
+    if picked:
+        frame.small(offered[picked].about)
 
 
 def _start(question: str, recipe: Recipe, draft: str | None) -> None:

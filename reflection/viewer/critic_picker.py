@@ -7,7 +7,7 @@ import streamlit as st
 
 from reflection.checks import KINDS, check_flag
 from reflection.critic_settings import CRITICS, AnyCritic, Checks, Ensemble, Judge, Point
-from reflection.viewer import frame
+from reflection.viewer import evidence_picker, frame
 from reflection.viewer.form import Form
 
 Fields = dict[str, Any]
@@ -34,7 +34,7 @@ def edit(form: Form, names: list[str]) -> list[Fields]:
     for name in names:
         kind = CRITICS[name]
         critic = given.get(name) or kind.model_construct()
-        needs_input = name in _NEED_INPUT and (name not in given or bool(form.example))
+        needs_input = name in _NEED_INPUT and (name not in given or name == "checklist" or bool(form.example))
         with st.expander(f"**{name.capitalize()}** · {kind.help}", expanded=needs_input, type="compact"):
             fields = {**dict(critic), **_EDITORS.get(name, _judge)(form, critic)}
             fields["observe"] = st.toggle(
@@ -149,5 +149,10 @@ def _checks(form: Form, critic: Checks) -> Fields:
     return {"checks": [*typed, *filter(str.strip, more.splitlines()), *fixed]}
 
 
-_EDITORS: dict[str, Callable[[Form, Any], Fields]] = {"checks": _checks}
-_NEED_INPUT = {"checks"}
+_EDITORS: dict[str, Callable[[Form, Any], Fields]] = {
+    "checks": _checks,
+    "checklist": evidence_picker.checklist,
+    "grounding": evidence_picker.grounding,
+    "tools": evidence_picker.tools,
+}
+_NEED_INPUT = {"checks", "checklist", "tools"}

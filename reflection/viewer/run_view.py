@@ -5,12 +5,12 @@ import time
 import streamlit as st
 
 from reflection.errors import NotFound
-from reflection.render import calls, charts, diff_html, html, overview, timeline
+from reflection.render import calls, diff_html, overview, timeline
 from reflection.render.diff import diff
 from reflection.run import Run
 from reflection.service import background, follow_up, history
 from reflection.store.runs import Pulse
-from reflection.viewer import decision, form, frame
+from reflection.viewer import decision, form, frame, presenter, scores
 
 _POLL_SECONDS = 0.25
 
@@ -21,6 +21,9 @@ def show(given_id: str) -> None:
     except NotFound as error:
         frame.notice(str(error), "error")
         st.button("New question", on_click=st.query_params.clear)
+        return
+    if "step" in st.query_params and run.stop_reason:
+        presenter.present(run)
         return
     _top(run)
     if run.stop_reason is None:
@@ -40,6 +43,10 @@ def _top(run: Run) -> None:
                 label="Earlier run",
                 icon=":material/link:",
                 query_params={"run": run.started.parent},
+            )
+        if run.stop_reason and run.drafts:
+            st.button(
+                "Present", icon=":material/slideshow:", on_click=st.query_params.update, kwargs={"step": "1"}
             )
         st.button("New question", icon=":material/add:", on_click=_back_to_form, args=(run,))
 
@@ -79,29 +86,16 @@ def _body(run: Run, pulse: Pulse) -> None:
         _recovery(run, pulse)
     if not (running or run.drafts or run.review):
         return
-    answer, scores = st.columns(2, gap="medium")
+    answer, chart = st.columns(2, gap="medium")
     with answer:
         st.html(overview.answer(run, pulse.live))
         if not running:
             decision.show(run)
-    with scores:
-        chart(run)
+    with chart:
+        scores.show(run)
     st.header("Timeline", anchor=False)
     for step in timeline.steps(run, pulse.live):
         st.html(step)
-
-
-def chart(run: Run) -> None:
-    st.html(html.label("Scores by aspect"))
-    if not any(verdict.score is not None for draft in run.drafts for verdict in draft.verdicts):
-        frame.small("No scores." if run.stop_reason else "Scores appear here as the critics answer.")
-        return
-    figure = charts.scores_by_aspect(run)
-    st.plotly_chart(
-        figure, key=f"chart-{run.id}", config={"displayModeBar": False}, height=figure["layout"]["height"]
-    )
-    if table := overview.first_against_best(run):
-        st.html(table)
 
 
 def _recovery(run: Run, pulse: Pulse) -> None:
@@ -119,7 +113,23 @@ def _recovery(run: Run, pulse: Pulse) -> None:
             st.page_link("pages/models.py", label="Check the model, or use another", icon=":material/memory:")
 
 
+def _edit_checklist(run: Run) -> None:
+    critics = [
+        c.model_copy(update={"items": run.checklist}) if c.name == "checklist" else c
+        for c in run.recipe.critics
+    ]
+    form.load(run.recipe.replace(critics=critics), question=run.question)
+    st.query_params.clear()
+
+
 def _folded(run: Run) -> None:
+    if run.checklist and follow_up.can_go_on(run):
+        st.button(
+            "Edit the checklist and ask again",
+            icon=":material/checklist:",
+            on_click=_edit_checklist,
+            args=(run,),
+        )
     if (
         len(run.drafts) > 1
         and (fold := st.expander("Compare any two drafts", key="compare", on_change="rerun")).open

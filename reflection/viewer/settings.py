@@ -14,6 +14,11 @@ from reflection.viewer import frame
 from reflection.viewer.critic_picker import prompt_box
 from reflection.viewer.form import Form
 
+_REVIEW = {
+    "doubtful": "Those that need help or did not pass",
+    "sample": "Those, and a random sample of the rest",
+    "all": "All",
+}
 _REVISE = {None: "Automatic", "edit": "Edit the best draft", "redraft": "Redraft from the findings"}
 
 
@@ -59,6 +64,23 @@ def show(form: Form) -> tuple[dict[str, Any], str | None]:
             "Time budget, s", 0.0, None, recipe.budget.seconds, 10.0, "%g", **form.widget("time")
         ),
     }
+    with st.container(horizontal=True):
+        changes["writer_tools"] = st.toggle(
+            "Let the writer use tools", recipe.writer_tools, **form.widget("writer-tools")
+        )
+        changes["lessons"] = st.toggle("Learn lessons across runs", recipe.lessons, **form.widget("lessons"))
+    who, share = st.columns([3, 1])
+    changes["review"] = who.selectbox(
+        "Runs that wait for a person",
+        list(_REVIEW),
+        list(_REVIEW).index(recipe.review),
+        format_func=_REVIEW.__getitem__,
+        **form.widget("review"),
+    )
+    if changes["review"] == "sample":
+        changes["review_sample"] = share.number_input(
+            "Share, 0 to 1", 0.0, 1.0, float(recipe.review_sample), 0.05, **form.widget("sample")
+        )
     changes["writer_prompt"] = prompt_box(
         form,
         "writer",

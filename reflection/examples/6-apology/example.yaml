@@ -1,7 +1,7 @@
 title: Apology to a customer
+about: "The message must carry the facts that the support team has agreed."
 question: Write a short text message to Dana, apologising that her parcel is late.
 recipe:
-  description: The message must carry the facts that the support team has agreed.
   critics: [ensemble]
   checks: {max_words: 50, include: [Friday, refund, tracking], exclude: [inconvenience]}
 small:

@@ -1,0 +1,95 @@
+"""Tools for a model that can't call functions: a schema-constrained reply picks one."""
+
+import json
+from typing import Any
+
+from reflection import prompts
+
+Body = dict[str, Any]
+_DONE = "none"
+
+
+def involves_tools(body: Body) -> bool:
+    return "tools" in body or any(message["role"] == "tool" for message in body["messages"])
+
+
+def without_functions(body: Body) -> Body:
+    """The same request as plain turns."""
+    functions = [tool["function"] for tool in body.get("tools", ())]
+    turns = [_plain_turn(message) for message in body["messages"]]
+    changes: Body = {}
+    if functions:
+        listed = "\n".join(
+            f"- {f['name']}({', '.join(f['parameters'].get('properties', ()))}): {f['description']}"
+            for f in functions
+        )
+        has_results = any(message["role"] == "tool" for message in body["messages"])
+        turns.append(
+            {
+                "role": "user",
+                "content": prompts.fill(
+                    prompts.template("next_tool" if has_results else "pick_tool"), tools=listed
+                ),
+            }
+        )
+        choices = [_choice(function["name"], function["parameters"]) for function in functions]
+        choices += [_choice(_DONE, _object())] * has_results
+        schema = _object(call={"anyOf": choices})
+        changes["response_format"] = {
+            "type": "json_schema",
+            "json_schema": {"name": "call", "schema": schema},
+        }
+    return {
+        **{name: value for name, value in body.items() if name != "tools"},
+        "messages": _joined(turns),
+        **changes,
+    }
+
+
+def picked(reply: str) -> list[dict[str, Any]]:
+    """The reply as a function call, if it picks a tool."""
+    from json_repair import loads
+
+    given = loads(reply[:20_000])
+    call = given.get("call", given) if isinstance(given, dict) else None
+    if not isinstance(call, dict) or call.get("tool", _DONE) == _DONE:
+        return []
+    function = {
+        "name": str(call["tool"]),
+        "arguments": json.dumps(call.get("arguments", {}), ensure_ascii=False),
+    }
+    return [{"id": "", "type": "function", "function": function}]
+
+
+def _plain_turn(message: dict[str, Any]) -> dict[str, str]:
+    if message["role"] == "tool":
+        return {"role": "user", "content": f"The tool's result:\n{message['content']}"}
+    calls = (
+        f"I call {c['function']['name']} with {c['function']['arguments']}"
+        for c in message.get("tool_calls", ())
+    )
+    return {"role": message["role"], "content": "\n".join(calls) or message["content"]}
+
+
+def _joined(turns: list[dict[str, str]]) -> list[dict[str, str]]:
+    """Many chat templates want the roles to alternate."""
+    joined: list[dict[str, str]] = []
+    for turn in turns:
+        if joined and joined[-1]["role"] == turn["role"]:
+            joined[-1]["content"] += f"\n\n{turn['content']}"
+        else:
+            joined.append(dict(turn))
+    return joined
+
+
+def _choice(name: str, parameters: Body) -> Body:
+    return _object(tool={"type": "string", "enum": [name]}, arguments=parameters)
+
+
+def _object(**properties: Body) -> Body:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
