@@ -161,6 +161,27 @@ class Reviewed(BaseEvent):
     text: str
     note: str = ""
     reviewer: str = ""
+    sent_to: str | None = None  # a rejection that was sent back names the run that goes on
+
+    @property
+    def outcome(self) -> str:
+        return "sent back" if self.sent_to else self.decision
+
+
+class Undone(BaseEvent):
+    """The standing decision is taken back; the one before it, if any, stands again."""
+
+    kind: Literal["undone"] = "undone"
+    note: str = ""
+    reviewer: str = ""
+
+
+class Marked(BaseEvent):
+    """A person's opinion of the verdict in this slot. None takes it back."""
+
+    kind: Literal["marked"] = "marked"
+    right: bool | None
+    reviewer: str = ""
 
 
 Event = Annotated[
@@ -175,7 +196,9 @@ Event = Annotated[
     | Noted
     | Stopped
     | Resumed
-    | Reviewed,
+    | Reviewed
+    | Undone
+    | Marked,
     Field(discriminator="kind"),
 ]
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

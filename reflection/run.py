@@ -14,16 +14,20 @@ from reflection.events import (
     Event,
     Judged,
     Listed,
+    Marked,
     Resumed,
     Reviewed,
+    Slot,
     Started,
     Stopped,
     StopReason,
     Synthesized,
+    Undone,
 )
 from reflection.verdict import Verdict
 
 State = Literal["running", "awaiting_review", "done"]
+ReviewReason = Literal["needs_help", "did_not_pass", "all", "sample", "no_draft"]
 E = TypeVar("E")
 
 
@@ -49,7 +53,9 @@ class Run:
         self.recipe = started.recipe
         self.events: list[Event] = [started]
         self.drafts: list[Draft] = []
-        self.review: Reviewed | None = None
+        self.decisions: list[Reviewed | Undone] = []
+        self.standing: list[Reviewed] = []  # the decisions that were not undone
+        self.marks: dict[Slot, Marked] = {}
         self._stopped: Stopped | None = None
         for event in rest:
             self.apply(event)
@@ -74,7 +80,15 @@ class Run:
             case Resumed():
                 self._reopen()
             case Reviewed():
-                self.review = event
+                self.decisions.append(event)
+                self.standing.append(event)
+            case Undone():
+                self.decisions.append(event)
+                del self.standing[-1:]
+            case Marked(right=None):
+                self.marks.pop(event.slot, None)
+            case Marked():
+                self.marks[event.slot] = event
 
     def _place(self, verdict: Verdict) -> tuple[int, int]:
         """The recipe's order, whichever reply came first."""
@@ -107,6 +121,10 @@ class Run:
             if isinstance(critic, Checklist) and self.checklist
             else critic.aspect_names()
         )
+
+    @property
+    def review(self) -> Reviewed | None:
+        return self.standing[-1] if self.standing else None
 
     @property
     def stop_reason(self) -> StopReason | None:
@@ -155,10 +173,12 @@ class Run:
         return "awaiting_review" if self.review_reason and not self.review else "done"
 
     @property
-    def review_reason(self) -> Literal["needs_help", "did_not_pass", "all", "sample"] | None:
+    def review_reason(self) -> ReviewReason | None:
         """Why this run is one for a person to decide, if it is."""
-        if not self.drafts or self.started.experiment:
+        if self.started.experiment:
             return None
+        if not self.drafts:  # every uploaded row needs a decision, even one whose run failed
+            return "no_draft" if self.started.batch and self.recipe.review == "all" else None
         if self.needs_help or not self.passed:
             return "needs_help" if self.needs_help else "did_not_pass"
         if self.recipe.review == "all":
@@ -192,7 +212,7 @@ class Run:
         return sum(
             max(0.0, event.at - before.at)
             for before, event in pairwise(own)
-            if not isinstance(event, Resumed | Reviewed)
+            if not isinstance(event, Resumed | Reviewed | Undone | Marked)
         )
 
     def to_dict(self) -> dict[str, Any]:

@@ -19,6 +19,13 @@ def learn(run: Run) -> None:
         lessons.put(database(), stored)
 
 
+def relearn(run: Run) -> None:
+    """After a decision or an undo: what the run taught before goes, unless a person has edited it."""
+    if run.recipe.lessons:
+        lessons.take_back(database(), run.id)
+        learn(run)
+
+
 def _lesson(run: Run) -> str | None:
     about, review = f"For “{_short(run.question, 100)}”,", run.review
     if review and review.decision in ("overridden", "rejected"):

@@ -27,6 +27,11 @@ def put(db: Database, lesson: StoredLesson) -> None:
             connection.execute(lessons.insert().values(**texts, edited=False, created_at=time.time()))
 
 
+def take_back(db: Database, run_id: str) -> None:
+    with db.write() as connection:
+        connection.execute(lessons.delete().where(lessons.c.run_id == run_id, ~lessons.c.edited))
+
+
 def newest(db: Database, recipe: str, limit: int) -> list[StoredLesson]:
     columns = (lessons.c.run_id, lessons.c.recipe, lessons.c.question, lessons.c.text)
     query = sa.select(*columns).where(lessons.c.recipe == recipe).order_by(lessons.c.created_at.desc())

@@ -25,6 +25,9 @@ runs = Table(
     Column("search", Text, nullable=False, server_default=""),  # the question and the answer, case-folded
     Column("assurance", Double, nullable=False, server_default="0"),  # by confidence, then score
     Column("batch", String(32)),
+    Column("reviewed_at", Double),  # the last decision or undo
+    Column("marked_at", Double),  # the last mark on a verdict
+    Column("sent_to", String(32)),
     Column("event_count", Integer, nullable=False),
     # The lease, and what passes between the owner and those who watch.
     Column("owner", String(32)),
@@ -35,6 +38,9 @@ runs = Table(
     Index("runs_in_queue", "state", "assurance", "created_at"),
     Index("runs_by_batch", "batch", "created_at"),
     Index("runs_by_state", "state", "created_at"),
+    Index("runs_by_review", "reviewed_at"),
+    Index("runs_by_mark", "marked_at"),
+    Index("runs_by_outcome", "decision", "confidence"),
 )
 
 events = Table(
@@ -67,4 +73,26 @@ lessons = Table(
     Column("edited", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),
     Index("lessons_by_recipe", "recipe", "created_at"),
+)
+
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("id", String(32), primary_key=True),  # its runs' batch
+    Column("created_at", Double, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("recipe", Text, nullable=False),
+    Column("headings", Text, nullable=False),  # a JSON list
+    Column("row_count", Integer, nullable=False),
+)
+
+upload_rows = Table(
+    "upload_rows",
+    metadata,
+    Column("upload_id", String(32), ForeignKey("uploads.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("cells", Text, nullable=False),  # a JSON object
+    Column("run_id", String(32)),  # no foreign key: the row outlives a deleted run
+    Column("problem", Text),  # why it has no run
+    Index("upload_rows_by_run", "run_id"),
 )
