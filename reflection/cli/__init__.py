@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from reflection.cli import ask, history, serve
+from reflection.cli import ask, history, serve, worker
 from reflection.errors import BadInput, ReflectionError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 for command in (serve.ui, ask.ask, history.runs, history.show, ask.resume, history.review):
     app.command()(command)
+app.command()(worker.worker)
 
 
 def main() -> None:

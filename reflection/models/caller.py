@@ -34,7 +34,7 @@ class Caller:
             del self.journal.live[slot]
             raise ModelError(str(error), setup=True) from None
         try:
-            await exchange.complete(self._patience())
+            await exchange.complete(self._patience(), batch=bool(self.journal.run.started.batch))
             call = exchange.record()
             if whole:
                 _require_whole(call, "critic" if slot.critic else "writer")

@@ -14,6 +14,7 @@ from reflection.journal import Live
 from reflection.models import builtin, dialect, endpoints, plain_tools, prices, transport
 from reflection.models.defaults import first_chat_model
 from reflection.models.faults import Fault
+from reflection.models.limiter import limiter
 from reflection.models.reply import Reply
 
 MAX_ATTEMPTS = 10
@@ -38,6 +39,7 @@ class Exchange:
     def __init__(self, choice: ModelChoice, request: Request, live: Live, keys: Mapping[str, str]) -> None:
         self._endpoint = endpoints.find(choice.endpoint or endpoints.BUILT_IN)
         self._key = keys.get(self._endpoint.base_url) or endpoints.key_for(self._endpoint)
+        self._limiter = limiter(self._endpoint.base_url, endpoints.max_calls(self._endpoint))
         self._choice, self._request, self._live = choice, request, live
         self._model = choice.model or ""
         self._reply = Reply()
@@ -46,22 +48,41 @@ class Exchange:
         self._concessions: list[str] = []
         self._began = time.monotonic()
 
-    async def complete(self, patience: float = RETRY_SECONDS) -> None:
+    async def complete(self, patience: float = RETRY_SECONDS, *, batch: bool = False) -> None:
         """Raises ModelError once the call has failed for good, or a wait would outlast `patience`."""
-        deadline, failures = time.monotonic() + patience, 0
+        failures, spent = 0, 0.0
         while True:
             line = await self._line()
-            try:
-                await self._attempt(line)
+            async with self._limiter.turn(batch=batch, on_wait=self._show_queued):
+                began = time.monotonic()
+                if not self._retries:
+                    self._began = began
+                fault = await self._try(line)
+            if fault is None:
                 return
-            except Fault as fault:
-                if fault.salvage is not None:
-                    self._reply = Reply(content=fault.salvage, finish="stop")
-                    return
-                if fault.kind == "rejected" and dialect.learn(line.base_url, self._sent, fault.detail):
-                    continue
-                failures += 1
-                await self._wait(fault, _pause(fault, failures, deadline, line.base_url))
+            spent += time.monotonic() - began
+            if fault.kind == "rejected" and dialect.learn(line.base_url, self._sent, fault.detail):
+                continue
+            failures += 1
+            pause = _pause(fault, failures, patience - spent, line.base_url)
+            await self._wait(fault, pause)
+            spent += pause
+
+    def _show_queued(self) -> None:
+        self._live.waiting = f"Waiting for a turn at {self._endpoint.label}"
+
+    async def _try(self, line: transport.Line) -> Fault | None:
+        self._live.waiting = ""
+        try:
+            await self._attempt(line)
+        except Fault as fault:
+            if fault.status == 429:
+                self._limiter.throttled()
+            if fault.salvage is None:
+                return fault
+            self._reply = Reply(content=fault.salvage, finish="stop")
+        self._limiter.succeeded()
+        return None
 
     async def _line(self) -> transport.Line:
         endpoint = self._endpoint
@@ -73,8 +94,6 @@ class Exchange:
 
         server = await builtin.connect(self._model, show)
         show("", None)
-        if not self._retries:
-            self._began = time.monotonic()
         return transport.Line(server.base_url, server.api_key, endpoint.label, _BUILT_IN_TIMEOUT)
 
     async def _attempt(self, line: transport.Line) -> None:
@@ -158,17 +177,17 @@ class Exchange:
         )
 
 
-def _pause(fault: Fault, failures: int, deadline: float, base_url: str) -> float:
+def _pause(fault: Fault, failures: int, seconds_left: float, base_url: str) -> float:
     """How long to wait before the next attempt; raises if there should be none."""
     if fault.kind not in ("passing", "unreachable"):
         raise ModelError(_capital(fault.sentence), setup=fault.kind == "setup")
     pause = min(4.0, 0.1 * 2 ** (failures - 1)) * random.uniform(0.5, 1) + (fault.retry_after or 0)
     strange = fault.kind == "unreachable" and base_url not in _reached
-    if failures < (MAX_UNREACHABLE if strange else MAX_ATTEMPTS) and time.monotonic() + pause < deadline:
+    if failures < (MAX_UNREACHABLE if strange else MAX_ATTEMPTS) and pause < seconds_left:
         return float(pause)
     if fault.kind == "unreachable":
         raise ModelError(fault.sentence, setup=True)
-    if fault.retry_after and time.monotonic() + pause >= deadline:
+    if fault.retry_after and pause >= seconds_left:
         raise ModelError(
             f"{_capital(fault.sentence)}, and asks to wait {fault.retry_after:,.0f} s; try again then."
         )

@@ -48,6 +48,7 @@ class Endpoint(BaseModel):
     key_variable: str | None = None
     prices: dict[str, Price] = Field(default_factory=dict)
     timeout: float = Field(120, gt=0)  # seconds of silence after which a call counts as stalled
+    max_calls: int | None = Field(None, ge=1)  # in flight at once, from one process
 
     @property
     def label(self) -> str:
@@ -77,6 +78,15 @@ def setting(name: str) -> str | None:
         if isinstance(found, str) and found.strip():
             return found.strip()
     return None
+
+
+def max_calls(endpoint: Endpoint) -> int:
+    if endpoint.name == BUILT_IN:
+        return 2  # it answers one at a time; the rest wait here, where a person's call can pass a batch
+    given = str(endpoint.max_calls or os.environ.get("REFLECTION_MAX_CALLS") or 64).strip()
+    if not (given.isdecimal() and int(given)):
+        raise BadInput("REFLECTION_MAX_CALLS must be a whole number above 0, such as 64.")
+    return int(given)
 
 
 def clean_url(url: str) -> str:

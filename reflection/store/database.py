@@ -18,7 +18,7 @@ from reflection.home import home
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
 _REVISIONS = sorted(path.name[1:4] for path in (_MIGRATIONS / "versions").glob("v[0-9]*.py"))
-_MIGRATION_LOCK = 0x7265666C
+MIGRATION_LOCK = 0x7265666C
 
 
 class Database:
@@ -88,7 +88,7 @@ class Database:
             self._use_write_ahead_log()
         with self.write() as connection:
             if not self.is_sqlite:
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
             if not self._is_current(connection):
                 config = Config(attributes={"connection": connection})
                 config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
@@ -134,7 +134,7 @@ def _postgres_engine(address: sa.URL) -> sa.Engine:
     try:
         return sa.create_engine(address, pool_pre_ping=True, connect_args={"connect_timeout": 10})
     except ImportError:
-        raise StoreError("PostgreSQL needs a driver: pip install “psycopg[binary]”.") from None
+        raise StoreError("PostgreSQL needs an extra; in a clone, run: pip install “.[postgres]”.") from None
 
 
 _open: dict[str, Database] = {}

@@ -161,11 +161,13 @@ def request_stop(db: Database, run_id: str) -> None:
         connection.execute(runs.update().where(running).values(stop_requested=True))
 
 
-def abandoned(db: Database, origins: Sequence[Origin]) -> list[str]:
+def abandoned(db: Database, origins: Sequence[Origin], limit: int) -> list[str]:
     """Unfinished runs that nobody owns, oldest first."""
     waiting = (runs.c.state == "running") & runs.c.origin.in_(origins) & (runs.c.lease_until <= db.now)
     with db.read() as connection:
-        return list(connection.scalars(sa.select(runs.c.id).where(waiting).order_by(runs.c.created_at)))
+        return list(
+            connection.scalars(sa.select(runs.c.id).where(waiting).order_by(runs.c.created_at).limit(limit))
+        )
 
 
 def encode_live(live: Mapping[Slot, Live]) -> str:
