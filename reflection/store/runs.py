@@ -3,13 +3,14 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Any, Literal
 
 import sqlalchemy as sa
 from pydantic import ValidationError
 
 from reflection.errors import BadInput, Conflict, NotFound, StoreError
-from reflection.events import EVENT, Called, Event, Slot
+from reflection.events import EVENT, Called, Event, Judged, Slot
 from reflection.journal import Live
 from reflection.run import Run
 from reflection.store.database import Database
@@ -34,7 +35,11 @@ class Change:
     @classmethod
     def of(cls, run: Run, position: int) -> "Change":
         new = run.events[position:]
-        return cls(run.id, position, new, _summary(run) if new else {})
+        if all(
+            isinstance(event, Called | Judged) for event in new
+        ):  # the summary waits for the whole critique
+            return cls(run.id, position, new, {"event_count": len(run.events)})
+        return cls(run.id, position, new, _summary(run))
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Pulse:
     owned: bool
     stopping: bool
     origin: str
+    stamp: str
 
 
 def create(db: Database, run: Run, origin: Origin, owner: str | None) -> None:
@@ -83,9 +89,9 @@ def resolve_id(db: Database, given: str) -> str:
     if not (given.isascii() and given.isalnum()):
         raise _not_found(given)
     with db.read() as connection:
-        query = sa.select(runs.c.id).where(runs.c.id.between(given, given + "z" * 32)).limit(2)
-        found = connection.scalars(query).all()
-    if len(found) > 1:
+        query = sa.select(runs.c.id).where(runs.c.id.between(given, given + "z" * 32))
+        found = connection.scalars(query.order_by(runs.c.id).limit(2)).all()
+    if len(found) > 1 and found[0] != given:
         raise BadInput(f"More than one run's id starts with “{given}”; give more of it.")
     if not found:
         raise _not_found(given)
@@ -99,14 +105,15 @@ def pulse(db: Database, run_id: str) -> Pulse:
         runs.c.lease_until > db.now,
         runs.c.stop_requested,
         runs.c.origin,
+        runs.c.stamp,
     )
     with db.read() as connection:
         row = connection.execute(sa.select(*columns).where(runs.c.id == run_id)).first()
     if row is None:
         raise _not_found(run_id)
-    count, live, owned, stopping, origin = row
+    count, live, owned, stopping, origin, stamp = row
     streams = {Slot(*slot): Live(**stream) for slot, stream in json.loads(live or "[]")}
-    return Pulse(count, streams if owned else {}, owned, stopping, origin)
+    return Pulse(count, streams if owned else {}, owned, stopping, origin, stamp)
 
 
 def claim(db: Database, run_id: str, owner: str) -> bool:
@@ -127,18 +134,23 @@ def release(db: Database, run_id: str, owner: str) -> None:
 
 def renew(db: Database, change: Change, owner: str, live: str) -> bool:
     """Append under the lease, and renew it or, once the run has stopped, give it up. True if asked to stop."""
-    mine = (runs.c.id == change.run_id) & (runs.c.owner == owner)
-    if change.summary.get("stop_reason"):
-        lease: dict[str, Any] = {"owner": None, "lease_until": 0, "live": None, "stop_requested": False}
-    else:
-        lease = {"lease_until": db.now + LEASE_SECONDS, "live": live}
+    values = {**change.summary, "run": change.run_id, "holder": owner, "live": live}
+    if stopped := bool(change.summary.get("stop_reason")):
+        values |= {"owner": None, "live": None, "stop_requested": False}
     with db.write() as connection:
-        update = runs.update().where(mine).values(**lease).returning(runs.c.stop_requested)
-        stop_requested = connection.scalar(update, dict(change.summary))
+        stop_requested = connection.scalar(_renewal(db, stopped), values)
         if stop_requested is None:
             raise Conflict(f"Run {change.run_id} was taken over by another process, or deleted.")
         _insert_events(connection, change)
     return bool(stop_requested)
+
+
+@cache
+def _renewal(db: Database, stopped: bool) -> sa.Executable:
+    """Built once, as it is sent several times a second for each run."""
+    mine = (runs.c.id == sa.bindparam("run")) & (runs.c.owner == sa.bindparam("holder"))
+    until = 0 if stopped else db.now + LEASE_SECONDS
+    return runs.update().where(mine).values(lease_until=until).returning(runs.c.stop_requested)
 
 
 def append_unchanged(db: Database, change: Change) -> bool:
@@ -170,6 +182,12 @@ def abandoned(db: Database, origins: Sequence[Origin], limit: int) -> list[str]:
         )
 
 
+def delete(db: Database, run_id: str) -> None:
+    """Its events and its lesson go with it."""
+    with db.write() as connection:
+        connection.execute(runs.delete().where(runs.c.id == run_id))
+
+
 def encode_live(live: Mapping[Slot, Live]) -> str:
     return json.dumps([[slot, asdict(stream)] for slot, stream in live.items()])
 
@@ -189,7 +207,7 @@ def _insert_events(connection: sa.Connection, change: Change) -> None:
 
 
 def _summary(run: Run) -> dict[str, Any]:
-    usage = run.usage
+    usage, confidence, score = run.usage, run.confidence, run.self_score
     model = run.recipe.writer.model or next((event.call.model for event in run.all(Called)), "")
     answer = run.review.text if run.review else run.output or ""
     search = f"{run.question[:_SEARCHED_CHARS]}\n{answer[:_SEARCHED_CHARS]}".casefold()
@@ -203,10 +221,11 @@ def _summary(run: Run) -> dict[str, Any]:
         **{name: text.replace("\0", "") for name, text in texts.items()},  # PostgreSQL takes no NUL
         "state": run.state,
         "stop_reason": run.stop_reason,
-        "confidence": run.confidence,
-        "assurance": _ASSURANCE[run.confidence] + (-1 if run.self_score is None else run.self_score),
+        "confidence": confidence,
+        "assurance": _ASSURANCE[confidence] + (-1 if score is None else score),
         "batch": run.started.batch,
-        "score": run.self_score,
+        "parent": run.started.parent,
+        "score": score,
         "decision": run.review.decision if run.review else None,
         "reviewed_at": run.decisions[-1].at if run.decisions else None,
         "marked_at": max((mark.at for mark in run.marks.values()), default=None),

@@ -1,5 +1,7 @@
 """The tables. A change here needs a migration."""
 
+from uuid import uuid4
+
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -22,6 +24,8 @@ runs = Table(
     Column("id", String(32), primary_key=True),
     Column("created_at", Double, nullable=False),
     Column("origin", String(20), nullable=False),
+    # Tells a run from an earlier one of its id, deleted before this one was imported.
+    Column("stamp", String(32), nullable=False, server_default="", default=lambda: uuid4().hex),
     # A summary of the events, rewritten with each append.
     Column("question", Text, nullable=False),
     Column("recipe", Text, nullable=False),
@@ -37,6 +41,7 @@ runs = Table(
     Column("search", Text, nullable=False, server_default=""),  # the question and the answer, case-folded
     Column("assurance", Double, nullable=False, server_default="0"),  # by confidence, then score
     Column("batch", String(32)),
+    Column("parent", String(32)),  # no foreign key: a fork outlives the run that it came from
     Column("reviewed_at", Double),  # the last decision or undo
     Column("marked_at", Double),  # the last mark on a verdict
     Column("sent_to", String(32)),
@@ -46,7 +51,13 @@ runs = Table(
     Column("lease_until", Double, nullable=False),
     Column("stop_requested", Boolean, nullable=False),
     Column("live", Text),
-    Index("runs_by_time", "created_at"),
+    # Holds all that the Runs page filters by, so that counting and paging skip the texts.
+    Index(
+        "runs_by_filter",
+        *("created_at", "id", "origin", "recipe", "model"),
+        *("stop_reason", "confidence", "decision", "state", "sent_to"),
+    ),
+    Index("runs_by_parent", "parent"),
     Index("runs_in_queue", "state", "assurance", "created_at"),
     Index("runs_by_batch", "batch", "created_at"),
     Index("runs_by_state", "state", "created_at"),
