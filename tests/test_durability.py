@@ -1,5 +1,6 @@
 """Several processes on one database, crashes, and databases that can't be used."""
 
+# ruff: noqa: F811
 import json
 import random
 import sqlite3

@@ -221,6 +221,7 @@ def test_tool_calls_without_an_index_keep_their_signature(endpoint):
             "prompt is too long",
         ),
         (error(400, type="exceed_context_size_error"), "prompt is too long"),
+        (error(404, message='model "llama9" not found, try pulling it first'), "has no model"),
         (error(400, message="Something else."), "Something else"),
     ],
 )

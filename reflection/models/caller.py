@@ -4,20 +4,21 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 
 from reflection.critic_settings import ModelChoice
 from reflection.errors import BadInput, ModelError
 from reflection.events import Call, Called, Noted, Slot
 from reflection.evidence.kit import Kit
 from reflection.journal import Journal, Live
-from reflection.models.client import RETRY_SECONDS, Exchange, Request
+from reflection.models.client import RETRY_SECONDS, Exchange, Request, find_access
 
 
 class Caller:
     def __init__(self, journal: Journal, keys: Mapping[str, str] | None = None) -> None:
         self.journal = journal
         self.kit = Kit()
-        self._keys = keys or {}
+        self._access = cache(lambda name: find_access(name, keys or {}))
         self._asked: Counter[Slot] = Counter()
 
     async def ask(self, slot: Slot, choice: ModelChoice, request: Request, *, whole: bool = False) -> Call:
@@ -28,11 +29,12 @@ class Caller:
         if self._asked[slot] <= len(answered):
             return answered[self._asked[slot] - 1]
         await self.journal.saved()
+        live = Live()
         try:
-            exchange = Exchange(choice, request, self.journal.live.setdefault(slot, Live()), self._keys)
+            exchange = Exchange(choice, request, live, self._access(choice.endpoint))
         except BadInput as error:
-            del self.journal.live[slot]
             raise ModelError(str(error), setup=True) from None
+        self.journal.live[slot] = live
         try:
             await exchange.complete(self._patience(), batch=bool(self.journal.run.started.batch))
             call = exchange.record()

@@ -33,12 +33,22 @@ class Request:
     tools: Sequence[dict[str, Any]] = ()
 
 
+Access = tuple[endpoints.Endpoint, str | None]
+
+
+def find_access(name: str | None, keys: Mapping[str, str]) -> Access:
+    """An endpoint and its key. `keys` holds those that were given as arguments, by address."""
+    endpoint = endpoints.find(name or endpoints.BUILT_IN)
+    return endpoint, keys.get(endpoint.base_url) or endpoints.key_for(endpoint)
+
+
 class Exchange:
     """One call. `record()` says what was sent and received so far, also after a failure or a stop."""
 
-    def __init__(self, choice: ModelChoice, request: Request, live: Live, keys: Mapping[str, str]) -> None:
-        self._endpoint = endpoints.find(choice.endpoint or endpoints.BUILT_IN)
-        self._key = keys.get(self._endpoint.base_url) or endpoints.key_for(self._endpoint)
+    def __init__(
+        self, choice: ModelChoice, request: Request, live: Live, access: Access | None = None
+    ) -> None:
+        self._endpoint, self._key = access or find_access(choice.endpoint, {})
         self._limiter = limiter(self._endpoint.base_url, endpoints.max_calls(self._endpoint))
         self._choice, self._request, self._live = choice, request, live
         self._model = choice.model or ""

@@ -16,6 +16,7 @@ from reflection.home import home, write_private
 
 BUILT_IN = "built-in"
 ENVIRONMENT = "environment"
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 OPENAI_URL = "https://api.openai.com/v1"
 
 

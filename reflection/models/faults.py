@@ -13,7 +13,7 @@ _TOO_LONG = re.compile(
 )
 _NO_SUCH_MODEL = re.compile(
     r"model_not_found|DeploymentNotFound|(unknown|invalid|no such) model|not a valid model"
-    r"|model\b.{0,120}(not found|not exist)",
+    r"|model\b( \S+)? (was |is |does )?not (found|exist)",
     re.I,
 )
 

@@ -2,9 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from reflection.models.endpoints import BUILT_IN, Endpoint
-
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+from reflection.models.endpoints import BUILT_IN, THIS_MACHINE, Endpoint
 
 
 def cost(
@@ -15,7 +13,7 @@ def cost(
         return 0.0
     if price := endpoint.prices.get(model):
         return (input_tokens * price.input + output_tokens * price.output) / 1e6
-    if urlsplit(endpoint.base_url).hostname in _THIS_MACHINE:
+    if urlsplit(endpoint.base_url).hostname in THIS_MACHINE:
         return None  # no list has it, and loading the lists takes half a second
     from genai_prices import Usage, calc_price
 

@@ -3,16 +3,18 @@
 import asyncio
 import json
 import ssl
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
-from weakref import WeakKeyDictionary
+from urllib.parse import urlsplit
 
 import httpx2
 import openai
 
+from reflection.models.endpoints import THIS_MACHINE
 from reflection.models.faults import Fault, read_error, refusal
 from reflection.models.reply import Reply
 
@@ -36,12 +38,13 @@ class Line:
 
 @dataclass
 class _Pool:
-    http: httpx2.AsyncClient
-    clients: dict[Line, openai.AsyncOpenAI]
+    """One event loop's idle clients. Each holds one connection: the cost of a shared pool grows with its square."""
+
+    idle: defaultdict[Line, list[openai.AsyncOpenAI]]
     closer: AsyncIterator[None]
 
 
-_pools: WeakKeyDictionary[asyncio.AbstractEventLoop, _Pool] = WeakKeyDictionary()
+_pools: dict[asyncio.AbstractEventLoop, _Pool] = {}
 
 
 @cache
@@ -49,35 +52,41 @@ def _certificates() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
 
 
-async def _close_with_the_loop(http: httpx2.AsyncClient) -> AsyncIterator[None]:
+async def _close_with_the_loop() -> AsyncIterator[None]:
     """asyncio closes the generators that are still open when its loop shuts down."""
+    loop = asyncio.get_running_loop()
     try:
         yield
     finally:
-        _pools.pop(asyncio.get_running_loop(), None)
-        await http.aclose()
+        for clients in _pools.pop(loop).idle.values():
+            for client in clients:
+                await client.close()
 
 
-async def _client(line: Line) -> openai.AsyncOpenAI:
+def _new_client(line: Line) -> openai.AsyncOpenAI:
+    # A proxy can't reach this machine's own servers, and should not see their keys.
+    local = urlsplit(line.base_url).hostname in THIS_MACHINE
+    return openai.AsyncOpenAI(
+        base_url=line.base_url,
+        api_key=line.key or "none",  # given None, the package would send OPENAI_API_KEY here
+        max_retries=0,
+        timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
+        http_client=httpx2.AsyncClient(verify=_certificates(), follow_redirects=True, trust_env=not local),
+    )
+
+
+@asynccontextmanager
+async def _client(line: Line) -> AsyncIterator[openai.AsyncOpenAI]:
     loop = asyncio.get_running_loop()
     if loop not in _pools:
-        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=128)
-        direct = httpx2.AsyncHTTPTransport(verify=_certificates(), limits=limits)
-        # A proxy can't reach this machine's own servers, and should not see their keys.
-        local = dict.fromkeys(("all://127.0.0.1", "all://localhost", "all://[::1]"), direct)
-        http = httpx2.AsyncClient(verify=_certificates(), limits=limits, follow_redirects=True, mounts=local)
-        _pools[loop] = _Pool(http, {}, _close_with_the_loop(http))
+        _pools[loop] = _Pool(defaultdict(list), _close_with_the_loop())
         await anext(_pools[loop].closer)
-    pool = _pools[loop]
-    if line not in pool.clients:
-        pool.clients[line] = openai.AsyncOpenAI(
-            base_url=line.base_url,
-            api_key=line.key or "none",  # given None, the package would send OPENAI_API_KEY here
-            max_retries=0,
-            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-            http_client=pool.http,
-        )
-    return pool.clients[line]
+    idle = _pools[loop].idle[line]
+    client = idle.pop() if idle else _new_client(line)
+    try:
+        yield client
+    finally:
+        idle.append(client)
 
 
 @asynccontextmanager
@@ -101,8 +110,8 @@ async def _faults(line: Line, model: str) -> AsyncIterator[asyncio.Timeout]:
 
 async def send(line: Line, body: dict[str, Any], reply: Reply, on_chunk: Callable[[], None]) -> None:
     """Fill `reply` with one whole answer, or raise a Fault."""
-    client, loop = await _client(line), asyncio.get_running_loop()
-    async with _faults(line, body["model"]) as silence:
+    loop = asyncio.get_running_loop()
+    async with _client(line) as client, _faults(line, body["model"]) as silence:
         # The raw response, as the package's own stream takes HTML or a cut stream for a whole reply.
         response = await client.post("/chat/completions", body=body, cast_to=httpx2.Response, stream=True)
         try:
@@ -158,8 +167,8 @@ async def _chunks(response: httpx2.Response) -> AsyncIterator[Any]:
 
 
 async def list_models(line: Line) -> list[str]:
-    async with _faults(line, ""):
-        response = await (await _client(line)).get("/models", cast_to=httpx2.Response)
+    async with _client(line) as client, _faults(line, ""):
+        response = await client.get("/models", cast_to=httpx2.Response)
     listing = _json_or_text(response.text)
     entries = listing.get("data") if isinstance(listing, dict) else listing
     if not isinstance(entries, list):

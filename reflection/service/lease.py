@@ -13,6 +13,7 @@ from reflection.store import runs
 from reflection.store.database import Database
 
 _BEAT_SECONDS = 0.15
+_GATHER_SECONDS = 0.02  # verdicts that come together are stored together
 T = TypeVar("T")
 
 
@@ -54,7 +55,9 @@ class LeasedJournal(Journal):
             with suppress(TimeoutError):
                 async with asyncio.timeout(_BEAT_SECONDS):  # wait_for can swallow a cancellation
                     await self._news.wait()
-            await asyncio.shield(self._write(beat=not self._news.is_set()))
+            beat = not self._news.is_set()
+            await asyncio.sleep(0 if beat else _GATHER_SECONDS)
+            await asyncio.shield(self._write(beat=beat))
 
     async def _write(self, *, beat: bool) -> None:
         """Shielded by its callers: a write that has begun must be counted, or it would be made twice."""

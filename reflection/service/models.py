@@ -51,7 +51,7 @@ def derive_checklist(question: str, recipe: Recipe) -> tuple[str, ...]:
     recipe = defaults.complete(recipe, app=True)
 
     async def ask(request: client.Request) -> Call:
-        exchange = client.Exchange(recipe.critic, request, Live(), {})
+        exchange = client.Exchange(recipe.critic, request, Live())
         await exchange.complete()
         return exchange.record()
 
@@ -64,7 +64,7 @@ def start_test(endpoint: Endpoint, live: Live) -> Future[Call]:
 
     async def greet() -> Call:
         request = client.Request([{"role": "user", "content": "Say hello in five words or fewer."}])
-        exchange = client.Exchange(choice, request, live, {})
+        exchange = client.Exchange(choice, request, live)
         try:
             await exchange.complete(patience=5)
         except ModelError as error:
