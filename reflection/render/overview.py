@@ -57,7 +57,7 @@ def answer(run: Run, live: Mapping[Slot, Live]) -> str:
         return html.card(html.label(f"Draft {len(run.drafts) + 1}, being written") + streaming(writing))
     review = run.review
     if review:
-        state = html.chip(review.decision.capitalize(), _DECISION_TONES[review.decision])
+        state = html.chip(review.outcome.capitalize(), _DECISION_TONES[review.decision])
     elif run.state == "awaiting_review":
         state = html.chip("Waits for your review", "warn")
     else:

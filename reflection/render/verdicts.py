@@ -29,6 +29,10 @@ def _quotes(draft: Draft) -> dict[str, tuple[int, int]]:
     return dict(sorted(found.items(), key=lambda item: item[1][::-1]))
 
 
+def quote_numbers(draft: Draft) -> dict[str, int]:
+    return {quote: number for number, quote in enumerate(_quotes(draft), 1)}
+
+
 def highlighted(draft: Draft) -> str:
     spans = list(_quotes(draft).values())
     edges = sorted({0, len(draft.text), *(edge for span in spans for edge in span)})
@@ -42,7 +46,7 @@ def highlighted(draft: Draft) -> str:
 
 
 def listed(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
-    numbers = {quote: number for number, quote in enumerate(_quotes(draft), 1)}
+    numbers = quote_numbers(draft)
     ordered = sorted(draft.verdicts, key=lambda verdict: verdict.observe)
     done = [_verdict(verdict, story.aspect_name(run, verdict), numbers) for verdict in ordered]
     pending = [

@@ -1,0 +1,145 @@
+"""A file of questions goes through one recipe into the review queue, and comes back with its answers."""
+
+import time
+from uuid import uuid4
+
+from reflection.errors import BadInput, NotFound
+from reflection.events import Resumed
+from reflection.lab.datasets import Table
+from reflection.recipe import Recipe
+from reflection.run import Run
+from reflection.service import decisions
+from reflection.service.send_back import latest
+from reflection.service.start import clean_text, new_run
+from reflection.store import reviews, runs, uploads
+from reflection.store.database import database
+from reflection.store.uploads import Progress, Row, Upload
+
+MAX_ROWS = 10_000
+_ADDED = ("final_answer", "decision", "reviewer", "note", "decided_at", "confidence", "problem", "run_id")
+
+
+def start(
+    table: Table,
+    name: str,
+    recipe: Recipe,
+    *,
+    question: str,
+    draft: str | None = None,
+    judge_only: bool = False,
+) -> Upload:
+    """`question` and `draft` name columns. With `judge_only`, existing answers are not revised."""
+    if len(table.rows) > MAX_ROWS:
+        raise BadInput(f"The file has {len(table.rows):,} rows and the limit is {MAX_ROWS:,}; split it.")
+    for column in (question, draft):
+        if column is not None and column not in table.columns:
+            raise BadInput(f"The file has no column “{column}”; pick one of its own.")
+    recipe = recipe.replace(review="all", max_iterations=1 if judge_only else None)
+    printable = "".join(filter(str.isprintable, name))[:200]
+    upload = Upload(
+        uuid4().hex[:12], time.time(), printable, recipe.name, list(table.columns), len(table.rows)
+    )
+    rows, started = [], []
+    for number, cells in enumerate(table.rows, 1):
+        try:
+            asked, given = _texts(cells, question, draft)
+        except BadInput as error:
+            rows.append(Row(number, cells, None, str(error)))
+            continue
+        started.append(new_run(asked, recipe, draft=given, batch=upload.id, app=True))
+        rows.append(Row(number, cells, started[-1].id, None))
+    if not started:
+        raise BadInput(f"No row has a usable question in the column “{question}”; pick another column.")
+    uploads.create(database(), upload, rows, started)
+    return upload
+
+
+def _texts(cells: dict[str, str], question: str, draft: str | None) -> tuple[str, str | None]:
+    if not (asked := cells.get(question, "")).strip():
+        raise BadInput("The question is empty.")
+    given = "" if draft is None else cells.get(draft, "")
+    return clean_text(asked, "question"), clean_text(given, "answer") if given.strip() else None
+
+
+def export(upload_id: str) -> Table:
+    """Every row as it came, in its place, with the review's columns after its own."""
+    db = database()
+    upload, rows = uploads.load(db, upload_id), uploads.rows(db, upload_id)
+    names = {name: _unused(name, upload.columns) for name in _ADDED}
+    found = reviews.load_many(db, [row.run_id for row in rows if row.run_id])
+    results = {run.id: _result(latest(run)) for run in found}
+    exported = []
+    for row in rows:
+        missing = {"decision": "not run", "problem": row.problem or "Its run was deleted."}
+        result = results.get(row.run_id or "", missing)
+        exported.append({**row.cells, **{column: result.get(name, "") for name, column in names.items()}})
+    return Table([*upload.columns, *names.values()], exported)
+
+
+def _result(run: Run) -> dict[str, str]:
+    result = {
+        "final_answer": run.final_answer or "",
+        "decision": "running" if run.state == "running" else "waiting" if run.drafts else "failed",
+        "confidence": run.confidence or "",
+        "problem": run.error or "",
+        "run_id": run.id,
+    }
+    if review := run.review:
+        result |= {
+            "decision": review.outcome,
+            "reviewer": review.reviewer,
+            "note": review.note,
+            "decided_at": decisions.timestamp(review.at),
+        }
+    return result
+
+
+def _unused(name: str, columns: list[str]) -> str:
+    taken = {column.casefold() for column in columns}
+    return next(
+        new for n in range(1, len(taken) + 2) if (new := f"{name}_{n}" if n > 1 else name) not in taken
+    )
+
+
+def try_failed_again(upload_id: str) -> None:
+    """Reopen the undecided runs that ended in an error; the app takes them up as it did at first."""
+    db = database()
+    for run in reviews.load_many(db, uploads.failed(db, upload_id)):
+        if run.error and not run.review:
+            position = len(run.events)
+            run.apply(Resumed(attempt=len(run.all(Resumed)) + 1))
+            runs.append_unchanged(db, runs.Change.of(run, position))
+
+
+def source(run: Run) -> tuple[Upload, Row] | None:
+    """The file and the row that a run came from."""
+    db = database()
+    if not run.started.batch:
+        return None
+    try:
+        while (row := uploads.row_of(db, run.id)) is None and run.started.parent:
+            run = runs.load(db, run.started.parent)
+        return (uploads.load(db, run.started.batch or ""), row) if row else None
+    except NotFound:
+        return None
+
+
+def newest(limit: int, offset: int = 0) -> list[Upload]:
+    return uploads.newest(database(), limit, offset)
+
+
+def count() -> int:
+    return uploads.count(database())
+
+
+def progress(upload_id: str) -> Progress:
+    return uploads.progress(database(), upload_id)
+
+
+def left_out(upload_id: str) -> list[Row]:
+    return uploads.left_out(database(), upload_id)
+
+
+def delete(upload_id: str) -> None:
+    """With its runs and their decisions."""
+    uploads.delete(database(), upload_id)

@@ -1,0 +1,139 @@
+"""Files uploaded for review: their rows as they came, and the run of each."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from reflection.errors import NotFound
+from reflection.run import Run
+from reflection.store.database import Database
+from reflection.store.runs import Change
+from reflection.store.tables import events, runs, upload_rows, uploads
+
+
+@dataclass(frozen=True)
+class Upload:
+    id: str
+    created_at: float
+    name: str
+    recipe: str
+    columns: list[str]
+    row_count: int
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # from 1, not counting the headings
+    cells: dict[str, str]
+    run_id: str | None
+    problem: str | None
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Counts of runs; one that was sent back is counted as the run that goes on."""
+
+    running: int
+    waiting: int
+    decided: int
+    failed: int  # those among the waiting that ended in an error
+
+
+def create(db: Database, upload: Upload, rows: Sequence[Row], started: Sequence[Run]) -> None:
+    """All or nothing. The runs have no owner, so the app takes them up a few at a time."""
+    unowned = {"origin": "upload", "stop_requested": False, "lease_until": 0}
+    about = {
+        "id": upload.id,
+        "created_at": upload.created_at,
+        "name": upload.name,
+        "recipe": upload.recipe,
+        "headings": json.dumps(upload.columns),
+        "row_count": upload.row_count,
+    }
+    inserts = {
+        uploads: [about],
+        upload_rows: [{**vars(row), "upload_id": upload.id, "cells": json.dumps(row.cells)} for row in rows],
+        runs: [
+            {"id": run.id, "created_at": run.started.at, **unowned, **Change.of(run, 0).summary}
+            for run in started
+        ],
+        events: [
+            {"run_id": run.id, "position": n, "key": json.dumps(event.key), "data": event.model_dump_json()}
+            for run in started
+            for n, event in enumerate(run.events)
+        ],
+    }
+    with db.write() as connection:
+        for table, values in inserts.items():
+            connection.execute(table.insert(), values)
+
+
+def _uploads(db: Database, query: sa.Executable) -> list[Upload]:
+    with db.read() as connection:
+        return [
+            Upload(row.id, row.created_at, row.name, row.recipe, json.loads(row.headings), row.row_count)
+            for row in connection.execute(query)
+        ]
+
+
+def newest(db: Database, limit: int, offset: int = 0) -> list[Upload]:
+    return _uploads(db, sa.select(uploads).order_by(uploads.c.created_at.desc()).limit(limit).offset(offset))
+
+
+def count(db: Database) -> int:
+    with db.read() as connection:
+        return connection.scalar(sa.select(sa.func.count()).select_from(uploads)) or 0
+
+
+def load(db: Database, upload_id: str) -> Upload:
+    if found := _uploads(db, sa.select(uploads).where(uploads.c.id == upload_id)):
+        return found[0]
+    raise NotFound("This upload was deleted; upload the file again.")
+
+
+def _rows(db: Database, *where: sa.ColumnElement[bool]) -> list[Row]:
+    query = sa.select(upload_rows).where(*where).order_by(upload_rows.c.number)
+    with db.read() as connection:
+        return [Row(r.number, json.loads(r.cells), r.run_id, r.problem) for r in connection.execute(query)]
+
+
+def rows(db: Database, upload_id: str) -> list[Row]:
+    return _rows(db, upload_rows.c.upload_id == upload_id)
+
+
+def left_out(db: Database, upload_id: str) -> list[Row]:
+    return _rows(db, upload_rows.c.upload_id == upload_id, upload_rows.c.problem.is_not(None))
+
+
+def row_of(db: Database, run_id: str) -> Row | None:
+    return next(iter(_rows(db, upload_rows.c.run_id == run_id)), None)
+
+
+def progress(db: Database, upload_id: str) -> Progress:
+    # The states are counted, not filtered on, so that the batch's index is the one used.
+    waiting = runs.c.state == "awaiting_review"
+    kinds = (
+        runs.c.state == "running",
+        waiting,
+        (runs.c.state == "done") & runs.c.sent_to.is_(None),
+        waiting & (runs.c.stop_reason == "error"),
+    )
+    query = sa.select(*(sa.func.count(sa.case((kind, 1))) for kind in kinds)).where(runs.c.batch == upload_id)
+    with db.read() as connection:
+        return Progress(*map(int, connection.execute(query).one()))
+
+
+def failed(db: Database, upload_id: str) -> list[str]:
+    query = sa.select(runs.c.id).where(
+        runs.c.batch == upload_id, runs.c.stop_reason == "error", runs.c.decision.is_(None)
+    )
+    with db.read() as connection:
+        return list(connection.scalars(query))
+
+
+def delete(db: Database, upload_id: str) -> None:
+    with db.write() as connection:
+        if connection.execute(uploads.delete().where(uploads.c.id == upload_id)).rowcount:
+            connection.execute(runs.delete().where(runs.c.batch == upload_id))
