@@ -80,6 +80,14 @@ def test_code_flags_an_invented_figure_that_the_judge_lets_by(endpoint, policy):
     assert "policy.md, passage 1" in timeline.steps(get_run(run.id))[2]
 
 
+def test_each_wrong_figure_gets_the_passage_that_has_its_kind(endpoint, policy):
+    run = reflect(
+        "Returns and shipping?", docs=[policy], draft="Opened headphones: 9 days and $5.", max_iterations=1
+    )
+    findings = by_aspect(run.drafts[0])["figures"].findings
+    assert [(finding.quote, finding.passage.number) for finding in findings] == [("9 days", 1), ("$5", 2)]
+
+
 @pytest.mark.parametrize(
     ("reply", "score", "status"),
     [

@@ -11,9 +11,9 @@ from reflection.critic_settings import Grounding
 from reflection.critics import schemas
 from reflection.critics.case import Case
 from reflection.critics.reading import read_json, read_object, read_text
-from reflection.evidence.figures import unsupported
+from reflection.evidence.figures import Figure, figures, unsupported
 from reflection.models.defaults import judge_model
-from reflection.text import find_quote, sentences, words
+from reflection.text import sentences, words
 from reflection.verdict import Claim, ClaimStatus, Finding, Passage, Reading
 
 _MAX_STATEMENTS = {False: 30, True: 4}  # by `brief`; a longer draft is judged in runs of sentences
@@ -75,7 +75,7 @@ def _figures(case: Case, passages: Sequence[Passage]) -> Reading:
             quote=figure.quote,
             problem=f'"{figure.quote}" is in neither the documents nor the question.',
             fix="Use only the figures that the source gives.",
-            passage=_nearest(case, figure.quote, passages),
+            passage=_nearest(case, figure, passages),
         )
         for figure in missing
     )
@@ -87,11 +87,15 @@ def _figures(case: Case, passages: Sequence[Passage]) -> Reading:
     )
 
 
-def _nearest(case: Case, quote: str, passages: Sequence[Passage]) -> Passage | None:
-    """The passage most likely to hold the right figure."""
-    sentence = next((s for s in sentences(case.draft.text) if find_quote(s, quote)), "")
-    ranked = case.caller.kit.search(f"{case.run.question} {sentence}", 10)
-    return next((passage for passage in [*ranked, *passages] if passage in passages), None)
+def _nearest(case: Case, wrong: Figure, passages: Sequence[Passage]) -> Passage | None:
+    """The passage most likely to hold the right figure: the best match that has one of the same unit."""
+    sentence = next((s for s in sentences(case.draft.text) if wrong.quote in s), "")
+    found = case.caller.kit.search(f"{case.run.question} {sentence}", 10)
+    ranked = [passage for passage in [*found, *passages] if passage in passages]
+    alike = [
+        passage for passage in ranked if any(figure.unit == wrong.unit for figure in figures(passage.text))
+    ]
+    return next(iter(alike or ranked), None)
 
 
 def _schema(statements: int, passages: int, brief: bool) -> schemas.Schema:

@@ -39,8 +39,13 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
                 reason=f"The {broken[0].tool} tool failed, so this is not verified: {broken[0].result}"
             )
         results = "; ".join(f"{event.input} gave {event.result[:300]}" for event in used if event.ok)
-        if case.brief and results:  # a small judge does not pass on what it saw
-            told = Finding(problem=reading.reason, fix=f"Use this result: {results}")
+        if (
+            case.brief and results and reading.score is not None and not passes
+        ):  # a small judge garbles what it saw
+            told = Finding(
+                problem="The judge finds the answer at odds with the tool's result.",
+                fix=f"Use this result: {results}",
+            )
             return reading.model_copy(update={"findings": (told,)})
         return reading
 

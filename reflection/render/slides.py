@@ -35,7 +35,9 @@ def slides(run: Run) -> list[Slide]:
         if kind == "drafted":
             found.append(Slide(_written(then, draft), timeline.last(timeline.draft_step(then, draft)), then))
         else:
-            found.append(Slide(_judged(draft), timeline.last(timeline.critique_step(then, draft, {})), then))
+            found.append(
+                Slide(_judged(then, draft), timeline.last(timeline.critique_step(then, draft, {})), then)
+            )
     closing = overview.answer(run, {}) + overview.figures(run) + overview.notices(run)
     return [*found, Slide(story.headline(run), html.tag("div", closing, "rs-stack"), run)]
 
@@ -60,13 +62,13 @@ def _written(run: Run, draft: Draft) -> str:
     return f"Given {story.plural(heard, 'finding')}, the writer {did}."
 
 
-def _judged(draft: Draft) -> str:
+def _judged(run: Run, draft: Draft) -> str:
     if draft.passed:
         return f"Every verdict passes, so draft {draft.iteration} is the answer."
     if not draft.failing:
         return f"A critic gave no usable verdict on draft {draft.iteration}, so it can't pass."
     problem = " ".join(draft.open_findings[0][1].problem.split())
-    faults = _in_words([verdict.aspect.replace("_", " ") for verdict in draft.failing][:4])
+    faults = _in_words([story.aspect_name(run, verdict) for verdict in draft.failing][:4])
     return f"Draft {draft.iteration} falls short on {faults}. {problem if len(problem) < 160 else ''}".strip()
 
 

@@ -7,6 +7,7 @@ from reflection.run import Run
 from reflection.stopping import spent_budget
 from reflection.verdict import Verdict
 
+_CHECK_NAMES = {"include": "required words", "exclude": "banned words", "max_words": "word limit"}
 STOP_LABELS = {
     "approved": "Passed",
     "critic_failed": "Critic failed",
@@ -131,7 +132,7 @@ def duration(seconds: float) -> str:
     if seconds < 10:
         return f"{seconds:.1f} s"
     minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+    return " ".join(f"{count} {unit}" for count, unit in ((minutes, "min"), (rest, "s")) if count)
 
 
 def plural(count: int, noun: str) -> str:
@@ -141,7 +142,11 @@ def plural(count: int, noun: str) -> str:
 def aspect_name(run: Run, verdict: Verdict) -> str:
     """With its critic, where two critics judge an aspect of one name."""
     shared = sum(verdict.aspect in critic.aspect_names() for critic in run.recipe.critics) > 1
-    name = verdict.aspect.replace("_", " ") if verdict.critic == "checks" else verdict.aspect
+    name = (
+        _CHECK_NAMES.get(verdict.aspect, verdict.aspect.replace("_", " "))
+        if verdict.critic == "checks"
+        else verdict.aspect
+    )
     return f"{name} ({verdict.critic})" if shared else name
 
 

@@ -3,6 +3,7 @@
 import time
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from reflection.render import html, story
 from reflection.render.slides import Slide, slides
@@ -17,17 +18,11 @@ def recording(name: str) -> None:
     kept = examples.recording(name)
     model = story.model_name(kept.run.recipe.writer.model or "")
     picked = f"picked from {kept.tries} tries" if kept.tries > 1 else "the only try"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(
-            html.row(
-                html.bold(kept.example.title),
-                html.chip("Recording", "warn"),
-                html.small(f"A real run of {model}, unedited, {picked}. {kept.example.about}"),
-            )
-        )
+    about = html.small(f"A real run of {model}, unedited, {picked}. {kept.example.about}")
+    st.html(html.row(html.bold(kept.example.title), html.chip("Recording", "warn"), about))
+    with _show(kept.run):
         st.button("Run it yourself", icon=":material/autorenew:", on_click=_try, args=(kept.example,))
         st.button("Close", icon=":material/close:", on_click=st.query_params.clear)
-    _show(kept.run)
 
 
 def _try(example: examples.Example) -> None:
@@ -36,21 +31,21 @@ def _try(example: examples.Example) -> None:
 
 
 def present(run: Run) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        frame.small(" ".join(run.question.split())[:200])
-        st.space("stretch")
+    frame.small(" ".join(run.question.split())[:200])
+    with _show(run):
         st.button(
             "Close", icon=":material/close:", on_click=st.query_params.from_dict, args=({"run": run.id},)
         )
-    _show(run)
 
 
-def _show(run: Run) -> None:
+def _show(run: Run) -> DeltaGenerator:
+    """Draws the slide, and gives the row of controls to add to."""
     deck = slides(run)
     asked = st.query_params.get("step", "1")
     step = min(max(1, int(asked) if asked.isdecimal() and len(asked) < 5 else 1), len(deck))
     playing = st.session_state.get("playing") == run.id and step < len(deck)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    controls = st.container(horizontal=True, vertical_alignment="center")
+    with controls:
         st.button("Back", shortcut="Left", disabled=step == 1, on_click=_go, args=(step - 1,))
         st.button(
             "Next",
@@ -69,6 +64,7 @@ def _show(run: Run) -> None:
     _slide(deck[step - 1], len(run.drafts))
     if playing:
         _advance(step + 1, run.id)
+    return controls
 
 
 def _slide(slide: Slide, drafts: int) -> None:

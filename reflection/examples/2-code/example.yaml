@@ -7,7 +7,7 @@ recipe:
         asserts: |
           assert slugify("Hello World") == "hello-world"
           assert slugify("  Tidy up  ") == "tidy-up"
-          assert slugify("Salt & Pepper") == "salt-and-pepper"
+          assert slugify("Top 10 Tips") == "top-10-tips"
 small:
-  revise: redraft
+  revise: edit
   max_iterations: 4
