@@ -1,7 +1,7 @@
 import streamlit as st
 
 from reflection.models import endpoints
-from reflection.viewer import endpoint_card, frame, model_picker
+from reflection.viewer import endpoint_card, frame, identity, model_picker
 
 frame.heading("Models", "Any OpenAI-compatible endpoint, or the small model that is built in.")
 known, new = st.columns([3, 2], gap="large")
@@ -11,4 +11,7 @@ with known:
         endpoint_card.show(endpoint, in_use=endpoint.name == in_use)
 with new, st.container(border=True):
     st.subheader("Add an endpoint", anchor=False)
-    model_picker.connect_form(detailed=True)
+    if identity.is_admin():
+        model_picker.connect_form(detailed=True)
+    else:
+        frame.small("Only an admin can change endpoints and keys.")

@@ -8,7 +8,9 @@ from typer import Option
 
 
 def ui(
-    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    host: Annotated[
+        str, Option(help="The address to listen on; beyond loopback it needs sign-in.")
+    ] = "127.0.0.1",
     port: Annotated[
         int | None, Option(min=1, max=65535, help="By default the first free one from 8501.")
     ] = None,
@@ -16,9 +18,12 @@ def ui(
     """Open the app."""
     import runpy
 
+    from reflection.access.policy import Policy, read_secrets
+
     package = Path(__file__).parent.parent
     installed = package / "_app" / "app.py"
     script = installed if installed.exists() else package.parent / "app.py"
+    Policy.read(read_secrets([Path.home(), Path.cwd(), script.parent])).check(host)
     sys.argv = [
         "streamlit",
         "run",

@@ -10,7 +10,7 @@ from reflection.service import background
 from reflection.service.estimate import estimate
 from reflection.service.examples import examples, recorded
 from reflection.service.start import new_run
-from reflection.viewer import critic_picker, evidence_picker, form, frame, model_picker, settings
+from reflection.viewer import critic_picker, evidence_picker, form, frame, identity, model_picker, settings
 
 
 def show() -> None:
@@ -45,7 +45,8 @@ def show() -> None:
         with evidence:
             changes |= evidence_picker.sources(state, names, changes["writer_tools"])
         try:
-            recipe = Recipe(**{**dict(state.recipe), **changes, "critics": critics, "max_iterations": drafts})
+            recipe = state.recipe.edited({**changes, "critics": critics, "max_iterations": drafts})
+            identity.require_allowed(recipe)
             complete = defaults.complete(recipe, app=True)
         except ReflectionError as error:
             with model:

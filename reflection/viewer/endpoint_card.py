@@ -10,7 +10,7 @@ from reflection.models import builtin, endpoints
 from reflection.models.endpoints import BUILT_IN, ENVIRONMENT, Endpoint, Price
 from reflection.render import html, overview, story
 from reflection.service import models
-from reflection.viewer import frame, model_picker
+from reflection.viewer import frame, identity, model_picker
 
 
 def show(endpoint: Endpoint, *, in_use: bool) -> None:
@@ -24,6 +24,11 @@ def show(endpoint: Endpoint, *, in_use: bool) -> None:
                 html.small(endpoint.base_url),
             )
         )
+        if not identity.is_admin():
+            frame.small(
+                model_picker.WEAK if name == BUILT_IN else _model(endpoint) or "It uses its first model."
+            )
+            return
         if name == BUILT_IN:
             _built_in(endpoint)
         else:
@@ -59,10 +64,14 @@ def _built_in(endpoint: Endpoint) -> None:
         _save(endpoint, model=source.strip() or None)
 
 
+def _model(endpoint: Endpoint) -> str | None:
+    return endpoint.model or (endpoints.setting("REFLECTION_MODEL") if endpoint.name == ENVIRONMENT else None)
+
+
 def _remote(endpoint: Endpoint) -> None:
     name = endpoint.name
     listed = st.session_state.get(f"listed-{name}")
-    current = endpoint.model or (endpoints.setting("REFLECTION_MODEL") if name == ENVIRONMENT else None)
+    current = _model(endpoint)
     options = list(dict.fromkeys([*filter(None, [current]), *(listed or [])]))
     model = st.selectbox(
         "Model",

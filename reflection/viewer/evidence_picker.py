@@ -7,7 +7,7 @@ import streamlit as st
 from reflection.critic_settings import Checklist, Grounding, Tools
 from reflection.evidence.tools import TOOL_NAMES
 from reflection.service import knowledge, models
-from reflection.viewer import frame
+from reflection.viewer import frame, identity
 from reflection.viewer.form import Form
 
 Fields = dict[str, Any]
@@ -77,6 +77,7 @@ def checklist(form: Form, critic: Checklist) -> Fields:
     place, widget = st.container(), form.widget("checklist")
     if st.button("Derive it from the question now"):
         with st.spinner("Asking the critics' model"), frame.errors_shown():
+            identity.require_allowed(form.recipe)
             items = models.derive_checklist(st.session_state.get("question", ""), form.recipe)
             st.session_state[widget["key"]] = "\n".join(items)
     st.session_state.setdefault(widget["key"], "\n".join(critic.items))

@@ -9,6 +9,7 @@ from streamlit.navigation.page import Page
 
 from reflection.errors import ReflectionError
 from reflection.render import html
+from reflection.viewer import identity, sign_in
 
 REFLECT_PAGE = "pages/reflect.py"
 _HERE = Path(__file__).parent
@@ -19,8 +20,14 @@ def show(pages: Sequence[Page]) -> None:
     st.set_page_config(page_title="Reflection Studio", page_icon=logo, layout="wide")
     st.logo(logo, size="large")
     st.html(f"<style>{html.stylesheet()}{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>")
+    if not (user := identity.user()):
+        sign_in.show_in_place_of(pages)
+        return
+    page = st.navigation(pages, position="top")
+    if identity.policy().sign_in:
+        sign_in.badge(user)
     with errors_shown():
-        st.navigation(pages, position="top").run()
+        page.run()
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from reflection.recipe import Recipe
 from reflection.render import html, story
 from reflection.service import models
 from reflection.service.start import judges_itself
-from reflection.viewer import frame
+from reflection.viewer import frame, identity
 
 WEAK = "The built-in model is small, English only and a weak judge."
 OTHER = "Other"
@@ -24,6 +24,8 @@ def show(recipe: Recipe) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         judged = html.small(f"judged by {critic}", "p") if critic != writer else ""
         st.html(html.small(f"Model · {place}", "p") + html.bold(writer) + judged)
+        if not identity.is_admin():
+            return
         with st.popover("Paste a key", icon=":material/key:", key=f"key-box-{where.name}-{where.base_url}"):
             connect_form(detailed=False)
 

@@ -4,9 +4,10 @@ import streamlit as st
 
 from reflection.evidence.tools import database, settings, sql
 from reflection.render import html
-from reflection.viewer import frame
+from reflection.viewer import frame, identity
 
 _ENGINES = ("Public search engines", "My SearXNG server")
+_ADMINS_ONLY = "Only an admin can change this."
 
 
 def show() -> None:
@@ -41,7 +42,9 @@ def _web() -> None:
     if engine:
         where = "public search engines, through ddgs" if engine == settings.DDGS else "your SearXNG server"
         frame.small(f"Queries go to {where}.")
-    if settings.set_by_environment(settings.WEB):
+    if not identity.is_admin():
+        frame.small(_ADMINS_ONLY)
+    elif settings.set_by_environment(settings.WEB):
         frame.small(f"{settings.WEB} is set, so change it there.")
     elif engine:
         if st.button("Switch web search off"):
@@ -65,6 +68,9 @@ def _database() -> None:
         f"Read-only, at most {database.MAX_ROWS} rows and {database.SECONDS:g} seconds a query.",
         html.chip("✓ database set", "good") if url else html.chip("no database"),
     )
+    if not identity.is_admin():
+        frame.small(_ADMINS_ONLY)
+        return
     fixed = settings.set_by_environment(settings.DATABASE)
     if url:
         with frame.errors_shown():

@@ -1,0 +1,51 @@
+"""Reading a request's body, within its limit."""
+
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+from starlette.requests import Request
+
+from reflection.api.errors import Refused
+
+MAX_BODY_BYTES = 2_000_000
+Body = TypeVar("Body", bound=BaseModel)
+
+
+async def read_bytes(request: Request, limit: int) -> bytes:
+    too_large = Refused(413, f"The body is over {limit:,} bytes; send less.", "request_too_large")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    body = bytearray()
+    async for piece in request.stream():
+        body += piece
+        if len(body) > limit:
+            raise too_large
+    return bytes(body)
+
+
+async def read_json(request: Request, shape: type[Body]) -> Body:
+    # A form on another site can send any text, but not with this content type.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        message = "The body must be JSON; send it with “Content-Type: application/json”."
+        raise Refused(415, message, "unsupported_media_type")
+    try:
+        return shape.model_validate_json(await read_bytes(request, MAX_BODY_BYTES))
+    except ValidationError as error:
+        raise _explain(error, shape) from None
+
+
+def _explain(error: ValidationError, shape: type[BaseModel]) -> Refused:
+    first = error.errors()[0]
+    if first["type"] == "json_invalid":
+        return Refused(
+            400, f"The body is not valid JSON ({first['ctx']['error']}); correct it.", "invalid_json"
+        )
+    param = ".".join(map(str, first["loc"]))[:100]
+    problem = first["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    message = {
+        "missing": f"The body has no “{param}”; add it.",
+        "extra_forbidden": f"This route takes no “{param}”; send only {', '.join(shape.model_fields)}.",
+    }.get(
+        first["type"], f"{f'“{param}”' if param else 'The body'} is wrong: {problem[0].lower()}{problem[1:]}."
+    )
+    return Refused(400, message, "invalid_request", param or None)
