@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import Literal
 
 from reflection.errors import BadInput
 from reflection.lab.datasets import names
@@ -64,7 +65,7 @@ def _grid(text: str, separator: str, name: str) -> Iterator[Line]:
 
 
 def _cells(text: str, separator: str, *, quoted: bool) -> Iterator[Line]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, quoting=quoting)
     start = 1
     for cells in reader:

@@ -1,0 +1,1 @@
+"""Experiments: a data set, run through several recipes and the baselines."""
