@@ -33,7 +33,7 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
     wraps = "{question}" in (recipe.writer_prompt or "")
     task = prompts.fill(recipe.writer_prompt or "", question=run.question) if wraps else run.question
     task = _with_context(run, task)
-    system = None if wraps else recipe.writer_prompt or (prompts.template("brief_writer") if brief else None)
+    system = None if wraps else recipe.writer_prompt or (recipe.template("brief_writer") if brief else None)
     opening = [*([_say("system", system)] if system else []), *run.started.messages]
     base = base_draft(run, iteration)
     if base is None:
@@ -44,9 +44,7 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
             recipe.refine_prompt, question=run.question, response=base.text, critique=critique
         )
     else:
-        request = prompts.fill(
-            prompts.template(recipe.revise or "edit", brief), question=task, critique=critique
-        )
+        request = prompts.fill(recipe.template(recipe.revise or "edit"), question=task, critique=critique)
     if recipe.revise == "redraft" or "{response}" in (recipe.refine_prompt or ""):
         return [*opening, _say("user", request)]
     return [*opening, _say("user", task), _say("assistant", base.text), _say("user", request)]
@@ -56,10 +54,10 @@ def _with_context(run: Run, task: str) -> str:
     started, brief = run.started, bool(run.recipe.brief)
     if started.passages and run.recipe.writer_passages:
         passages = prompts.numbered(started.passages, brief)
-        task = prompts.fill(prompts.template("passages", brief), passages=passages, question=task)
+        task = prompts.fill(run.recipe.template("passages"), passages=passages, question=task)
     if started.lessons:
         lessons = "\n".join(f"- {lesson.text}" for lesson in started.lessons)
-        task = prompts.fill(prompts.template("lessons"), lessons=lessons, question=task)
+        task = prompts.fill(run.recipe.template("lessons"), lessons=lessons, question=task)
     return task
 
 

@@ -3,7 +3,7 @@
 Each step reads the run so far and adds to its journal, so resuming is calling `run_loop` again.
 """
 
-from reflection import feedback, prompts
+from reflection import feedback
 from reflection.critics.case import Case, together
 from reflection.critics.registry import STRATEGIES
 from reflection.critics.tool_use import use_tools
@@ -38,7 +38,7 @@ async def write(caller: Caller) -> None:
     messages = feedback.writer_messages(run, iteration)
     if run.recipe.writer_tools:
         messages, call = await use_tools(caller, slot, model, messages)
-        messages.append({"role": "user", "content": prompts.template("write_close")})
+        messages.append({"role": "user", "content": run.recipe.template("write_close")})
     call = call or await caller.ask(slot, model, Request(messages), whole=True)
     text = call.reply.lstrip("\r\n").rstrip()
     caller.journal.add(Drafted(iteration=iteration, text=text, revises=run.best))

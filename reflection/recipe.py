@@ -1,13 +1,15 @@
 """A recipe: every setting of a run."""
 
 import difflib
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
+from reflection import prompts
 from reflection.critic_settings import (
     CRITICS,
     AnyCritic,
@@ -34,6 +36,23 @@ def _as_texts(given: Any) -> Any:
     )
 
 
+def _usable(templates: dict[str, str]) -> dict[str, str]:
+    for name, text in templates.items():
+        if name not in prompts.TEMPLATES:
+            raise ValueError(f"there is no template “{name}”; choose from {', '.join(prompts.TEMPLATES)}")
+        if not text.strip():
+            raise ValueError(f"the {name} template is empty; leave it out to use the default")
+        if name in ("judge", "verify") and "{response}" not in text:
+            raise ValueError(f"the {name} template needs {{response}} where the draft goes")
+    return templates
+
+
+def split_label(label: str) -> tuple[str, int | None]:
+    """The name and the version in `support@3`."""
+    found = re.fullmatch(r"(.+)@([0-9]{1,9})", label)
+    return (found[1], int(found[2])) if found else (label, None)
+
+
 class Budget(Settings):
     tokens: int | None = Field(None, gt=0)
     cost: float | None = Field(None, gt=0)
@@ -45,6 +64,7 @@ class Recipe(Settings):
 
     format: int = FORMAT
     name: str = Field("custom", min_length=1, max_length=100)
+    version: int | None = Field(None, ge=1)  # set only while this is a saved version, unchanged
     description: str = ""
     critics: Annotated[
         tuple[Annotated[AnyCritic, Field(discriminator="name")], ...], BeforeValidator(name_critics)
@@ -60,6 +80,7 @@ class Recipe(Settings):
     brief: bool | None = None
     writer_prompt: str | None = None
     refine_prompt: str | None = None
+    templates: Annotated[dict[str, str], AfterValidator(_usable)] = Field(default_factory=dict)
     docs: Annotated[tuple[str, ...], BeforeValidator(_as_texts)] = ()
     passages: int | None = Field(None, ge=1, le=20)
     writer_passages: bool = True
@@ -91,6 +112,14 @@ class Recipe(Settings):
         checks = (check for critic in self.critics if isinstance(critic, Checks) for check in critic.checks)
         return any(check.kind == "python" for check in checks) or any(tool.own for tool in self.tools)
 
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.version}" if self.version else self.name
+
+    def template(self, name: str) -> str:
+        """A default prompt, in this recipe's wording if it has its own."""
+        return self.templates.get(name) or prompts.template(name, bool(self.brief))
+
     def replace(self, /, **changes: Any) -> "Recipe":
         """A copy with these settings changed. None changes nothing; a critic named again keeps its settings."""
         changes = {name: value for name, value in changes.items() if value is not None}
@@ -98,10 +127,15 @@ class Recipe(Settings):
             kept: dict[str, object] = {critic.name: critic for critic in self.critics}
             listed = [name.strip() for name in names.split(",")] if isinstance(names, str) else names
             changes["critics"] = [kept.get(name, name) if isinstance(name, str) else name for name in listed]
-        return Recipe(**{**dict(self), **changes})
+        return self.edited(changes)
+
+    def edited(self, changes: Mapping[str, Any]) -> "Recipe":
+        """A copy with exactly these settings. If any differs, it is no longer the saved version."""
+        copy = Recipe(**{**dict(self), **changes})
+        return copy if copy == self else copy.model_copy(update={"version": None})
 
     def to_yaml(self) -> str:
-        settings = self.model_dump(mode="json", exclude_none=True)
+        settings = self.model_dump(mode="json", exclude_none=True, exclude={"version"})
         kept = {name: value for name, value in settings.items() if value not in ({}, [], "")}
         return yaml.dump(kept, Dumper=_ReadableDumper, sort_keys=False, allow_unicode=True, width=100)
 
@@ -118,7 +152,11 @@ class Recipe(Settings):
             raise BadInput(f"The recipe is not valid YAML{where} ({problem}); correct it.") from None
         if not isinstance(settings, dict):
             raise BadInput("A recipe is a YAML mapping of settings, such as “critics: [aspects]”.")
-        return cls(**{"name": name, **{str(key): value for key, value in settings.items()}})
+        # A file may have been edited, so it can't claim to be a saved version.
+        given = {"name": name, **{str(key): value for key, value in settings.items()}, "version": None}
+        if isinstance(given["name"], str):
+            given["name"] = split_label(given["name"])[0]
+        return cls(**given)
 
     @classmethod
     def load(cls, path: str | Path) -> "Recipe":

@@ -32,7 +32,7 @@ def test_a_file_from_windows(tmp_path, encoding):
 def test_a_saved_recipe_is_found_by_name_and_the_latest_counts():
     save_recipe(RICH, "support")
     save_recipe(RICH.replace(max_iterations=7), "support")
-    assert find_recipe("support") == RICH.replace(name="support", max_iterations=7)
+    assert find_recipe("support").to_yaml() == RICH.replace(name="support", max_iterations=7).to_yaml()
 
 
 def test_a_critic_named_again_keeps_its_settings():

@@ -42,6 +42,9 @@ class Case:
     def slot(self, aspect: str) -> Slot:
         return Slot(self.draft.iteration, self.critic.name, aspect)
 
+    def template(self, name: str) -> str:
+        return self.run.recipe.template(name)
+
     def fill(self, prompt: str, **values: str) -> str:
         return prompts.fill(prompt, question=self.question, response=self.draft.text, **values)
 
@@ -52,8 +55,8 @@ class Case:
 
     def judge_prompt(self, task: str, **values: str) -> str:
         """A default prompt. What all of a draft's judges share comes first, so that prompt caches hit."""
-        own_part = prompts.fill(prompts.template(task, self.brief), **values)
-        return self.fill(prompts.template("judge", self.brief), task=own_part)
+        own_part = prompts.fill(self.template(task), **values)
+        return self.fill(self.template("judge"), task=own_part)
 
     def record(self, aspect: str, reading: Reading, source: Source = "opinion", **more: Any) -> None:
         if self.has(aspect):
@@ -106,7 +109,7 @@ class Case:
             messages = [
                 *messages,
                 {"role": "assistant", "content": call.reply.strip() or "(no reply)"},
-                {"role": "user", "content": prompts.fill(prompts.template("ask_again"), problem=problem)},
+                {"role": "user", "content": prompts.fill(self.template("ask_again"), problem=problem)},
             ]
 
     def fail(self, aspects: Iterable[str], error: ModelError) -> None:

@@ -11,6 +11,7 @@ from reflection.errors import ModelError
 from reflection.events import Call, Listed, Slot
 from reflection.models.client import Request
 from reflection.models.defaults import judge_model
+from reflection.recipe import Recipe
 from reflection.verdict import Finding, Reading
 
 _MOST_DERIVED = {False: 8, True: 3}  # by `brief`
@@ -22,7 +23,7 @@ async def critique(case: Case, critic: Checklist) -> None:
         slot = Slot(0, critic.name)
         try:
             items = await derive(
-                case.question, case.brief, lambda request: case.caller.ask(slot, model, request)
+                case.question, case.run.recipe, lambda request: case.caller.ask(slot, model, request)
             )
         except ModelError as error:
             case.fail([critic.name], error)
@@ -31,9 +32,10 @@ async def critique(case: Case, critic: Checklist) -> None:
     await together(_judge(case, critic, item) for item in case.run.checklist)
 
 
-async def derive(question: str, brief: bool, ask: Callable[[Request], Awaitable[Call]]) -> tuple[str, ...]:
+async def derive(question: str, recipe: Recipe, ask: Callable[[Request], Awaitable[Call]]) -> tuple[str, ...]:
+    brief = bool(recipe.brief)
     most = _MOST_DERIVED[brief]
-    prompt = prompts.fill(prompts.template("checklist", brief), question=question, most=str(most))
+    prompt = prompts.fill(recipe.template("checklist"), question=question, most=str(most))
     schema = schemas.record(requirements=schemas.items(schemas.text(brief, 120), brief, most))
     for _ in range(2):
         call = await ask(Request([{"role": "user", "content": prompt}], schema))
@@ -45,7 +47,7 @@ async def derive(question: str, brief: bool, ask: Callable[[Request], Awaitable[
         if items:
             return tuple(items.values())[:most]
         prompt += "\n\n" + prompts.fill(
-            prompts.template("ask_again"), problem="it held no list of requirements."
+            recipe.template("ask_again"), problem="it held no list of requirements."
         )
     raise ModelError("The model gave no checklist for this question; write the items yourself.")
 

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from reflection import prompts
 from reflection.critic_settings import Ensemble
 from reflection.critics.case import Case, together
 from reflection.critics.point import judge_point
@@ -20,7 +19,7 @@ async def critique(case: Case, critic: Ensemble) -> None:
     views = [verdict for verdict in case.verdicts if verdict.score is not None]
     if case.draft.synthesis or all(verdict.passed for verdict in views):
         return
-    template = critic.synthesis_prompt or prompts.template("synthesis", case.brief)
+    template = critic.synthesis_prompt or case.template("synthesis")
     prompt = case.fill(template, critique="\n".join(map(_view, views)))
     slot, model = case.slot("(synthesis)"), judge_model(case.run.recipe, critic.model)
     # Without a synthesis the writer gets the personas' own findings; the failed call is on record.

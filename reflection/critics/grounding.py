@@ -36,7 +36,7 @@ async def critique(case: Case, critic: Grounding) -> None:
         )
         return
     numbered = "\n".join(f"{number}. {text}" for number, text in enumerate(statements, 1))
-    prompt = case.fill(prompts.template("grounding", case.brief), passages=listed, statements=numbered)
+    prompt = case.fill(case.template("grounding"), passages=listed, statements=numbered)
     await case.judge(
         ["claims"],
         model,

@@ -1,6 +1,5 @@
 """Verifies a draft's claims by calling tools, and its code by running the user's asserts."""
 
-from reflection import prompts
 from reflection.critic_settings import Tools
 from reflection.critics import schemas
 from reflection.critics.case import Case, together
@@ -19,7 +18,7 @@ async def critique(case: Case, critic: Tools) -> None:
 
 async def _verify_facts(case: Case, critic: Tools) -> None:
     model, slot = judge_model(case.run.recipe, critic.model), case.slot("facts")
-    prompt = case.fill(critic.prompt or prompts.template("verify", case.brief))
+    prompt = case.fill(critic.prompt or case.template("verify"))
     try:
         messages, last_word = await use_tools(case.caller, slot, model, [{"role": "user", "content": prompt}])
     except ModelError as error:
@@ -34,7 +33,8 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
         return {"facts": read_text(reply) if critic.prompt else read_json(reply)}
 
     def vetted(reading: Reading) -> Reading:
-        if broken and reading.score is not None and reading.score >= critic.mark(case.run.recipe.pass_mark):
+        passes = reading.score is not None and reading.score >= critic.mark(case.run.recipe.pass_mark)
+        if broken and passes:
             return Reading(
                 reason=f"The {broken[0].tool} tool failed, so this is not verified: {broken[0].result}"
             )
@@ -52,7 +52,7 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
     if last_word and (reading := read(last_word.reply)["facts"]).score is not None:
         case.record("facts", vetted(reading), source)
         return
-    closing = {"role": "user", "content": prompts.template("verify_close", case.brief)}
+    closing = {"role": "user", "content": case.template("verify_close")}
     schema = None if critic.prompt else schemas.verdict(case.brief, observe=True)
     await case.judge(["facts"], model, [*messages, closing], read, schema, source, vetted)
 

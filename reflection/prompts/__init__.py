@@ -4,12 +4,42 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
 from reflection.verdict import Passage
 
 _FOLDER = Path(__file__).parent
+
+
+class Template(NamedTuple):
+    about: str
+    placeholders: tuple[str, ...] = ()
+
+
+_DRAFT = ("question", "response")
+# Those that a recipe may reword.
+TEMPLATES = {
+    "judge": Template("What every judge is told first.", (*_DRAFT, "task")),
+    "critique": Template("The task of the critique critic.", ("aspects",)),
+    "aspect": Template("The task for one aspect.", ("aspect",)),
+    "persona": Template("The task for one persona.", ("persona",)),
+    "synthesis": Template("Merges the panel's views.", (*_DRAFT, "critique")),
+    "principle": Template("The task for one principle.", ("principle",)),
+    "checklist": Template("Derives the requirements from the question.", ("question", "most")),
+    "requirement": Template("The task for one requirement.", ("aspect",)),
+    "grounding": Template("Checks statements against passages.", (*_DRAFT, "passages", "statements")),
+    "verify": Template("Checks facts with tools.", _DRAFT),
+    "verify_close": Template("Asks for the verdict after the last tool."),
+    "ask_again": Template("Follows a reply that could not be read.", ("problem",)),
+    "brief_writer": Template("A small writer's system message."),
+    "passages": Template("Gives the writer the passages.", ("passages", "question")),
+    "lessons": Template("Gives the writer the lessons.", ("lessons", "question")),
+    "write_close": Template("Asks for the draft after the last tool."),
+    "edit": Template("Asks the writer to revise its draft.", ("question", "critique")),
+    "redraft": Template("Asks the writer for a fresh draft.", ("question", "critique")),
+}
 
 
 @cache

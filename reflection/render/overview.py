@@ -13,7 +13,8 @@ _DECISION_TONES: dict[str, html.Tone] = {"approved": "good", "overridden": "info
 
 
 def question(run: Run) -> str:
-    return html.label("Question") + html.plain(run.question, "rs-question")
+    version = html.small(f"Recipe {run.recipe.label}", "p") if run.recipe.version else ""
+    return html.label("Question") + html.plain(run.question, "rs-question") + version
 
 
 def headline(run: Run) -> str:

@@ -80,7 +80,7 @@ def _rows(run: Run) -> Iterator[dict[str, str]]:
             "final_answer": made.text if made and made.decision != "rejected" else "",
             "confidence": run.confidence or "",
             "score": "" if run.self_score is None else f"{run.self_score:.4g}",
-            "recipe": run.recipe.name,
+            "recipe": run.recipe.label,
             "linked_run": (made and made.sent_to) or "",
         }
 

@@ -39,7 +39,8 @@ def prepare(question: str, recipe: Recipe, *, paths: bool, store: bool) -> Prepa
         )
     if _uses_tools(recipe) and not recipe.tools:
         search = library.search if library.passage_count else None
-        recipe = recipe.replace(tools=usable(search, library.data_files))
+        filled = recipe.replace(tools=usable(search, library.data_files))
+        recipe = filled.model_copy(update={"version": recipe.version})  # a default is no change
     open_kit(recipe, files)
     passages = library.search(question, recipe.passages or (2 if recipe.brief else 5))
     return Prepared(recipe, files, tuple(passages), problems)

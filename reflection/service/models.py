@@ -55,7 +55,7 @@ def derive_checklist(question: str, recipe: Recipe) -> tuple[str, ...]:
         await exchange.complete()
         return exchange.record()
 
-    return engine.call(derive(clean_text(question, "question"), bool(recipe.brief), ask))
+    return engine.call(derive(clean_text(question, "question"), recipe, ask))
 
 
 def start_test(endpoint: Endpoint, live: Live) -> Future[Call]:

@@ -4,12 +4,14 @@ from functools import cache
 from pathlib import Path
 
 from reflection.errors import BadInput, NotFound
-from reflection.recipe import Recipe
+from reflection.recipe import Recipe, split_label
 from reflection.store import saved_recipes
 from reflection.store.database import database
+from reflection.store.saved_recipes import Saved
 
 RecipeRef = str | Path | Recipe
 DEFAULT = "self-reflection"
+MAX_NOTE_CHARS = 500
 _PRESETS = Path(__file__).parent.parent / "presets"
 
 
@@ -24,12 +26,24 @@ def recipe_names() -> list[str]:
 
 
 def named_recipe(name: str) -> Recipe:
-    """A preset or a saved recipe, never a file."""
+    """A preset or a saved recipe, never a file. `name@3` is that version, and a bare name the latest."""
     if name in presets():
         return presets()[name]
-    if (text := saved_recipes.load(database(), name)) is None:
-        raise NotFound(f"There is no recipe “{name[:100]}”; choose from {', '.join(recipe_names())}.")
-    return Recipe.from_yaml(text)
+    bare, version = split_label(name)
+    if saved := saved_recipes.load(database(), bare, version) or saved_recipes.load(database(), name):
+        return as_recipe(saved)
+    if latest := saved_recipes.load(database(), bare):
+        raise NotFound(f"“{bare}” has no version {version}; its latest is {bare}@{latest.version}.")
+    raise NotFound(f"There is no recipe “{name[:100]}”; choose from {', '.join(recipe_names())}.")
+
+
+def versions(name: str) -> list[Saved]:
+    """Newest first. A preset has none."""
+    return saved_recipes.versions(database(), name)
+
+
+def as_recipe(saved: Saved) -> Recipe:
+    return Recipe.from_yaml(saved.yaml).model_copy(update={"name": saved.name, "version": saved.version})
 
 
 def find_recipe(given: RecipeRef | None) -> Recipe:
@@ -42,10 +56,28 @@ def find_recipe(given: RecipeRef | None) -> Recipe:
     return named_recipe(DEFAULT if given is None else given)
 
 
-def save_recipe(recipe: Recipe, name: str) -> None:
+def save_recipe(recipe: Recipe, name: str, note: str = "", author: str = "") -> Recipe:
+    """Add a version under this name, and return it."""
     name = name.strip()
     if not name or not name.isprintable() or name.lower().endswith((".yaml", ".yml")):
         raise BadInput("Give the recipe a plain name, such as “support-replies”.")
+    if split_label(name)[1] is not None:
+        raise BadInput("A name can't end in @ and a number, which is how a version is named; leave that off.")
     if name in presets():
         raise BadInput(f"“{name}” is a preset; save yours under another name.")
-    saved_recipes.save(database(), name, recipe.replace(name=name).to_yaml())
+    if len(note) > MAX_NOTE_CHARS:
+        raise BadInput(f"A note has {MAX_NOTE_CHARS} characters at most; shorten it.")
+    text = recipe.replace(name=name).to_yaml()
+    kept = Recipe.from_yaml(text)  # what can't be read back is refused before it is stored
+    version = saved_recipes.save(database(), name, text, _one_line(note), _one_line(author))
+    return kept.model_copy(update={"version": version})
+
+
+def restore(label: str, author: str = "") -> Recipe:
+    """Make an earlier version the latest, by saving it again."""
+    recipe = named_recipe(label)
+    return save_recipe(recipe, recipe.name, f"Restored version {recipe.version}", author)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())

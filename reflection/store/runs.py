@@ -214,7 +214,7 @@ def _summary(run: Run) -> dict[str, Any]:
     texts = {
         "search": search,
         "question": run.question[:_QUESTION_CHARS],
-        "recipe": run.recipe.name,
+        "recipe": run.recipe.label,
         "model": model,
     }
     return {

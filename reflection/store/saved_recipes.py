@@ -1,25 +1,64 @@
-"""Saved recipes. Saving under a name adds a version, and the latest is the one in use."""
+"""Saved recipes. Saving under a name adds a version, and none is ever changed."""
 
 import time
+from contextlib import suppress
+from dataclasses import dataclass, fields
 
 import sqlalchemy as sa
+from sqlalchemy.exc import IntegrityError
 
+from reflection.errors import Conflict
 from reflection.store.database import Database
 from reflection.store.tables import recipes
 
-
-def save(db: Database, name: str, yaml: str) -> None:
-    with db.write() as connection:
-        connection.execute(recipes.insert().values(name=name, yaml=yaml, saved_at=time.time()))
+_TRIES = 20
 
 
-def load(db: Database, name: str) -> str | None:
+@dataclass(frozen=True)
+class Saved:
+    name: str
+    version: int
+    yaml: str
+    note: str
+    author: str
+    saved_at: float
+
+
+def save(db: Database, name: str, yaml: str, note: str = "", author: str = "") -> int:
+    """The new version's number."""
+    latest = sa.select(sa.func.max(recipes.c.version)).where(recipes.c.name == name)
+    for _ in range(_TRIES):
+        # On PostgreSQL two may pick the same number, and the index refuses the later one.
+        with suppress(IntegrityError), db.write() as connection:
+            version: int = (connection.scalar(latest) or 0) + 1
+            connection.execute(
+                recipes.insert().values(
+                    name=name, version=version, yaml=yaml, note=note, author=author, saved_at=time.time()
+                )
+            )
+            return version
+    raise Conflict(f"Others are saving “{name}” at this moment; try again.")
+
+
+def load(db: Database, name: str, version: int | None = None) -> Saved | None:
+    """That version, or the latest."""
+    which = sa.true() if version is None else recipes.c.version == version
+    return next(iter(_newest_first(db, name, which, 1)), None)
+
+
+def versions(db: Database, name: str) -> list[Saved]:
+    return _newest_first(db, name, sa.true(), None)
+
+
+def _newest_first(db: Database, name: str, which: sa.ColumnElement[bool], limit: int | None) -> list[Saved]:
     if not name.isprintable():
-        return None
-    latest = sa.select(recipes.c.yaml).where(recipes.c.name == name).order_by(recipes.c.id.desc()).limit(1)
+        return []
+    query = sa.select(*(recipes.c[field.name] for field in fields(Saved))).where(
+        recipes.c.name == name, which
+    )
     with db.read() as connection:
-        text: str | None = connection.scalar(latest)
-    return text
+        rows = connection.execute(query.order_by(recipes.c.version.desc()).limit(limit))
+        return [Saved(*row) for row in rows]
 
 
 def names(db: Database) -> list[str]:

@@ -83,7 +83,10 @@ recipes = Table(
     Column("name", Text, nullable=False),
     Column("yaml", Text, nullable=False),
     Column("saved_at", Double, nullable=False),
-    Index("recipes_by_name", "name", "id"),
+    Column("version", Integer, nullable=False, server_default="0"),
+    Column("note", Text, nullable=False, server_default=""),
+    Column("author", Text, nullable=False, server_default=""),
+    Index("recipes_by_version", "name", "version", unique=True),
 )
 
 lessons = Table(

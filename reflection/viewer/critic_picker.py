@@ -28,7 +28,7 @@ def pick(form: Form) -> list[str]:
     )
 
 
-def edit(form: Form, names: list[str]) -> list[Fields]:
+def edit(form: Form, names: list[str], *, prompts: bool = True) -> list[Fields]:
     given: dict[str, AnyCritic] = {critic.name: critic for critic in form.recipe.critics}
     critics = []
     for name in names:
@@ -37,6 +37,8 @@ def edit(form: Form, names: list[str]) -> list[Fields]:
         needs_input = name in _NEED_INPUT and (name not in given or name == "checklist" or bool(form.example))
         with st.expander(f"**{name.capitalize()}** · {kind.help}", expanded=needs_input, type="compact"):
             fields = {**dict(critic), **_EDITORS.get(name, _judge)(form, critic)}
+            if prompts and isinstance(critic, Judge) and name in _POINTS:
+                fields |= _own_prompts(form, critic)
             fields["observe"] = st.toggle(
                 "Only observe: chart its scores, but let them decide nothing",
                 critic.observe,
@@ -49,13 +51,14 @@ def edit(form: Form, names: list[str]) -> list[Fields]:
 def _judge(form: Form, critic: Judge) -> Fields:
     name, group = critic.name, _POINTS[critic.name]
     before: Sequence[Point] = getattr(critic, group)
+    shown = "\n".join(f"{point.name}: {' '.join(point.text.split())}".removesuffix(": ") for point in before)
     lines = st.text_area(
         f"{group.capitalize()}, one a line, as “name: what to look for”",
-        "\n".join(f"{point.name}: {' '.join(point.text.split())}".removesuffix(": ") for point in before),
+        shown,
         height="content",
         **form.widget(f"{name}-points"),
     )
-    points = _read_points(lines, before)
+    points = [dict(point) for point in before] if lines == shown else _read_points(lines, before)
     fields: Fields = {group: points}
     with st.container(horizontal=True):
         fields["pass_mark"] = st.number_input(
@@ -75,6 +78,12 @@ def _judge(form: Form, critic: Judge) -> Fields:
             )
     if isinstance(critic, Ensemble):
         _persona_models(form, points)
+    return fields
+
+
+def _own_prompts(form: Form, critic: Judge) -> Fields:
+    name, fields = critic.name, Fields()
+    if isinstance(critic, Ensemble):
         fields["synthesis_prompt"] = prompt_box(
             form,
             "synthesis",
@@ -146,7 +155,9 @@ def _checks(form: Form, critic: Checks) -> Fields:
     if fixed:
         frame.small(f"Also, from the recipe: {'; '.join(check.describe() for check in fixed)}.")
     typed = [f"{kind}={value}" for kind, value in found.items() if str(value or "").strip()]
-    return {"checks": [*typed, *filter(str.strip, more.splitlines()), *fixed]}
+    typed += filter(str.strip, more.splitlines())
+    untouched = sorted(typed) == sorted(filter(None, flags))
+    return {"checks": critic.checks if untouched else [*typed, *fixed]}
 
 
 _EDITORS: dict[str, Callable[[Form, Any], Fields]] = {

@@ -10,7 +10,7 @@ from reflection.models import endpoints
 from reflection.recipe import Recipe, decode_text
 from reflection.service import recipes
 from reflection.viewer import form as forms
-from reflection.viewer import frame
+from reflection.viewer import frame, identity
 from reflection.viewer.critic_picker import prompt_box
 from reflection.viewer.form import Form
 
@@ -19,7 +19,7 @@ _REVIEW = {
     "sample": "Those, and a random sample of the rest",
     "all": "All",
 }
-_REVISE = {None: "Automatic", "edit": "Edit the best draft", "redraft": "Redraft from the findings"}
+REVISE = {None: "Automatic", "edit": "Edit the best draft", "redraft": "Redraft from the findings"}
 
 
 def show(form: Form) -> tuple[dict[str, Any], str | None]:
@@ -29,14 +29,14 @@ def show(form: Form) -> tuple[dict[str, Any], str | None]:
     changes: dict[str, Any] = {}
     for column, role, label in zip(st.columns(2), ("writer", "critic"), ("Writer", "Critic"), strict=True):
         with column:
-            changes[role] = _model(form, label, getattr(recipe, role))
+            changes[role] = model_boxes(form, label, getattr(recipe, role))
     revise, mark, patience = st.columns([2, 1, 1])
     changes["revise"] = revise.selectbox(
         "Revision",
-        list(_REVISE),
-        list(_REVISE).index(recipe.revise),
-        format_func=_REVISE.__getitem__,
-        placeholder=_REVISE[None],
+        list(REVISE),
+        list(REVISE).index(recipe.revise),
+        format_func=REVISE.__getitem__,
+        placeholder=REVISE[None],
         help="A small model clings to its own draft, so it does better when it starts afresh.",
         **form.widget("revise"),
     )
@@ -112,7 +112,7 @@ def _recipe_picker(form: Form) -> None:
         frame.small(form.recipe.description)
 
 
-def _model(form: Form, label: str, choice: ModelChoice) -> dict[str, Any]:
+def model_boxes(form: Form, label: str, choice: ModelChoice) -> dict[str, Any]:
     names = list(dict.fromkeys([*endpoints.available(), *filter(None, [choice.endpoint])]))
     default = "the one in use" if label == "Writer" else "the writer's"
     index = names.index(choice.endpoint) if choice.endpoint else None
@@ -151,8 +151,8 @@ def keep(recipe: Recipe) -> None:
         )
     if save:
         with frame.errors_shown():
-            recipes.save_recipe(recipe, name)
-            frame.notice(f"Saved. Pick “{name.strip()}” under Recipe, or pass it to --recipe.", "good")
+            saved = recipes.save_recipe(recipe, name, author=identity.reviewer())
+            frame.notice(f"Saved as {saved.label}. Pick it under Recipe, or pass it to --recipe.", "good")
     upload = st.file_uploader(
         "Load a recipe from YAML", ["yaml", "yml"], key=f"{forms.current().token}-upload", max_upload_size=4
     )
