@@ -1,6 +1,7 @@
 """A run as a trace in the terminal."""
 
 import re
+import time
 from typing import Self
 
 from rich.console import Console
@@ -16,6 +17,7 @@ from reflection.render import story
 from reflection.render.diff import diff, is_rewrite
 from reflection.run import Run
 
+_TELL_SECONDS = 5
 _STYLES = {"passes": "green", "fails": "red", "unscored": "yellow"}
 
 
@@ -30,7 +32,7 @@ class Trace:
         self._steps = steps
         self._journal: Journal | None = None
         self._spinner = Spinner("dots")
-        self._last_wait = ""
+        self._told_at = -float(_TELL_SECONDS)
         self._live = Live(
             console=self._console, get_renderable=self._now, transient=True, redirect_stdout=False
         )
@@ -83,6 +85,9 @@ class Trace:
         streams = dict(self._journal.live) if self._journal else {}
         waiting = next((live.waiting for live in streams.values() if live.waiting), "")
         writing = next((live.text for slot, live in streams.items() if not slot.critic), "")
+        if waiting and not self._console.is_terminal and time.monotonic() - self._told_at > _TELL_SECONDS:
+            self._told_at = time.monotonic()
+            self._say(waiting)  # a log has no moving line
         doing = story.headline(self.run) if self.run else "Starting"
         self._spinner.update(
             text=Text(printable(waiting or " ".join(writing.split())[-300:] or doing), "dim")
