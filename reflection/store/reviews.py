@@ -26,8 +26,10 @@ def queue_length(db: Database, batch: str | None = None) -> int:
 def queue(db: Database, limit: int, batch: str | None = None, without: Collection[str] = ()) -> list[str]:
     """Least confident first, then oldest."""
     query = sa.select(runs.c.id).where(_waiting(batch), runs.c.id.not_in(list(without)))
+    # Adding 0 keeps the planner from walking the whole queue in order, in search of one upload's runs.
+    assurance = runs.c.assurance + 0 if batch else runs.c.assurance
     with db.read() as connection:
-        return list(connection.scalars(query.order_by(runs.c.assurance, runs.c.created_at).limit(limit)))
+        return list(connection.scalars(query.order_by(assurance, runs.c.created_at).limit(limit)))
 
 
 def outcomes(db: Database) -> dict[tuple[str | None, str], int]:

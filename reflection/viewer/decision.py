@@ -13,6 +13,7 @@ from reflection.service import follow_up, history
 from reflection.service.review import last_decision, review
 from reflection.service.send_back import send_back, take_back
 from reflection.viewer import frame, identity
+from reflection.viewer.review_state import desk
 
 
 def show(run: Run) -> None:
@@ -71,6 +72,7 @@ def _record(run: Run, decide: Callable[..., Run]) -> None:
         st.session_state[_seen_key(run)] = len(history.get_run(run.id).decisions)
         frame.notice(str(conflict), "warn")
         return
+    desk().settled(run.id)
     st.session_state["decisions-made"] = st.session_state.get("decisions-made", 0) + 1
     st.rerun()
 

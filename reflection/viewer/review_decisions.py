@@ -12,7 +12,7 @@ from reflection.run import Run
 from reflection.service import decisions
 from reflection.service.send_back import take_back
 from reflection.viewer import frame, identity
-from reflection.viewer.review_state import go_to_queue, short
+from reflection.viewer.review_state import desk, go_to_queue, short
 from reflection.viewer.run_list import local_time
 
 _LISTED, _FEW = 15, 30
@@ -96,5 +96,6 @@ def _row(run: Run) -> None:
 def _undo(run_id: str, seen: int) -> None:
     try:
         take_back(run_id, reviewer=identity.reviewer(), seen=seen)
+        desk().settled(run_id)
     except ReflectionError as error:
         st.session_state[_TROUBLE] = str(error)

@@ -65,6 +65,11 @@ class Desk:
         self.turn += 1
         self.visit += 1
 
+    def settled(self, run_id: str) -> None:
+        """This reviewer acted on a run from another screen, which is no collision."""
+        if self.run_id == run_id:
+            self.leave()
+
     def press(self, turn: int, action: Callable[[], object]) -> None:
         """Streamlit calls this before it draws again, so the desk is still as the reviewer saw it."""
         if turn != self.turn:
