@@ -1,11 +1,11 @@
 import streamlit as st
 
-from reflection.service import history
-from reflection.viewer import frame, run_list
+from reflection.viewer import compare, run_search
 
-frame.heading("Runs", "Every run from the app, the command line and the library.")
-if total := history.count_runs():
-    run_list.show(total, history.list_runs)
+first, second = st.query_params.get("compare"), st.query_params.get("with")
+if first and second:
+    compare.show(first, second)
+elif first:
+    compare.pick(first)
 else:
-    frame.notice("No runs yet. Ask a question, and its run is kept here.")
-    st.page_link(frame.REFLECT_PAGE, label="Ask a question", icon=":material/autorenew:")
+    run_search.show()

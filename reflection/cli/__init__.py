@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from reflection.cli import ask, history, serve, worker
+from reflection.cli import ask, bench, history, lab, serve, worker
 from reflection.errors import BadInput, ReflectionError
 
 app = typer.Typer(
@@ -17,6 +17,12 @@ app = typer.Typer(
 )
 for command in (serve.ui, ask.ask, history.runs, history.show, ask.resume, history.review):
     app.command()(command)
+app.command()(history.export)
+app.command("import")(history.import_)
+for lab_command in (lab.dataset, lab.experiment, lab.experiments):
+    app.command()(lab_command)
+app.command()(bench.agreement)
+app.command()(bench.faults)
 app.command()(worker.worker)
 
 

@@ -1,10 +1,14 @@
-"""The commands on stored runs: `runs`, `show` and `review`."""
+"""The commands on stored runs: `runs`, `show`, `export`, `import` and `review`."""
 
 import getpass
+import json
+import sys
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 from reflection.cli import options as flags
 from reflection.errors import BadInput
@@ -12,24 +16,41 @@ from reflection.errors import BadInput
 
 def runs(
     limit: Annotated[int | None, Option(min=1, help="Only this many of the newest.")] = None,
+    search: Annotated[
+        str, Option(metavar="WORDS", help="Only those with these in the question or answer.")
+    ] = "",
+    experiments: Annotated[bool, Option("--experiments", help="Include the runs of experiments.")] = False,
     as_json: flags.AsJson = False,
 ) -> None:
     """List the runs, newest first."""
     from reflection.render.terminal import printable
-    from reflection.service.history import get_run, list_runs
+    from reflection.service.history import list_runs, whole_runs
+    from reflection.store.listing import Filter
 
-    summaries = list_runs(limit)
+    only = Filter(text=search, experiments=experiments)
     if as_json:
-        flags.print_json([get_run(summary.id).to_dict() for summary in summaries])
+        _print_json_list(run.to_dict() for run in whole_runs(limit, only))
         return
+    summaries = list_runs(limit, only=only)
     if not summaries:
-        print('No runs yet. Start one: reflection ask "Why is the sky blue?"')
+        print(
+            "No run matches." if search else 'No runs yet. Start one: reflection ask "Why is the sky blue?"'
+        )
     for run in summaries:
         when = datetime.fromtimestamp(run.created_at, UTC).astimezone()
         question = printable(" ".join(run.question.split()))[:60]
         print(
             f"{run.id}  {when:%Y-%m-%d %H:%M}  {run.decision or run.state:<15}  {run.stop_reason or '':<14}  {question}"
         )
+
+
+def _print_json_list(items: Iterable[Any]) -> None:
+    empty = True
+    for item in items:
+        text = json.dumps(item, ensure_ascii=False, indent=2).replace("\n", "\n  ")
+        print("[" if empty else ",", text, sep="\n  ", end="")
+        empty = False
+    print("[]" if empty else "\n]")
 
 
 def show(run_id: flags.RunId, as_json: flags.AsJson = False) -> None:
@@ -42,6 +63,27 @@ def show(run_id: flags.RunId, as_json: flags.AsJson = False) -> None:
         flags.print_json(run.to_dict())
     else:
         Trace().replay(run)
+
+
+def export(
+    run_id: flags.RunId,
+    form: Annotated[Literal["html", "md", "json"], Option("--format", help="JSON imports again.")] = "json",
+) -> None:
+    """Print a run as an HTML report, as Markdown or as JSON."""
+    from reflection.render.terminal import printable
+    from reflection.service.history import get_run
+    from reflection.service.transfer import export_run
+
+    text = export_run(get_run(run_id), form)
+    sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
+
+
+def import_(file: Annotated[Path, Argument(metavar="FILE", help="A run exported as JSON.")]) -> None:
+    """Store a run that was exported as JSON."""
+    from reflection.service.transfer import import_file
+
+    run, new = import_file(file)
+    print(f"Run {run.id} is {'imported' if new else 'here already'}.")
 
 
 def review(

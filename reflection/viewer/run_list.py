@@ -11,26 +11,41 @@ from reflection.store.listing import Summary
 from reflection.viewer import frame
 
 PAGE_SIZE = 20
+RUNS_PAGE = "pages/runs.py"
+_ORIGINS = {"import": "Imported", "experiment": "Experiment"}
 
 
-def show(total: int, fetch: Callable[[int, int], list[Summary]]) -> None:
+def show(
+    total: int, fetch: Callable[[int, int], list[Summary]], key: str = "", compare_with: str | None = None
+) -> None:
+    """Another `key` starts again at the first page."""
     rows = st.container(gap="xsmall")
     pages = math.ceil(total / PAGE_SIZE)
-    page = st.pagination(pages, key=f"page-of-{pages}") if pages > 1 else 1
+    page = st.pagination(pages, key=f"page-of-{pages}-{hash(key)}") if pages > 1 else 1
     for run in fetch(PAGE_SIZE, (page - 1) * PAGE_SIZE):
         with rows.container(border=True, horizontal=True, vertical_alignment="center"):
             st.html(_row(run))
-            st.page_link(
-                frame.REFLECT_PAGE,
-                label="Open",
-                icon=":material/arrow_forward:",
-                query_params={"run": run.id},
-            )
+            if compare_with:
+                pair = {"compare": compare_with, "with": run.id}
+                itself = run.id == compare_with
+                st.page_link(
+                    RUNS_PAGE, label="Compare", icon=":material/compare:", query_params=pair, disabled=itself
+                )
+            else:
+                st.page_link(
+                    frame.REFLECT_PAGE,
+                    label="Open",
+                    icon=":material/arrow_forward:",
+                    query_params={"run": run.id},
+                )
+
+
+def local_zone() -> timezone:
+    return timezone(-timedelta(minutes=st.context.timezone_offset or 0))
 
 
 def local_time(timestamp: float) -> str:
-    zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))
-    return f"{datetime.fromtimestamp(timestamp, UTC).astimezone(zone):%d %b %Y, %H:%M}"
+    return f"{datetime.fromtimestamp(timestamp, UTC).astimezone(local_zone()):%d %b %Y, %H:%M}"
 
 
 def _row(run: Summary) -> str:
@@ -51,6 +66,8 @@ def _row(run: Summary) -> str:
         if run.stop_reason
         else html.chip("Running", "info"),
         html.chip("Waits for review", "warn") if run.state == "awaiting_review" else "",
-        html.chip(run.decision.capitalize(), "info") if run.decision else "",
+        html.chip("Sent back" if run.sent_to else run.decision.capitalize(), "info") if run.decision else "",
+        html.chip("Fork") if run.parent else "",
+        html.chip(_ORIGINS[run.origin]) if run.origin in _ORIGINS else "",
         html.small(" · ".join(filter(None, facts))),
     )

@@ -10,9 +10,11 @@ from reflection.render.diff import diff
 from reflection.run import Run
 from reflection.service import background, follow_up, history
 from reflection.store.runs import Pulse
-from reflection.viewer import decision, form, frame, presenter, scores
+from reflection.viewer import decision, form, frame, presenter, run_menu, scores
 
 _POLL_SECONDS = 0.25
+_ORPHANED = "The program that began this run is gone."
+_UNFINISHED = "This run was exported before it finished. It goes on only if you resume it."
 
 
 def show(given_id: str) -> None:
@@ -36,19 +38,18 @@ def show(given_id: str) -> None:
 
 def _top(run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="top"):
-        st.html(overview.question(run))
-        if run.started.parent:
-            st.page_link(
-                frame.REFLECT_PAGE,
-                label="Earlier run",
-                icon=":material/link:",
-                query_params={"run": run.started.parent},
-            )
-        if run.stop_reason and run.drafts:
-            st.button(
-                "Present", icon=":material/slideshow:", on_click=st.query_params.update, kwargs={"step": "1"}
-            )
-        st.button("New question", icon=":material/add:", on_click=_back_to_form, args=(run,))
+        st.container().html(overview.question(run))
+        with st.container(horizontal=True, width="content", gap="xsmall"):
+            if run.stop_reason and run.drafts:
+                st.button(
+                    "Present",
+                    icon=":material/slideshow:",
+                    on_click=st.query_params.update,
+                    kwargs={"step": "1"},
+                )
+            run_menu.show(run)
+            st.button("New question", icon=":material/add:", on_click=_back_to_form, args=(run,))
+    run_menu.relatives(run)
 
 
 def _back_to_form(run: Run) -> None:
@@ -104,7 +105,7 @@ def _recovery(run: Run, pulse: Pulse) -> None:
         frame.notice("This run was interrupted. It goes on in a moment.")
         return
     if orphaned:
-        frame.notice("The program that began this run is gone.", "warn")
+        frame.notice(_UNFINISHED if pulse.origin == "import" else _ORPHANED, "warn")
     if (orphaned or (run.error and not run.review)) and follow_up.can_go_on(run):
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Resume" if orphaned else "Try again", icon=":material/refresh:"):
