@@ -3,6 +3,7 @@
 import streamlit as st
 
 from reflection.viewer import frame, server
+from reflection.viewer.review_title import review_title
 
 
 def main() -> None:
@@ -10,10 +11,14 @@ def main() -> None:
         [
             st.Page("pages/reflect.py", title="Reflect", icon=":material/autorenew:", default=True),
             st.Page("pages/runs.py", title="Runs", icon=":material/history:"),
+            st.Page("pages/review.py", title=review_title(), icon=":material/fact_check:", url_path="review"),
+            st.Page("pages/prompts.py", title="Prompts", icon=":material/edit_note:"),
+            st.Page("pages/experiments.py", title="Experiments", icon=":material/science:"),
             st.Page("pages/knowledge.py", title="Knowledge", icon=":material/library_books:"),
             st.Page("pages/models.py", title="Models", icon=":material/memory:"),
         ]
     )
 
 
-app = st.App(main, middleware=server.middleware(), lifespan=server.lifespan)
+app = st.App(main, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan)
+server.refuse_to_start_open()

@@ -115,17 +115,20 @@ def test_no_key_appears_in_the_database_logs_exports_or_pages(
     shown = [*cli("ask", "Why?")[1:], *cli("ask", "Why?", "--api-key", keys["argument"])[1:]]
     models.connect("vLLM", base_url=other_endpoint.url, key=keys["saved"])
     frames = record_traffic(page)
-    passed = ask(page, app.start())
+    ask(page, app.start())
     expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
+    shown.append(page.content())
     other_endpoint.key = "changed"  # it now repeats the key in its refusal
     ask(page, app)
     expect(page.get_by_text("refused the API key").first).to_be_visible()
 
-    for path in every_page(passed):
-        page.goto(app.url + path)
-        expect(page.locator("h1, .rs-headline").first).to_be_visible()
-        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    for link in page.get_by_role("navigation").get_by_role("link").all()[1:]:
         shown.append(page.content())
+        link.click()
+        expect(page.locator("h1")).to_contain_text(link.locator("p").inner_text().split()[0])
+        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.locator("h1")).to_have_text("Models")
+    shown.append(page.content())
     assert len(list_runs()) == 4
     for run in list_runs():
         for kind in ("html", "md", "json"):
