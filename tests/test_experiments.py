@@ -193,8 +193,8 @@ def test_a_wrong_key_ends_it_early_and_no_key_is_stored(endpoint, experiment, cl
     found, _ = experiment(questions(tmp_path, 40), "--api-key", "sk-wrong-0123456789", status=1)
     assert found["state"] == "error" and 20 <= found["rows_done"] < 40
     assert "--api-key" in cli("experiment", "--resume", found["id"])[2]
-    found, arms = experiment("--resume", found["id"], "--api-key", endpoint.key, "--cap-tokens", 500)
-    assert found["state"] == "capped"
+    found, _ = experiment("--resume", found["id"], "--api-key", endpoint.key, "--cap-tokens", 500)
+    assert (found["state"], found["arms"][0]["failed"]) == ("capped", 0)
     assert not any(b"-0123456789" in path.read_bytes() for path in home.rglob("*") if path.is_file())
 
 

@@ -23,7 +23,8 @@ def candidates(table: Table, role: str) -> list[str]:
     for tier in names.TIERS[role]:
         if found := [column for column in table.columns if names.plain(column) in tier]:
             return [column for column in found if any(row[column] for row in table.rows)] or found
-    return list(table.columns) if role == "question" and len(table.columns) == 1 else []
+    alone = role == "question" and len(table.columns) == 1 and not names.is_known(table.columns[0])
+    return list(table.columns) if alone else []
 
 
 def guess_columns(table: Table) -> Columns:

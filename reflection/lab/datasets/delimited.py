@@ -97,6 +97,6 @@ def _one_column(text: str, name: str, plain: bool) -> Table:
         )
     )
     place = next((n for n, (_, [cell]) in enumerate(lines[:TOP_ROWS]) if names.is_question(cell)), None)
-    if place is None:
+    if place is None and not (lines and not plain and names.is_known(lines[0][1][0])):
         lines.insert(0, (0, ["question"]))
     return from_grid(lines[place or 0 :], name)

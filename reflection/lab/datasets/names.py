@@ -14,7 +14,8 @@ _NAMES = {
     "expected": (
         "expected,expected answer,expected output,expected response,expected result,correct answer,"
         "정답,기대 답변,예상 답변,모범 답안,正解,标准答案,参考答案,erwartet,attendu,เฉลย",
-        f"reference,reference answer,ground truth,gold,gold answer,target,ideal,solution,{_ANSWER}",
+        "reference,reference answer,ground truth,gold,gold answer,target,ideal,solution",
+        _ANSWER,
         "a",
     ),
     "context": ("context,맥락,문맥,컨텍스트,上下文,背景,kontext,contexte,contexto", "passage,background"),

@@ -12,6 +12,7 @@ from reflection.lab.datasets.workbook import read_workbook
 
 MAX_BYTES = 50_000_000
 SUFFIXES = ("csv", "tsv", "xlsx", "json", "jsonl", "ndjson", "txt")
+_FENCE = re.compile(r"```\w*(?=\r?\n)")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -42,9 +43,18 @@ def _read(data: bytes, name: str) -> Table:
     if data.startswith(b"%PDF-"):
         raise BadInput(f"{name} is a PDF, not a table; save the questions as CSV or .xlsx.")
     text, suffix = decode(data, name).rstrip("\x1a"), PurePath(name).suffix.lower()
+    text = _unfenced(text)
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
         try:
             return read_records(text, name)
         except RecursionError:
             raise BadInput(f"{name} is nested too deeply; give a list of flat objects.") from None
     return read_delimited(text, name, plain=suffix not in (".csv", ".tsv"))
+
+
+def _unfenced(text: str) -> str:
+    """A table copied from a chat comes inside a Markdown fence. Its line numbers are kept."""
+    opening = _FENCE.match(text)
+    if opening and text.rstrip().endswith("\n```"):
+        return text[opening.end() :].rstrip().removesuffix("```")
+    return text
