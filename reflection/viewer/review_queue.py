@@ -51,7 +51,7 @@ def _pick_upload(state: Desk) -> str | None:
     if not names:
         return None
     return st.selectbox(
-        "Upload",
+        "Part of the queue",
         list(names),
         index=None,
         format_func=names.__getitem__,
