@@ -9,7 +9,7 @@ from reflection.service.history import get_run, list_runs
 from tests.conftest import ROOT
 from tests.oidc import Provider
 from tests.scripted import wait_until
-from tests.test_browser import ask, button
+from tests.test_browser import button
 
 QUESTION = "What is the confidential plan?"
 
@@ -115,11 +115,15 @@ def test_no_key_appears_in_the_database_logs_exports_or_pages(
     shown = [*cli("ask", "Why?")[1:], *cli("ask", "Why?", "--api-key", keys["argument"])[1:]]
     models.connect("vLLM", base_url=other_endpoint.url, key=keys["saved"])
     frames = record_traffic(page)
-    ask(page, app.start())
-    expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
-    shown.append(page.content())
-    other_endpoint.key = "changed"  # it now repeats the key in its refusal
-    ask(page, app)
+    bearer = {"authorization": f"Bearer {keys['token']}"}
+    chat = {"model": "self-reflection", "messages": [{"role": "user", "content": "Why?"}]}
+    app.start()
+    for status in (200, 502):
+        reply = page.request.post(f"{app.url}/v1/chat/completions", data=chat, headers=bearer)
+        assert reply.status == status
+        shown.append(reply.text())
+        other_endpoint.key = "changed"  # it now repeats the key in its refusal
+    page.goto(f"{app.url}/?run={reply.json()['error']['run_id']}")
     expect(page.get_by_text("refused the API key").first).to_be_visible()
 
     for link in page.get_by_role("navigation").get_by_role("link").all()[1:]:
@@ -135,9 +139,7 @@ def test_no_key_appears_in_the_database_logs_exports_or_pages(
             status, exported, _ = cli("export", run.id, "--format", kind)
             assert (status, "Why" in exported) == (0, True)
             shown.append(exported)
-        reply = page.request.get(
-            f"{app.url}/v1/runs/{run.id}", headers={"authorization": f"Bearer {keys['token']}"}
-        )
+        reply = page.request.get(f"{app.url}/v1/runs/{run.id}", headers=bearer)
         assert reply.ok
         shown.append(reply.text())
 
