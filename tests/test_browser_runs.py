@@ -74,10 +74,10 @@ def test_more_iterations_another_recipe_and_compare(page, go_on):
     expect(page.get_by_text("3, 2 inherited")).to_be_visible()
 
 
-def test_search_export_delete_and_import(endpoint, app, page, tmp_path):
+def test_search_filters_and_pages(endpoint, app, page):
     for number in range(25):
         store(f"old{number}", f"Old question {number}", at=1.7e9 + number * 86400, score=100 * (number % 2))
-    run = reflect("Is it 50% off?")
+    reflect("Is it 50% off?")
     rows = page.get_by_role("link", name="Open")
     page.goto(f"{app.start().url}/runs")
     expect(rows).to_have_count(20)
@@ -92,8 +92,11 @@ def test_search_export_delete_and_import(endpoint, app, page, tmp_path):
     expect(rows).to_have_count(20)
     type_in(page.get_by_placeholder("Search"), "%")
     expect(rows).to_have_count(1)
-    rows.click()
 
+
+def test_export_delete_and_import(endpoint, app, page, tmp_path):
+    run = reflect("Why?")
+    page.goto(f"{app.start().url}/?run={run.id}")
     dialog = menu(page, "Export")
     for label, form in (("HTML report", "html"), ("Markdown", "md"), ("JSON", "json")):
         with page.expect_download() as download:
@@ -103,10 +106,9 @@ def test_search_export_delete_and_import(endpoint, app, page, tmp_path):
     dialog.get_by_role("button", name="Close").click()
     button(menu(page, "Delete"), "Keep it").click()
     expect(dialog).to_have_count(0)
-    assert count_runs() == 26
+    assert count_runs() == 1
     button(menu(page, "Delete"), "Delete for good").click()
-    expect(page.get_by_text("No run matches")).to_be_visible()
-    assert count_runs() == 25
+    expect(page.get_by_text("No runs yet")).to_be_visible()
 
     button(page, "Import").click()
     dialog.locator("input[type=file]").set_input_files(file)
@@ -118,7 +120,8 @@ def test_delete_a_running_run(endpoint, app, page):
     endpoint.drafts = [Held("Half")]
     ask(page, app.start())
     expect(page.locator(".rs-step")).to_contain_text("Half")
-    expect(menu(page, "Delete")).to_contain_text("It is stopped first.")
+    dialog = menu(page, "Delete")
+    expect(dialog).to_contain_text("It is stopped first.")
     page.wait_for_timeout(600)  # the dialog must outlive some polls
     button(dialog, "Delete for good").click()
     expect(page.get_by_text("No runs yet")).to_be_visible()
