@@ -114,7 +114,7 @@ class Recipe(Settings):
 
     @property
     def label(self) -> str:
-        return f"{self.name}@{self.version}" if self.version else self.name
+        return f"{split_label(self.name)[0]}@{self.version}" if self.version else self.name
 
     def template(self, name: str) -> str:
         """A default prompt, in this recipe's wording if it has its own."""

@@ -57,6 +57,12 @@ def listed(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
     return "".join(done + pending)
 
 
+def unattached(draft: Draft) -> str:
+    """The verdicts on a draft that is shown without its run."""
+    numbers = quote_numbers(draft)
+    return "".join(_verdict(verdict, verdict.aspect, numbers) for verdict in draft.verdicts)
+
+
 def _verdict(verdict: Verdict, name: str, numbers: Mapping[str, int]) -> str:
     sign, word = story.standing(verdict)
     facts = [

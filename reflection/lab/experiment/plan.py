@@ -167,7 +167,8 @@ def _checks_of(recipe: Recipe) -> list[Check]:
 def named_apart(recipes: Sequence[Recipe]) -> list[Recipe]:
     named: dict[str, Recipe] = {}
     for recipe in recipes:
-        names = (recipe.name, *(f"{recipe.name[:90]} ({n})" for n in range(2, MAX_RECIPES + 2)))
+        own = recipe.label if sum(other.name == recipe.name for other in recipes) > 1 else recipe.name
+        names = (own, *(f"{recipe.name[:90]} ({n})" for n in range(2, MAX_RECIPES + 2)))
         name = next(name for name in names if name not in (*named, *BASELINES))
         named[name] = recipe.model_copy(update={"name": name})
     return list(named.values())

@@ -1,0 +1,1 @@
+"""The prompt engineer's bench: does this critic judge well?"""

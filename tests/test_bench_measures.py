@@ -1,0 +1,138 @@
+"""The statistics of agreement, against known values."""
+
+import random
+from math import sqrt
+
+import pytest
+
+from reflection.draft import Draft
+from reflection.lab.bench import measures
+from reflection.lab.bench.agreement import agreement, compare
+from reflection.lab.bench.measures import Decision, Scored
+from reflection.lab.bench.sources import Labelled, Labels, Pair
+from reflection.lab.bench.trials import Outcome, Sample
+from reflection.verdict import Verdict
+
+
+def decisions(good_passed, good_failed, bad_passed, bad_failed):
+    cells = [(True, True)] * good_passed + [(True, False)] * good_failed
+    cells += [(False, True)] * bad_passed + [(False, False)] * bad_failed
+    return [Decision(n, *cell) for n, cell in enumerate(cells)]
+
+
+def outcome(score, *more):
+    verdict = Verdict(critic="critique", aspect="overall", score=score, passed=(score or 0) >= 75)
+    return Outcome(Draft(1, "", verdicts=[verdict, *more], critiqued=True))
+
+
+def scored(good, bad):
+    rows = [(score, True) for score in good] + [(score, False) for score in bad]
+    labels = [Labelled(Sample(str(n), ""), is_good) for n, (_, is_good) in enumerate(rows)]
+    return Labels(labels), {row.sample: outcome(score) for row, (score, _) in zip(labels, rows, strict=True)}
+
+
+@pytest.mark.parametrize(
+    ("matrix", "expected"),
+    [
+        ((20, 5, 10, 15), 0.4),  # (0.7 - 0.5) / (1 - 0.5)
+        ((45, 15, 25, 15), 0.06 / 0.46),
+        ((25, 35, 5, 35), 0.14 / 0.54),
+        ((30, 0, 10, 0), 0),
+        ((0, 10, 10, 0), -1),
+    ],
+)
+def test_kappa(matrix, expected):
+    assert measures.kappa(decisions(*matrix)).mean == pytest.approx(expected)
+
+
+def test_on_many_rows_kappas_interval_is_the_large_sample_one():
+    reach = 1.96 * sqrt(0.8 * 0.2 / (2000 * 0.5**2))  # exact for even margins
+    assert measures.kappa(decisions(800, 200, 200, 800)) == pytest.approx(
+        (0.6, 0.6 - reach, 0.6 + reach), abs=0.003
+    )
+
+
+def test_kappas_interval_covers_the_truth():
+    rng, covered = random.Random(1), 0
+    for _ in range(300):
+        labels = [rng.random() < 0.5 for _ in range(40)]
+        found = measures.kappa(
+            [Decision(n, good, good == (rng.random() < 0.8)) for n, good in enumerate(labels)]
+        )
+        covered += found.low <= 0.6 <= found.high
+    assert 0.92 <= covered / 300 <= 0.99
+
+
+def test_copies_of_one_question_add_no_certainty_and_a_flawless_few_are_not_certain():
+    once = decisions(40, 10, 10, 40)
+    assert measures.kappa(once * 9) == pytest.approx(measures.kappa(once), abs=0.03)
+    assert measures.kappa(decisions(5, 0, 0, 5)).low < 0.6
+
+
+def test_the_matrix_and_its_rates():
+    labels, outcomes = scored([100] * 20 + [25] * 5 + [None], [75] * 10 + [50] * 15)
+    outcomes[labels.marked[0].sample] = Outcome(problem="No connection.")
+    found = agreement(labels, outcomes, 75)
+    assert found.confusion == (19, 5, 10, 15)
+    assert found.left_out == {"unscored": 1, "errors": 1}
+    assert found.false_pass == pytest.approx((40, 23.40, 59.26), abs=0.01)
+    assert [row.good for row in found.disagreements] == [False] * 10 + [True] * 5
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "said"),
+    [
+        ([100] * 30, [], "Only good answers"),
+        ([100] * 30, [0] * 9, "Too few labels to tell: 30 good and 9 bad"),
+        ([100] * 30, [100] * 30, "Not clearly better than chance: kappa 0.00"),
+        ([0] * 30, [100] * 30, "Worse than chance"),
+        ([100] * 30, [0] * 30, "Agrees well"),
+        ([None], [None], "No answer got a score"),
+    ],
+)
+def test_the_sentence(good, bad, said):
+    assert agreement(*scored(good, bad), 75).sentence.startswith(said)
+
+
+def test_ties_and_unscored_pairs_are_counted_apart():
+    scores = [(100, 75)] * 6 + [(25, 50)] * 2 + [(100, 100)] * 4 + [(None, 0)]
+    pairs = [Pair(Sample(str(n), "better"), Sample(str(n), "worse")) for n in range(len(scores))]
+    outcomes = {
+        s: outcome(x) for p, both in zip(pairs, scores, strict=True) for s, x in zip(p, both, strict=True)
+    }
+    found = agreement(Labels(pairs=pairs), outcomes, 75).pairs
+    assert (found.right, len(found.wrong), len(found.tied)) == (6, 2, 4)
+    assert found.accuracy == pytest.approx((75, 40.93, 92.85), abs=0.01)
+
+
+def test_a_lenient_judge_needs_a_higher_mark():
+    fit = agreement(*scored([100] * 20, [75] * 20), 75).fit
+    assert (fit.mark, fit.held_out.mean, fit.current.mean, fit.gain.mean) == (100, 100, 50, 50)
+    assert fit.gain.low > 0
+
+
+def test_a_mark_fitted_to_noise_shows_no_gain_on_other_rows():
+    rng, inside, outside = random.Random(2), [], []
+    for _ in range(60):
+        rows = [Scored(n, n % 2 == 0, rng.uniform(0, 100)) for n in range(30)]
+        mark = measures.best_mark(rows, 75)
+        inside += [row.good == (row.clears >= mark) for row in rows]
+        outside += [row.good == row.passed for row in measures.held_out(rows, 75)]
+    assert sum(inside) / len(inside) > 0.57
+    assert sum(outside) / len(outside) == pytest.approx(0.5, abs=0.04)
+
+
+def test_no_mark_lifts_a_failed_check():
+    labels, outcomes = scored([50] * 20, [100] * 20)
+    unmet = Verdict(critic="checks", aspect="json", score=0, blocking=True, source="code")
+    outcomes |= {row.sample: outcome(100, unmet) for row in labels.marked if not row.good}
+    fit = agreement(labels, outcomes, 75).fit
+    assert (fit.mark, fit.held_out.mean) == (50, 100)
+
+
+def test_equal_judges_show_no_gain_and_a_better_one_does():
+    labels, lenient = scored([100] * 20, [100] * 20)
+    _, sharp = scored([100] * 20, [0] * 10 + [100] * 10)
+    same, better = compare(labels, lenient, lenient), compare(labels, lenient, sharp)
+    assert same.low < same.mean == 0 < same.high
+    assert 0 < better.low < better.mean == 25
