@@ -8,8 +8,11 @@ from collections import Counter
 
 import pytest
 
+from reflection import Recipe
 from reflection.lab import labels
-from reflection.lab.experiment import findings
+from reflection.lab.datasets import Row
+from reflection.lab.experiment import findings, runner
+from reflection.lab.experiment.plan import Options, make_plan
 from reflection.lab.experiment.results import results
 from reflection.service.history import get_run
 from reflection.store import experiments
@@ -239,6 +242,21 @@ def test_it_goes_on_after_an_interruption_without_repeating_a_call(
     calls = Counter(map(number, learner.seen))
     assert (calls[1], calls[3]) == (6, 6)
     assert sum(is_revision(seen) for seen in learner.written) == 4  # only the one that was cut short
+
+
+def test_the_app_goes_on_with_its_own_after_a_restart(learner, app):
+    write, held = learner.writer, Held("It is", " 4242.")
+    learner.writer = lambda seen: held if number(seen) == 2 and is_revision(seen) else write(seen)
+    rows = [Row(f"What is sum {n}?", "4242") for n in (1, 2)]
+    runner.create("Sums", make_plan(rows, [Recipe()], Options(concurrency=1, app=True)), rows)
+    app.start()
+    wait_until(lambda: len(learner.seen) == 9)
+    app.kill()
+    held.release.set()
+    app.start()
+    wait_until(lambda: latest().state == "done")
+    assert [number(seen) for seen in learner.seen[9:]] == [2] * 4
+    assert results(latest()).recipes[0].fixed == 2
 
 
 def test_blind_labels_grade_the_arms(learner, experiment, tmp_path):

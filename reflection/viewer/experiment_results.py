@@ -39,9 +39,10 @@ def show(experiment: Experiment) -> None:
     if compared := [_comparison(comparison) for comparison in found.comparisons if comparison.rows]:
         _table(
             "Paired differences",
-            ["Arm", "Against", "Difference (95%)", "Rows better", "Rows worse", "Rows", ""],
+            ["Arm", "Against", "Difference (95%)", "", "Rows better", "Rows worse", "Rows"],
             compared,
         )
+        frame.small(findings.CLEAR_NOTE)
     _preferences(found)
     _charts(found)
 
@@ -111,8 +112,8 @@ def _comparison(comparison: Comparison) -> list[str]:
         html.escape(comparison.arm.name),
         html.escape(comparison.against.name),
         findings.points(comparison.difference),
-        *(f"{count:,}" for count in (comparison.wins, comparison.losses, comparison.rows)),
         html.chip(word, tone),
+        *(f"{count:,}" for count in (comparison.wins, comparison.losses, comparison.rows)),
     ]
 
 

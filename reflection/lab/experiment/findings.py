@@ -19,6 +19,10 @@ _GRADES = {
     "contains": "Graded by whether the answer contains the expected one, which the loop never saw.",
     "number": "Graded by whether the answer's last number is the expected one, which the loop never saw.",
 }
+CLEAR_NOTE = (
+    f"A difference is clear with {FEWEST_ROWS} rows or more, an interval without 0, and enough rows that changed: "
+    "an exact sign test, which is stricter the more recipes there are."
+)
 _OPPONENTS = {"first": "the first draft", "best-of-n": "resampling"}
 
 
@@ -35,7 +39,7 @@ def headline(results: Results) -> str:
     if not comparison.rows:
         return "No labels to compare yet." if results.by_labels else "No row has a grade to compare."
     other = _OPPONENTS[comparison.against.kind]
-    who = f" ({comparison.arm.name})" if len(results.plan.recipes) > 1 else ""
+    who = f" with {comparison.arm.name}" if len(results.plan.recipes) > 1 else ""
     if comparison.direction:
         word, link = ("Helps", "over") if comparison.direction > 0 else ("Hurts", "against")
         return f"{word}{who}: {points(comparison.difference)} {link} {other}, {_price(comparison)}."
@@ -55,7 +59,8 @@ def details(results: Results) -> list[str]:
     ]
     if comparison.against.kind != "first" and (first := results.against(comparison.arm, "first")):
         word = {1: "A clear gain over", 0: "No clear gain over", -1: "A clear loss against"}[first.direction]
-        lines.append(f"{word} the first draft: {points(first.difference)}, {_price(first)}.")
+        who = f" with {comparison.arm.name}" if len(results.recipes) > 1 else ""
+        lines.append(f"{word} the first draft{who}: {points(first.difference)}, {_price(first)}.")
     return lines + [
         _cap(result, named=len(results.recipes) > 1) for result in results.recipes if len(result.curve) > 1
     ]
