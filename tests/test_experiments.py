@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import signal
 from collections import Counter
@@ -257,6 +258,17 @@ def test_the_app_goes_on_with_its_own_after_a_restart(learner, app):
     wait_until(lambda: latest().state == "done")
     assert [number(seen) for seen in learner.seen[9:]] == [2] * 4
     assert results(latest()).recipes[0].fixed == 2
+
+
+def test_on_postgresql_workers_do_the_runs_of_the_apps_experiments(learner, spawn, request, monkeypatch):
+    monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
+    rows = [Row(f"What is sum {n}?", "4242") for n in (1, 2)]
+    monkeypatch.setenv("OPENAI_API_KEY", "key-of-the-app")
+    runner.launch(runner.create("Sums", make_plan(rows, [Recipe()], Options(app=True)), rows))
+    spawn("worker", env={**os.environ, "OPENAI_API_KEY": "key-of-the-worker"})
+    wait_until(lambda: latest().state == "done")
+    assert {seen.headers["authorization"] for seen in learner.seen} == {"Bearer key-of-the-worker"}
+    assert (results(latest()).recipes[0].fixed, latest().tokens) == (2, 110 * len(learner.seen))
 
 
 def test_blind_labels_grade_the_arms(learner, experiment, tmp_path):

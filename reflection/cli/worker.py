@@ -9,6 +9,7 @@ from reflection.errors import BadInput
 
 def worker() -> None:
     """Work on the runs of every app that shares this PostgreSQL database."""
+    from reflection.lab.experiment import runner
     from reflection.service import background, engine
     from reflection.store.database import database
 
@@ -19,6 +20,7 @@ def worker() -> None:
     print(
         f"Working on {db.name}. Ctrl-C ends this worker, and the others take over its runs.", file=sys.stderr
     )
+    engine.spawn(runner.sweep())
     sweeping = engine.spawn(background.sweep())
     with suppress(KeyboardInterrupt):
         while not sweeping.done():

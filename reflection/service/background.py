@@ -2,14 +2,16 @@
 
 import asyncio
 import logging
+import time
 from functools import cache
 from itertools import count
 from typing import TYPE_CHECKING
 
 from reflection.errors import NotFound, StoreError
+from reflection.journal import Journal
 from reflection.run import Run
 from reflection.service import engine
-from reflection.service.advance import advance, cancel, require_resumable, take_over
+from reflection.service.advance import Watcher, advance, cancel, require_resumable, take_over
 from reflection.service.lease import LeasedJournal, in_store
 from reflection.store import runs
 from reflection.store.database import Database, database
@@ -22,6 +24,7 @@ _BATCHES: tuple[runs.Origin, ...] = ("upload",)
 ORIGINS = (*_PEOPLE, *_BATCHES)
 _AT_ONCE = {False: 64, True: 8}  # by `batch`: the runs that one process takes from the database or the queue
 _SWEEP_SECONDS = 1
+_FOLLOW_SECONDS = 0.1
 _log = logging.getLogger("reflection")
 
 
@@ -35,6 +38,27 @@ def launch(run: Run, origin: runs.Origin = "app") -> str:
         runs.create(db, run, origin, owner=None)
         engine.call(queue.offer(run.id, batch=origin in _BATCHES))
     return run.id
+
+
+async def through_queue(db: Database, run: Run, watch: Watcher) -> Run:
+    """Have whichever process is free finish a stored run of a batch, and follow it from here."""
+    mirror, offered_at = Journal(run), -float(_SWEEP_SECONDS)
+    watch(mirror)
+    try:
+        while not run.stop_reason:
+            pulse = await in_store(db, lambda: runs.pulse(db, run.id))
+            if pulse.event_count > len(run.events):
+                for event in (await in_store(db, lambda: runs.load(db, run.id))).events[len(run.events) :]:
+                    mirror.add(event)
+                continue
+            if not pulse.owned and time.monotonic() - offered_at > _SWEEP_SECONDS:
+                await _queue(db).offer(run.id, batch=True)
+                offered_at = time.monotonic()
+            await asyncio.sleep(_FOLLOW_SECONDS)
+    except asyncio.CancelledError:
+        await cancel(db, run.id)
+        raise
+    return run
 
 
 def try_again(run: Run) -> None:

@@ -81,8 +81,14 @@ def _against(labels: Labels, trial: Trial) -> str:
     old, new = trial.about.titles
     if not (gain := compare(labels, trial.outcomes(0), trial.outcomes(1))):
         return f"Too few labels to tell {new} from {old}."
-    how = "better than" if gain.low > 0 else "worse than" if gain.high < 0 else "not clearly unlike"
-    return f"{new} judges {how} {old}: the gain in balanced accuracy is {span(gain, unit=' points')}."
+    how = (
+        "judges better than"
+        if gain.low > 0
+        else "judges worse than"
+        if gain.high < 0
+        else "is not clearly different from"
+    )
+    return f"{new} {how} {old}: the change in balanced accuracy is {span(gain, unit=' points')}."
 
 
 def _matrix(found: Agreement) -> str:

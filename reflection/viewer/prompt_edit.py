@@ -28,6 +28,7 @@ def show(form: Form, *, visible: bool) -> Bench:
     with left:
         names = critic_picker.pick(form)
         sources = st.container()
+        frame.small("Open a critic to edit its aspects, personas or principles.")
         critics = critic_picker.edit(form, names, prompts=False)
         texts, templates = st.container(), st.container()
         with st.expander("Pass mark, models and revision"):
@@ -89,7 +90,8 @@ def _warn(warnings: Iterable[str]) -> None:
 def _templates(form: Form, changes: Fields) -> dict[str, str]:
     recipe = form.recipe
     with suppress(ReflectionError):  # the preview says what is wrong
-        recipe = defaults.complete(recipe.edited(changes), app=True)
+        recipe = defaults.complete(recipe, app=True)
+        recipe = defaults.complete(form.recipe.edited(changes), app=True)
     own = dict(form.recipe.templates)
     with st.expander("Default wording", expanded=bool(own)):
         frame.small("Used where you gave no prompt above. Empty a box to go back to the default.")

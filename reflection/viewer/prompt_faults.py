@@ -87,7 +87,7 @@ def _share(share: Share, alone: Share | None = None) -> str:
         return "–"
     bar = f'<span class="rs-bar"><i style="width:{share.failed / share.total:.0%}"></i></span>'
     counts = f"{share.failed:,} of {share.total:,}"
-    if alone and alone != share:
+    if alone and 0 < alone.total < share.total:
         counts += f"; {alone.failed:,} of {alone.total:,} where the untouched answer passed"
     return html.escape(percent(share.rate)) + bar + html.small(counts)
 

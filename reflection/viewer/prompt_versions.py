@@ -100,7 +100,7 @@ def _compare(recipe: Recipe, versions: list[Saved]) -> None:
         if st.button("Compare on questions", type="primary", icon=":material/science:", disabled=old == new):
             experiment_setup.compare([old, new])
     changed = "".join(
-        html.tag("div", html.label(name) + diff_html.side_by_side(diff(before, after)))
+        html.tag("div", html.label(name) + diff_html.inline(diff(before, after)))
         for name, before, after in wording.changes(old, new)
     )
     st.html(html.card(changed or html.small("These two have the same settings."), "rs-stack rs-code"))

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
 
@@ -35,6 +35,7 @@ def _languages() -> dict[str, Language]:
     return {code: Language(**fields) for code, fields in yaml.safe_load(text).items()}
 
 
+@lru_cache(maxsize=256)
 def _language(text: str) -> Language | None:
     """By script, then by common words. Latin text with none of them, and bare figures, count as English."""
     known, found = dict(_languages()), [word.casefold() for word in words(text[:2000])]

@@ -85,8 +85,16 @@ def changes(old: Recipe, new: Recipe) -> list[tuple[str, str, str]]:
 
 
 def _settings(recipe: Recipe, other: Recipe) -> dict[str, Any]:
-    """With the default wording written out wherever the other recipe has its own."""
+    """Default wording is written out where the other recipe has its own; a new critic's defaults are not."""
     settings = recipe.model_dump(mode="json", exclude_none=True, exclude={"name", "version"})
+    shared = {critic.name for critic in other.critics}
+    settings["critics"] = [
+        {
+            "name": c.name,
+            **c.model_dump(mode="json", exclude_none=True, exclude_defaults=c.name not in shared),
+        }
+        for c in recipe.critics
+    ]
     return {
         **settings,
         "templates": {name: recipe.template(name) for name in recipe.templates | other.templates},

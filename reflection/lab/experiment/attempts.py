@@ -15,7 +15,7 @@ from reflection.lab.experiment.cells import GOOD, Cell, Spend, digest
 from reflection.lab.experiment.plan import BEST_OF_N, Plan, with_checks
 from reflection.recipe import Budget, Recipe
 from reflection.run import Run
-from reflection.service import advance
+from reflection.service import advance, background
 from reflection.service.lease import LeasedJournal, in_store
 from reflection.service.start import execute, new_run
 from reflection.store import runs
@@ -135,6 +135,7 @@ class Attempts:
         return self._runs[part]
 
     async def _finish(self, run_id: str, recipe: Recipe, work: Sequence[Event], draft: str | None) -> Run:
+        shared = self.plan.app and not self.db.is_sqlite
         try:
             stored = await in_store(self.db, lambda: runs.load(self.db, run_id))
         except NotFound:
@@ -149,7 +150,12 @@ class Attempts:
                 app=self.plan.app,
             )
             copied = [_inherit(event, recipe) for event in work]
-            return await execute(Run(run_id, [*new.events, *copied]), "experiment", self.keys, self.watch)
+            stored = Run(run_id, [*new.events, *copied])
+            if not shared:
+                return await execute(stored, "experiment", self.keys, self.watch)
+            await in_store(self.db, lambda: runs.create(self.db, stored, "experiment", owner=None))
+        if shared and not stored.stop_reason:
+            return await background.through_queue(self.db, stored, self.watch)
         if (
             _failure(stored)
             and stored.stop_reason
