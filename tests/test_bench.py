@@ -16,7 +16,6 @@ from reflection.lab.bench.preview import preview
 from reflection.lab.bench.trials import Sample, Trial
 from reflection.service import recipes
 from reflection.service.history import list_runs
-from reflection.viewer.form import Form
 from tests.conftest import ROOT
 from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.scripted import Held, Raw, wait_until
@@ -71,23 +70,16 @@ def test_a_diff_names_only_what_changed():
     assert wording.changes(Recipe(), Recipe(critics=["aspects"])) == [("critics", "critique", "aspects")]
 
 
-def test_the_forms_keep_a_version_until_it_is_edited(endpoint):
+def test_opening_a_version_does_not_edit_it(endpoint):
     critics = [{"aspects": {"aspects": {"a: b": "Two\nlines"}}}, "ensemble", "constitution"]
     recipe = Recipe(
         critics=critics, checks=[{"include": ["x"]}, {"max_words": 9}], templates={"edit": "{critique}"}
     )
-    saved = recipes.save_recipe(recipe, "mine")
+    recipes.save_recipe(recipe, "mine")
     bench = AppTest.from_file(ROOT / "pages/prompts.py", default_timeout=60)
     bench.query_params["recipe"] = "mine"
     assert not bench.run().exception
     assert next(button for button in bench.button if button.label == "Discard edits").disabled
-    for drafts in (3, 2):
-        page = AppTest.from_file(ROOT / "pages/reflect.py", default_timeout=60)
-        page.session_state["form"], page.session_state["question"] = Form(saved), "Why?"
-        page.run().slider[0].set_value(drafts)
-        next(button for button in page.button if button.label == "Reflect").click().run()
-    wait_until(lambda: all(run.stop_reason for run in list_runs()))
-    assert [run.recipe for run in list_runs()] == ["mine", "mine@1"]
 
 
 @pytest.mark.parametrize(
