@@ -95,7 +95,7 @@ def main() -> None:
         instant, slow = (stack.enter_context(slow_endpoint.running(delay)) for delay in (0, 3))
         url = stack.enter_context(_app(instant))
         browser = stack.enter_context(sync_playwright()).chromium.launch(
-            executable_path=shutil.which("chromium")
+            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
         )
         page, runs_link = browser.new_page(), "header a[href$='/runs']"
         first_token, opening, listing = [], [], []

@@ -123,11 +123,11 @@ def browser():
     expect.set_options(timeout=30_000)
     on_path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=on_path)
+        yield playwright.chromium.launch(executable_path=on_path, args=["--disable-gpu"])
 
 
 @pytest.fixture
 def page(browser):
-    context = browser.new_context(viewport={"width": 1280, "height": 1000})
+    context = browser.new_context(viewport={"width": 1280, "height": 1000}, reduced_motion="reduce")
     yield context.new_page()
     context.close()
