@@ -133,7 +133,7 @@ def main(count: int) -> None:
             fill(root / name, size)
         urls = [stack.enter_context(serving(root / name)) for name in ("many", "few")]
         chromium = stack.enter_context(sync_playwright()).chromium
-        browser = chromium.launch(executable_path=shutil.which("chromium"))
+        browser = chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         print(f"Median of {TRIES}, after one visit\n{'':<36}{count:>9,}{FEW:>9}    ratio")
         for name, case in CASES.items():

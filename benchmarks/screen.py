@@ -20,6 +20,7 @@ from websockets.sync.client import connect
 
 from benchmarks import slow_endpoint
 
+MODEL_SECONDS = 0.3
 WATCHERS, WATCH_SECONDS = 20, 10
 
 
@@ -92,8 +93,10 @@ def main() -> None:
 
     with ExitStack() as stack:
         os.environ["REFLECTION_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
-        instant, slow = (stack.enter_context(slow_endpoint.running(delay)) for delay in (0, 3))
-        url = stack.enter_context(_app(instant))
+        instant, quick, slow = (
+            stack.enter_context(slow_endpoint.running(delay)) for delay in (0, MODEL_SECONDS, 3)
+        )
+        url = stack.enter_context(_app(quick))
         browser = stack.enter_context(sync_playwright()).chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-gpu"]
         )
@@ -103,14 +106,16 @@ def main() -> None:
             page.goto(url)
             page.get_by_label("Question", exact=True).fill("Why?")
             page.keyboard.press("Control+Enter")
-            first_token.append(_click_to_see(page, ".st-key-ask button[kind=primary]", "Some words follow"))
+            first_token.append(
+                _click_to_see(page, ".st-key-ask button[kind=primary]", "Some words follow") - MODEL_SECONDS
+            )
             page.get_by_role("button", name="Approve").wait_for()
             reflect("Why?", critics=["aspects"], max_iterations=10, base_url=instant, model="scripted")
             listing.append(_click_to_see(page, runs_link, "10 drafts"))
             opening.append(_click_to_see(page, "a[href*='run=']", "Critique of draft 10"))
         browser.close()
         for name, times in (
-            ("Click to first token", first_token),
+            ("Click to first token, beyond the model's delay", first_token),
             ("Opening a run of 10 iterations", opening),
         ):
             print(f"{name}: {median(times):.2f} s, {median(times) / median(listing):.1f} times the Runs page")

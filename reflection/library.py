@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
 from reflection.run import Run
 from reflection.service import engine
+from reflection.service.evidence import needs_kit
 from reflection.service.recipes import RecipeRef
 from reflection.service.start import execute, new_run, recipe_from_arguments
 
@@ -48,5 +50,6 @@ async def areflect(question: str, **options: Unpack[Options]) -> Run:
     given: dict[str, Any] = {"recipe": None, "base_url": None, "api_key": None, **options}
     draft, store = given.pop("draft", None), given.pop("store", True)
     recipe, keys = recipe_from_arguments(**given)
-    run = await asyncio.to_thread(new_run, question, recipe, draft=draft, own_key=bool(keys), store=store)
+    prepare = partial(new_run, question, recipe, draft=draft, own_key=bool(keys), store=store)
+    run = await asyncio.to_thread(prepare) if needs_kit(recipe) or recipe.lessons else prepare()
     return await execute(run, "library" if store else None, keys)

@@ -1,19 +1,19 @@
 """A journal that stores its run, for as long as it holds the lease."""
 
 import asyncio
+import time
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
 from typing import TypeVar
 from uuid import uuid4
 
-from reflection.events import Event
-from reflection.journal import Journal
+from reflection.journal import Journal, Live
 from reflection.run import Run
 from reflection.store import runs
 from reflection.store.database import Database
 
-_BEAT_SECONDS = 0.15
-_GATHER_SECONDS = 0.02  # verdicts that come together are stored together
+_LOOK_SECONDS = 0.08  # how often the streamed text is looked at, and written if it has changed
+_BEAT_SECONDS = 0.4  # the longest time without renewing the lease and reading the stop flag
 T = TypeVar("T")
 
 
@@ -23,8 +23,9 @@ class LeasedJournal(Journal):
         self._db, self._owner = db, owner
         self._stored = len(run.events)
         self._stop_requested = False
+        self._streamed: list[Live] = []
+        self._written_at = time.monotonic()
         self._writing = asyncio.Lock()
-        self._news = asyncio.Event()
 
     @classmethod
     async def create(cls, db: Database, run: Run, origin: runs.Origin) -> "LeasedJournal":
@@ -42,30 +43,27 @@ class LeasedJournal(Journal):
     async def release(self) -> None:
         await in_store(self._db, lambda: runs.release(self._db, self.run.id, self._owner))
 
-    def add(self, event: Event) -> None:
-        super().add(event)
-        self._news.set()
-
     async def saved(self) -> None:
         if self._stored < len(self.run.events):
             await asyncio.shield(self._write(beat=False))
 
     async def stop_requested(self) -> None:
         while not self._stop_requested:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_BEAT_SECONDS):  # wait_for can swallow a cancellation
-                    await self._news.wait()
-            beat = not self._news.is_set()
-            await asyncio.sleep(0 if beat else _GATHER_SECONDS)
-            await asyncio.shield(self._write(beat=beat))
+            await asyncio.sleep(_LOOK_SECONDS)
+            news = self._stored < len(self.run.events) or self._streams() != self._streamed
+            if news or time.monotonic() - self._written_at >= _BEAT_SECONDS:
+                await asyncio.shield(self._write(beat=True))
+
+    def _streams(self) -> list[Live]:
+        return [stream for stream in self.live.values() if stream.text or stream.waiting]
 
     async def _write(self, *, beat: bool) -> None:
         """Shielded by its callers: a write that has begun must be counted, or it would be made twice."""
         async with self._writing:
-            self._news.clear()
             change = runs.Change.of(self.run, self._stored)
             if change.events or (beat and not self.run.stop_reason):
                 live = runs.encode_live(self.live)
+                self._streamed, self._written_at = [replace(s) for s in self._streams()], time.monotonic()
                 self._stop_requested = await in_store(
                     self._db, lambda: runs.renew(self._db, change, self._owner, live)
                 )

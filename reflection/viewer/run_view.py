@@ -12,7 +12,7 @@ from reflection.service import background, follow_up, history
 from reflection.store.runs import Pulse
 from reflection.viewer import decision, form, frame, presenter, run_menu, scores
 
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.2
 _ORPHANED = "The program that began this run is gone."
 _UNFINISHED = "This run was exported before it finished. It goes on only if you resume it."
 

@@ -1,5 +1,8 @@
 """The chart of scores by aspect, and first against best."""
 
+from functools import lru_cache
+from typing import Any
+
 import streamlit as st
 
 from reflection.render import charts, html, overview
@@ -12,8 +15,16 @@ def show(run: Run, drafts: int | None = None, key: str = "") -> None:
     if not any(verdict.score is not None for draft in run.drafts for verdict in draft.verdicts):
         frame.small("No scores." if run.stop_reason else "Scores appear here as the critics answer.")
         return
-    figure = charts.scores_by_aspect(run, drafts)
-    height = figure["layout"]["height"]
-    st.plotly_chart(figure, key=f"chart-{run.id}{key}", config={"displayModeBar": False}, height=height)
-    if table := overview.first_against_best(run):
+    figure, table = _drawn(run, len(run.events), drafts)
+    config = {"displayModeBar": False}
+    st.plotly_chart(figure, key=f"chart-{run.id}{key}", config=config, height=figure.layout.height)
+    if table:
         st.html(table)
+
+
+@lru_cache(maxsize=64)
+def _drawn(run: Run, event_count: int, drafts: int | None) -> tuple[Any, str]:
+    """Plotly is slow to check a figure, and a live run is drawn several times a second."""
+    from plotly.graph_objects import Figure
+
+    return Figure(charts.scores_by_aspect(run, drafts)), overview.first_against_best(run)
