@@ -1,9 +1,11 @@
 """Lessons that runs leave for later runs of their recipe."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 import sqlalchemy as sa
+from sqlalchemy.exc import IntegrityError
 
 from reflection.store.database import Database
 from reflection.store.tables import lessons
@@ -20,7 +22,7 @@ class StoredLesson:
 def put(db: Database, lesson: StoredLesson) -> None:
     """A run leaves one lesson: a later one replaces it, unless a person has edited it."""
     mine = lessons.c.run_id == lesson.run_id
-    with db.write() as connection:
+    with suppress(IntegrityError), db.write() as connection:  # its run was deleted just now
         if not connection.scalar(sa.select(lessons.c.edited).where(mine)):
             connection.execute(lessons.delete().where(mine))
             texts = {name: value.replace("\0", "") for name, value in vars(lesson).items()}
