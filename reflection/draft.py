@@ -63,7 +63,9 @@ class Draft:
     def doubts(self) -> list[str]:
         """Why confidence in this draft is low, whatever it scores."""
         doubts = [
-            f"{verdict.aspect} is not met" if verdict.blocking else f"{verdict.aspect} scored {verdict.shown}"
+            f"“{verdict.aspect}” is not met ({verdict.shown or verdict.status})"
+            if verdict.blocking
+            else f"{verdict.aspect} scored {verdict.shown}"
             for verdict in self.counted
             if (verdict.blocking and not verdict.passed) or (verdict.score is not None and verdict.score < 50)
         ]
