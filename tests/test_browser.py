@@ -18,6 +18,12 @@ def type_in(field, text):
     field.blur()
 
 
+def settled(page):
+    """Wait until the page has finished its redraw."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
 def ask(page, app, question="Why is the sky blue?"):
     page.goto(app.url)
     type_in(page.get_by_label("Question", exact=True), question)
@@ -96,6 +102,7 @@ def test_bad_input_then_a_pasted_key_switches_model_and_defaults(other_endpoint,
     page.get_by_text("Marketing copy").click()
     expect(page.get_by_label("Most words")).to_have_value("35")
 
+    settled(page)
     page.get_by_text("Paste a key").click()
     page.get_by_label("Address").fill(other_endpoint.url)
     page.get_by_label("API key", exact=True).fill("sk-wrong-0123456789")

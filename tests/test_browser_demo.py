@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.test_browser import button, type_in
+from tests.test_browser import button, settled, type_in
 
 
 def test_a_recording_opens_before_any_download_and_steps_by_keyboard(app, page, monkeypatch, tmp_path):
@@ -13,10 +13,13 @@ def test_a_recording_opens_before_any_download_and_steps_by_keyboard(app, page, 
     expect(page.get_by_text("A real run of SmolLM2-1.7B-Instruct, unedited, picked from")).to_be_visible()
     caption, points = page.locator(".rs-caption"), page.locator(".scatterlayer .point")
     for step in (2, 3):
+        expect(page.get_by_role("button", name="Next")).to_be_enabled()
+        settled(page)
         page.keyboard.press("ArrowRight")
         expect(page.get_by_text(f"Step {step} of 6")).to_be_visible()
     expect(caption).to_contain_text("Draft 1 falls short")
     expect(points).to_have_count(3)
+    settled(page)
     page.keyboard.press("ArrowLeft")
     expect(caption).to_contain_text("without having seen the documents")
     button(page, "Play").click()

@@ -31,7 +31,7 @@ def test_create_upload_search_remove_and_delete(app, page):
         ]
     )
     expect(page.locator(".rs-notice")).to_contain_text(["Added 2 files", "scan.pdf has no text"])
-    expect(page.locator(".rs-row b")).to_have_text(["*sales*.csv", "policy.pdf"])
+    expect(page.locator(".rs-row b:visible")).to_have_text(["*sales*.csv", "policy.pdf"])
 
     type_in(page.get_by_label("Try a search"), "returning headphones")
     expect(page.locator(".rs-found .rs-small")).to_have_text("policy.pdf, page 2, passage 2")
@@ -39,12 +39,12 @@ def test_create_upload_search_remove_and_delete(app, page):
     type_in(page.get_by_label("Try a search"), "weather")
     expect(page.get_by_text("No passage has these words")).to_be_visible()
     button(page, "Remove").first.click()
-    expect(page.locator(".rs-row b")).to_have_text(["policy.pdf"])
+    expect(page.locator(".rs-row b:visible")).to_have_text(["policy.pdf"])
 
     page.get_by_text("New collection").click()
     create(page, "Manuals")
     expect(page.get_by_text("Add a document, then see here")).to_be_visible()
     page.get_by_text("Delete", exact=True).click()
     button(page, "Delete collection").click()
-    expect(page.locator(".rs-row b")).to_have_text(["policy.pdf"])
+    expect(page.locator(".rs-row b:visible")).to_have_text(["policy.pdf"])
     assert knowledge.collection_names() == [MARKUP]

@@ -20,7 +20,8 @@ def show() -> None:
             "A model drafts an answer, critics judge it, the model revises. You have the last word.",
         )
         _recordings()
-        _examples()
+        with st.container():  # so that what follows keeps its place when an example adds a line
+            _examples()
         state = form.current()
         question = st.text_area(
             "Question",

@@ -1,0 +1,1 @@
+"""Each module runs from the repository's root: python -m benchmarks.NAME."""
