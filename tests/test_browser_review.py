@@ -177,7 +177,7 @@ def test_a_held_key_approves_once_then_undo_mark_send_back_and_pick_a_draft(endp
     expect(page.locator(".rs-answer")).to_have_text("A longer answer.")
     action(page, "Override").click()
     page.locator(".st-key-review-actions").get_by_text("Draft 1").click()
-    expect(page.get_by_label("Your answer")).to_have_value("Yes.")
+    expect(page.get_by_label("Your answer")).to_have_text(["Yes."])  # a list waits out the old field
     button(page, "Save override").click()
     linked = get_run(first.id).review.sent_to
     assert wait_until(lambda: get_run(linked).final_answer) == "Yes."
