@@ -2,6 +2,8 @@ import streamlit as st
 
 from reflection.viewer import experiment_list, experiment_setup, experiment_view, frame
 
+frame.require_app()
+
 if experiment_id := st.query_params.get("experiment"):
     experiment_view.show(experiment_id)
 else:

@@ -3,6 +3,8 @@ import streamlit as st
 from reflection.models import endpoints
 from reflection.viewer import endpoint_card, frame, identity, model_picker
 
+frame.require_app()
+
 frame.heading("Models", "Any OpenAI-compatible endpoint, or the small model that is built in.")
 known, new = st.columns([3, 2], gap="large")
 with known:

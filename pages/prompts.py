@@ -10,6 +10,8 @@ from reflection.viewer import (
     prompt_versions,
 )
 
+frame.require_app()
+
 frame.heading("Prompts", "Tune a critic, and find out whether it judges better.")
 form = prompt_picker.show()
 status = st.container()

@@ -1,6 +1,8 @@
 import streamlit as st
 
-from reflection.viewer import ask, presenter, run_view
+from reflection.viewer import ask, frame, presenter, run_view
+
+frame.require_app()
 
 if run_id := st.query_params.get("run"):
     run_view.show(run_id)

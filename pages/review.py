@@ -1,7 +1,9 @@
 import streamlit as st
 
-from reflection.viewer import identity, review_decisions, review_queue, review_uploads
+from reflection.viewer import frame, identity, review_decisions, review_queue, review_uploads
 from reflection.viewer.review_state import VIEW
+
+frame.require_app()
 
 views = {"Queue": review_queue.show, "Upload": review_uploads.show, "Decisions": review_decisions.show}
 st.session_state.setdefault(VIEW, "Queue")

@@ -1,6 +1,8 @@
 import streamlit as st
 
-from reflection.viewer import compare, run_search
+from reflection.viewer import compare, frame, run_search
+
+frame.require_app()
 
 first, second = st.query_params.get("compare"), st.query_params.get("with")
 if first and second:

@@ -15,7 +15,15 @@ REFLECT_PAGE = "pages/reflect.py"
 _HERE = Path(__file__).parent
 
 
+def require_app() -> None:
+    """A page file that is served on its own would have no sign-in in front of it."""
+    if isinstance(st.context.headers.get("host"), str) and not st.session_state.get("framed"):
+        st.error("This file is one page of the app; start it with `streamlit run app.py`.")
+        st.stop()
+
+
 def show(pages: Sequence[Page]) -> None:
+    st.session_state["framed"] = True
     logo = str(_HERE / "logo.svg")
     st.set_page_config(page_title="Reflection Studio", page_icon=logo, layout="wide")
     st.logo(logo, size="large")
