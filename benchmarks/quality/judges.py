@@ -1,0 +1,70 @@
+"""Critics alone, on answers whose worth is known."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmarks.quality.problems import Record
+from reflection import Recipe
+from reflection.lab import datasets
+from reflection.lab.bench import agreement, sources, trials
+from reflection.lab.bench import faults as planted_faults
+from reflection.lab.bench.sources import Labels, Pair
+from reflection.lab.bench.trials import Sample
+from reflection.service.recipes import find_recipe
+
+GROUNDED = Path(__file__).parent / "grounded"
+
+
+def pairs(recipes: Sequence[Recipe], records: Sequence[Record]) -> None:
+    """A tie is a miss, and so is a pair with an answer that got no score."""
+    labels = Labels(
+        pairs=[
+            Pair(
+                *(
+                    Sample(record["input"], record[f"output_{n}"])
+                    for n in (record["label"], 3 - record["label"])
+                )
+            )
+            for record in records
+        ]
+    )
+    for recipe in recipes:
+        outcomes = _judged([row.sample for row in labels.rows], recipe)
+        found = agreement.agreement(labels, outcomes, recipe.pass_mark)
+        assert found.pairs
+        right = agreement.percent(agreement.rate(found.pairs.right, len(records)))
+        print(f"Better answer scored higher: {right}, {found.pairs.right} of {len(records)} pairs.")
+        print("\n".join(found.lines()))
+
+
+def faults(recipes: Sequence[Recipe], part: str, limit: int | None) -> None:
+    """The documents and their answers are model-written, and code plants the faults."""
+    table = datasets.read_path(GROUNDED / part / "answers.csv")
+    answers = sources.read_good_answers(table, datasets.named_columns(table, "answers.csv"), "answers.csv")
+    planted = planted_faults.plant_all(answers[:limit])
+    for recipe in recipes:
+        critics = find_recipe("grounded").critics
+        grounded = recipe.replace(critics=critics, docs=sorted((GROUNDED / part).glob("*.md")))
+        found = planted_faults.catch(planted, _judged(planted_faults.samples(planted), grounded))
+        caught, total = (
+            sum(getattr(kind.caught, name) for kind in found.kinds) for name in ("failed", "total")
+        )
+        print(f"Caught: {agreement.percent(agreement.rate(caught, total))}, {caught} of {total}.")
+        print("\n".join(found.lines()))
+
+
+def _judged(samples: Sequence[Sample], recipe: Recipe) -> dict[Sample, trials.Outcome]:
+    trial = trials.Trial(samples, [recipe], trials.judge, app=False)
+    trial.start()
+    while trial.running:
+        time.sleep(0.5)
+    if trial.error:
+        raise SystemExit(trial.error)
+    outcomes = trial.outcomes(0)
+    apart = trials.left_out(outcomes.values())
+    print(
+        f"{recipe.label}: {len(outcomes)} answers, {trial.usage.tokens / len(outcomes):.0f} tokens each; "
+        f"{apart['unscored']} unscored, {apart['errors']} errors."
+    )
+    return outcomes
