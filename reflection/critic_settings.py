@@ -61,7 +61,8 @@ def _read_points(given: Any) -> Any:
         ]
     if not isinstance(given, list | tuple):
         return given
-    known = {name: text for group in prompts.points().values() for name, text in group.items()}
+    groups = (group for kind, group in prompts.points().items() if kind != "questions")
+    known = {name: text for group in groups for name, text in group.items()}
     return [{"name": item, "text": known.get(item, "")} if isinstance(item, str) else item for item in given]
 
 

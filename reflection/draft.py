@@ -17,6 +17,7 @@ class Draft:
     given: bool = False
     revises: int | None = None
     inherited: bool = False
+    patched: bool = False
     verdicts: list[Verdict] = field(default_factory=list)
     synthesis: str | None = None
     critiqued: bool = False

@@ -35,6 +35,7 @@ class Call(Data):
     reply: str = ""
     reasoning: str = ""
     tool_calls: tuple[dict[str, Any], ...] = ()
+    odds: dict[str, float] = Field(default_factory=dict)  # the likeliest first tokens, if they were asked for
     cut: bool = False  # the reply hit a token limit
     input_tokens: int = 0
     output_tokens: int = 0
@@ -120,6 +121,7 @@ class Drafted(BaseEvent):
     text: str
     given: bool = False
     revises: int | None = None  # the draft that the writer set out to improve
+    patched: bool = False  # the writer wrote only the parts that differ
 
 
 class Judged(BaseEvent):

@@ -23,21 +23,27 @@ def base_draft(run: Run, iteration: int) -> Draft | None:
 
 def _drafts_heard(run: Run, iteration: int) -> list[Draft]:
     base = base_draft(run, iteration)
+    if base and any(draft.patched for draft in run.drafts[iteration - 1 : iteration]):
+        return [base]
     first = base.iteration if base and run.recipe.revise == "edit" else 1
     return run.drafts[first - 1 : iteration - 1]
 
 
-def writer_messages(run: Run, iteration: int) -> list[Message]:
+def opening_and_task(run: Run) -> tuple[list[Message], str]:
+    """The messages before the writer's task, and the task."""
     recipe, brief = run.recipe, bool(run.recipe.brief)
     # A writer prompt with {question} is the whole request; one without it is the system message.
     wraps = "{question}" in (recipe.writer_prompt or "")
     task = prompts.fill(recipe.writer_prompt or "", question=run.question) if wraps else run.question
-    task = _with_context(run, task)
     system = None if wraps else recipe.writer_prompt or (recipe.template("brief_writer") if brief else None)
-    opening = [*([_say("system", system)] if system else []), *run.started.messages]
+    return [*([say("system", system)] if system else []), *run.started.messages], _with_context(run, task)
+
+
+def writer_messages(run: Run, iteration: int) -> list[Message]:
+    recipe, (opening, task) = run.recipe, opening_and_task(run)
     base = base_draft(run, iteration)
     if base is None:
-        return [*opening, _say("user", task)]
+        return [*opening, say("user", task)]
     critique = _critique(run, iteration)
     if recipe.refine_prompt:
         request = prompts.fill(
@@ -46,8 +52,8 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
     else:
         request = prompts.fill(recipe.template(recipe.revise or "edit"), question=task, critique=critique)
     if recipe.revise == "redraft" or "{response}" in (recipe.refine_prompt or ""):
-        return [*opening, _say("user", request)]
-    return [*opening, _say("user", task), _say("assistant", base.text), _say("user", request)]
+        return [*opening, say("user", request)]
+    return [*opening, say("user", task), say("assistant", base.text), say("user", request)]
 
 
 def _with_context(run: Run, task: str) -> str:
@@ -91,5 +97,5 @@ def _lines(draft: Draft, *, quote: bool, brief: bool) -> list[str]:
     return [merged, *lines] if merged else lines
 
 
-def _say(role: str, content: str) -> Message:
+def say(role: str, content: str) -> Message:
     return {"role": role, "content": content}

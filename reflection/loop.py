@@ -11,6 +11,7 @@ from reflection.errors import ModelError
 from reflection.events import Critiqued, Drafted, Slot, Stopped, StopReason
 from reflection.models.caller import Caller
 from reflection.models.client import Request
+from reflection.patching import patch
 from reflection.stopping import decide
 from reflection.verdict import Reading
 
@@ -33,6 +34,9 @@ async def write(caller: Caller) -> None:
     iteration = len(run.drafts) + 1
     if iteration == 1 and run.started.draft is not None:
         caller.journal.add(Drafted(iteration=1, text=run.started.draft, given=True))
+        return
+    if run.recipe.patch and (text := await patch(caller, iteration)):
+        caller.journal.add(Drafted(iteration=iteration, text=text, revises=run.best, patched=True))
         return
     slot, model, call = Slot(iteration), run.recipe.writer, None
     messages = feedback.writer_messages(run, iteration)

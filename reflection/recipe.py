@@ -42,7 +42,7 @@ def _usable(templates: dict[str, str]) -> dict[str, str]:
             raise ValueError(f"there is no template “{name}”; choose from {', '.join(prompts.TEMPLATES)}")
         if not text.strip():
             raise ValueError(f"the {name} template is empty; leave it out to use the default")
-        if name in ("judge", "verify") and "{response}" not in text:
+        if name in ("judge", "verify", "yes_no") and "{response}" not in text:
             raise ValueError(f"the {name} template needs {{response}} where the draft goes")
     return templates
 
@@ -72,12 +72,14 @@ class Recipe(Settings):
     max_iterations: int = Field(3, ge=1, le=MAX_ITERATIONS, strict=True)
     pass_mark: float = Field(75, ge=0, le=100)
     revise: Literal["edit", "redraft"] | None = None
+    patch: bool | None = None
     patience: int | None = Field(None, ge=1)
     budget: Budget = Budget()
     writer: ModelChoice = ModelChoice()
     critic: ModelChoice = ModelChoice()
     second_model: bool = False
     brief: bool | None = None
+    yes_no: bool | None = None
     writer_prompt: str | None = None
     refine_prompt: str | None = None
     templates: Annotated[dict[str, str], AfterValidator(_usable)] = Field(default_factory=dict)

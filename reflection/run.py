@@ -65,7 +65,14 @@ class Run:
         match event:
             case Drafted():
                 self.drafts.append(
-                    Draft(event.iteration, event.text, event.given, event.revises, event.inherited)
+                    Draft(
+                        event.iteration,
+                        event.text,
+                        event.given,
+                        event.revises,
+                        event.inherited,
+                        event.patched,
+                    )
                 )
             case Judged():
                 verdicts = self.drafts[event.iteration - 1].verdicts

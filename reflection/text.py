@@ -23,6 +23,7 @@ _INNER_EDGE = regex.compile(
     r"(?<=\w)['’](?=s\b)|(?<=\b(?:[cdjlmnst]|qu|dell|all|un))['’]|(?<=\p{L})[.:@](?=\p{L})|\b_++|(?<!_)_++\b",
     regex.IGNORECASE,
 )
+_LEADS_ON = regex.compile(r"(?:^[#*\s]{0,8}\d{1,2}|\b(?:Mrs?|Ms|Dr|Prof|St|vs|(?:P\.){1,2}S))\.$")
 _PLAIN = str.maketrans("‘’ʼ“”‐‑", "'''\"\"--", "\u00ad\u200b\ufe0f\ufeff")
 _QUOTE_MARKS = "\"'`“”‘’„«»‹›「」『』"
 
@@ -54,6 +55,24 @@ def words(text: str) -> list[str]:
 def sentences(text: str) -> list[str]:
     """The sentences, without the space around them. A line break ends one too."""
     return [sentence for part in _split(text, SentenceBreaker) if (sentence := part.strip())]
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Where each sentence stands. A list's “1.” is none, and a title such as “Dr.” ends none."""
+    spans: list[Span] = []
+    end, goes_on = 0, False
+    for sentence in sentences(text):
+        start = text.index(sentence, end)
+        joins = goes_on and "\n" not in text[end:start]
+        end = start + len(sentence)
+        goes_on = _LEADS_ON.search(sentence) is not None
+        if joins:
+            spans[-1] = (spans[-1][0], end)
+        elif is_word(sentence):
+            spans.append((start, end))
+        else:
+            goes_on = False
+    return spans
 
 
 def count_term(text: str, term: str) -> int:

@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 
 from reflection import prompts
-from reflection.critic_settings import MAX_NAME_CHARS, Checklist
-from reflection.critics import schemas
+from reflection.critic_settings import MAX_NAME_CHARS, Checklist, Point
+from reflection.critics import schemas, yes_no
 from reflection.critics.case import Case, together
 from reflection.critics.reading import read_json, read_object, read_text
 from reflection.errors import ModelError
@@ -66,6 +66,9 @@ async def _judge(case: Case, critic: Checklist, item: str) -> None:
     model = judge_model(case.run.recipe, critic.model)
     if critic.prompt:
         await case.judge([item], model, case.fill(critic.prompt, aspect=item), read)
+    elif case.run.recipe.yes_no:
+        question = yes_no.question_for(Point(name=item, text=item))
+        await yes_no.judge(case, item, model, question, f"Meet this requirement: {item}")
     else:
         schema = schemas.verdict(case.brief, observe=True)
         await case.judge([item], model, case.judge_prompt("requirement", aspect=item), read, schema)

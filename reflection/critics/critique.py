@@ -2,8 +2,8 @@
 
 from reflection.critic_settings import OVERALL, Critique
 from reflection.critics import schemas
-from reflection.critics.case import Case
-from reflection.critics.point import spelled_out
+from reflection.critics.case import Case, together
+from reflection.critics.point import judge_point, spelled_out
 from reflection.critics.reading import read_json_aspects, read_text
 from reflection.models.defaults import judge_model
 
@@ -12,6 +12,9 @@ async def critique(case: Case, critic: Critique) -> None:
     model, names = judge_model(case.run.recipe, critic.model), critic.aspect_names()
     if critic.prompt:
         await case.judge(names, model, case.fill(critic.prompt), lambda reply: {OVERALL: read_text(reply)})
+        return
+    if case.run.recipe.yes_no:
+        await together(judge_point(case, critic, aspect, "aspect") for aspect in critic.aspects)
         return
     prompt = case.judge_prompt("critique", aspects="\n".join(f"- {spelled_out(a)}" for a in critic.aspects))
     schema = schemas.record(**dict.fromkeys(names, schemas.verdict(case.brief, critic.observe)))

@@ -31,6 +31,7 @@ class Request:
     messages: Sequence[Message]
     schema: dict[str, Any] | None = None
     tools: Sequence[dict[str, Any]] = ()
+    odds: bool = False  # ask how likely each first token was
 
 
 Access = tuple[endpoints.Endpoint, str | None]
@@ -130,6 +131,7 @@ class Exchange:
             "max_tokens": self._choice.max_tokens,
             "response_format": {"type": "json_schema", "json_schema": schema} if request.schema else None,
             "tools": list(request.tools) or None,
+            **({"logprobs": True, "top_logprobs": 20} if request.odds else {}),
             "stream": True,
             "stream_options": {"include_usage": True},
         }
@@ -176,7 +178,8 @@ class Exchange:
             reply=text,
             reasoning=reasoning,
             tool_calls=tuple(tool_calls),
-            cut=reply.finish == "length",
+            odds={} if reasoning else reply.odds,
+            cut=reply.finish == "length" and not reply.odds,  # there, one token is all that was wanted
             input_tokens=input_tokens,
             output_tokens=output_tokens,
             estimated=estimated,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import get_args
 
+from reflection import prompts
 from reflection.critic_settings import ModelChoice
 from reflection.models import builtin, endpoints
 from reflection.recipe import Recipe
@@ -24,14 +25,18 @@ def complete(recipe: Recipe, *, app: bool = False) -> Recipe:
     critic = _with_model(critic, app)
     small = writer.endpoint == endpoints.BUILT_IN
     revise = recipe.revise or ("redraft" if small or recipe.refine_prompt else "edit")
+    switches = {
+        "brief": endpoints.BUILT_IN in (writer.endpoint, critic.endpoint),
+        # Neither may set aside a way of revising, or a wording, that the recipe asks for.
+        "patch": small and not (recipe.revise or recipe.refine_prompt),
+        "yes_no": critic.endpoint == endpoints.BUILT_IN and not recipe.templates.keys() & prompts.SCORING,
+    }
     return recipe.model_copy(
         update={
             "writer": writer,
             "critic": critic,
             "revise": "edit" if "{response}" in (recipe.refine_prompt or "") else revise,
-            "brief": endpoints.BUILT_IN in (writer.endpoint, critic.endpoint)
-            if recipe.brief is None
-            else recipe.brief,
+            **{name: default for name, default in switches.items() if getattr(recipe, name) is None},
         }
     )
 

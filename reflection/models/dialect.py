@@ -48,6 +48,18 @@ CONCESSIONS = (
     _drop("temperature"),
     _drop("stream_options"),
     Concession(
+        "asked for 5 token probabilities in place of 20",
+        r"top_logprobs",
+        lambda body: body.get("top_logprobs", 0) > 5,
+        lambda body: {**body, "top_logprobs": 5},
+    ),
+    Concession(
+        "did without token probabilities",
+        r"log_?probs|log probabilities",
+        lambda body: "logprobs" in body,
+        lambda body: _without(body, "logprobs", "top_logprobs"),
+    ),
+    Concession(
         "set reasoning_effort to none, to use tools",
         r"reasoning_effort",
         lambda body: "tools" in body and "reasoning_effort" not in body,

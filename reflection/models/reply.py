@@ -1,5 +1,6 @@
 """Putting a reply together from its chunks, in any of their shapes."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,7 @@ class Reply:
     finish: str | None = None
     usage: dict[str, Any] = field(default_factory=dict)
     tool_calls: list[dict[str, Any]] = field(default_factory=list)
+    odds: dict[str, float] = field(default_factory=dict)
 
     def take(self, chunk: dict[str, Any]) -> None:
         """Add a streamed chunk, or a whole reply from an endpoint that does not stream."""
@@ -23,6 +25,7 @@ class Reply:
             delta = choice.get("delta") or choice.get("message") or {}
             self._take_content(delta.get("content") or "")
             self.reasoning += _text_of(delta.get("reasoning_content") or delta.get("reasoning") or "")
+            self.odds = self.odds or _first_odds(choice.get("logprobs"))
             self.refusal += delta.get("refusal") or ""
             for part in delta.get("tool_calls") or []:
                 self._take_tool_call(part)
@@ -54,6 +57,16 @@ class Reply:
         """The reply, and the reasoning that led to it."""
         text, inline = strip_reasoning(_well_formed(self.content))
         return text, _well_formed(self.reasoning) + inline
+
+
+def _first_odds(logprobs: Any) -> dict[str, float]:
+    """The probability of each rival for the first token that has a letter. Any other shape gives none."""
+    try:
+        first = next(entry for entry in logprobs["content"] if any(map(str.isalpha, entry["token"])))
+        rivals = ((_well_formed(top["token"]), float(top["logprob"])) for top in first["top_logprobs"])
+        return {token: math.exp(log) for token, log in rivals if log <= 0}
+    except (TypeError, KeyError, ValueError, AttributeError, StopIteration):
+        return {}
 
 
 def _text_of(part: Any) -> str:

@@ -30,6 +30,9 @@ TEMPLATES = {
     "checklist": Template("Derives the requirements from the question.", ("question", "most")),
     "requirement": Template("The task for one requirement.", ("aspect",)),
     "grounding": Template("Checks statements against passages.", (*_DRAFT, "passages", "statements")),
+    "yes_no": Template("Asks a judge one yes/no question.", (*_DRAFT, "aspect")),
+    "yes_no_why": Template("Asks for the reason behind a yes or no."),
+    "true_false": Template("Checks one statement against one passage.", ("passages", "statements")),
     "verify": Template("Checks facts with tools.", _DRAFT),
     "verify_close": Template("Asks for the verdict after the last tool."),
     "ask_again": Template("Follows a reply that could not be read.", ("problem",)),
@@ -39,7 +42,13 @@ TEMPLATES = {
     "write_close": Template("Asks for the draft after the last tool."),
     "edit": Template("Asks the writer to revise its draft.", ("question", "critique")),
     "redraft": Template("Asks the writer for a fresh draft.", ("question", "critique")),
+    "patch_add": Template("Asks for a sentence with what the draft lacks.", ("critique",)),
+    "patch_sentence": Template("Asks for one faulty sentence again.", ("sentence", "critique")),
+    "patch_rest": Template("Asks for the working from a wrong sum on.", ("critique",)),
 }
+
+# Those that ask for scores in JSON, which `yes_no` does without.
+SCORING = ("judge", "critique", "aspect", "persona", "principle", "requirement", "grounding")
 
 
 @cache

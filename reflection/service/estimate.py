@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reflection.critic_settings import Critique, Ensemble, Judge
+from reflection.critic_settings import Critique, Ensemble, Judge, Tools
 from reflection.models import endpoints, prices
 from reflection.recipe import Recipe
 
@@ -11,6 +11,7 @@ _SIZES = {
     False: (300, 110, 220),
     True: (70, 50, 45),
 }  # by `brief`: a draft, a verdict, a judge's instructions
+_YES_NO_QUESTION = 25
 _BUILT_IN_READS, _BUILT_IN_WRITES, _ENDPOINT_WRITES = 40, 16, 70
 
 
@@ -29,13 +30,20 @@ def estimate(question: str, recipe: Recipe) -> Estimate:
     draft, verdict, instructions = _SIZES[bool(recipe.brief)]
     asked = prices.estimate_tokens(question)
     replies: list[int] = []
+    reads: list[int] = []
     for critic in recipe.critics:
         if isinstance(critic, Judge):
             count = len(critic.aspect_names()) + isinstance(critic, Ensemble)
-            replies += [verdict * count] if isinstance(critic, Critique) else [verdict] * count
+            if recipe.yes_no and not critic.prompt and not isinstance(critic, Tools):
+                replies += [verdict if isinstance(critic, Ensemble) else 1] * count
+                reads += [asked + draft + count * _YES_NO_QUESTION]  # what the calls share is read once
+            else:
+                calls = 1 if isinstance(critic, Critique) else count
+                replies += [verdict * count // calls] * calls
+                reads += [asked + draft + instructions] * calls
     work = [
         (recipe.writer, asked + draft, draft, draft),
-        (recipe.critic, len(replies) * (asked + draft + instructions), sum(replies), max(replies, default=0)),
+        (recipe.critic, sum(reads), sum(replies), max(replies, default=0)),
     ]
     seconds, costs = 0.0, []
     for choice, read, written, longest in work:

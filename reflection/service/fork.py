@@ -12,7 +12,7 @@ from reflection.service.start import clean_text, new_run
 from reflection.verdict import Finding, Verdict
 
 _WORK = (Called, ToolUsed, Listed, Drafted, Judged, Synthesized, Critiqued)
-_JUDGING = ("critics", "pass_mark", "critic", "brief", "docs", "tools")
+_JUDGING = ("critics", "pass_mark", "critic", "brief", "yes_no", "docs", "tools")
 
 
 def fork(

@@ -62,6 +62,9 @@ def templates_in_use(recipe: Recipe) -> list[str]:
     for critic in recipe.critics:
         if isinstance(critic, Judge):
             used |= {"ask_again", *(() if critic.prompt else _TASKS[critic.name])}
+    if recipe.yes_no:
+        asks = {"yes_no": "judge" in used, "yes_no_why": "judge" in used, "true_false": "grounding" in used}
+        used = (used - set(prompts.SCORING)) | {name for name, needed in asks.items() if needed}
     named: dict[str, Any] = {critic.name: critic for critic in recipe.critics}
     more = {
         "synthesis": "ensemble" in named and not named["ensemble"].synthesis_prompt,
@@ -72,6 +75,7 @@ def templates_in_use(recipe: Recipe) -> list[str]:
         "lessons": recipe.lessons,
         "write_close": recipe.writer_tools,
         recipe.revise or "edit": not recipe.refine_prompt,
+        **dict.fromkeys(("patch_add", "patch_sentence", "patch_rest"), recipe.patch and "checks" in named),
     }
     return [name for name in prompts.TEMPLATES if name in used or more.get(name)]
 

@@ -10,7 +10,7 @@ from reflection.lab.datasets import names
 from reflection.lab.datasets.columns import Columns, candidates, guess_columns
 from reflection.lab.datasets.table import Table
 
-_NEXT_CHECK = re.compile(r"\n|;(?=\s*(?:[A-Za-z_-]+\s*=|json\s*(?:;|$)))|;\s*$")
+_NEXT_CHECK = re.compile(r"\n|;(?=\s*(?:[A-Za-z_-]+\s*=|(?:json|arithmetic)\s*(?:;|$)))|;\s*$")
 
 
 @dataclass(frozen=True)

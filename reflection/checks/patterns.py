@@ -1,0 +1,120 @@
+"""Regular expressions and JSON schemas as the values of checks: valid, and of a size that is safe to run."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import regex
+
+from reflection.checks.values import quoted
+from reflection.errors import BadInput
+
+MAX_PATTERN_CHARS = 5_000
+MAX_PATTERN_REPEATS = 100_000
+
+_PATTERN_PART = regex.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]|\{(?P<least>\d+)(?:,\d*)?\}|.", regex.DOTALL)
+
+
+def purpose(pattern: str) -> str | None:
+    """What a pattern asks for in words, where it opens with a comment: `(?#a title in bold)`."""
+    found = regex.match(r"\(\?#([^)]+)\)", pattern)
+    return (found[1].strip() or None) if found else None
+
+
+def pattern_value(kind: str, value: object) -> str:
+    if not isinstance(value, str) or not value:
+        raise BadInput(f"The {kind} check can't use {quoted(value)}; give a pattern as text, such as ^Dear.")
+    if len(value) > MAX_PATTERN_CHARS or _unrolled_size(value) > MAX_PATTERN_REPEATS:
+        raise BadInput(f"The pattern {quoted(value)} is too large; shorten it or lower its repeat counts.")
+    try:
+        regex.compile(value)
+    except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+        raise BadInput(
+            f"The pattern {quoted(value)} is not a valid regular expression ({error}); "
+            "correct it, or put a backslash before a character that is meant literally."
+        ) from error
+    return value
+
+
+def _unrolled_size(pattern: str) -> int:
+    """Compiling writes out every required repeat, so (a{9999}){9999} would take gigabytes."""
+    groups, last = [0], 0
+    for part in _PATTERN_PART.finditer(pattern):
+        if part[0] == "(":
+            groups.append(0)
+        elif part["least"]:
+            groups[-1] += last * max(0, int(part["least"][:12]) - 1)
+        else:
+            last = groups.pop() if part[0] == ")" and len(groups) > 1 else 1
+            groups[-1] += last
+    return sum(groups)
+
+
+def schema_value(kind: str, value: object) -> object:
+    if value is True or (isinstance(value, str) and value.strip().lower() == "true"):
+        return True
+    try:
+        schema = json.loads(value if isinstance(value, str) else json.dumps(value, allow_nan=False))
+        if isinstance(schema, dict):
+            _check_schema(schema)
+            return schema or True
+    except BadInput:
+        raise
+    except (ValueError, TypeError, RecursionError) as error:
+        raise BadInput(
+            f"The {kind} check's schema is not valid JSON ({error}); correct it, or give true."
+        ) from error
+    raise BadInput(
+        f"The {kind} check can't use {quoted(value)}; give true or a JSON schema, or leave it out."
+    )
+
+
+def _check_schema(schema: dict[str, Any]) -> None:
+    from jsonschema import Draft202012Validator, SchemaError
+    from jsonschema.validators import validator_for
+
+    try:
+        dialect = {"$schema": str(schema.get("$schema", ""))}
+        validator: Any = validator_for(dialect, Draft202012Validator)
+        validator.check_schema(
+            schema, format_checker=None
+        )  # patterns are checked below, as `regex` reads them
+    except SchemaError as error:
+        raise BadInput(
+            f"The JSON schema is not valid ({error.message[:200]}); correct {error.json_path}."
+        ) from error
+    for key, value in _entries(schema):
+        if key == "$ref" and isinstance(value, str) and regex.match(r"\w+://|[^#]+\.json", value):
+            raise BadInput(
+                f"The JSON schema refers to {quoted(value)}, which is never fetched; put it under $defs."
+            )
+        if key == "pattern" and isinstance(value, str) and value:
+            pattern_value("json", value)
+        if key == "patternProperties" and isinstance(value, dict):
+            for pattern in filter(None, value):
+                pattern_value("json", pattern)
+
+
+def _entries(value: object) -> Iterator[tuple[str, object]]:
+    if isinstance(value, list):
+        for child in value:
+            yield from _entries(child)
+    elif isinstance(value, dict):
+        for key, child in value.items():
+            yield key, child
+            if key not in ("examples", "default", "const", "enum"):
+                yield from _entries(child)
+
+
+def schema_from_flag(text: str) -> object:
+    # Only a flag may name a file: a recipe can come from someone else.
+    text = text.strip()
+    if text.lower() in ("", "true", "false") or text.startswith(("{", "[")):
+        return text or True
+    try:
+        return Path(text).expanduser().read_text(encoding="utf-8-sig")
+    except (OSError, ValueError, RuntimeError) as error:
+        raise BadInput(
+            f"The schema file {quoted(text)} can't be read; give the path of a UTF-8 JSON file."
+        ) from error

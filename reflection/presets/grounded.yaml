@@ -1,0 +1,2 @@
+description: Claims and figures are checked against your documents, and a judge looks for what is left out.
+critics: [grounding, {aspects: [completeness]}]

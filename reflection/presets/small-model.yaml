@@ -1,0 +1,8 @@
+description: The built-in model's settings, for any other model of a few billion parameters.
+critics: [critique]
+brief: true
+revise: redraft
+patch: true
+yes_no: true
+writer: {max_tokens: 1024}
+critic: {max_tokens: 1024}
