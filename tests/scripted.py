@@ -1,6 +1,7 @@
 """A scripted OpenAI-compatible endpoint on loopback. It belongs to the tests; the product never shows it."""
 
 import json
+import math
 import re
 import threading
 import time
@@ -53,6 +54,15 @@ class Seen:
 def chunk(content=None, finish=None, **delta):
     delta = delta if content is None else {"content": content, **delta}
     return {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
+
+
+def weighted(**odds):
+    """A one-token reply with the probability of each rival, as llama.cpp and OpenAI send it."""
+    token = max(odds, key=odds.get)
+    rivals = [{"token": name, "logprob": math.log(share)} for name, share in odds.items()]
+    reply = chunk(token, finish="length")
+    reply["choices"][0]["logprobs"] = {"content": [{"token": token, "top_logprobs": rivals}]}
+    return Raw(200, [reply, "data: [DONE]"])
 
 
 def verdict(score, quote="", problem="It is vague.", fix="Be specific."):

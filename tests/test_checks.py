@@ -17,6 +17,16 @@ EXAMPLES = {
     "max_chars": 9,
     "include": ["cat", "退款"],
     "exclude": ["cat*"],
+    "max_sentences": 1,
+    "min_sentences": 2,
+    "bullets": 1,
+    "min_uses": {"cat*": 2},
+    "max_uses": {"cat": 1},
+    "exclude_chars": "1[",
+    "case": "lower",
+    "starts_with": "cat",
+    "ends_with": "1",
+    "arithmetic": True,
     "regex": r"\d",
     "json": {"type": "object", "required": ["a"]},
 }
@@ -30,6 +40,15 @@ SLOW = r"^(a|aa)+$"
         ("min_words= 1", ("min_words", 1), "at least 1 word"),
         ("include=refund, $1,000,", ("include", ["refund", "$1,000"]), 'includes "refund", "$1,000"'),
         ("regex=a{1,2}=b", ("regex", "a{1,2}=b"), "matches a{1,2}=b"),
+        (
+            "max_uses=very:1, $1,000:2",
+            ("max_uses", {"very": 1, "$1,000": 2}),
+            '"very" at most 1 time, "$1,000" at most 2 times',
+        ),
+        ("case=Upper", ("case", "upper"), "all in upper case"),
+        ("exclude_chars=, !,", ("exclude_chars", ",!"), 'avoids ",!"'),
+        ("arithmetic", ("arithmetic", True), "its sums are right"),
+        ("regex=(?#an order number)#\\d+", ("regex", "(?#an order number)#\\d+"), "has an order number"),
         ("json", ("json", True), "valid JSON"),
         ("json=true", ("json", True), "valid JSON"),
         ('json={"type":"object"}', ("json", {"type": "object"}), "JSON that fits the schema"),
@@ -64,6 +83,12 @@ def test_a_plain_string_is_one_term():
         ("include", [], "no terms"),
         ("include", [" "], "no terms"),
         ("exclude", [False], "in quotes"),
+        ("min_uses", "refund", "a term and a number"),
+        ("max_uses", {"refund": 0}, "whole number"),
+        ("case", "title", "lower or upper"),
+        ("ends_with", " ", "some text"),
+        ("starts_with", "x" * 1001, "1,000 characters at most"),
+        ("arithmetic", False, "leave it out"),
         ("regex", "(", "not a valid regular expression"),
         ("regex", "(a{999}){999}", "too large"),
         ("json", False, "leave it out"),
@@ -108,6 +133,27 @@ def test_any_value_is_refused_or_has_one_normal_form(kind, value):
         ("exclude", "cat", "education", 100, []),
         ("exclude", ["cat", "dog"], "A Cat", 50, ['Do not use the word "cat".']),
         ("regex", r"\d+ days", "In 30 days.", 100, []),
+        ("regex", r"(?#a date)\d{4}", "Soon.", 0, ["Include a date."]),
+        ("max_sentences", 2, "1. Ask Dr. Lee.\n2. Pay $3.50.", 100, []),
+        ("min_sentences", 4, "好。很好。", 50, ["Use at least 4 sentences."]),
+        ("bullets", 2, "**Bold**\n---\n* one\n  - two\n-3 degrees", 100, []),
+        (
+            "bullets",
+            1,
+            "- a\n- b",
+            50,
+            ['Write exactly 1 bullet point, each on a line that starts with "* ".'],
+        ),
+        ("min_uses", {"cat*": 4}, "Cats, a cat, education.", 50, ['Use the word "cat" at least 4 times.']),
+        ("max_uses", {"very": 1}, "Very, very.", 50, ['Use the word "very" at most 1 time.']),
+        ("exclude_chars", ",", "Yes, no", 50, ["Do not use the comma (,) at all."]),
+        ("case", "upper", "ÉTÉ 退款 12", 100, []),
+        ("case", "lower", "Abcd", 75, ["Write everything in lowercase letters, with no capital letters."]),
+        ("starts_with", "Dear", " dear Sam", 100, []),
+        ("starts_with", "Dear", "Dearest", 0, ["Start with exactly this: Dear"]),
+        ("ends_with", "Any questions?", "Done. Any questions?\n", 100, []),
+        ("ends_with", "Any questions?", "Any questions? Bye.", 0, ["End with exactly this: Any questions?"]),
+        ("arithmetic", True, "2 + 2 = 4, and 3 x $4 = $13.", 50, ["Use 3 * 4 = 12."]),
         ("json", True, " [1]\n", 100, []),
         ("json", {"items": {"type": "string"}}, '["a", 1]', 50, ['Make "[1]" of type "string".']),
         ("json", {"required": ["a", "b"]}, '{"a": 1}', 50, ['Put the key "b" in the JSON.']),
@@ -162,7 +208,11 @@ def test_a_check_that_cannot_finish_is_unscored(monkeypatch, kind, value, text, 
 
 
 @seeded
-@given(st.lists(st.sampled_from(["cat", "Cats", " ", "退款", "1", '{"a": 1}', "[", "\n"])).map("".join))
+@given(
+    st.lists(st.sampled_from(["cat", "Cats", " ", "退款", "1", '{"a": 1}', "[", "\n", "* ", "2+2="])).map(
+        "".join
+    )
+)
 def test_only_a_met_check_scores_100_and_the_rest_say_what_to_fix(text):
     for kind in KINDS:
         met, reading = measure(kind, EXAMPLES[kind], text)

@@ -18,6 +18,7 @@ from reflection.verdict import Finding, Reading
 
 EVEN_ODDS_SCORE = 75  # the default pass mark, so that a yes passes there and a no does not
 _LEAST_WEIGHT = 0.05  # with less on the two answers, the judge was about to say something else
+_SURE = 0.95  # scores 100: no judge is ever certain, and a pass mark of 100 has to be within reach
 _BRIEF_REASON_TOKENS = 60
 
 
@@ -29,7 +30,7 @@ class Answer(NamedTuple):
     def score(self) -> float:
         if self.yes < 0.5:
             return 2 * self.yes * EVEN_ODDS_SCORE
-        return EVEN_ODDS_SCORE + (2 * self.yes - 1) * (100 - EVEN_ODDS_SCORE)
+        return EVEN_ODDS_SCORE + min(1, (self.yes - 0.5) / (_SURE - 0.5)) * (100 - EVEN_ODDS_SCORE)
 
 
 async def ask(

@@ -32,6 +32,7 @@ def _call(event: Called) -> str:
         ),
         ("reasoning", call.reasoning),
         ("reply", call.reply or _json(call.tool_calls)),
+        ("odds of its first token", " · ".join(f"{token!r} {odds:.1%}" for token, odds in call.odds.items())),
         ("error", call.error),
         ("notes", "\n".join(call.notes)),
         ("settings sent", _json(call.settings)),

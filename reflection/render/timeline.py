@@ -44,6 +44,7 @@ def draft_step(run: Run, draft: Draft) -> str:
     title = html.row(
         html.bold(f"Draft {draft.iteration}"),
         html.chip("★ best", "info") if run.best == draft.iteration and len(run.drafts) > 1 else "",
+        html.chip("patched") if draft.patched else "",
         html.chip(change) if change else "",
         html.small("given, not written by a model" if draft.given else _spent(run, draft, writer=True)),
     )

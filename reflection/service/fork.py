@@ -66,11 +66,9 @@ def fork(
             isinstance(e, Critiqued) and e.iteration == event.iteration for e in events
         ):
             continue
-        moved = (
-            {"iteration": place, **({"revises": None} if alone and isinstance(event, Drafted) else {})}
-            if current
-            else {}
-        )
+        moved: dict[str, object] = {"iteration": place} if current else {}
+        if current and alone and isinstance(event, Drafted):
+            moved |= {"revises": None, "patched": False}
         events.append(event.model_copy(update={**moved, "inherited": True}))
     if edited:
         revises = None if alone else draft.revises

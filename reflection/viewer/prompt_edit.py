@@ -122,14 +122,7 @@ def _settings(form: Form) -> Fields:
         changes["max_iterations"] = st.number_input(
             "Most drafts", 1, MAX_ITERATIONS, recipe.max_iterations, **form.widget("cap")
         )
-    changes["revise"] = st.selectbox(
-        "Revision",
-        list(settings.REVISE),
-        list(settings.REVISE).index(recipe.revise),
-        settings.REVISE.__getitem__,
-        placeholder=settings.REVISE[None],
-        **form.widget("revise"),
-    )
+    changes |= settings.method_boxes(form)
     for role in ("critic", "writer"):
         changes[role] = settings.model_boxes(form, role.capitalize(), getattr(recipe, role))
     return changes

@@ -19,7 +19,25 @@ _REVIEW = {
     "sample": "Those, and a random sample of the rest",
     "all": "All",
 }
-REVISE = {None: "Automatic", "edit": "Edit the best draft", "redraft": "Redraft from the findings"}
+_METHODS: dict[str, tuple[str, str, dict[Any, str]]] = {
+    "revise": (
+        "Revision",
+        "A small model clings to its own draft, so it does better when it starts afresh.",
+        {"edit": "Edit the best draft", "redraft": "Redraft from the findings"},
+    ),
+    "patch": (
+        "When a check fails",
+        "A patch adds or rewrites single sentences, and is kept only if the checks score it higher. "
+        "The built-in model tries one first.",
+        {True: "Try a patch first", False: "Revise the whole answer"},
+    ),
+    "yes_no": (
+        "Judges answer",
+        "A small judge gives 5 of 5 to nearly everything, so the built-in model is asked yes or no, "
+        "and scored by its odds of yes.",
+        {False: "From 1 to 5", True: "Yes or no"},
+    ),
+}
 
 
 def show(form: Form) -> tuple[dict[str, Any], str | None]:
@@ -30,16 +48,8 @@ def show(form: Form) -> tuple[dict[str, Any], str | None]:
     for column, role, label in zip(st.columns(2), ("writer", "critic"), ("Writer", "Critic"), strict=True):
         with column:
             changes[role] = model_boxes(form, label, getattr(recipe, role))
-    revise, mark, patience = st.columns([2, 1, 1])
-    changes["revise"] = revise.selectbox(
-        "Revision",
-        list(REVISE),
-        list(REVISE).index(recipe.revise),
-        format_func=REVISE.__getitem__,
-        placeholder=REVISE[None],
-        help="A small model clings to its own draft, so it does better when it starts afresh.",
-        **form.widget("revise"),
-    )
+    changes |= method_boxes(form)
+    mark, patience = st.columns(2)
     changes["pass_mark"] = mark.number_input(
         "Pass mark of the recipe", 0.0, 100.0, float(recipe.pass_mark), 25.0, "%g", **form.widget("mark")
     )
@@ -110,6 +120,24 @@ def _recipe_picker(form: Form) -> None:
     )
     if form.recipe.description:
         frame.small(form.recipe.description)
+
+
+def method_boxes(form: Form) -> dict[str, Any]:
+    chosen = {}
+    with st.container(horizontal=True):
+        for name, (label, about, choices) in _METHODS.items():
+            named = {None: "Automatic", **choices}
+            index = list(named).index(getattr(form.recipe, name))
+            chosen[name] = st.selectbox(
+                label,
+                list(named),
+                index,
+                named.__getitem__,
+                placeholder=named[None],
+                help=about,
+                **form.widget(name),
+            )
+    return chosen
 
 
 def model_boxes(form: Form, label: str, choice: ModelChoice) -> dict[str, Any]:

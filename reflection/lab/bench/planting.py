@@ -11,7 +11,7 @@ import regex
 import yaml
 
 from reflection import prompts
-from reflection.text import sentences, words
+from reflection.text import sentence_spans, words
 
 _LIST_MARK = r"(?<=^[ \t#*]{0,8})\d{1,2}[.)](?:\s|$)(?=\S)"
 _NUMBER = regex.compile(rf"(?m){_LIST_MARK}(*SKIP)(*FAIL)|(?<![\p{{Latin}}_\d])\d+(?:[.,]\d+)*")
@@ -62,7 +62,7 @@ def _number(text: str, random: Random) -> str | None:
 
 def _negation(text: str, random: Random) -> str | None:
     language, negated = _language(text), []
-    for start, end in _sentences(text) if language else ():
+    for start, end in sentence_spans(text) if language else ():
         assert language
         claim = text[start:end]
         for pattern, replacement in () if claim.endswith(("?", "？", "؟")) else language.negate:
@@ -77,7 +77,7 @@ def _negation(text: str, random: Random) -> str | None:
 
 def _truncation(text: str, random: Random) -> str | None:
     text = text.rstrip()
-    cuts = [end for _, end in _sentences(text)[:-1]] or [
+    cuts = [end for _, end in sentence_spans(text)[:-1]] or [
         found.start() for found in _CLAUSE_END.finditer(text)
     ]
     early = [cut for cut in cuts if cut <= (1 - _DROPPED_SHARE) * len(text)] or cuts[:1]
@@ -105,17 +105,6 @@ def _appended(text: str, sentence: str) -> str:
     text = text.rstrip()
     gap = "" if text.endswith("。") else " " if text.endswith((".", "!", "?", "।")) else "\n"
     return text + gap + sentence
-
-
-def _sentences(text: str) -> list[tuple[int, int]]:
-    """Where each one stands. A list's “1.” is none."""
-    spans, end = [], 0
-    for sentence in sentences(text):
-        start = text.index(sentence, end)
-        end = start + len(sentence)
-        if regex.search(r"\p{L}", sentence):
-            spans.append((start, end))
-    return spans
 
 
 KINDS: dict[str, tuple[str, Callable[[str, Random], str | None]]] = {
