@@ -75,10 +75,6 @@ def sentence_spans(text: str) -> list[Span]:
     return spans
 
 
-def count_term(text: str, term: str) -> int:
-    return len(find_term(text, term))
-
-
 def find_term(text: str, term: str) -> list[Span]:
     """Where a word or phrase stands whole, in any letter case. `refund*` takes any ending.
 

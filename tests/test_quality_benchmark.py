@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from benchmarks.quality import problems
 from tests.scripted import weighted
 
 WORDS = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen"]
@@ -37,6 +38,13 @@ def test_the_loop_is_compared_with_resampling(endpoint, figures):
     out = figures("commongen", {"concepts": WORDS * 2 + ["spare"]})
     assert "2 problems" in out
     assert [line.count("2 of 2;") for line in out.splitlines()[1:4]] == [0, 0, 1]
+
+
+def test_the_stricter_grade_takes_regular_endings_only():
+    (row,) = problems.commongen({"concepts": ["pit", "ride", "carry", "sit", *WORDS[:4]]})
+    story = "Riding, sitting, carried: the ant's bees, cat and dog in a {}."
+    assert problems.uses_every_concept(row, story.format("pit"))
+    assert not problems.uses_every_concept(row, story.format("pitcher"))
 
 
 def test_the_expected_answer_stays_out_of_the_loop(endpoint, figures):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflection.text import count_term, find_quote, find_term, segments, sentences, strip_reasoning, words
+from reflection.text import find_quote, find_term, segments, sentences, strip_reasoning, words
 
 seeded = settings(derandomize=True, deadline=None)
 AWKWARD = ["a", "Cat", " ", "\r\n", "\0", "\ud800", "😀", "e\u0301", "ß", "退款", "น้ำ", "환불", "*", "'", "."]
@@ -80,7 +80,6 @@ def test_threads_do_not_disturb_each_other():
 )
 def test_terms(text, term, found):
     assert [text[start:end] for start, end in find_term(text, term)] == found
-    assert count_term(text, term) == len(found)
 
 
 @seeded
@@ -95,7 +94,7 @@ def test_spans_are_ordered_and_inside_the_text(text, term):
 @seeded
 @given(st.lists(st.sampled_from(["cat", "Café", "退款", "환불은", "don’t", "3.5", "😀"])).map(" ".join))
 def test_every_word_is_found_in_any_case_or_form(text):
-    assert all(count_term(nfd(text), word.upper()) for word in words(text))
+    assert all(find_term(nfd(text), word.upper()) for word in words(text))
 
 
 @pytest.mark.parametrize(

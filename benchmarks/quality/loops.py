@@ -1,7 +1,9 @@
 """The loop against its first draft and against best-of-n, as an ordinary experiment."""
 
+import json
 import sys
 from collections.abc import Callable, Sequence
+from statistics import fmean
 
 from benchmarks.quality import problems
 from reflection import Recipe
@@ -10,10 +12,12 @@ from reflection.lab.datasets import Row
 from reflection.lab.experiment import runner
 from reflection.lab.experiment.plan import Options, make_plan
 from reflection.lab.experiment.results import Results, results
+from reflection.lab.statistics import paired_difference, wilson
 from reflection.service import engine
 from reflection.service.recipes import find_recipe
-from reflection.store import experiments
+from reflection.store import experiment_rows, experiments
 from reflection.store.database import database
+from reflection.text import words
 
 
 def _like(preset: str, *, critics: bool = True) -> Callable[[Recipe], Recipe]:
@@ -49,7 +53,10 @@ def finish(experiment_id: str) -> None:
         if stored.state != "running":
             runner.reopen(stored, runner.plan_of(stored), app=False)
         engine.call(runner.finish(database(), experiment_id, {}))
-    print("\n".join(figures(results(experiments.get(database(), experiment_id)))))
+    found = results(experiments.get(database(), experiment_id))
+    print("\n".join(figures(found)))
+    if found.experiment.name == "commongen":
+        print("\n".join(regraded(found)))
 
 
 def figures(found: Results) -> list[str]:
@@ -66,3 +73,27 @@ def figures(found: Results) -> list[str]:
             f"problems; {pair.wins} won, {pair.losses} lost, p = {pair.p:.2g}"
         )
     return lines + ([f"First error: {found.first_error}"] if found.first_error else [])
+
+
+def regraded(found: Results) -> list[str]:
+    """The same answers under the stricter rule, on the problems that every arm answered."""
+    grades: list[list[int]] = []
+    lengths: list[list[int]] = []
+    for cells in experiment_rows.finished(database(), found.experiment.id, answers=True):
+        if all(cell.answer for cell in cells):
+            (data,) = experiment_rows.data(database(), found.experiment.id, [cells[0].number]).values()
+            grades.append(
+                [100 * problems.uses_every_concept(Row(**json.loads(data)), cell.answer) for cell in cells]
+            )
+            lengths.append([len(words(cell.answer)) for cell in cells])
+    lines = [f"With regular endings only, on {len(grades)} problems:"]
+    for place, arm in enumerate(found.arms if grades else ()):
+        share = wilson(sum(row[place] for row in grades) / 100, len(grades))
+        lines.append(
+            f"{arm.arm.name}: {percent(share)}; {fmean(row[place] for row in lengths):.0f} words an answer"
+        )
+    for pair in found.comparisons if grades else ():
+        one, other = (found.plan.arms.index(arm) for arm in (pair.arm, pair.against))
+        difference = paired_difference([row[one] - row[other] for row in grades])
+        lines.append(f"{pair.arm.name} against {pair.against.name}: {span(difference, 1, ' points')}")
+    return lines

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reflection.lab.datasets import Row
+from reflection.text import words
 
 CONCEPTS = 8
 Record = dict[str, Any]
@@ -21,11 +22,22 @@ def commongen(record: Record) -> list[Row]:
     sets = [concepts[start : start + CONCEPTS] for start in range(0, len(concepts) - CONCEPTS + 1, CONCEPTS)]
     return [
         Row(
-            f"Write a very short story that uses all of these words: {', '.join(words)}.",
-            checks=json.dumps({"include": [f"{word}*" for word in words]}),
+            f"Write a very short story that uses all of these words: {', '.join(chosen)}.",
+            checks=json.dumps({"include": [f"{word}*" for word in chosen]}),
         )
-        for words in sets
+        for chosen in sets
     ]
+
+
+def uses_every_concept(row: Row, answer: str) -> bool:
+    """Stricter than the loop's check, which takes “pitcher” for “pit”: only a regular ending counts."""
+    used = {word.casefold().removesuffix("'s") for word in words(answer)}
+    return all(used & _forms(term.removesuffix("*")) for term in json.loads(row.checks or "{}")["include"])
+
+
+def _forms(word: str) -> set[str]:
+    stems = (word, word + word[-1], word.removesuffix("e"), word.removesuffix("y") + "i")
+    return {word, f"{word}s"} | {stem + ending for stem in stems for ending in ("es", "ed", "ing")}
 
 
 def ifeval(record: Record) -> list[Row]:
