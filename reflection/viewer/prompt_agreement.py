@@ -7,7 +7,7 @@ from reflection.lab.bench.agreement import Agreement, Outcomes, agreement, compa
 from reflection.lab.bench.sources import Labelled, Labels, Pair
 from reflection.lab.bench.trials import Trial
 from reflection.render import html, story
-from reflection.viewer import frame
+from reflection.viewer import frame, prompt_marks
 from reflection.viewer import prompt_trial as parts
 from reflection.viewer.prompt_picker import Bench
 from reflection.viewer.prompt_trial import About
@@ -29,6 +29,7 @@ def show(bench: Bench) -> None:
     with frame.errors_shown():
         _form(bench)
     parts.follow(_VIEW, _results)
+    prompt_marks.show()
 
 
 def _form(bench: Bench) -> None:
