@@ -1,7 +1,7 @@
 """Mending a draft in part: the writer writes only what the checks ask for, and code puts it in place.
 
-A small model that is asked for the whole answer again copies its draft or makes new faults. One sentence it
-gets right more often, and code keeps that sentence only if the checks say that it helps.
+A small model that is asked for the whole answer again often copies its draft or makes new faults. One sentence
+it gets right more often, and code keeps that sentence only if the checks say that it helps.
 """
 
 import asyncio

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,13 @@ from reflection.events import Called
 from reflection.service.history import count_runs, get_run
 from reflection.service.recipes import presets
 from tests.scripted import Held, Raw, chunk, verdict, wait_until
+
+NEED_MORE = {
+    "arithmetic": {},
+    "checks-only": {"checks": {"include": "45"}},
+    "grounded": {"docs": ["policy.md"]},
+    "small-model": {},
+}
 
 
 def test_a_failing_draft_is_revised_until_it_passes(endpoint):
@@ -173,7 +181,7 @@ def test_python_checks(endpoint):
     assert get_run(run.id).to_dict() == run.to_dict()
 
 
-@pytest.mark.parametrize("name", presets())
+@pytest.mark.parametrize("name", [name for name in presets() if name not in NEED_MORE])
 def test_every_preset_runs(endpoint, name):
     scores = {"A vague answer.": "Score: 59/100", "A precise answer.": "Score: 60/100"}
     if name == "self-score-gate":
@@ -181,6 +189,15 @@ def test_every_preset_runs(endpoint, name):
     run = reflect("Why?", recipe=name)
     assert (run.stop_reason, run.best) == ("approved", 2)
     assert (endpoint.written[1].text == "Why?") == (name == "self-score-gate")
+
+
+@pytest.mark.parametrize(("name", "more"), NEED_MORE.items())
+def test_the_presets_for_evidence_and_small_models_run(endpoint, name, more):
+    endpoint.drafts = ["It is 2 + 2 = 5 days.", "It is 45 days."]
+    Path("policy.md").write_text("It is 45 days.")
+    endpoint.judge = lambda seen: ("No" if "= 5" in seen.text else "Yes") if "logprobs" in seen.body else 5
+    run = reflect("How many days?", recipe=name, **more)
+    assert (run.stop_reason, run.output) == ("approved", "It is 45 days.")
 
 
 def test_strict_passes_only_five_of_five(endpoint):

@@ -23,12 +23,11 @@ def complete(recipe: Recipe, *, app: bool = False) -> Recipe:
         ModelChoice(endpoint=writer.endpoint, model=second or writer.model, temperature=0)
     )
     critic = _with_model(critic, app)
-    small = writer.endpoint == endpoints.BUILT_IN
-    revise = recipe.revise or ("redraft" if small or recipe.refine_prompt else "edit")
+    revise = recipe.revise or ("redraft" if recipe.refine_prompt else "edit")
     switches = {
         "brief": endpoints.BUILT_IN in (writer.endpoint, critic.endpoint),
         # Neither may set aside a way of revising, or a wording, that the recipe asks for.
-        "patch": small and not (recipe.revise or recipe.refine_prompt),
+        "patch": writer.endpoint == endpoints.BUILT_IN and not (recipe.revise or recipe.refine_prompt),
         "yes_no": critic.endpoint == endpoints.BUILT_IN and not recipe.templates.keys() & prompts.SCORING,
     }
     return recipe.model_copy(

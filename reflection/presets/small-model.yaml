@@ -1,7 +1,7 @@
 description: The built-in model's settings, for any other model of a few billion parameters.
 critics: [critique]
 brief: true
-revise: redraft
+revise: edit
 patch: true
 yes_no: true
 writer: {max_tokens: 1024}

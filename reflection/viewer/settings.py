@@ -22,7 +22,7 @@ _REVIEW = {
 _METHODS: dict[str, tuple[str, str, dict[Any, str]]] = {
     "revise": (
         "Revision",
-        "A small model clings to its own draft, so it does better when it starts afresh.",
+        "Editing keeps what was right. Redraft if the model only copies its draft.",
         {"edit": "Edit the best draft", "redraft": "Redraft from the findings"},
     ),
     "patch": (

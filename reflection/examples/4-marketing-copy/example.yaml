@@ -6,5 +6,4 @@ recipe:
   checks: {max_words: 35, include: [24 hours, lifetime warranty, recycled], exclude: [perfect, ultimate, introducing]}
 small:
   critics: [{aspects: {aspects: [clarity], observe: true}}]
-  revise: redraft
   max_iterations: 4

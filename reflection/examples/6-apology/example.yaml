@@ -6,5 +6,4 @@ recipe:
   checks: {max_words: 50, include: [Friday, refund, tracking], exclude: [inconvenience]}
 small:
   critics: [{aspects: {aspects: [clarity], observe: true}}]
-  revise: redraft
   max_iterations: 4
