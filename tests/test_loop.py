@@ -195,7 +195,13 @@ def test_every_preset_runs(endpoint, name):
 def test_the_presets_for_evidence_and_small_models_run(endpoint, name, more):
     endpoint.drafts = ["It is 2 + 2 = 5 days.", "It is 45 days."]
     Path("policy.md").write_text("It is 45 days.")
-    endpoint.judge = lambda seen: ("No" if "= 5" in seen.text else "Yes") if "logprobs" in seen.body else 5
+
+    def judge(seen):
+        if "logprobs" in seen.body or not seen.schema:
+            return "No" if "= 5" in seen.text else "Yes"
+        return {"1": {"passage": 1, "status": "supported"}} if "1" in seen.schema["properties"] else 5
+
+    endpoint.judge = judge
     run = reflect("How many days?", recipe=name, **more)
     assert (run.stop_reason, run.output) == ("approved", "It is 45 days.")
 
