@@ -88,10 +88,20 @@ def test_the_built_in_defaults_give_way_to_a_recipe(settings, patch, yes_no):
 def test_grounding_judges_each_statement_beside_one_passage(endpoint, tmp_path, draft, statuses):
     (policy := tmp_path / "policy.md").write_text("Opened headphones can be returned for a refund.")
     # This judge overlooks “not”, as a small one does.
-    endpoint.judge = lambda seen: weighted(**{"True": 0.1 if "exchanged" in seen.text else 0.8, "False": 0.2})
+    endpoint.judge = lambda seen: weighted(
+        **{"True": 0.05 if "exchanged" in seen.text else 0.8, "False": 0.2}
+    )
     recipe = ONE.replace(critics=["grounding"])
     run = reflect("Can I return headphones?", draft=draft, docs=[policy], recipe=recipe)
     verdict = next(verdict for verdict in run.drafts[0].verdicts if verdict.aspect == "claims")
     assert [claim.status for claim in verdict.claims] == statuses
     assert run.passed == (statuses == ["supported"])
     assert all(finding.quote in draft for finding in verdict.findings)
+
+
+@pytest.mark.parametrize(("true", "passed"), [(0.4, True), (0.3, False)])
+def test_a_claim_fails_only_at_two_to_one_against(endpoint, tmp_path, true, passed):
+    (policy := tmp_path / "policy.md").write_text("A wash costs $3.")
+    endpoint.judge = lambda seen: weighted(**{"True": true, "False": 1 - true})
+    recipe = ONE.replace(critics=["grounding"])
+    assert reflect("What is a wash?", draft="One wash is $3.", docs=[policy], recipe=recipe).passed == passed

@@ -18,6 +18,7 @@ from reflection.verdict import Claim, ClaimStatus, Finding, Passage, Reading
 
 _NO_CLAIM = "no claim"
 _CONTRADICTED_AT_MOST = 25
+_LEAST_TRUTH = 1 / 3  # a small judge gives a true statement in other words about even odds
 _FIX = "Say only what the source says."
 _NEGATION = regex.compile(
     r"(?<=\bcan)(?:not|['’]t)\b|(?<!\bwo)n['’]t\b| (?:not|never)\b(?! only| just)", regex.I
@@ -92,8 +93,8 @@ async def _holds(case: Case, model: ModelChoice, statement: str, passage: Passag
     if (stated := await truth(statement)) is None:
         return None
     opposite = _NEGATION.sub("", statement, count=1)
-    if stated < 0.5 or opposite == statement:
-        return stated >= 0.5
+    if stated < _LEAST_TRUTH or opposite == statement:
+        return stated >= _LEAST_TRUTH
     # A small judge overlooks “not”. So a denial needs twice the odds of the same words without it.
     other = await truth(opposite)
     return None if other is None else stated * (1 - other) > 2 * other * (1 - stated)
