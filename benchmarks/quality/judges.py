@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.quality.problems import Record
@@ -9,6 +10,7 @@ from reflection import Recipe
 from reflection.lab import datasets
 from reflection.lab.bench import agreement, sources, trials
 from reflection.lab.bench import faults as planted_faults
+from reflection.lab.bench.planting import KINDS
 from reflection.lab.bench.sources import Labels, Pair
 from reflection.lab.bench.trials import Sample
 from reflection.service.recipes import find_recipe
@@ -42,7 +44,9 @@ def faults(recipes: Sequence[Recipe], part: str, limit: int | None) -> None:
     """The documents and their answers are model-written, and code plants the faults."""
     table = datasets.read_path(GROUNDED / part / "answers.csv")
     answers = sources.read_good_answers(table, datasets.named_columns(table, "answers.csv"), "answers.csv")
-    planted = planted_faults.plant_all(answers[:limit])
+    planted = [
+        _two_kinds(item, place) for place, item in enumerate(planted_faults.plant_all(answers[:limit]))
+    ]
     for recipe in recipes:
         critics = find_recipe("grounded").critics
         grounded = recipe.replace(critics=critics, docs=sorted((GROUNDED / part).glob("*.md")))
@@ -51,7 +55,13 @@ def faults(recipes: Sequence[Recipe], part: str, limit: int | None) -> None:
             sum(getattr(kind.caught, name) for kind in found.kinds) for name in ("failed", "total")
         )
         print(f"Caught: {agreement.percent(agreement.rate(caught, total))}, {caught} of {total}.")
-        print("\n".join(found.lines()))
+        print("\n".join(line.partition(", ")[0] for line in found.lines()))  # “skipped” says nothing here
+
+
+def _two_kinds(item: planted_faults.Planted, place: int) -> planted_faults.Planted:
+    """The kinds take turns, which spares a slow model over half of the work."""
+    kinds = list(KINDS)[place % 3 :: 3]
+    return replace(item, broken={kind: item.broken[kind] for kind in kinds if kind in item.broken})
 
 
 def _judged(samples: Sequence[Sample], recipe: Recipe) -> dict[Sample, trials.Outcome]:
