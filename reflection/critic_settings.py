@@ -121,7 +121,7 @@ class Judge(Critic):
 
 
 class Critique(Judge):
-    help = "One call judges accuracy, completeness, logic and clarity, or follows your own prompt."
+    help = "One judge rates accuracy, completeness, logic and clarity, or follows your own prompt."
     name: Literal["critique"] = "critique"
     aspects: Points = _default_points("critique")
 

@@ -328,3 +328,10 @@ def test_bad_input_is_refused_before_any_call(endpoint, cli, tmp_path, flags, sa
     status, _, err = cli("experiment", questions(tmp_path, 1), *flags)
     assert (status, endpoint.seen) == (2, [])
     assert said in err
+
+
+def test_an_experiment_that_no_command_runs_is_listed_as_interrupted(cli):
+    for origin in ("cli", "app"):
+        experiments.create(database(), f"of-{origin}", origin, "rows", "{}", ["{}"])
+    listed = {line.split()[0]: line.split()[2] for line in cli("experiments")[1].splitlines()}
+    assert listed == {"of-cli": "Interrupted", "of-app": "Running"}

@@ -141,9 +141,7 @@ def experiments(
     if as_json:
         return flags.print_json([export.overview(one) for one in found])
     for one in found:
-        print(
-            printable(f"{one.id}  {one.name}  {findings.STATES[one.state]} · {findings.progress_note(one)}")
-        )
+        print(printable(f"{one.id}  {one.name}  {findings.state_name(one)} · {findings.progress_note(one)}"))
     return None if found else _tell("No experiments yet; start one with `reflection experiment FILE`.")
 
 

@@ -1,2 +1,2 @@
-description: The model critiques its own draft in one call, then revises.
+description: The model critiques its own draft, then revises.
 critics: [critique]

@@ -35,6 +35,11 @@ class Experiment:
     owned: bool
 
     @property
+    def unattended(self) -> bool:
+        """Its command has ended, and only the app's own experiments go on by themselves."""
+        return self.state == "running" and not self.owned and self.origin != "app"
+
+    @property
     def seconds_left(self) -> float | None:
         return self.seconds / self.rows_done * (self.row_count - self.rows_done) if self.rows_done else None
 

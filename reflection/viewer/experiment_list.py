@@ -36,6 +36,6 @@ def show() -> None:
 
 def status(experiment: Experiment) -> str:
     return html.row(
-        html.chip(findings.STATES[experiment.state], _TONES.get(experiment.state, "plain")),
+        html.chip(findings.state_name(experiment), _TONES.get(experiment.state, "plain")),
         html.small(f"{local_time(experiment.created_at)} · {findings.progress_note(experiment)}"),
     )

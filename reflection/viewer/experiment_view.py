@@ -63,7 +63,7 @@ def _progress(experiment_id: str, rows_shown: int) -> None:
         st.progress(experiment.rows_done / experiment.row_count)
         if experiment.stop_requested:
             frame.small("Cancelling…")
-        elif not experiment.owned and experiment.origin != "app":
+        elif experiment.unattended:
             frame.notice("The command that ran this experiment has ended; resume it to go on.", "warn")
 
 
@@ -72,8 +72,7 @@ def _actions(experiment: Experiment) -> None:
     if running and st.button("Cancel", icon=":material/stop:"):
         experiments.request_stop(db, experiment.id)
         st.rerun()
-    unattended = running and not experiment.owned and experiment.origin != "app"
-    if unattended or experiment.state in ("cancelled", "capped", "error"):
+    if experiment.unattended or experiment.state in ("cancelled", "capped", "error"):
         with st.popover("Resume", icon=":material/play_arrow:"):
             _resume(experiment)
     elif not running and experiments.has_failed_rows(db, experiment.id):

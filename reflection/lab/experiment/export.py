@@ -73,7 +73,7 @@ def to_text(results: Results) -> str:
         counts = f"{result.fixed:5} {result.broken:6} {result.statuses['failed']:6} {result.statuses['unscored']:8}"
         spend = f"{result.spend.tokens:10,}  {story.cost(result.spend.cost)}"
         table.append(f"{result.arm.name:{width}}  {quality:17} {counts} {spend}")
-    state = f"{findings.STATES[results.experiment.state]} · {findings.progress_note(results.experiment)}"
+    state = f"{findings.state_name(results.experiment)} · {findings.progress_note(results.experiment)}"
     notes = [findings.grade_note(results.plan), *findings.cautions(results.plan), state]
     return "\n".join([findings.headline(results), *findings.details(results), "", *table, "", *notes])
 

@@ -134,8 +134,12 @@ def forecast_note(guess: Estimate) -> str:
     )
 
 
+def state_name(experiment: Experiment) -> str:
+    return "Interrupted" if experiment.unattended else STATES[experiment.state]
+
+
 def progress_note(experiment: Experiment) -> str:
-    left = experiment.seconds_left if experiment.state == "running" else None
+    left = experiment.seconds_left if experiment.state == "running" and not experiment.unattended else None
     parts = [
         f"{experiment.rows_done:,} of {story.plural(experiment.row_count, 'row')}",
         f"{experiment.tokens:,} tokens",
