@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from reflection.viewer import frame, server
-from reflection.viewer.review_title import review_title
+from reflection.viewer.review.title import review_title
+from reflection.viewer.shell import frame, server
 
 
 def main() -> None:

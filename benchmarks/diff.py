@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from multiprocessing.connection import Connection
 
 from reflection.render.diff import diff
-from reflection.text import segments
+from reflection.text.words import segments
 
 WORDS = 20_000
 PEER_SECONDS = 10  # difflib can take minutes, so it is stopped here

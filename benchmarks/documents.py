@@ -14,7 +14,7 @@ from itertools import accumulate
 from pypdf import PdfReader
 from rank_bm25 import BM25Okapi
 
-from reflection.service import knowledge
+from reflection.service.knowledge import collections
 from tests.sample_files import pdf
 
 PAGES = 2000
@@ -40,9 +40,9 @@ def corpus() -> tuple[bytes, list[str]]:
 
 
 def ours(data: bytes) -> Search:
-    if problems := knowledge.add_files("Benchmark", [("manual.pdf", data)]):
+    if problems := collections.add_files("Benchmark", [("manual.pdf", data)]):
         raise SystemExit(problems[0])
-    return knowledge.open_collection("Benchmark").search
+    return collections.open_collection("Benchmark").search
 
 
 def peer(data: bytes) -> Search:
@@ -73,7 +73,7 @@ def main() -> None:
         os.environ["REFLECTION_HOME"] = folder
         os.environ.pop("REFLECTION_DATABASE_URL", None)
         figures = measure(ours, data, queries), measure(peer, data, queries)
-        print(f"{PAGES:,} pages, {knowledge.open_collection('Benchmark').passage_count:,} passages")
+        print(f"{PAGES:,} pages, {collections.open_collection('Benchmark').passage_count:,} passages")
     print(f"{'':20}{'ours':>9}{'peer':>9}{'ratio':>9}")
     for name, own, theirs in zip(
         ("index, s", "median search, ms", "slowest search, ms"), *figures, strict=True

@@ -9,7 +9,7 @@ from statistics import median
 
 from reflection import reflect
 from reflection.models import endpoints
-from reflection.service.examples import examples
+from reflection.service.runs.examples import examples
 
 
 def main(count: int) -> None:

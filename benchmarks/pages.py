@@ -20,12 +20,12 @@ from statistics import median
 import sqlalchemy as sa
 from playwright.sync_api import Page, sync_playwright
 
-from reflection.events import Critiqued, Drafted, Event, Judged, Reviewed, Started, Stopped
-from reflection.recipe import Recipe
-from reflection.run import Run
+from reflection.core.events import Critiqued, Drafted, Event, Judged, Reviewed, Started, Stopped
+from reflection.core.run import Run
+from reflection.core.verdict import Finding, Verdict
+from reflection.recipes.recipe import Recipe
 from reflection.store import runs, tables
 from reflection.store.database import Database
-from reflection.verdict import Finding, Verdict
 
 FEW, TRIES = 40, 3
 _WORDS = ("refund", "order", "days", "parcel", "policy", "the", "customer", "may", "return", "within", "a")

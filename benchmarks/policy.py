@@ -8,7 +8,7 @@ An answer is right if it states the expected figure. The loop never sees that fi
 from decimal import Decimal
 
 from reflection import Recipe, reflect
-from reflection.evidence.figures import figures
+from reflection.checks.figures import figures
 
 QUESTIONS = {
     "How many days do I have to return an unopened item?": "45",

@@ -10,9 +10,9 @@ import json
 import sys
 
 from reflection import reflect
-from reflection.archive import to_archive
-from reflection.service import history
-from reflection.service.examples import examples, recording_path
+from reflection.core.archive import to_archive
+from reflection.service.runs import history
+from reflection.service.runs.examples import examples, recording_path
 
 
 def main(name: str, *arguments: str) -> None:

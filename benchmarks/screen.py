@@ -89,7 +89,9 @@ def _watch(url: str, run_id: str, gaps: list[float], errors: list[str]) -> None:
 
 def main() -> None:
     from reflection import reflect
-    from reflection.service import background, engine, recipes, start
+    from reflection.service import recipes
+    from reflection.service.jobs import engine
+    from reflection.service.runs import background, start
 
     with ExitStack() as stack:
         os.environ["REFLECTION_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())

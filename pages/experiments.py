@@ -1,6 +1,7 @@
 import streamlit as st
 
-from reflection.viewer import experiment_list, experiment_setup, experiment_view, frame
+from reflection.viewer.experiments import experiment_view, list_view, setup_view
+from reflection.viewer.shell import frame
 
 frame.require_app()
 
@@ -12,5 +13,5 @@ else:
         "Does reflection beat spending the same tokens on fresh drafts? Test it on your questions.",
     )
     with frame.errors_shown():
-        experiment_setup.show()
-    experiment_list.show()
+        setup_view.show()
+    list_view.show()

@@ -1,7 +1,9 @@
 import streamlit as st
 
 from reflection.models import endpoints
-from reflection.viewer import endpoint_card, frame, identity, model_picker
+from reflection.viewer.models import endpoint_card
+from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets import model_picker
 
 frame.require_app()
 

@@ -1,31 +1,31 @@
 import streamlit as st
 
-from reflection.viewer import (
-    frame,
-    prompt_agreement,
-    prompt_edit,
-    prompt_faults,
-    prompt_picker,
-    prompt_try,
-    prompt_versions,
+from reflection.viewer.prompts import (
+    agreement_view,
+    edit_view,
+    planted_faults_view,
+    try_view,
+    version_picker,
+    versions_view,
 )
+from reflection.viewer.shell import frame
 
 frame.require_app()
 
 frame.heading("Prompts", "Tune a critic, and find out whether it judges better.")
-form = prompt_picker.show()
+form = version_picker.show()
 status = st.container()
 views = {
-    "Try": prompt_try.show,
-    "Agreement": prompt_agreement.show,
-    "Planted faults": prompt_faults.show,
-    "Versions": prompt_versions.show,
+    "Try": try_view.show,
+    "Agreement": agreement_view.show,
+    "Planted faults": planted_faults_view.show,
+    "Versions": versions_view.show,
 }
 edit, *others = st.tabs(["Edit", *views], key="view", on_change="rerun", bind="query-params")
 with edit:  # drawn even while hidden, because the other views work on what is typed there
-    bench = prompt_edit.show(form, visible=bool(edit.open))
+    bench = edit_view.show(form, visible=bool(edit.open))
 with status:
-    prompt_picker.status(bench)
+    version_picker.status(bench)
 for tab, view in zip(others, views.values(), strict=True):
     if tab.open:
         with tab, frame.errors_shown():

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from reflection.viewer import ask, frame, presenter, run_view
+from reflection.viewer.reflect import ask, presenter, run_view
+from reflection.viewer.shell import frame
 
 frame.require_app()
 

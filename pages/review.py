@@ -1,11 +1,12 @@
 import streamlit as st
 
-from reflection.viewer import frame, identity, review_decisions, review_queue, review_uploads
-from reflection.viewer.review_state import VIEW
+from reflection.viewer.review import decisions_view, queue_view, uploads_view
+from reflection.viewer.review.desk_state import VIEW
+from reflection.viewer.shell import frame, identity
 
 frame.require_app()
 
-views = {"Queue": review_queue.show, "Upload": review_uploads.show, "Decisions": review_decisions.show}
+views = {"Queue": queue_view.show, "Upload": uploads_view.show, "Decisions": decisions_view.show}
 st.session_state.setdefault(VIEW, "Queue")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Review", anchor=False, width="content")

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from reflection.viewer import compare, frame, run_search
+from reflection.viewer.runs import compare, run_search
+from reflection.viewer.shell import frame
 
 frame.require_app()
 

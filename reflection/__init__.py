@@ -7,9 +7,9 @@ from reflection.errors import BadInput, ReflectionError
 
 if TYPE_CHECKING:
     from reflection.agent import create_self_reflecting_agent
+    from reflection.core.run import Run
     from reflection.library import areflect, reflect
-    from reflection.recipe import Recipe
-    from reflection.run import Run
+    from reflection.recipes.recipe import Recipe
 
 __all__ = [
     "BadInput",

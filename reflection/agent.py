@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from reflection.draft import Confidence
+from reflection.core.draft import Confidence
+from reflection.core.events import Critiqued, Drafted, Judged, Started, Stopped, StopReason
+from reflection.core.run import Run
+from reflection.core.verdict import Verdict
 from reflection.errors import BadInput
-from reflection.events import Critiqued, Drafted, Judged, Started, Stopped, StopReason
-from reflection.recipe import Recipe
-from reflection.run import Run
-from reflection.service import engine
-from reflection.stopping import decide
-from reflection.verdict import Verdict
+from reflection.loop.stopping import decide
+from reflection.recipes.recipe import Recipe
+from reflection.service.jobs import engine
 
 _GATE = Recipe(name="self-score-gate", pass_mark=60, max_iterations=2)
 

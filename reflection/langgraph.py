@@ -5,16 +5,17 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Literal, TypedDict
 from uuid import uuid4
 
-from reflection import loop, stopping
+from reflection.core.events import EVENT, Drafted, Started, StopReason
+from reflection.core.journal import Journal
+from reflection.core.run import Run
 from reflection.errors import ModelError
-from reflection.events import EVENT, Drafted, Started, StopReason
-from reflection.journal import Journal
+from reflection.loop import steps, stopping
 from reflection.models.caller import Caller
-from reflection.recipe import Recipe
-from reflection.run import Run
-from reflection.service import engine, evidence
+from reflection.recipes.recipe import Recipe
+from reflection.service.jobs import engine
+from reflection.service.knowledge import evidence
 from reflection.service.recipes import RecipeRef, find_recipe
-from reflection.service.start import clean_text, new_run
+from reflection.service.runs.start import clean_text, new_run
 
 try:
     from langchain_core.runnables import RunnableLambda
@@ -44,7 +45,7 @@ def build_graph(recipe: RecipeRef | None = None, **options: Any) -> CompiledStat
         # A checkpointer's thread still holds the last run when the next question comes.
         if not run or run.stop_reason or run.question != state["question"] or not run.drafts[-1].critiqued:
             run = await asyncio.to_thread(new_run, state.get("question", ""), chosen)
-        return await _take_step(run, loop.write)
+        return await _take_step(run, steps.write)
 
     async def critique(state: State) -> State:
         run = _restore(state, chosen)
@@ -69,9 +70,9 @@ def build_graph(recipe: RecipeRef | None = None, **options: Any) -> CompiledStat
 
 
 async def _critique_and_decide(caller: Caller) -> None:
-    await loop.critique(caller)
+    await steps.critique(caller)
     if reason := stopping.decide(caller.journal.run):
-        loop.stop(caller, reason)
+        steps.stop(caller, reason)
 
 
 async def _take_step(run: Run, step: Callable[[Caller], Awaitable[None]]) -> State:
@@ -81,7 +82,7 @@ async def _take_step(run: Run, step: Callable[[Caller], Awaitable[None]]) -> Sta
     try:
         await step(caller)
     except ModelError as error:
-        loop.stop(caller, "error", str(error))
+        steps.stop(caller, "error", str(error))
     return _as_state(run)
 
 

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
-from reflection.run import Run
-from reflection.service import engine
-from reflection.service.evidence import needs_kit
+from reflection.core.run import Run
+from reflection.service.jobs import engine
+from reflection.service.knowledge.evidence import needs_kit
 from reflection.service.recipes import RecipeRef
-from reflection.service.start import execute, new_run, recipe_from_arguments
+from reflection.service.runs.start import execute, new_run, recipe_from_arguments
 
 
 class Options(TypedDict, total=False):

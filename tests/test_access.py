@@ -12,10 +12,11 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from reflection import Recipe
-from reflection.access import origin, password, reach
+from reflection.access import origin, password
 from reflection.access.policy import Policy, User
 from reflection.errors import BadInput
 from reflection.models import endpoints
+from reflection.service import permissions
 from tests.conftest import ROOT, free_port
 
 ELSEWHERE = "192.0.2.7"  # only ever a value in a made-up request
@@ -203,8 +204,10 @@ def test_only_an_admins_recipe_reaches_an_address_or_a_file(endpoint, other_endp
             {"critics": [{"name": "ensemble", "personas": [{"name": "a", "model": choice}, "b"]}]},
         ):
             with pytest.raises(BadInput, match="Only an admin"):
-                reach.require_known_models(Recipe(**settings))
+                permissions.require_known_models(Recipe(**settings))
     with pytest.raises(BadInput, match="Only an admin"):
-        reach.require_known_models(Recipe(writer={"endpoint": endpoints.BUILT_IN}, critic_model="my.gguf"))
-    reach.require_known_models(Recipe(model="second", critic={"endpoint": endpoints.BUILT_IN}))
-    reach.require_known_models(Recipe(writer={"endpoint": endpoint.url}))
+        permissions.require_known_models(
+            Recipe(writer={"endpoint": endpoints.BUILT_IN}, critic_model="my.gguf")
+        )
+    permissions.require_known_models(Recipe(model="second", critic={"endpoint": endpoints.BUILT_IN}))
+    permissions.require_known_models(Recipe(writer={"endpoint": endpoint.url}))

@@ -15,7 +15,8 @@ from reflection import Recipe, api
 from reflection.access.policy import Policy
 from reflection.api import chat
 from reflection.api.bodies import MAX_BODY_BYTES
-from reflection.service import history, recipes
+from reflection.service import recipes
+from reflection.service.runs import history
 from tests.conftest import free_port
 from tests.scripted import Held, wait_until
 

@@ -9,13 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
-from reflection import BadInput, Recipe, prompts, reflect
-from reflection.lab.bench import placeholders, readings, sources, trials, wording
-from reflection.lab.bench.planting import KINDS, plant
-from reflection.lab.bench.preview import preview
-from reflection.lab.bench.trials import Sample, Trial
+from reflection import BadInput, Recipe, reflect
+from reflection.lab.tuning import placeholders, prompts_in_use, readings, sources, trials
+from reflection.lab.tuning.planting import KINDS, plant
+from reflection.lab.tuning.preview import preview
+from reflection.lab.tuning.trials import Sample, Trial
+from reflection.recipes import prompts
 from reflection.service import recipes
-from reflection.service.history import list_runs
+from reflection.service.runs.history import list_runs
 from tests.conftest import ROOT
 from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.scripted import Held, Raw, wait_until
@@ -63,11 +64,13 @@ def test_saves_at_one_moment_get_a_number_each(on_postgres, request, monkeypatch
 def test_a_diff_names_only_what_changed():
     old = Recipe(critics=[{"aspects": {"aspects": {"tone": "Warm."}}}])
     new = Recipe(critics=[{"aspects": {"aspects": {"tone": "Kind."}}}], templates={"edit": "Fix {critique}"})
-    assert wording.changes(old, new) == [
+    assert prompts_in_use.changes(old, new) == [
         ("critics › aspects › aspects › tone › text", "Warm.", "Kind."),
         ("templates › edit", prompts.template("edit"), "Fix {critique}"),
     ]
-    assert wording.changes(Recipe(), Recipe(critics=["aspects"])) == [("critics", "critique", "aspects")]
+    assert prompts_in_use.changes(Recipe(), Recipe(critics=["aspects"])) == [
+        ("critics", "critique", "aspects")
+    ]
 
 
 def test_opening_a_version_does_not_edit_it(endpoint):
@@ -126,12 +129,15 @@ def failing(seen):
     ],
 )
 def test_a_placeholder_warning(text, said):
-    [warning] = wording.judge_prompt("critique").warnings("{question} " + text)
+    [warning] = prompts_in_use.judge_prompt("critique").warnings("{question} " + text)
     assert said in warning
 
 
 def test_sound_prompts_get_no_warning():
-    assert wording.judge_prompt("critique").warnings(r'{question} {"a": {response}} {"score": 1} \d{2}') == []
+    assert (
+        prompts_in_use.judge_prompt("critique").warnings(r'{question} {"a": {response}} {"score": 1} \d{2}')
+        == []
+    )
     for name in prompts.TEMPLATES:
         assert placeholders.template_warnings(name, prompts.template(name)) == []
         assert placeholders.template_warnings(name, prompts.template(name, brief=True)) == []

@@ -5,13 +5,13 @@ from math import sqrt
 
 import pytest
 
-from reflection.draft import Draft
-from reflection.lab.bench import measures
-from reflection.lab.bench.agreement import agreement, compare
-from reflection.lab.bench.measures import Decision, Scored
-from reflection.lab.bench.sources import Labelled, Labels, Pair
-from reflection.lab.bench.trials import Outcome, Sample
-from reflection.verdict import Verdict
+from reflection.core.draft import Draft
+from reflection.core.verdict import Verdict
+from reflection.lab.tuning import measures
+from reflection.lab.tuning.agreement import agreement, compare
+from reflection.lab.tuning.measures import Decision, Scored
+from reflection.lab.tuning.sources import Labelled, Labels, Pair
+from reflection.lab.tuning.trials import Outcome, Sample
 
 
 def decisions(good_passed, good_failed, bad_passed, bad_failed):

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from reflection import reflect
-from reflection.service.history import get_run, list_runs
+from reflection.service.runs.history import get_run, list_runs
 from tests.scripted import Held, wait_until
 
 

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from reflection import reflect
-from reflection.service import models
-from reflection.service.history import get_run, list_runs
+from reflection.service import connections
+from reflection.service.runs.history import get_run, list_runs
 from tests.conftest import ROOT
 from tests.oidc import Provider
 from tests.scripted import wait_until
@@ -113,7 +113,7 @@ def test_no_key_appears_in_the_database_logs_exports_or_pages(
     monkeypatch.setenv("REFLECTION_API_TOKEN", keys["token"])
     endpoint.key, other_endpoint.key = keys["environment"], keys["saved"]
     shown = [*cli("ask", "Why?")[1:], *cli("ask", "Why?", "--api-key", keys["argument"])[1:]]
-    models.connect("vLLM", base_url=other_endpoint.url, key=keys["saved"])
+    connections.connect("vLLM", base_url=other_endpoint.url, key=keys["saved"])
     frames = record_traffic(page)
     bearer = {"authorization": f"Bearer {keys['token']}"}
     chat = {"model": "self-reflection", "messages": [{"role": "user", "content": "Why?"}]}

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from reflection.service import knowledge
+from reflection.service.knowledge import collections
 from tests.sample_files import pdf
 from tests.test_browser import button, type_in
 
@@ -47,4 +47,4 @@ def test_create_upload_search_remove_and_delete(app, page):
     page.get_by_text("Delete", exact=True).click()
     button(page, "Delete collection").click()
     expect(page.locator(".rs-row b:visible")).to_have_text(["policy.pdf"])
-    assert knowledge.collection_names() == [MARKUP]
+    assert collections.collection_names() == [MARKUP]

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from reflection import Recipe, reflect
 from reflection.service import recipes
-from reflection.service.history import list_runs
+from reflection.service.runs.history import list_runs
 from tests.scripted import Held, wait_until
 from tests.test_browser import button, type_in
 

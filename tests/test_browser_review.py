@@ -7,10 +7,10 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from reflection import reflect
-from reflection.recipe import Recipe
-from reflection.service import labels, review_queue
-from reflection.service.history import get_run
-from reflection.service.review import review
+from reflection.recipes.recipe import Recipe
+from reflection.service.review import review_labels, review_queue
+from reflection.service.review.deciding import review
+from reflection.service.runs.history import get_run
 from tests.scripted import wait_until
 from tests.test_browser import button, type_in
 
@@ -166,7 +166,7 @@ def test_a_held_key_approves_once_then_undo_mark_send_back_and_pick_a_draft(endp
     expect(page.locator(".rs-grounds")).not_to_contain_text("confidence")
     page.get_by_text("Mark verdicts right or wrong").click()
     page.get_by_text("Wrong", exact=True).first.click()
-    assert wait_until(labels.verdict_marks)[0].verdict.aspect == "accuracy"
+    assert wait_until(review_labels.verdict_marks)[0].verdict.aspect == "accuracy"
     type_in(page.get_by_label("Note"), "Say more.")
     press(page, "b")
     expect(question).to_have_text("Question 1?")

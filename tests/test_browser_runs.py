@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from reflection import reflect
-from reflection.service.history import count_runs, get_run, list_runs
-from reflection.service.transfer import export_run
+from reflection.service.runs.history import count_runs, get_run, list_runs
+from reflection.service.runs.transfer import export_run
 from tests.scripted import Held
 from tests.test_browser import ask, button, type_in
 from tests.test_history import store

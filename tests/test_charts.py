@@ -1,7 +1,8 @@
 import plotly.graph_objects as go
 
 from reflection import reflect
-from reflection.render import charts, verdicts
+from reflection.render import charts
+from reflection.render.run import verdicts
 from tests.scripted import verdict
 
 

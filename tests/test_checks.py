@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflection.checks import KINDS, describe_check, parse_check, validate_check
-from reflection.critics import measures
-from reflection.critics.measures import measure, measure_callable
+from reflection.checks import KINDS, describe_check, measures, parse_check, validate_check
+from reflection.checks.measures import measure, measure_callable
 from reflection.errors import BadInput
 
 seeded = settings(derandomize=True, deadline=None)

@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from reflection import reflect
-from reflection.service.history import get_run, list_runs
+from reflection.service.runs.history import get_run, list_runs
 from tests.scripted import Held, Raw, wait_until
 
 

@@ -11,10 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
+from reflection import tables
 from reflection.errors import BadInput
-from reflection.lab import datasets, spreadsheets
-from reflection.lab.datasets import Columns, guess_columns, read_table
-from reflection.lab.samples import SAMPLES
+from reflection.lab import datasets
+from reflection.lab.experiments.samples import SAMPLES
+from reflection.tables import Columns, guess_columns, read_table, spreadsheets
 
 ROWS = [["Café, or tea; which?", "007"], ['Say "hi"\ntwice', "NA"], ["How much?", "1,5"]]
 HEADER = ["question", "expected"]
@@ -120,7 +121,7 @@ def test_an_answer_column_is_the_draft_and_the_expected_one_only_if_there_is_no_
         ("a.json", b"[" * 100_000, "nested too deeply"),
         ("a.xlsx", FILES["book.xlsx"][:900], "not a workbook"),
         ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(99), "old or password-protected"),
-        ("a.txt", b"Why?\n" * (datasets.MAX_ROWS + 1), "more than 100,000 rows"),
+        ("a.txt", b"Why?\n" * (tables.MAX_ROWS + 1), "more than 100,000 rows"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -140,7 +141,7 @@ def test_the_command_prints_rows_and_takes_a_choice_of_column(cli, tmp_path):
 
 @pytest.mark.parametrize("path", SAMPLES.values(), ids=SAMPLES)
 def test_the_samples_can_be_graded(path):
-    table = datasets.read_path(path)
+    table = tables.read_path(path)
     rows = datasets.questions(table, guess_columns(table), path.name)
     assert len(rows) >= 12 and all(row.expected or row.own_checks() for row in rows)
 
@@ -155,7 +156,7 @@ def test_what_a_csv_writer_wrote_is_read_back(rows, separator):
 
 
 @quick
-@given(st.lists(st.sampled_from([*HEADER, *',;\t\n"[]{}:1 `', "null"])), st.sampled_from(datasets.SUFFIXES))
+@given(st.lists(st.sampled_from([*HEADER, *',;\t\n"[]{}:1 `', "null"])), st.sampled_from(tables.SUFFIXES))
 def test_any_text_is_read_or_refused(parts, suffix):
     with suppress(BadInput):
         table = read_table("".join(parts).encode(), f"a.{suffix}")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflection.decoding import decode
 from reflection.errors import BadInput
+from reflection.text.decoding import decode
 
 TEXTS = {
     "cp1252": [

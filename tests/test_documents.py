@@ -10,14 +10,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from reflection.documents import extract, passages
+from reflection.documents.index import Library
 from reflection.errors import BadInput, NotFound
-from reflection.evidence import documents, passages
-from reflection.evidence.library import Library
-from reflection.service import file_refs, knowledge
-from reflection.service.knowledge import add_files, gather, open_collection, open_library
+from reflection.service.knowledge import collections, file_refs
+from reflection.service.knowledge.collections import add_files, gather, open_collection, open_library
 from reflection.store import knowledge as stored
 from reflection.store.database import database
-from reflection.text import words
+from reflection.text.words import words
 from tests.sample_files import pdf, word
 
 POLICY = b"# Shop\n\n## Returns\n\nWe accept returns for 14 days.\n\n## Delivery\n\nParcels cost $1,250.50.\n"
@@ -26,7 +26,7 @@ ROW = "Item: Headphones; Days: 14; Fee: $5"
 
 
 def read(name, data):
-    return documents.passages_of(name, documents.extract(name, data, lambda share: None)[0])
+    return extract.passages_of(name, extract.extract(name, data, lambda share: None)[0])
 
 
 def texts(name, data):
@@ -175,8 +175,8 @@ BAD = {
     "other.docx": (lambda: zipped("a.txt", "words"), "damaged"),
     "xml.docx": (lambda: zipped("word/document.xml", "<a>"), "damaged"),
     "bomb.docx": (lambda: zipped("word/document.xml", bytes(51 * 2**20)), "limit of 50 MB"),
-    "huge.txt": (lambda: bytes(documents.MAX_BYTES + 1), "limit of 50 MB"),
-    "long.txt": (lambda: b"a" * (documents.MAX_CHARACTERS + 1), "limit of 20,000,000 characters"),
+    "huge.txt": (lambda: bytes(extract.MAX_BYTES + 1), "limit of 50 MB"),
+    "long.txt": (lambda: b"a" * (extract.MAX_CHARACTERS + 1), "limit of 20,000,000 characters"),
     "deep.html": (lambda: b"Start" + b"<div>" * 5000 + b"End", "nested"),
     "photo.png": (lambda: b"\x89PNG", "not a supported kind"),
     "binary.txt": (lambda: bytes(range(256)), "not a text file"),
@@ -193,11 +193,11 @@ def test_a_bad_file_is_named_and_the_others_load(name):
     make, cause = BAD[name]
     (problem,) = add_files("Shop", [(name, make()), ("policy.md", POLICY)])
     assert problem.startswith(name) and cause in problem
-    assert [entry.name for entry in knowledge.list_files("Shop")] == ["policy.md"]
+    assert [entry.name for entry in collections.list_files("Shop")] == ["policy.md"]
 
 
 def test_limits_on_pages_and_files(monkeypatch):
-    monkeypatch.setattr("reflection.evidence.formats.pdf.MAX_PAGES", 2)
+    monkeypatch.setattr("reflection.documents.formats.pdf.MAX_PAGES", 2)
     monkeypatch.setattr(file_refs, "MAX_FILES", 1)
     pages, files = add_files("Shop", [("a.pdf", pdf(["A."] * 3)), ("b.txt", b"b"), ("c.txt", b"c")])
     assert "a.pdf has 3 pages, over the limit of 2" in pages and "c.txt is over the limit of 1" in files
@@ -231,12 +231,12 @@ def test_what_is_missing_or_useless_is_refused_with_its_cause(folder):
         gather([str(folder), "nope", ""], paths=True, store=True)
     with pytest.raises(NotFound, match="no collection named"):
         gather([str(folder)], paths=False, store=True)
-    knowledge.create_collection("Bare")
+    collections.create_collection("Bare")
     with pytest.raises(BadInput, match=r"broken\.pdf is damaged.*“Bare” is empty"):
         gather([str(folder / "broken.pdf"), "Bare"], paths=True, store=True)
     for name in (" ", "x" * 81, "a\0", "example:x"):
         with pytest.raises(BadInput, match=r"(?i)name"):
-            knowledge.create_collection(name)
+            collections.create_collection(name)
 
 
 def test_an_example_reference_stays_among_the_examples(folder, monkeypatch):
@@ -252,7 +252,7 @@ def test_an_unchanged_file_is_not_read_again(monkeypatch):
     Path("a.txt").write_text("Only this test has these words.")
     first = gather(["a.txt"], paths=True, store=True)
     with monkeypatch.context() as patch:
-        patch.delattr(documents, "extract")
+        patch.delattr(extract, "extract")
         assert gather(["a.txt"], paths=True, store=True) == first
     Path("a.txt").write_text("Now it has changed.")
     assert gather(["a.txt"], paths=True, store=True) != first
@@ -263,9 +263,9 @@ def test_a_runs_files_outlive_their_collection_in_another_process():
     (file,) = gather(["Shop"], paths=False, store=True).files
     add_files("Shop", [("policy.md", b"Returns take 30 days.")])
     assert open_collection("Shop").search("returns")[0].text == "Returns take 30 days."
-    (unused,) = knowledge.list_files("Shop")
-    knowledge.delete_collection("Shop")
-    assert knowledge.collection_names() == [] and stored.load(database(), unused.digest) is None
+    (unused,) = collections.list_files("Shop")
+    collections.delete_collection("Shop")
+    assert collections.collection_names() == [] and stored.load(database(), unused.digest) is None
     code = (
         f"from reflection.service.knowledge import *; print(ascii(open_library([{file!r}]).search('return')))"
     )
@@ -276,7 +276,7 @@ def test_two_files_of_one_name_are_both_kept_and_progress_only_rises():
     shares = []
     files = [("a.pdf", pdf(["One."] * 60)), ("a.pdf", pdf(["Two."]))]
     add_files("Shop", files, lambda share, name: shares.append(share))
-    assert [entry.name for entry in knowledge.list_files("Shop")] == ["a (2).pdf", "a.pdf"]
+    assert [entry.name for entry in collections.list_files("Shop")] == ["a (2).pdf", "a.pdf"]
     assert shares == sorted(shares) and 0 < shares[1] < 0.5 and shares[-1] == 1
-    knowledge.remove_file("Shop", "a.pdf")
+    collections.remove_file("Shop", "a.pdf")
     assert [passage.text for passage in open_collection("Shop").passages()] == ["Two."]

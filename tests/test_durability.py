@@ -13,10 +13,10 @@ import pytest
 import sqlalchemy as sa
 
 from reflection import Recipe, reflect
+from reflection.core.events import Called
 from reflection.errors import Conflict, StoreError
-from reflection.events import Called
-from reflection.service import background, history
-from reflection.service.start import new_run
+from reflection.service.runs import background, history
+from reflection.service.runs.start import new_run
 from reflection.store import runs
 from reflection.store.database import Database, database
 from tests.postgres import postgres, postgres_url  # noqa: F401
@@ -117,9 +117,9 @@ def test_two_workers_share_runs_and_take_over_from_a_killed_one(
     endpoint, spawn, postgres_url, monkeypatch, tmp_path
 ):
     monkeypatch.setenv("REFLECTION_DATABASE_URL", postgres_url)
-    from reflection.service import knowledge
+    from reflection.service.knowledge import collections
 
-    knowledge.add_files("shop", [("policy.txt", b"Question about returns: 14 days.")])
+    collections.add_files("shop", [("policy.txt", b"Question about returns: 14 days.")])
     held = Held("Held", " draft.")
     endpoint.writer = lambda seen: held if "Earlier attempts" in seen.text else "First draft."
     recipe = Recipe(checks={"include": ["held"]}, revise="redraft", docs=["shop"])

@@ -9,10 +9,11 @@ import time
 import pytest
 
 from reflection import Recipe, areflect, reflect
-from reflection.events import Called, Noted
+from reflection.core.events import Called, Noted
 from reflection.models import client, endpoints
-from reflection.service import background, engine, history
-from reflection.service.start import execute, new_run
+from reflection.service.jobs import engine
+from reflection.service.runs import background, history
+from reflection.service.runs.start import execute, new_run
 from tests.scripted import Held, Raw, chunk, verdict, wait_until
 
 SHORT = {"max_words": 50}

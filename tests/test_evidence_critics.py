@@ -6,12 +6,13 @@ from decimal import Decimal
 import pytest
 
 from reflection import BadInput, Recipe, reflect
-from reflection.events import Called, Noted, ToolUsed
-from reflection.evidence.figures import figures, unsupported
-from reflection.render import slides, timeline
-from reflection.service import examples, lessons
-from reflection.service.history import get_run
-from reflection.service.review import review
+from reflection.checks.figures import figures, unsupported
+from reflection.core.events import Called, Noted, ToolUsed
+from reflection.render.run import slides, timeline
+from reflection.service.knowledge import lessons
+from reflection.service.review.deciding import review
+from reflection.service.runs import examples
+from reflection.service.runs.history import get_run
 from tests.scripted import Raw, chunk, verdict
 
 POLICY = "# Returns\nOpened headphones can be returned within 14 days.\n\n# Delivery\nShipping costs $30."

@@ -10,12 +10,11 @@ from collections import Counter
 import pytest
 
 from reflection import Recipe
-from reflection.lab import labels
 from reflection.lab.datasets import Row
-from reflection.lab.experiment import findings, runner
-from reflection.lab.experiment.plan import Options, make_plan
-from reflection.lab.experiment.results import results
-from reflection.service.history import get_run
+from reflection.lab.experiments import blind_labels, findings, runner
+from reflection.lab.experiments.plan import Options, make_plan
+from reflection.lab.experiments.results import results
+from reflection.service.runs.history import get_run
 from reflection.store import experiments
 from reflection.store.database import database
 from tests.postgres import postgres, postgres_url  # noqa: F401
@@ -213,10 +212,10 @@ def test_the_cap_stops_it_and_a_higher_one_goes_on(
     assert "raise the cap" in cli("experiment", "--resume", found["id"])[2]
     found, arms = experiment("--resume", found["id"], "--cap-tokens", 9000)
     assert (found["state"], arms["self-reflection"]["mean"], len(learner.seen)) == ("done", 100, 24)
-    labels.add(labels.next_item(found["id"], "Ann", pairs=False), "good", "Ann")
-    assert len(labels.blind_labels()) == 1
+    blind_labels.add(blind_labels.next_item(found["id"], "Ann", pairs=False), "good", "Ann")
+    assert len(blind_labels.blind_labels()) == 1
     experiments.delete(database(), found["id"])
-    assert (cli("runs", "--json")[1].strip(), labels.blind_labels()) == ("[]", [])
+    assert (cli("runs", "--json")[1].strip(), blind_labels.blind_labels()) == ("[]", [])
 
 
 @pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGKILL])
@@ -273,21 +272,21 @@ def test_on_postgresql_workers_do_the_runs_of_the_apps_experiments(learner, spaw
 
 def test_blind_labels_grade_the_arms(learner, experiment, tmp_path):
     experiment_id = experiment(questions(tmp_path, 10))[0]["id"]
-    while item := labels.next_item(experiment_id, "Ann", pairs=False):
-        labels.add(item, "good" if item.answers == (WRONG,) else "bad", "Ann")
-    while item := labels.next_item(experiment_id, "Ann", pairs=True):
-        labels.add(item, "ab"[item.answers.index(RIGHT)], "Ann")
-    labels.undo(experiment_id, "Ann")
-    assert findings.headline(results(latest(), labels.grades(experiment_id))).startswith("Hurts: -100")
-    assert [(p.arm, p.against, p.wins, p.losses) for p in labels.preferences(experiment_id)] == [
+    while item := blind_labels.next_item(experiment_id, "Ann", pairs=False):
+        blind_labels.add(item, "good" if item.answers == (WRONG,) else "bad", "Ann")
+    while item := blind_labels.next_item(experiment_id, "Ann", pairs=True):
+        blind_labels.add(item, "ab"[item.answers.index(RIGHT)], "Ann")
+    blind_labels.undo(experiment_id, "Ann")
+    assert findings.headline(results(latest(), blind_labels.grades(experiment_id))).startswith("Hurts: -100")
+    assert [(p.arm, p.against, p.wins, p.losses) for p in blind_labels.preferences(experiment_id)] == [
         (2, 0, 9, 0),
         (2, 1, 9, 0),
     ]
-    assert labels.blind_pairs()[0] == ("What is sum 1?", RIGHT, WRONG)
-    assert len(labels.blind_labels()) == 20
-    first = labels.next_item(experiment_id, "Bo", pairs=False)
-    labels.add(first, "bad" if first.answers == (WRONG,) else "good", "Bo")
-    assert len(labels.blind_labels()) == 19  # a draw is no label
+    assert blind_labels.blind_pairs()[0] == ("What is sum 1?", RIGHT, WRONG)
+    assert len(blind_labels.blind_labels()) == 20
+    first = blind_labels.next_item(experiment_id, "Bo", pairs=False)
+    blind_labels.add(first, "bad" if first.answers == (WRONG,) else "good", "Bo")
+    assert len(blind_labels.blind_labels()) == 19  # a draw is no label
 
 
 def test_the_estimate_comes_first_and_matches_a_run_that_takes_every_draft(

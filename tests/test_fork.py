@@ -3,10 +3,10 @@
 import pytest
 
 from reflection import Recipe, reflect
-from reflection.service import engine
-from reflection.service.fork import fork
-from reflection.service.history import get_run
-from reflection.service.start import execute
+from reflection.service.jobs import engine
+from reflection.service.runs.fork import fork
+from reflection.service.runs.history import get_run
+from reflection.service.runs.start import execute
 
 
 @pytest.fixture

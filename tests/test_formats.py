@@ -11,10 +11,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from reflection import Recipe
-from reflection.archive import from_archive, to_archive
-from reflection.lab.experiment.results import results
+from reflection.core.archive import from_archive, to_archive
+from reflection.lab.experiments.results import results
 from reflection.models import endpoints
-from reflection.service import history, knowledge, recipes
+from reflection.service import recipes
+from reflection.service.knowledge import collections
+from reflection.service.runs import history
 from reflection.store import experiments, uploads  # noqa: F401  (they add their tables)
 from reflection.store.database import database
 from reflection.store.tables import metadata
@@ -57,7 +59,7 @@ def test_a_database_is_migrated_and_opens_whole(dump, home):
 
 def test_documents_and_experiments_open(home):
     restore(FORMATS / "database-008.sql", home)
-    assert "14 days" in knowledge.open_collection("shop").search("days")[0].text
+    assert "14 days" in collections.open_collection("shop").search("days")[0].text
     [experiment] = experiments.newest(database(), 5)
     assert (experiment.state, [arm.fixed for arm in results(experiment).recipes]) == ("done", [0])
 

@@ -6,15 +6,15 @@ import unicodedata
 import pytest
 
 from reflection import Recipe, reflect
+from reflection.core.events import Critiqued, Drafted, Judged, Reviewed, Started, Stopped
+from reflection.core.run import Run
+from reflection.core.verdict import Verdict
 from reflection.errors import BadInput, NotFound
-from reflection.events import Critiqued, Drafted, Judged, Reviewed, Started, Stopped
-from reflection.run import Run
-from reflection.service import background, follow_up, history
-from reflection.service.start import new_run
+from reflection.service.runs import background, follow_up, history
+from reflection.service.runs.start import new_run
 from reflection.store import runs
 from reflection.store.database import database
 from reflection.store.listing import Filter
-from reflection.verdict import Verdict
 from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.scripted import Held, wait_until
 

@@ -7,7 +7,7 @@ import pytest
 from reflection import Recipe, reflect
 from reflection.errors import ModelError
 from reflection.models import defaults, endpoints
-from reflection.service import models
+from reflection.service import connections
 from tests.conftest import free_port
 
 KEY = "sk-test-0123456789"
@@ -54,9 +54,9 @@ def test_connecting_switches_model_and_defaults_and_keeps_the_key_private(other_
     assert (before.writer.endpoint, before.revise, before.brief) == ("built-in", "edit", True)
     other_endpoint.key = KEY
     with pytest.raises(ModelError, match="refused the API key"):
-        models.connect("vLLM", base_url=other_endpoint.url, key="sk-wrong-key")
+        connections.connect("vLLM", base_url=other_endpoint.url, key="sk-wrong-key")
     assert endpoints.default_name() == "built-in"
-    models.connect("vLLM", base_url=other_endpoint.url, key=f" {KEY}\n")
+    connections.connect("vLLM", base_url=other_endpoint.url, key=f" {KEY}\n")
     run = reflect("Why?")
     assert (run.stop_reason, run.recipe.writer.model, run.recipe.revise) == ("approved", "scripted", "edit")
     assert [path.name for path in home.iterdir() if KEY.encode() in path.read_bytes()] == ["keys.json"]
@@ -64,8 +64,8 @@ def test_connecting_switches_model_and_defaults_and_keeps_the_key_private(other_
 
 
 def test_a_saved_key_does_not_follow_a_changed_address(endpoint, other_endpoint):
-    models.connect("vLLM", base_url=endpoint.url, key=KEY)
-    models.connect("vLLM", base_url=other_endpoint.url)
+    connections.connect("vLLM", base_url=endpoint.url, key=KEY)
+    connections.connect("vLLM", base_url=other_endpoint.url)
     reflect("Why?", recipe=Recipe(writer={"endpoint": "vLLM"}))
     assert keys_seen(other_endpoint) == {"none"}
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from reflection import BadInput, Recipe, areflect, reflect
-from reflection.events import Called
-from reflection.service.history import count_runs, get_run
+from reflection.core.events import Called
 from reflection.service.recipes import presets
+from reflection.service.runs.history import count_runs, get_run
 from tests.scripted import Held, Raw, chunk, verdict, wait_until
 
 NEED_MORE = {
@@ -242,7 +242,7 @@ def test_both_functions_work_inside_a_running_loop(endpoint):
 
 
 def test_cancelling_keeps_the_draft_and_leaves_its_verdicts_unscored(endpoint):
-    from reflection.service.history import list_runs
+    from reflection.service.runs.history import list_runs
 
     endpoint.judge = lambda seen: Held("{") if "clarity" in seen.text else 5
 

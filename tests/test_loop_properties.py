@@ -6,10 +6,10 @@ import random
 import pytest
 
 from reflection import Recipe, reflect
-from reflection.events import EVENT, Called
-from reflection.journal import Journal
-from reflection.run import Run
-from reflection.service.advance import advance
+from reflection.core.events import EVENT, Called
+from reflection.core.journal import Journal
+from reflection.core.run import Run
+from reflection.service.runs.advance import advance
 
 
 def random_job(endpoint, seed):

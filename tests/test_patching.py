@@ -3,9 +3,9 @@
 import pytest
 
 from reflection import Recipe, reflect
-from reflection.render import timeline
-from reflection.service.fork import fork
-from reflection.service.history import get_run
+from reflection.render.run import timeline
+from reflection.service.runs.fork import fork
+from reflection.service.runs.history import get_run
 
 PATCH = Recipe(patch=True, revise="redraft", critics=[{"checks": {"min_words": 1}}])
 

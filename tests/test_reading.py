@@ -5,8 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflection.critics.reading import read_json, read_json_aspects, read_object, read_principle, read_text
-from reflection.verdict import Finding
+from reflection.core.verdict import Finding
+from reflection.critics.judging.reading import (
+    read_json,
+    read_json_aspects,
+    read_object,
+    read_principle,
+    read_text,
+)
 
 seeded = settings(derandomize=True, deadline=None)
 CASES = [json.loads(line) for line in (Path(__file__).parent / "verdicts.jsonl").read_bytes().splitlines()]

@@ -1,8 +1,8 @@
 import pytest
 
 from reflection import BadInput, Recipe
-from reflection.service.examples import examples
 from reflection.service.recipes import find_recipe, presets, save_recipe
+from reflection.service.runs.examples import examples
 
 RICH = Recipe(
     name="mine",

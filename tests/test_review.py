@@ -5,20 +5,22 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from reflection import reflect
-from reflection.archive import from_archive, to_archive
+from reflection.core.archive import from_archive, to_archive
+from reflection.core.events import Slot
 from reflection.errors import BadInput, Conflict
-from reflection.events import Slot
 from reflection.lab import uploads
-from reflection.lab.datasets import Table
-from reflection.recipe import Recipe
-from reflection.render import review as screen
-from reflection.service import decisions, engine, labels, lessons, review_queue
-from reflection.service.advance import resume
-from reflection.service.history import get_run
-from reflection.service.review import mark, review, undo
-from reflection.service.send_back import send_back, take_back
+from reflection.recipes.recipe import Recipe
+from reflection.render.run import review as screen
+from reflection.service.jobs import engine
+from reflection.service.knowledge import lessons
+from reflection.service.review import decision_record, review_labels, review_queue
+from reflection.service.review.deciding import mark, review, undo
+from reflection.service.review.send_back import send_back, take_back
+from reflection.service.runs.advance import resume
+from reflection.service.runs.history import get_run
 from reflection.store import runs
 from reflection.store.database import database
+from reflection.tables import Table
 from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.scripted import Raw, wait_until
 
@@ -56,22 +58,22 @@ def test_the_queue_is_least_confident_first_and_rates_follow_decisions(endpoint,
     undo(low.id)
     review(low.id, "rejected")
     assert review_queue.length() == 0
-    assert [tuple(vars(level).values()) for level in decisions.by_confidence()] == [
+    assert [tuple(vars(level).values()) for level in decision_record.by_confidence()] == [
         ("high", 1, 0, 0),
         ("medium", 0, 1, 0),
         ("low", 0, 0, 1),
     ]
-    assert [(row["decision"], row["standing"], row["final_answer"]) for row in decisions.record()] == [
+    assert [(row["decision"], row["standing"], row["final_answer"]) for row in decision_record.record()] == [
         ("approved", "yes", "text 5"),
         ("overridden", "yes", "Better."),
         ("approved", "no", "text 1"),
         ("undone", "no", ""),
         ("rejected", "yes", ""),
     ]
-    assert decisions.preference_pairs() == [
+    assert decision_record.preference_pairs() == [
         {"prompt": "About text 3?", "chosen": "Better.", "rejected": "text 3"}
     ]
-    assert [(label.answer, label.good) for label in labels.review_labels(9)] == [
+    assert [(label.answer, label.good) for label in review_labels.review_labels(9)] == [
         ("text 1", False),
         ("text 3", False),
         ("Better.", True),
@@ -115,7 +117,7 @@ def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
     mark(run.id, slot, True)
     mark(run.id, slot, False, reviewer="Ann")
     assert review(run.id, "approved", seen=0).seconds == run.seconds
-    [found] = labels.verdict_marks()
+    [found] = review_labels.verdict_marks()
     assert (found.verdict.aspect, found.right, found.reviewer, found.answer) == (
         "logic",
         False,
@@ -123,7 +125,7 @@ def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
         "Poor text.",
     )
     mark(run.id, slot, None)
-    assert labels.verdict_marks() == []
+    assert review_labels.verdict_marks() == []
     with pytest.raises(BadInput, match="no such verdict"):
         mark(run.id, Slot(2, "critique", "logic"), True)
 
@@ -171,7 +173,7 @@ def test_an_upload_comes_back_whole_whatever_became_of_its_rows(endpoint, either
     assert [(row["id"], row["q"], row["decision"]) for row in rows] == cells
     assert [row["final_answer"] for row in rows] == ["A vague answer.", "", "", "At last."]
     uploads.delete(upload.id)
-    assert (uploads.count(), decisions.record()) == (0, [])
+    assert (uploads.count(), decision_record.record()) == (0, [])
 
 
 def test_an_upload_with_no_question_stores_nothing(endpoint):

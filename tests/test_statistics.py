@@ -5,10 +5,10 @@ import random
 import pytest
 from scipy import stats
 
-from reflection.lab import grading
-from reflection.lab.experiment.cells import Cell
-from reflection.lab.experiment.plan import Arm
-from reflection.lab.experiment.results import Comparison
+from reflection.lab.experiments import grading
+from reflection.lab.experiments.cells import Cell
+from reflection.lab.experiments.plan import Arm
+from reflection.lab.experiments.results import Comparison
 from reflection.lab.statistics import mean_interval, paired_difference, sign_test, wilson
 
 # Student (1908): the extra hours of sleep that a second drug gave ten patients.

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflection.evidence.sums import sums
+from reflection.checks.sums import sums
 
 seeded = settings(derandomize=True, deadline=None)
 

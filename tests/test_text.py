@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflection.text import find_quote, find_term, segments, sentences, strip_reasoning, words
+from reflection.text.words import find_quote, find_term, segments, sentences, strip_reasoning, words
 
 seeded = settings(derandomize=True, deadline=None)
 AWKWARD = ["a", "Cat", " ", "\r\n", "\0", "\ud800", "😀", "e\u0301", "ß", "退款", "น้ำ", "환불", "*", "'", "."]

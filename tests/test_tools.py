@@ -22,20 +22,12 @@ from hypothesis import strategies as st
 from sqlalchemy import make_url
 from streamlit.testing.v1 import AppTest
 
-from reflection.asserts import validate_asserts
+from reflection.core.verdict import Passage
 from reflection.errors import BadInput
-from reflection.evidence.tools import (
-    Result,
-    data_files,
-    database,
-    from_function,
-    run_asserts,
-    sandbox,
-    settings,
-    toolbox,
-    usable,
-)
-from reflection.verdict import Passage
+from reflection.tools import Result, from_function, run_asserts, settings, toolbox, usable
+from reflection.tools.python import sandbox
+from reflection.tools.python.syntax import validate_asserts
+from reflection.tools.sql import data_files, database
 from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.scripted import wait_until
 

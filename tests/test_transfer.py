@@ -7,12 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from reflection import archive, reflect
-from reflection.events import Marked, Reviewed, Undone
-from reflection.render import report_markdown
-from reflection.run import Run
-from reflection.service import background, history
-from reflection.service.transfer import export_run, import_run
+from reflection import reflect
+from reflection.core import archive
+from reflection.core.events import Marked, Reviewed, Undone
+from reflection.core.run import Run
+from reflection.render.report import markdown_report
+from reflection.service.runs import background, history
+from reflection.service.runs.transfer import export_run, import_run
 from reflection.store import runs
 from reflection.store.database import database
 
@@ -106,7 +107,7 @@ def test_markdown_holds_the_story_and_no_foreign_markup(decided):
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.text("ab1 \n\\`*_[]()<>&|~$#@:;!/.-", min_size=1))
 def test_any_text_stays_text_in_markdown(text):
-    [fence] = MARKDOWN.parse(report_markdown.fenced(text))
-    parts = MARKDOWN.parse(f"Said: {report_markdown.inline(text)}")[1].children
+    [fence] = MARKDOWN.parse(markdown_report.fenced(text))
+    parts = MARKDOWN.parse(f"Said: {markdown_report.inline(text)}")[1].children
     assert fence.content == text + "\n"
     assert [(part.type, part.content) for part in parts] == [("text", " ".join(["Said:", *text.split()]))]

@@ -4,7 +4,7 @@ import pytest
 
 from reflection import Recipe, reflect
 from reflection.models import defaults
-from reflection.render.calls import calls
+from reflection.render.run.calls import calls
 from tests.scripted import Raw, weighted
 
 ONE = Recipe(yes_no=True, max_iterations=1, critics=[{"aspects": ["accuracy"]}])

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.quality import judges, loops, problems
 from reflection.errors import ReflectionError
-from reflection.service.start import recipe_from_arguments
+from reflection.service.runs.start import recipe_from_arguments
 
 TUNING_RECORDS = {"commongen": 15, "ifeval": 32, "gsm8k": 50, "gsm8k-opinion": 50, "llmbar": 30}
 

@@ -6,13 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.quality.problems import Record
-from reflection import Recipe
+from reflection import Recipe, tables
 from reflection.lab import datasets
-from reflection.lab.bench import agreement, sources, trials
-from reflection.lab.bench import faults as planted_faults
-from reflection.lab.bench.planting import KINDS
-from reflection.lab.bench.sources import Labels, Pair
-from reflection.lab.bench.trials import Sample
+from reflection.lab.tuning import agreement, planted_faults, sources, trials
+from reflection.lab.tuning.planting import KINDS
+from reflection.lab.tuning.sources import Labels, Pair
+from reflection.lab.tuning.trials import Sample
 from reflection.service.recipes import find_recipe
 
 GROUNDED = Path(__file__).parent / "grounded"
@@ -42,7 +41,7 @@ def pairs(recipes: Sequence[Recipe], records: Sequence[Record]) -> None:
 
 def faults(recipes: Sequence[Recipe], part: str, limit: int | None) -> None:
     """The documents and their answers are model-written, and code plants the faults."""
-    table = datasets.read_path(GROUNDED / part / "answers.csv")
+    table = tables.read_path(GROUNDED / part / "answers.csv")
     answers = sources.read_good_answers(table, datasets.named_columns(table, "answers.csv"), "answers.csv")
     planted = [
         _two_kinds(item, place) for place, item in enumerate(planted_faults.plant_all(answers[:limit]))

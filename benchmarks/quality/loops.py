@@ -7,17 +7,17 @@ from statistics import fmean
 
 from benchmarks.quality import problems
 from reflection import Recipe
-from reflection.lab.bench.agreement import percent, span
 from reflection.lab.datasets import Row
-from reflection.lab.experiment import runner
-from reflection.lab.experiment.plan import Options, make_plan
-from reflection.lab.experiment.results import Results, results
+from reflection.lab.experiments import runner
+from reflection.lab.experiments.plan import Options, make_plan
+from reflection.lab.experiments.results import Results, results
 from reflection.lab.statistics import paired_difference, wilson
-from reflection.service import engine
+from reflection.lab.tuning.agreement import percent, span
+from reflection.service.jobs import engine
 from reflection.service.recipes import find_recipe
 from reflection.store import experiment_rows, experiments
 from reflection.store.database import database
-from reflection.text import words
+from reflection.text.words import words
 
 
 def _like(preset: str, *, critics: bool = True) -> Callable[[Recipe], Recipe]:

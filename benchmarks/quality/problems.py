@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reflection.lab.datasets import Row
-from reflection.text import words
+from reflection.text.words import words
 
 CONCEPTS = 8
 Record = dict[str, Any]

@@ -14,10 +14,11 @@ from reflection.api.bodies import read_json
 from reflection.api.conversation import Chat
 from reflection.api.errors import Refused, as_refusal
 from reflection.api.runs import launch
+from reflection.core.run import Run
 from reflection.errors import NotFound, ReflectionError
-from reflection.recipe import Recipe
-from reflection.run import Run
-from reflection.service import background, history, recipes
+from reflection.recipes.recipe import Recipe
+from reflection.service import recipes
+from reflection.service.runs import background, history
 
 KEEP_ALIVE_SECONDS = 2
 _POLL_SECONDS = 0.1

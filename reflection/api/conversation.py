@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from reflection.core.events import Message
 from reflection.errors import BadInput
-from reflection.events import Message
 
 _ROLES = {"developer": "system", "tool": "user", "function": "user"}
 

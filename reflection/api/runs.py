@@ -9,12 +9,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 
 from reflection.api.bodies import read_json
+from reflection.core.events import Message
+from reflection.core.run import Run
 from reflection.errors import BadInput, Conflict
-from reflection.events import Message
-from reflection.recipe import Recipe
-from reflection.run import Run
-from reflection.service import background, history, recipes, review
-from reflection.service.start import new_run
+from reflection.recipes.recipe import Recipe
+from reflection.service import recipes
+from reflection.service.review import deciding
+from reflection.service.runs import background, history
+from reflection.service.runs.start import new_run
 
 
 class _Start(BaseModel, extra="forbid"):
@@ -60,7 +62,7 @@ def _record(run_id: str, body: _Review) -> Run:
             f"Run {run.id} is already {run.review.decision}; "
             'to decide again, send "replace": true, and both decisions stay on record.'
         )
-    return review.review(
+    return deciding.review(
         run.id,
         body.decision,
         text=body.text,

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from reflection.cli import ask, bench, history, lab, serve, worker
+from reflection.cli import ask, experiments, history, serve, tuning, worker
 from reflection.errors import BadInput, ReflectionError
 
 app = typer.Typer(
@@ -19,10 +19,10 @@ for command in (serve.ui, ask.ask, history.runs, history.show, ask.resume, histo
     app.command()(command)
 app.command()(history.export)
 app.command("import")(history.import_)
-for lab_command in (lab.dataset, lab.experiment, lab.experiments):
+for lab_command in (experiments.dataset, experiments.experiment, experiments.experiments):
     app.command()(lab_command)
-app.command()(bench.agreement)
-app.command()(bench.faults)
+app.command()(tuning.agreement)
+app.command()(tuning.faults)
 app.command()(worker.worker)
 
 

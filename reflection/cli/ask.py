@@ -10,8 +10,8 @@ from typer import Argument, Exit, Option
 from reflection.cli import options as flags
 
 if TYPE_CHECKING:
-    from reflection.run import Run
-    from reflection.service.advance import Watcher
+    from reflection.core.run import Run
+    from reflection.service.runs.advance import Watcher
 
 
 def ask(
@@ -36,7 +36,7 @@ def ask(
 ) -> None:
     """Answer a question, showing each draft, critique and diff as it comes."""
     from reflection.checks import parse_check
-    from reflection.service.start import execute, new_run, recipe_from_arguments
+    from reflection.service.runs.start import execute, new_run, recipe_from_arguments
 
     settings, keys = recipe_from_arguments(
         recipe,
@@ -61,9 +61,9 @@ def ask(
 
 def resume(run_id: flags.RunId, api_key: flags.ApiKey = None, as_json: flags.AsJson = False) -> None:
     """Finish a run that was interrupted, or that ended in an error."""
-    from reflection.service import advance
-    from reflection.service.history import get_run
-    from reflection.service.start import keys_for
+    from reflection.service.runs import advance
+    from reflection.service.runs.history import get_run
+    from reflection.service.runs.start import keys_for
     from reflection.store.database import database
 
     run = get_run(run_id)
@@ -73,7 +73,7 @@ def resume(run_id: flags.RunId, api_key: flags.ApiKey = None, as_json: flags.AsJ
 def _follow(work: "Callable[[Watcher], Coroutine[Any, Any, Run]]", as_json: bool) -> None:
     """Progress goes to stderr, and the answer or the JSON to stdout."""
     from reflection.render.terminal import Trace, printable
-    from reflection.service import engine
+    from reflection.service.jobs import engine
 
     run = None
     with Trace(stderr=True, steps=not as_json) as trace, suppress(KeyboardInterrupt):

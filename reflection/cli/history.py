@@ -24,7 +24,7 @@ def runs(
 ) -> None:
     """List the runs, newest first."""
     from reflection.render.terminal import printable
-    from reflection.service.history import list_runs, whole_runs
+    from reflection.service.runs.history import list_runs, whole_runs
     from reflection.store.listing import Filter
 
     only = Filter(text=search, experiments=experiments)
@@ -56,7 +56,7 @@ def _print_json_list(items: Iterable[Any]) -> None:
 def show(run_id: flags.RunId, as_json: flags.AsJson = False) -> None:
     """Show a run's drafts, critiques and diffs."""
     from reflection.render.terminal import Trace
-    from reflection.service.history import get_run
+    from reflection.service.runs.history import get_run
 
     run = get_run(run_id)
     if as_json:
@@ -71,8 +71,8 @@ def export(
 ) -> None:
     """Print a run as an HTML report, as Markdown or as JSON."""
     from reflection.render.terminal import printable
-    from reflection.service.history import get_run
-    from reflection.service.transfer import export_run
+    from reflection.service.runs.history import get_run
+    from reflection.service.runs.transfer import export_run
 
     text = export_run(get_run(run_id), form)
     sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
@@ -80,7 +80,7 @@ def export(
 
 def import_(file: Annotated[Path, Argument(metavar="FILE", help="A run exported as JSON.")]) -> None:
     """Store a run that was exported as JSON."""
-    from reflection.service.transfer import import_file
+    from reflection.service.runs.transfer import import_file
 
     run, new = import_file(file)
     print(f"Run {run.id} is {'imported' if new else 'here already'}.")
@@ -95,8 +95,8 @@ def review(
     as_json: flags.AsJson = False,
 ) -> None:
     """Approve, reject or override a run's answer."""
-    from reflection.events import Decision
-    from reflection.service import review as service
+    from reflection.core.events import Decision
+    from reflection.service.review import deciding as service
 
     if approve + reject + (override is not None) != 1:
         raise BadInput("Give exactly one of --approve, --reject and --override TEXT.")

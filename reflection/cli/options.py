@@ -44,7 +44,7 @@ def split(names: str | None) -> list[str] | None:
 
 
 def prompt_files(**paths: Path | None) -> dict[str, str]:
-    from reflection.recipe import read_text_file
+    from reflection.recipes.recipe import read_text_file
 
     return {name: read_text_file(path) for name, path in paths.items() if path}
 

@@ -9,8 +9,9 @@ from reflection.errors import BadInput
 
 def worker() -> None:
     """Work on the runs of every app that shares this PostgreSQL database."""
-    from reflection.lab.experiment import runner
-    from reflection.service import background, engine
+    from reflection.lab.experiments import runner
+    from reflection.service.jobs import engine
+    from reflection.service.runs import background
     from reflection.store.database import database
 
     db = database()

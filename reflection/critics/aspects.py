@@ -1,8 +1,8 @@
 """A call of its own for each aspect."""
 
-from reflection.critic_settings import Aspects
-from reflection.critics.case import Case, together
-from reflection.critics.point import judge_point
+from reflection.critics.judging.case import Case, together
+from reflection.critics.judging.point import judge_point
+from reflection.recipes.critic_settings import Aspects
 
 
 async def critique(case: Case, critic: Aspects) -> None:

@@ -2,17 +2,17 @@
 
 from collections.abc import Awaitable, Callable
 
-from reflection import prompts
-from reflection.critic_settings import MAX_NAME_CHARS, Checklist, Point
-from reflection.critics import schemas, yes_no
-from reflection.critics.case import Case, together
-from reflection.critics.reading import read_json, read_object, read_text
+from reflection.core.events import Call, Listed, Slot
+from reflection.core.verdict import Finding, Reading
+from reflection.critics.judging import schemas, yes_no
+from reflection.critics.judging.case import Case, together
+from reflection.critics.judging.reading import read_json, read_object, read_text
 from reflection.errors import ModelError
-from reflection.events import Call, Listed, Slot
 from reflection.models.client import Request
 from reflection.models.defaults import judge_model
-from reflection.recipe import Recipe
-from reflection.verdict import Finding, Reading
+from reflection.recipes import prompts
+from reflection.recipes.critic_settings import MAX_NAME_CHARS, Checklist, Point
+from reflection.recipes.recipe import Recipe
 
 _MOST_DERIVED = {False: 8, True: 3}  # by `brief`
 

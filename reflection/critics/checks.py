@@ -2,9 +2,9 @@
 
 import asyncio
 
-from reflection.critic_settings import Check, Checks
-from reflection.critics.case import Case, together
-from reflection.critics.measures import measure, measure_callable
+from reflection.checks.measures import measure, measure_callable
+from reflection.critics.judging.case import Case, together
+from reflection.recipes.critic_settings import Check, Checks
 
 
 async def critique(case: Case, critic: Checks) -> None:

@@ -1,9 +1,9 @@
 """A blocking verdict for each principle."""
 
-from reflection.critic_settings import Constitution
-from reflection.critics.case import Case, together
-from reflection.critics.point import judge_point
-from reflection.critics.reading import read_principle
+from reflection.critics.judging.case import Case, together
+from reflection.critics.judging.point import judge_point
+from reflection.critics.judging.reading import read_principle
+from reflection.recipes.critic_settings import Constitution
 
 
 async def critique(case: Case, critic: Constitution) -> None:

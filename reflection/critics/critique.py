@@ -1,11 +1,11 @@
 """One call for all aspects, or the user's own prompt."""
 
-from reflection.critic_settings import OVERALL, Critique
-from reflection.critics import schemas
-from reflection.critics.case import Case, together
-from reflection.critics.point import judge_point, spelled_out
-from reflection.critics.reading import read_json_aspects, read_text
+from reflection.critics.judging import schemas
+from reflection.critics.judging.case import Case, together
+from reflection.critics.judging.point import judge_point, spelled_out
+from reflection.critics.judging.reading import read_json_aspects, read_text
 from reflection.models.defaults import judge_model
+from reflection.recipes.critic_settings import OVERALL, Critique
 
 
 async def critique(case: Case, critic: Critique) -> None:

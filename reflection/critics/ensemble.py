@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from reflection.critic_settings import Ensemble
-from reflection.critics.case import Case, together
-from reflection.critics.point import judge_point
+from reflection.core.events import Synthesized
+from reflection.core.verdict import Verdict
+from reflection.critics.judging.case import Case, together
+from reflection.critics.judging.point import judge_point
 from reflection.errors import ModelError
-from reflection.events import Synthesized
 from reflection.models.client import Request
 from reflection.models.defaults import judge_model
-from reflection.verdict import Verdict
+from reflection.recipes.critic_settings import Ensemble
 
 
 async def critique(case: Case, critic: Ensemble) -> None:

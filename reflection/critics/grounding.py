@@ -4,15 +4,14 @@ import asyncio
 from collections.abc import Sequence
 from itertools import pairwise
 
-from reflection import prompts
-from reflection.critic_settings import Grounding
-from reflection.critics import claims
-from reflection.critics.case import Case
-from reflection.critics.reading import read_text
-from reflection.evidence.figures import Figure, figures, unsupported
+from reflection.checks.figures import Figure, figures, unsupported
+from reflection.core.verdict import Finding, Passage, Reading, numbered
+from reflection.critics.judging import claims
+from reflection.critics.judging.case import Case
+from reflection.critics.judging.reading import read_text
 from reflection.models.defaults import judge_model
-from reflection.text import sentences, words
-from reflection.verdict import Finding, Passage, Reading
+from reflection.recipes.critic_settings import Grounding
+from reflection.text.words import sentences, words
 
 _MAX_STATEMENTS = 30  # a longer draft is judged in runs of sentences
 
@@ -28,7 +27,7 @@ async def critique(case: Case, critic: Grounding) -> None:
         return
     model = judge_model(case.run.recipe, critic.model)
     if critic.prompt:
-        prompt = case.fill(critic.prompt, passages=prompts.numbered(passages, case.brief))
+        prompt = case.fill(critic.prompt, passages=numbered(passages, case.brief))
         await case.judge(
             ["claims"], model, prompt, lambda reply: {"claims": read_text(reply)}, source="evidence"
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from reflection.critics import aspects, checklist, checks, constitution, critique, ensemble, grounding, tools
-from reflection.critics.case import Case
+from reflection.critics.judging.case import Case
 
 Strategy = Callable[[Case, Any], Coroutine[Any, Any, None]]
 

@@ -1,14 +1,14 @@
 """Verifies a draft's claims by calling tools, and its code by running the user's asserts."""
 
-from reflection.critic_settings import Tools
-from reflection.critics import schemas
-from reflection.critics.case import Case, together
-from reflection.critics.reading import read_json, read_text
-from reflection.critics.tool_use import tools_used, use_tools
+from reflection.core.events import ToolUsed
+from reflection.core.verdict import Finding, Reading, Source
+from reflection.critics.judging import schemas
+from reflection.critics.judging.case import Case, together
+from reflection.critics.judging.reading import read_json, read_text
 from reflection.errors import ModelError
-from reflection.events import ToolUsed
 from reflection.models.defaults import judge_model
-from reflection.verdict import Finding, Reading, Source
+from reflection.models.tool_use import tools_used, use_tools
+from reflection.recipes.critic_settings import Tools
 
 
 async def critique(case: Case, critic: Tools) -> None:
@@ -58,7 +58,7 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
 
 
 async def _run_tests(case: Case, critic: Tools) -> None:
-    from reflection.evidence.tools import run_asserts
+    from reflection.tools import run_asserts
 
     outcomes = (await run_asserts(case.draft.text, critic.asserts or "")).outcomes
     failed = [outcome for outcome in outcomes if outcome.status == "failed"]

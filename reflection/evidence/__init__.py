@@ -1,0 +1,1 @@
+"""Holds the one documented name that is imported from here."""

@@ -3,17 +3,17 @@
 import time
 from uuid import uuid4
 
+from reflection.core.events import Resumed
+from reflection.core.run import Run
 from reflection.errors import BadInput, NotFound
-from reflection.events import Resumed
-from reflection.lab.datasets import Table
-from reflection.recipe import Recipe
-from reflection.run import Run
-from reflection.service import decisions
-from reflection.service.send_back import latest
-from reflection.service.start import clean_text, new_run
+from reflection.recipes.recipe import Recipe
+from reflection.service.review import decision_record
+from reflection.service.review.send_back import latest
+from reflection.service.runs.start import clean_text, new_run
 from reflection.store import reviews, runs, uploads
 from reflection.store.database import database
 from reflection.store.uploads import Progress, Row, Upload
+from reflection.tables import Table
 
 MAX_ROWS = 10_000
 _ADDED = ("final_answer", "decision", "reviewer", "note", "decided_at", "confidence", "problem", "run_id")
@@ -89,7 +89,7 @@ def _result(run: Run) -> dict[str, str]:
             "decision": review.outcome,
             "reviewer": review.reviewer,
             "note": review.note,
-            "decided_at": decisions.timestamp(review.at),
+            "decided_at": decision_record.timestamp(review.at),
         }
     return result
 

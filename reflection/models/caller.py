@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 
-from reflection.critic_settings import ModelChoice
+from reflection.core.events import Call, Called, Noted, Slot
+from reflection.core.journal import Journal, Live
 from reflection.errors import BadInput, ModelError
-from reflection.events import Call, Called, Noted, Slot
-from reflection.evidence.kit import Kit
-from reflection.journal import Journal, Live
 from reflection.models.client import RETRY_SECONDS, Exchange, Request, find_access
+from reflection.recipes.critic_settings import ModelChoice
+from reflection.tools.kit import Kit
 
 
 class Caller:

@@ -7,15 +7,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reflection.critic_settings import ModelChoice
+from reflection.core.events import Call, Message
+from reflection.core.journal import Live
 from reflection.errors import ModelError
-from reflection.events import Call, Message
-from reflection.journal import Live
 from reflection.models import builtin, dialect, endpoints, plain_tools, prices, transport
 from reflection.models.defaults import first_chat_model
-from reflection.models.faults import Fault
+from reflection.models.failures import Fault
 from reflection.models.limiter import limiter
 from reflection.models.reply import Reply
+from reflection.recipes.critic_settings import ModelChoice
 
 MAX_ATTEMPTS = 10
 MAX_UNREACHABLE = 4  # an address that never answered is more likely wrong than busy

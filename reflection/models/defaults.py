@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import get_args
 
-from reflection import prompts
-from reflection.critic_settings import ModelChoice
 from reflection.models import builtin, endpoints
-from reflection.recipe import Recipe
+from reflection.recipes import prompts
+from reflection.recipes.critic_settings import ModelChoice
+from reflection.recipes.recipe import Recipe
 
 BUILT_IN_MAX_TOKENS = 1024
 _NOT_FOR_CHAT = ("embed", "whisper", "tts", "rerank", "moderation", "dall-e")

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from reflection import prompts
+from reflection.recipes import prompts
 
 Body = dict[str, Any]
 _DONE = "none"

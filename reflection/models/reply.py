@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from reflection.text import strip_reasoning
+from reflection.text.words import strip_reasoning
 
 
 @dataclass

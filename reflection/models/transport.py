@@ -15,7 +15,7 @@ import httpx2
 import openai
 
 from reflection.models.endpoints import THIS_MACHINE
-from reflection.models.faults import Fault, read_error, refusal
+from reflection.models.failures import Fault, read_error, refusal
 from reflection.models.reply import Reply
 
 MAX_REPLY_CHARS = 2_000_000

@@ -3,10 +3,10 @@
 from html import escape
 from typing import Any
 
-from reflection.critic_settings import Judge
+from reflection.core.run import Run
+from reflection.core.verdict import Verdict
+from reflection.recipes.critic_settings import Judge
 from reflection.render import story
-from reflection.run import Run
-from reflection.verdict import Verdict
 
 # Mid tones that hold on light and dark. Shape and dash tell the lines apart too.
 COLOURS = ("#6d66f2", "#e07b16", "#12a594", "#d6409f", "#2f95e6", "#8a9a1b", "#e5484d", "#9a7b66")

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import regex
 from rapidfuzz.distance import Indel, Levenshtein
 
-from reflection.text import is_word, segments, words
+from reflection.text.words import is_word, segments, words
 
 ANCHOR_WORDS = 8  # this many unchanged words in a row are no coincidence
 STRAY_WORDS = 3

@@ -1,11 +1,11 @@
 """A run in plain words, the same on the page and in the terminal."""
 
-from reflection.draft import Draft
-from reflection.events import Called
+from reflection.core.draft import Draft
+from reflection.core.events import Called
+from reflection.core.run import Run
+from reflection.core.verdict import Verdict
+from reflection.loop.stopping import spent_budget
 from reflection.models.endpoints import BUILT_IN
-from reflection.run import Run
-from reflection.stopping import spent_budget
-from reflection.verdict import Verdict
 
 _CHECK_NAMES = {"include": "required words", "exclude": "banned words", "max_words": "word limit"}
 STOP_LABELS = {

@@ -10,12 +10,12 @@ from rich.padding import Padding
 from rich.spinner import Spinner
 from rich.text import Text
 
-from reflection.draft import Draft
-from reflection.events import Critiqued, Drafted, Event, Noted, ToolUsed
-from reflection.journal import Journal
+from reflection.core.draft import Draft
+from reflection.core.events import Critiqued, Drafted, Event, Noted, ToolUsed
+from reflection.core.journal import Journal
+from reflection.core.run import Run
 from reflection.render import story
 from reflection.render.diff import diff, is_rewrite
-from reflection.run import Run
 
 _TELL_SECONDS = 5
 _STYLES = {"passes": "green", "fails": "red", "unscored": "yellow"}

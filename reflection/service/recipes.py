@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from reflection.errors import BadInput, NotFound
-from reflection.recipe import Recipe, split_label
+from reflection.recipes.recipe import Recipe, split_label
 from reflection.store import saved_recipes
 from reflection.store.database import database
 from reflection.store.saved_recipes import Saved
@@ -12,7 +12,7 @@ from reflection.store.saved_recipes import Saved
 RecipeRef = str | Path | Recipe
 DEFAULT = "self-reflection"
 MAX_NOTE_CHARS = 500
-_PRESETS = Path(__file__).parent.parent / "presets"
+_PRESETS = Path(__file__).parent.parent / "recipes" / "presets"
 
 
 @cache

@@ -9,10 +9,10 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import ValidationError
 
+from reflection.core.events import EVENT, Called, Event, Judged, Slot
+from reflection.core.journal import Live
+from reflection.core.run import Run
 from reflection.errors import BadInput, Conflict, NotFound, StoreError
-from reflection.events import EVENT, Called, Event, Judged, Slot
-from reflection.journal import Live
-from reflection.run import Run
 from reflection.store.database import Database
 from reflection.store.tables import events, runs
 

@@ -1,0 +1,35 @@
+"""Checks on a draft's form: its letter case, and how it starts and ends."""
+
+from reflection.checks.measured import Measured, met, unmet
+from reflection.core.verdict import Finding
+from reflection.text.words import find_term
+
+_CASES = {"lower": "lowercase letters, with no capital letters", "upper": "CAPITAL LETTERS"}
+
+
+def letter_case(case: str, text: str) -> Measured:
+    upper, lower = sum(map(str.isupper, text)), sum(map(str.islower, text))
+    right, wrong = (upper, lower) if case == "upper" else (lower, upper)
+    if not wrong:
+        return met(f"all {case} case", f"Every letter is in {case} case.")
+    problem = f"{wrong:,} of the answer's {right + wrong:,} letters are not in {case} case."
+    finding = Finding(problem=problem, fix=f"Write everything in {_CASES[case]}.")
+    return unmet(right / (right + wrong), f"{wrong:,} not {case} case", [finding])
+
+
+def starts_with(opening: str, text: str) -> Measured:
+    return _edge("start", opening, any(not text[:start].strip() for start, _ in find_term(text, opening)))
+
+
+def ends_with(closing: str, text: str) -> Measured:
+    return _edge("end", closing, any(not text[end:].strip() for _, end in find_term(text, closing)))
+
+
+def _edge(edge: str, wanted: str, is_there: bool) -> Measured:
+    if is_there:
+        return met(f"{edge}s so", f"The answer {edge}s with: {wanted}")
+    finding = Finding(
+        problem=f"The answer does not {edge} with: {wanted}",
+        fix=f"{edge.capitalize()} with exactly this: {wanted}",
+    )
+    return unmet(0, f"{edge}s otherwise", [finding])

@@ -1,0 +1,37 @@
+"""Checks that count: words, characters, sentences and bullet points."""
+
+import regex
+
+from reflection.checks import counted
+from reflection.checks.measured import Measured, met, unmet
+from reflection.core.verdict import Finding
+
+_BULLET = regex.compile(r"^[ \t]*[*+•-][ \t]+(?![ \t*-]*$)\S", regex.MULTILINE)
+
+
+def at_most(limit: int, count: int, noun: str) -> Measured:
+    shown = f"{counted(count, noun)}, limit {limit:,}"
+    if count <= limit:
+        return met(shown, f"The answer has {counted(count, noun)}, within the limit of {limit:,}.")
+    problem = f"The answer has {counted(count, noun)}, {count - limit:,} too many."
+    return unmet(limit / count, shown, [Finding(problem=problem, fix=f"Use at most {counted(limit, noun)}.")])
+
+
+def at_least(least: int, count: int, noun: str) -> Measured:
+    has = f"The answer has {counted(count, noun)}"
+    if count >= least:
+        return met(f"{counted(count, noun)}, minimum {least:,}", f"{has}, and needs {least:,}.")
+    finding = Finding(
+        problem=f"{has}, {least - count:,} too few.", fix=f"Use at least {counted(least, noun)}."
+    )
+    return unmet(count / least, f"{count:,} of {counted(least, noun)}", [finding])
+
+
+def bullets(wanted: int, text: str) -> Measured:
+    count = len(_BULLET.findall(text))
+    shown, has = f"{counted(count, 'bullet point')}", f"The answer has {counted(count, 'bullet point')}"
+    if count == wanted:
+        return met(shown, f"{has}.")
+    fix = f'Write exactly {counted(wanted, "bullet point")}, each on a line that starts with "* ".'
+    finding = Finding(problem=f"{has}, and needs {wanted:,}.", fix=fix)
+    return unmet(min(count, wanted) / max(count, wanted), f"{shown}, needs {wanted:,}", [finding])

@@ -1,0 +1,152 @@
+"""The commands that judge a critic: `agreement` and `faults`."""
+
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from reflection.cli import options as flags
+
+if TYPE_CHECKING:
+    from reflection.lab.tuning.trials import Sample, Trial
+    from reflection.tables import Columns, Table
+
+Limit = Annotated[int | None, Option(min=1, metavar="N", help="Use only the first N rows.")]
+Column = Annotated[str | None, Option(metavar="NAME", help="Where the header leaves it open.")]
+
+
+def agreement(
+    file: Annotated[Path, Argument(help="question, response, label; or input, output_1, output_2, label.")],
+    recipe: flags.RecipeName = None,
+    critics: flags.Critics = None,
+    check: flags.Checks = None,
+    docs: flags.Docs = None,
+    base_url: flags.BaseUrl = None,
+    api_key: flags.ApiKey = None,
+    model: flags.Model = None,
+    critic_model: flags.CriticModel = None,
+    critique_prompt: flags.CritiquePrompt = None,
+    question_column: Column = None,
+    label_column: Column = None,
+    limit: Limit = None,
+    as_json: flags.AsJson = False,
+) -> None:
+    """Measure how well a critic agrees with labelled answers or pairs."""
+    from reflection.lab.tuning import agreement, sources
+
+    labels = sources.read_labels(*_read(file, question=question_column, label=label_column)).first(limit)
+    samples = [row.sample for row in labels.rows]
+    trial = _judge(
+        samples, recipe, base_url, api_key, check, critique_prompt, critics, docs, model, critic_model
+    )
+    outcomes = trial.outcomes(0)
+    found = agreement.agreement(labels, outcomes, trial.recipes[0].pass_mark)
+    _report(trial, agreement.as_dict(found, outcomes), [found.sentence, *found.lines()], as_json)
+
+
+def faults(
+    file: Annotated[Path, Argument(help="Good answers: question, response.")],
+    recipe: flags.RecipeName = None,
+    critics: flags.Critics = None,
+    check: flags.Checks = None,
+    docs: flags.Docs = None,
+    base_url: flags.BaseUrl = None,
+    api_key: flags.ApiKey = None,
+    model: flags.Model = None,
+    critic_model: flags.CriticModel = None,
+    critique_prompt: flags.CritiquePrompt = None,
+    question_column: Column = None,
+    limit: Limit = None,
+    as_json: flags.AsJson = False,
+) -> None:
+    """Break good answers in six known ways, and measure what a critic catches."""
+    from reflection.lab.tuning import planted_faults, sources
+
+    planted = planted_faults.plant_all(
+        sources.read_good_answers(*_read(file, question=question_column))[:limit]
+    )
+    samples = planted_faults.samples(planted)
+    trial = _judge(
+        samples, recipe, base_url, api_key, check, critique_prompt, critics, docs, model, critic_model
+    )
+    outcomes = trial.outcomes(0)
+    found = planted_faults.catch(planted, outcomes)
+    lines = [found.sentence, found.caution, *found.lines(), planted_faults.BY_CODE]
+    _report(trial, planted_faults.as_dict(found, outcomes), lines, as_json)
+
+
+def _read(file: Path, **chosen: str | None) -> "tuple[Table, Columns, str]":
+    from reflection import tables
+    from reflection.lab import datasets
+
+    table = tables.read_path(file)
+    return table, datasets.named_columns(table, file.name, **chosen), file.name
+
+
+def _judge(
+    samples: "Sequence[Sample]",
+    recipe: str | None,
+    base_url: str | None,
+    api_key: str | None,
+    checks: list[str] | None,
+    prompt: Path | None,
+    critics: str | None,
+    docs: list[str] | None,
+    model: str | None,
+    critic_model: str | None,
+) -> "Trial":
+    """Ctrl-C ends it early, with what is finished."""
+    from reflection.checks import counted, parse_check
+    from reflection.lab.tuning import trials
+    from reflection.service.runs.start import recipe_from_arguments
+
+    settings, keys = recipe_from_arguments(
+        recipe,
+        base_url,
+        api_key,
+        critics=critics,
+        checks=[dict([parse_check(flag)]) for flag in checks or ()],
+        docs=docs or None,
+        model=model,
+        critic_model=critic_model,
+        **flags.prompt_files(critique_prompt=prompt),
+    )
+    trial = trials.Trial(samples, [settings], trials.judge, keys=keys, app=False)
+    trial.start()
+    total, shown = len(trial.samples), 0
+    print(
+        f"Judging {counted(total, 'answer')} in about {counted(trial.most_calls, 'call')}.", file=sys.stderr
+    )
+    try:
+        while trial.running:
+            time.sleep(0.1)
+            if (tenths := 10 * trial.done // total) > shown:
+                shown = tenths
+                print(f"{trial.done:,} of {total:,}", file=sys.stderr)
+    except KeyboardInterrupt:
+        trial.cancel()
+    return trial
+
+
+def _report(trial: "Trial", found: dict[str, Any], lines: list[str], as_json: bool) -> None:
+    from reflection.render.terminal import printable
+
+    outcomes = trial.outcomes(0).values()
+    unjudged = len(trial.samples) - len(outcomes)
+    problem = next((outcome.problem for outcome in outcomes if outcome.problem), None)
+    error = trial.error or (None if any(outcome.decided for outcome in outcomes) else problem)
+    if as_json:
+        facts = {"not_judged": unjudged, "usage": asdict(trial.usage), "error": error}
+        flags.print_json({"recipe": trial.recipes[0].label, **found, **facts})
+    else:
+        apart = (
+            f"Counted apart: {found['unscored']} unscored, {found['errors']} errors, {unjudged} not judged."
+        )
+        print("\n".join(filter(None, [*lines, apart])))
+    if error or problem:
+        print(printable(error or problem or ""), file=sys.stderr)
+    raise Exit(1 if error else 130 if unjudged else 0)

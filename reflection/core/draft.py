@@ -1,0 +1,120 @@
+"""A draft with its verdicts, and the rules that score and rank it."""
+
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any, Literal
+
+from reflection.core.verdict import Finding, Verdict
+
+Confidence = Literal["high", "medium", "low"]
+REVIEWER, SENT_BACK, EDITED_CRITIQUE = "reviewer", "sent back", "edited critique"
+
+
+@dataclass
+class Draft:
+    iteration: int
+    text: str
+    given: bool = False
+    revises: int | None = None
+    inherited: bool = False
+    patched: bool = False
+    verdicts: list[Verdict] = field(default_factory=list)
+    synthesis: str | None = None
+    critiqued: bool = False
+
+    @property
+    def counted(self) -> list[Verdict]:
+        """The verdicts that affect anything."""
+        return [verdict for verdict in self.verdicts if not verdict.observe]
+
+    @property
+    def failing(self) -> list[Verdict]:
+        return [verdict for verdict in self.counted if verdict.score is not None and not verdict.passed]
+
+    @property
+    def unscored(self) -> list[Verdict]:
+        return [verdict for verdict in self.counted if verdict.score is None]
+
+    @property
+    def passed(self) -> bool:
+        return self.critiqued and bool(self.counted) and all(verdict.passed for verdict in self.counted)
+
+    @property
+    def score(self) -> float | None:
+        critics = [verdict for verdict in self.counted if verdict.critic != REVIEWER]
+        graded = [verdict for verdict in critics if not verdict.blocking] or critics
+        means = [mean for mean in _critic_means(graded).values() if mean is not None]
+        return fmean(means) if means else None
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """Higher is better."""
+        unmet = sum(verdict.critic == "constitution" and not verdict.passed for verdict in self.counted)
+        checks, score = _critic_means(self.counted).get("checks"), self.score
+        return (
+            self.passed,
+            not any((v.critic, v.aspect) == (REVIEWER, SENT_BACK) for v in self.verdicts),
+            -unmet,
+            -1 if checks is None else checks,
+            -len(self.unscored),
+            -1 if score is None else score,
+        )
+
+    @property
+    def doubts(self) -> list[str]:
+        """Why confidence in this draft is low, whatever it scores."""
+        doubts = [
+            f"“{verdict.aspect}” is not met ({verdict.shown or verdict.status})"
+            if verdict.blocking
+            else f"{verdict.aspect} scored {verdict.shown}"
+            for verdict in self.counted
+            if (verdict.blocking and not verdict.passed) or (verdict.score is not None and verdict.score < 50)
+        ]
+        silent = [critic for critic, mean in _critic_means(self.counted).items() if mean is None]
+        return doubts + [f"the {critic} critic gave no score" for critic in silent]
+
+    @property
+    def confidence(self) -> Confidence:
+        score = self.score
+        if score is None or score < 50 or self.doubts:
+            return "low"
+        return "high" if score > 80 and self.passed else "medium"
+
+    @property
+    def open_findings(self) -> list[tuple[Verdict, Finding]]:
+        """What stands between this draft and a pass. A failing verdict with no findings gives its reason."""
+        by_hand = [v for v in self.failing if (v.critic, v.aspect) == (REVIEWER, EDITED_CRITIQUE)]
+        return [
+            (verdict, finding)
+            for verdict in by_hand or self.failing
+            for finding in verdict.findings
+            or [Finding(problem=verdict.reason or f"Its {verdict.aspect} scored only {verdict.shown}.")]
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        verdicts = [
+            {
+                "critic": verdict.critic,
+                "aspect": verdict.aspect,
+                "status": verdict.status,
+                **verdict.model_dump(
+                    mode="json", include={"score", "passed", "reason", "findings", "observe", "source"}
+                ),
+            }
+            for verdict in self.verdicts
+        ]
+        return {
+            "iteration": self.iteration,
+            "text": self.text,
+            "score": self.score,
+            "passed": self.passed,
+            "verdicts": verdicts,
+        }
+
+
+def _critic_means(verdicts: list[Verdict]) -> dict[str, float | None]:
+    scores: dict[str, list[float]] = {verdict.critic: [] for verdict in verdicts}
+    for verdict in verdicts:
+        if verdict.score is not None:
+            scores[verdict.critic].append(verdict.score)
+    return {critic: fmean(found) if found else None for critic, found in scores.items()}

@@ -1,0 +1,206 @@
+"""The events of a run. Everything else that is known about a run is computed from them."""
+
+import json
+import random
+import time
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field, TypeAdapter
+
+from reflection.core.verdict import Data, Passage, StoredFile, Verdict
+from reflection.recipes.recipe import Recipe
+
+Message = dict[str, Any]
+Decision = Literal["approved", "overridden", "rejected"]
+StopReason = Literal[
+    "approved", "critic_failed", "max_iterations", "no_change", "plateau", "budget", "cancelled", "error"
+]
+
+
+class Slot(NamedTuple):
+    """Whose call this is. The writer's has no critic and no aspect."""
+
+    iteration: int
+    critic: str = ""
+    aspect: str = ""
+
+
+class Call(Data):
+    """One request to a model, and what came of it."""
+
+    endpoint: str
+    model: str
+    messages: tuple[Message, ...]
+    settings: dict[str, Any] = Field(default_factory=dict)  # what was really sent beside the messages
+    reply: str = ""
+    reasoning: str = ""
+    tool_calls: tuple[dict[str, Any], ...] = ()
+    odds: dict[str, float] = Field(default_factory=dict)  # the likeliest first tokens, if they were asked for
+    cut: bool = False  # the reply hit a token limit
+    input_tokens: int = 0
+    output_tokens: int = 0
+    estimated: bool = False
+    cost: float | None = None  # US dollars; None where the price is unknown
+    seconds: float = 0
+    notes: tuple[str, ...] = ()
+    error: str | None = None
+
+
+class Lesson(Data):
+    run_id: str
+    text: str
+
+
+class BaseEvent(Data):
+    version: Literal[1] = 1
+    kind: str
+    iteration: int = 0
+    critic: str = ""
+    aspect: str = ""
+    attempt: int = 0
+    at: float = Field(default_factory=time.time)
+    inherited: bool = False  # copied from the run that this one goes on from, and paid for there
+
+    @property
+    def key(self) -> tuple[int, str, str, str, int]:
+        return (self.iteration, self.kind, self.critic, self.aspect, self.attempt)
+
+    @property
+    def slot(self) -> Slot:
+        return Slot(self.iteration, self.critic, self.aspect)
+
+
+class Started(BaseEvent):
+    kind: Literal["started"] = "started"
+    question: str
+    recipe: Recipe
+    messages: tuple[Message, ...] = ()  # the conversation before the question
+    draft: str | None = None
+    parent: str | None = None
+    own_key: bool = False  # the caller gave a key that no other process has
+    review_draw: float = Field(default_factory=random.random)  # decides whether a sample takes this run
+    batch: str | None = None  # the upload or experiment that it is part of
+    experiment: bool = False
+    files: tuple[StoredFile, ...] = ()
+    passages: tuple[Passage, ...] = ()  # those found for the question
+    lessons: tuple[Lesson, ...] = ()
+
+
+class Called(BaseEvent):
+    kind: Literal["called"] = "called"
+    call: Call
+
+
+class ToolUsed(BaseEvent):
+    kind: Literal["tool_used"] = "tool_used"
+    tool: str
+    arguments: str
+    result: str
+    ok: bool
+    seconds: float = 0
+
+    @property
+    def input(self) -> str:
+        """The arguments as a person would read them: a single one without its JSON."""
+        try:
+            [value] = json.loads(self.arguments).values()
+        except (ValueError, AttributeError, RecursionError):
+            return self.arguments
+        return str(value).encode(errors="replace").decode()
+
+
+class Listed(BaseEvent):
+    """The checklist that was derived from the question."""
+
+    kind: Literal["listed"] = "listed"
+    items: tuple[str, ...]
+
+
+class Drafted(BaseEvent):
+    kind: Literal["drafted"] = "drafted"
+    text: str
+    given: bool = False
+    revises: int | None = None  # the draft that the writer set out to improve
+    patched: bool = False  # the writer wrote only the parts that differ
+
+
+class Judged(BaseEvent):
+    kind: Literal["judged"] = "judged"
+    verdict: Verdict
+
+
+class Synthesized(BaseEvent):
+    kind: Literal["synthesized"] = "synthesized"
+    text: str
+
+
+class Critiqued(BaseEvent):
+    """Every verdict on a draft is in."""
+
+    kind: Literal["critiqued"] = "critiqued"
+
+
+class Noted(BaseEvent):
+    """A warning for whoever reads the run; `aspect` names its topic, so that it is given once."""
+
+    kind: Literal["noted"] = "noted"
+    text: str
+
+
+class Stopped(BaseEvent):
+    kind: Literal["stopped"] = "stopped"
+    reason: StopReason
+    error: str | None = None
+
+
+class Resumed(BaseEvent):
+    kind: Literal["resumed"] = "resumed"
+
+
+class Reviewed(BaseEvent):
+    kind: Literal["reviewed"] = "reviewed"
+    decision: Decision
+    text: str
+    note: str = ""
+    reviewer: str = ""
+    sent_to: str | None = None  # a rejection that was sent back names the run that goes on
+
+    @property
+    def outcome(self) -> str:
+        return "sent back" if self.sent_to else self.decision
+
+
+class Undone(BaseEvent):
+    """The standing decision is taken back; the one before it, if any, stands again."""
+
+    kind: Literal["undone"] = "undone"
+    note: str = ""
+    reviewer: str = ""
+
+
+class Marked(BaseEvent):
+    """A person's opinion of the verdict in this slot. None takes it back."""
+
+    kind: Literal["marked"] = "marked"
+    right: bool | None
+    reviewer: str = ""
+
+
+Event = Annotated[
+    Started
+    | Called
+    | ToolUsed
+    | Listed
+    | Drafted
+    | Judged
+    | Synthesized
+    | Critiqued
+    | Noted
+    | Stopped
+    | Resumed
+    | Reviewed
+    | Undone
+    | Marked,
+    Field(discriminator="kind"),
+]
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)

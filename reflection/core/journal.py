@@ -1,0 +1,45 @@
+"""Where a run in progress writes: its events, and the text that is still streaming."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from reflection.core.events import Event, Resumed, Slot
+from reflection.core.run import Run
+
+
+@dataclass
+class Live:
+    """A call in flight."""
+
+    text: str = ""
+    waiting: str = ""  # why nothing is arriving
+    progress: float | None = None
+
+
+class Journal:
+    """Keeps a run in memory. The service's subclass also stores it."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.live: dict[Slot, Live] = {}
+        self.on_event: Callable[[Event], None] = lambda event: None
+        self._keys = {event.key for event in run.events}
+
+    @property
+    def attempt(self) -> int:
+        """How often the run was resumed. It keeps the keys of steps that are done again apart."""
+        return len(self.run.all(Resumed))
+
+    def add(self, event: Event) -> None:
+        if event.key not in self._keys:
+            self._keys.add(event.key)
+            self.run.apply(event)
+            self.on_event(event)
+
+    async def saved(self) -> None:
+        """Return once every event so far would survive a crash."""
+
+    async def stop_requested(self) -> None:
+        """Return when somebody asks the run to stop."""
+        await asyncio.Future()

@@ -1,0 +1,127 @@
+"""What a critic works with: one draft, a way to ask a model, and a place for its verdicts."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from reflection.core.draft import Draft
+from reflection.core.events import Judged, Message, Slot
+from reflection.core.run import Run
+from reflection.core.verdict import Reading, Source, Verdict
+from reflection.errors import ModelError
+from reflection.models.caller import Caller, cut_off
+from reflection.models.client import Request
+from reflection.recipes import prompts
+from reflection.recipes.critic_settings import Critic, ModelChoice
+
+Reader = Callable[[str], Mapping[str, Reading]]
+
+
+@dataclass(frozen=True)
+class Case:
+    caller: Caller
+    draft: Draft
+    critic: Critic
+
+    @property
+    def run(self) -> Run:
+        return self.caller.journal.run
+
+    @property
+    def brief(self) -> bool:
+        return bool(self.run.recipe.brief)
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [verdict for verdict in self.draft.verdicts if verdict.critic == self.critic.name]
+
+    def has(self, aspect: str) -> bool:
+        return any(verdict.aspect == aspect for verdict in self.verdicts)
+
+    def slot(self, aspect: str) -> Slot:
+        return Slot(self.draft.iteration, self.critic.name, aspect)
+
+    def template(self, name: str) -> str:
+        return self.run.recipe.template(name)
+
+    def fill(self, prompt: str, **values: str) -> str:
+        return prompts.fill(prompt, question=self.question, response=self.draft.text, **values)
+
+    @property
+    def question(self) -> str:
+        earlier = [f"{message['role']}: {message['content']}" for message in self.run.started.messages]
+        return "\n\n".join([*earlier, f"user: {self.run.question}"]) if earlier else self.run.question
+
+    def judge_prompt(self, task: str, **values: str) -> str:
+        """A default prompt. What all of a draft's judges share comes first, so that prompt caches hit."""
+        own_part = prompts.fill(self.template(task), **values)
+        return self.fill(self.template("judge"), task=own_part)
+
+    def record(self, aspect: str, reading: Reading, source: Source = "opinion", **more: Any) -> None:
+        if self.has(aspect):
+            return
+        mark = more.get("mark", self.critic.mark(self.run.recipe.pass_mark))
+        facts = {
+            "critic": self.critic.name,
+            "aspect": aspect,
+            "passed": reading.score is not None and reading.score >= mark,
+            "mark": mark,
+            "source": source,
+            "blocking": self.critic.blocking,
+            "observe": self.critic.observe,
+        }
+        verdict = Verdict(**{**dict(reading), **facts, **more})
+        journal = self.caller.journal
+        journal.add(Judged(**self.slot(aspect)._asdict(), attempt=journal.attempt, verdict=verdict))
+
+    async def judge(
+        self,
+        aspects: list[str],
+        model: ModelChoice,
+        prompt: str | list[Message],
+        read: Reader,
+        schema: dict[str, Any] | None = None,
+        source: Source = "opinion",
+        vet: Callable[[Reading], Reading] = lambda reading: reading,
+    ) -> None:
+        """Get these verdicts from one call, asking once more if its reply can't be read."""
+        slot = self.slot(aspects[0] if len(aspects) == 1 else "")
+        messages: list[Message] = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
+        for last_try in (False, True):
+            if all(map(self.has, aspects)):
+                return
+            try:
+                call = await self.caller.ask(slot, model, Request(messages, schema))
+            except ModelError as error:
+                self.fail(aspects, error)
+                return
+            readings = (
+                dict.fromkeys(aspects, Reading(reason=cut_off(call, "critic")))
+                if call.cut
+                else read(call.reply)
+            )
+            for aspect, reading in readings.items():
+                if reading.score is not None or last_try:
+                    self.record(aspect, vet(reading), source)
+            problems = dict.fromkeys(reading.reason for reading in readings.values() if reading.score is None)
+            problem = "it was cut off, so keep it shorter." if call.cut else " ".join(problems)
+            messages = [
+                *messages,
+                {"role": "assistant", "content": call.reply.strip() or "(no reply)"},
+                {"role": "user", "content": prompts.fill(self.template("ask_again"), problem=problem)},
+            ]
+
+    def fail(self, aspects: Iterable[str], error: ModelError) -> None:
+        for aspect in aspects:
+            self.record(aspect, Reading(reason=str(error)), fault="setup" if error.setup else "call")
+
+
+async def together(jobs: Iterable[Coroutine[Any, Any, None]]) -> None:
+    """Run all at once. If one raises or the run is stopped, none is left running."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for job in jobs:
+                group.create_task(job)
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None

@@ -1,0 +1,53 @@
+"""One arm's result on one row."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from reflection.core.events import Call
+
+GOOD = 75  # a grade from here up is a good answer
+
+
+@dataclass(frozen=True)
+class Spend:
+    calls: int = 0
+    tokens: int = 0
+    cost: float | None = 0.0
+    seconds: float = 0.0
+
+    @classmethod
+    def of(cls, calls: Iterable[Call]) -> "Spend":
+        return sum((cls(1, c.input_tokens + c.output_tokens, c.cost, c.seconds) for c in calls), cls())
+
+    def __add__(self, other: "Spend") -> "Spend":
+        cost = None if self.cost is None or other.cost is None else self.cost + other.cost
+        return Spend(self.calls + other.calls, self.tokens + other.tokens, cost, self.seconds + other.seconds)
+
+
+@dataclass(frozen=True)
+class Cell:
+    run_id: str | None = None
+    grade: float | None = None
+    curve: tuple[float | None, ...] = ()  # the grade, had it stopped after each draft
+    spend: Spend = Spend()
+    error: str | None = None
+
+    @property
+    def status(self) -> Literal["graded", "failed", "unscored"]:
+        return "failed" if self.error else "unscored" if self.grade is None else "graded"
+
+    def encode(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def decode(cls, text: str) -> "Cell":
+        kept = json.loads(text)
+        return cls(kept["run_id"], kept["grade"], tuple(kept["curve"]), Spend(**kept["spend"]), kept["error"])
+
+
+def digest(text: str) -> str:
+    """Arms that give one answer share its grade and its labels."""
+    return hashlib.sha256(text.strip().encode(errors="replace")).hexdigest()[:20]

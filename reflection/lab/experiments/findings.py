@@ -1,0 +1,174 @@
+"""An experiment in plain sentences."""
+
+from reflection.lab.experiments.plan import Plan
+from reflection.lab.experiments.results import FEWEST_ROWS, ArmResult, Comparison, Results
+from reflection.lab.statistics import Interval
+from reflection.render import story
+from reflection.service.runs.estimate import Estimate
+from reflection.store.experiments import Experiment
+
+STATES = {
+    "running": "Running",
+    "done": "Done",
+    "cancelled": "Cancelled",
+    "capped": "Stopped at its spending cap",
+    "error": "Stopped by an error",
+}
+_GRADES = {
+    "exact": "Graded by whether the answer is exactly the expected one, which the loop never saw.",
+    "contains": "Graded by whether the answer contains the expected one, which the loop never saw.",
+    "number": "Graded by whether the answer's last number is the expected one, which the loop never saw.",
+}
+CLEAR_NOTE = (
+    f"A difference is clear with {FEWEST_ROWS} rows or more, an interval without 0, and enough rows that changed: "
+    "an exact sign test, which is stricter the more recipes there are."
+)
+_OPPONENTS = {"first": "the first draft", "best-of-n": "resampling"}
+
+
+def deciding(results: Results) -> Comparison:
+    """The best recipe against resampling, or with no such baseline against the first draft."""
+    best = max(results.recipes, key=lambda result: quality.mean if (quality := result.quality) else -1)
+    found = results.against(best.arm, "best-of-n") or results.against(best.arm, "first")
+    assert found
+    return found
+
+
+def headline(results: Results) -> str:
+    comparison = deciding(results)
+    if not comparison.rows:
+        return "No labels to compare yet." if results.by_labels else "No row has a grade to compare."
+    other = _OPPONENTS[comparison.against.kind]
+    who = f" with {comparison.arm.name}" if len(results.plan.recipes) > 1 else ""
+    if comparison.direction:
+        word, link = ("Helps", "over") if comparison.direction > 0 else ("Hurts", "against")
+        return f"{word}{who}: {points(comparison.difference)} {link} {other}, {_price(comparison)}."
+    if comparison.rows < FEWEST_ROWS:
+        return f"No clear gain over {other}: {story.plural(comparison.rows, 'row')} can't tell."
+    return f"No clear gain over {other}{who}: {points(comparison.difference)}."
+
+
+def details(results: Results) -> list[str]:
+    comparison = deciding(results)
+    if not comparison.rows:
+        return []
+    lines = [
+        _rivals(rivals)
+        for rivals in results.comparisons
+        if rivals.against.kind == "recipe" and comparison.arm in (rivals.arm, rivals.against)
+    ]
+    if comparison.against.kind != "first" and (first := results.against(comparison.arm, "first")):
+        word = {1: "A clear gain over", 0: "No clear gain over", -1: "A clear loss against"}[first.direction]
+        who = f" with {comparison.arm.name}" if len(results.recipes) > 1 else ""
+        lines.append(f"{word} the first draft{who}: {points(first.difference)}, {_price(first)}.")
+    return lines + [
+        _cap(result, named=len(results.recipes) > 1) for result in results.recipes if len(result.curve) > 1
+    ]
+
+
+def _rivals(comparison: Comparison) -> str:
+    word = {1: "is better than", 0: "is not clearly different from", -1: "is worse than"}[
+        comparison.direction
+    ]
+    return f"{comparison.arm.name} {word} {comparison.against.name}: {points(comparison.difference)}."
+
+
+def _cap(result: ArmResult, *, named: bool) -> str:
+    who, enough = f" with {result.arm.name}" if named else "", result.enough_drafts or 1
+    if enough == len(result.curve):
+        return f"Draft {enough}, the last, still added {result.curve[-1] - max(result.curve[:-1]):.1f} points{who}."
+    return f"Nothing was gained beyond {story.plural(enough, 'draft')}{who}."
+
+
+def _price(comparison: Comparison) -> str:
+    return f"for {comparison.tokens / max(1, comparison.tokens_against):.1f} times the tokens"
+
+
+def points(difference: Interval) -> str:
+    mean, low, high = map(round, difference)
+    return f"{mean:+} points ({low} to {high})" if mean else f"0 points ({low} to {high})"
+
+
+def grade_note(plan: Plan, by_labels: bool = False) -> str:
+    if by_labels:
+        return "Graded by people's blind labels: the share of answers marked good."
+    judge = (
+        f"one fixed judge for all arms ({story.model_name(plan.judge.critic.model or 'the default model')})"
+    )
+    if plan.grade == "judge":
+        return f"Graded by {judge}, with a prompt that the loop never saw."
+    rest = (
+        f" For {story.plural(plan.judged_rows, 'row')} with none, {judge} decides."
+        if plan.judged_rows
+        else ""
+    )
+    return _GRADES.get(plan.grade, "Graded by whether the answer meets every check.") + rest
+
+
+def cautions(plan: Plan, by_labels: bool = False) -> list[str]:
+    first, models = plan.recipes[0], {choice.model for r in plan.recipes for choice in (r.writer, r.critic)}
+    openings = {(r.writer, r.writer_prompt, r.docs, r.writer_tools) for r in plan.recipes}
+    notes = {
+        "These checks were seen by the loop, so the grade shows that it meets them, not that answers got better.": (
+            plan.grade == "checks" and not by_labels
+        ),
+        "The judge's model also works in the loop, so it may favour the loop's answers. "
+        "Name another model, or label some answers blind.": (
+            plan.judged_rows and plan.judge.critic.model in models and not by_labels
+        ),
+        "The expected answers are long, so few answers will match them word for word; the judge may suit better.": (
+            plan.long_expected and plan.grade in ("exact", "contains") and not by_labels
+        ),
+        f"The recipes' writers differ, but all arms share the first draft, which {first.name} writes.": (
+            len(openings) > 1
+        ),
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
+def forecast_note(guess: Estimate) -> str:
+    price = "free" if guess.cost == 0 else "price unknown" if guess.cost is None else story.cost(guess.cost)
+    return (
+        f"If every row takes every draft, roughly: {story.plural(guess.calls, 'call')}, "
+        f"{round(guess.tokens, -2):,} tokens, {price}."
+    )
+
+
+def state_name(experiment: Experiment) -> str:
+    return "Interrupted" if experiment.unattended else STATES[experiment.state]
+
+
+def progress_note(experiment: Experiment) -> str:
+    left = experiment.seconds_left if experiment.state == "running" and not experiment.unattended else None
+    parts = [
+        f"{experiment.rows_done:,} of {story.plural(experiment.row_count, 'row')}",
+        f"{experiment.tokens:,} tokens",
+        "price unknown" if experiment.cost is None else story.cost(experiment.cost),
+        f"about {_roughly(left)} left" if left else "",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _roughly(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def trouble(results: Results) -> str | None:
+    if results.experiment.error or not results.first_error:
+        return results.experiment.error
+    failed = max(result.statuses["failed"] for result in results.arms)
+    return f"{story.plural(failed, 'row')} failed, and failed rows are in no mean. The first said: {results.first_error}"
+
+
+def shortfall(results: Results, least: float) -> str | None:
+    """Why a gate at this mean is not passed. A row with no grade counts as 0, so that an outage can't pass."""
+    for result in results.recipes:
+        rows = results.experiment.row_count
+        mean = sum(grade * count for grade, count in result.grades.items()) / rows
+        if mean < least:
+            missing = rows - result.grades.total()
+            note = f", with {story.plural(missing, 'ungraded row')} counted as 0" if missing else ""
+            return f"{result.arm.name} has a mean of {mean:.1f}{note}, which is under {least:g}."
+    return None

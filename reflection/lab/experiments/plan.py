@@ -1,0 +1,214 @@
+"""What an experiment will do, checked before any call is made."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, get_args
+
+from reflection.errors import BadInput
+from reflection.lab.datasets import Row
+from reflection.lab.experiments import grading
+from reflection.models import defaults
+from reflection.recipes.critic_settings import Aspects, Check, Checks, ModelChoice, Point, Settings
+from reflection.recipes.recipe import Recipe
+from reflection.service.runs.estimate import Estimate, estimate
+from reflection.service.runs.start import new_run
+
+FIRST, BEST_OF_N = "first", "best-of-n"
+BASELINES = (FIRST, BEST_OF_N)
+MAX_RECIPES, MAX_CONCURRENCY = 8, 64
+_QUALITY = Point(name="quality", text="Is the answer correct, and does it do all that the question asks?")
+_ESTIMATED_ROWS = 20
+
+
+class Arm(NamedTuple):
+    name: str
+    kind: Literal["first", "recipe", "best-of-n"]
+    recipe: int  # its place among the plan's recipes
+
+
+class Cap(Settings):
+    cost: float | None = None
+    tokens: int | None = None
+
+    def reached(self, tokens: int, cost: float | None) -> bool:
+        return tokens >= (self.tokens or math.inf) or (cost or 0) >= (self.cost or math.inf)
+
+
+class Plan(Settings):
+    recipes: tuple[Recipe, ...]
+    baselines: tuple[str, ...]
+    grade: grading.Grade
+    judge: Recipe
+    judged_rows: int  # those with nothing else to be graded by
+    long_expected: bool
+    cap: Cap = Cap()
+    concurrency: int
+    app: bool
+    own_key: bool
+
+    @property
+    def arms(self) -> list[Arm]:
+        """The first draft is always there, shown or not: fixed and broken are counted from it."""
+        arms = [Arm(FIRST, "first", 0)]
+        for place, recipe in enumerate(self.recipes):
+            if BEST_OF_N in self.baselines:
+                name = BEST_OF_N if len(self.recipes) == 1 else f"{BEST_OF_N} ({recipe.name})"
+                arms.append(Arm(name, "best-of-n", place))
+            arms.append(Arm(recipe.name, "recipe", place))
+        return arms
+
+    @property
+    def shown(self) -> list[int]:
+        return list(range(FIRST not in self.baselines, len(self.arms)))
+
+    def grading_checks(self, row: Row) -> list[Check]:
+        return [*_checks_of(self.recipes[0]), *row.own_checks()]
+
+
+@dataclass(frozen=True)
+class Options:
+    baselines: Sequence[str] = BASELINES
+    grade: str | None = None
+    judge_model: str | None = None
+    concurrency: int = 4
+    app: bool = False
+    own_key: bool = False
+
+
+def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: Options) -> Plan:
+    if not 1 <= len(recipes) <= MAX_RECIPES:
+        raise BadInput(f"An experiment takes 1 to {MAX_RECIPES} recipes; choose that many.")
+    if any(recipe.holds_functions for recipe in recipes):
+        raise BadInput("A recipe with Python functions can't be stored in an experiment; remove them.")
+    if unknown := [name for name in options.baselines if name not in BASELINES]:
+        raise BadInput(f"There is no baseline “{unknown[0][:40]}”; choose from first and best-of-n, or none.")
+    if not 1 <= options.concurrency <= MAX_CONCURRENCY:
+        raise BadInput(f"The concurrency is the number of rows at once; give 1 to {MAX_CONCURRENCY}.")
+    ready = named_apart([defaults.complete(recipe, app=options.app) for recipe in recipes])
+    _check_rows(rows)
+    expected = [row.expected for row in rows if row.expected]
+    grade = _grade(options.grade, expected)
+    if grade == "checks":
+        judged = 0 if _checks_of(ready[0]) else sum(not row.checks for row in rows)
+        if judged == len(rows):
+            raise BadInput("There are no checks to grade by; add a checks column, or grade another way.")
+    else:
+        judged = len(rows) - (len(expected) if grade != "judge" else 0)
+    return Plan(
+        recipes=tuple(ready),
+        baselines=tuple(options.baselines),
+        grade=grade,
+        judge=_judge(ready[0], options),
+        judged_rows=judged,
+        long_expected=2 * sum(len(text) > 100 for text in expected) > len(expected),
+        concurrency=options.concurrency,
+        app=options.app,
+        own_key=options.own_key,
+    )
+
+
+def require_ready(plan: Plan) -> None:
+    """Raises if a recipe's documents, tools or endpoints are missing."""
+    for recipe in plan.recipes:
+        new_run("?", recipe, app=plan.app, experiment=True)
+
+
+def with_cap(plan: Plan, cost: float | None, tokens: int | None) -> Plan:
+    if any(limit is not None and not 0 < limit < math.inf for limit in (cost, tokens)):
+        raise BadInput("A spending cap must be above 0; raise it, or leave it out.")
+    if cost and any(estimate("?", recipe).cost is None for recipe in (*plan.recipes, plan.judge)):
+        raise BadInput(
+            "A model's price is unknown, so a cap in dollars could not hold; "
+            "set the price on the Models page, or cap the tokens."
+        )
+    return plan.model_copy(update={"cap": Cap(cost=cost, tokens=tokens)})
+
+
+def with_checks(recipe: Recipe, own: Sequence[Check]) -> Recipe:
+    """A row's checks join the recipe's."""
+    if not own:
+        return recipe
+    others = [critic for critic in recipe.critics if not isinstance(critic, Checks)]
+    return recipe.replace(critics=[*others, Checks(checks=(*_checks_of(recipe), *own))])
+
+
+def forecast(plan: Plan, rows: Sequence[Row]) -> Estimate:
+    """If every row takes every draft."""
+    sample = rows[:: max(1, len(rows) // _ESTIMATED_ROWS)]
+    typical = sorted((row.task for row in sample), key=len)[len(sample) // 2]
+    copies = 1 + (BEST_OF_N in plan.baselines)
+    parts: list[tuple[Estimate, float]] = []
+    for place, recipe in enumerate(plan.recipes):
+        one = estimate(typical, recipe.replace(max_iterations=1))
+        parts.append((one, len(rows) * (1 + copies * (recipe.max_iterations - 1))))
+        if place:
+            parts.append((estimate(typical, _writer_alone(recipe)), -len(rows)))  # the first draft is shared
+    drafts = 1 + copies * sum(recipe.max_iterations - 1 for recipe in plan.recipes)
+    parts.append((estimate(typical, plan.judge), plan.judged_rows * drafts))
+    parts.append((estimate(typical, _writer_alone(plan.judge)), -plan.judged_rows * drafts))
+    priced = all(part.cost is not None for part, times in parts if times)
+    return Estimate(
+        calls=round(sum(part.calls * times for part, times in parts)),
+        tokens=round(sum(part.tokens * times for part, times in parts)),
+        seconds=sum(part.seconds * times for part, times in parts),
+        cost=sum((part.cost or 0) * times for part, times in parts) if priced else None,
+    )
+
+
+def _writer_alone(recipe: Recipe) -> Recipe:
+    return recipe.replace(max_iterations=1, critics=[], checks={"min_words": 1})
+
+
+def _checks_of(recipe: Recipe) -> list[Check]:
+    return [check for critic in recipe.critics if isinstance(critic, Checks) for check in critic.checks]
+
+
+def named_apart(recipes: Sequence[Recipe]) -> list[Recipe]:
+    named: dict[str, Recipe] = {}
+    for recipe in recipes:
+        own = recipe.label if sum(other.name == recipe.name for other in recipes) > 1 else recipe.name
+        names = (own, *(f"{recipe.name[:90]} ({n})" for n in range(2, MAX_RECIPES + 2)))
+        name = next(name for name in names if name not in (*named, *BASELINES))
+        named[name] = recipe.model_copy(update={"name": name})
+    return list(named.values())
+
+
+def _check_rows(rows: Sequence[Row]) -> None:
+    """A fault in the checks is likely to be in every row, so it is refused now."""
+    if not rows:
+        raise BadInput("The data set has no questions; add one.")
+    seen = set()
+    for number, row in enumerate(rows, 1):
+        try:
+            if row.checks and row.checks not in seen:
+                seen.add(row.checks)
+                row.own_checks()
+        except BadInput as error:
+            raise BadInput(f"Question {number}: {error}") from None
+
+
+def _grade(given: Any, expected: Sequence[str]) -> grading.Grade:
+    if given in (None, "auto"):
+        return grading.choose(expected)
+    if given not in get_args(grading.Grade):
+        raise BadInput(f"There is no grade “{given[:40]}”; choose from {', '.join(get_args(grading.Grade))}.")
+    if given in grading.BY_EXPECTED and not expected:
+        raise BadInput(
+            f"The grade “{given}” needs expected answers; add a column named expected, or use the judge."
+        )
+    grade: grading.Grade = given
+    return grade
+
+
+def _judge(first: Recipe, options: Options) -> Recipe:
+    """One judge for all arms, with a prompt that no arm can change."""
+    model = ModelChoice(endpoint=first.critic.endpoint, model=options.judge_model or first.critic.model)
+    judge = Recipe(
+        name="fixed judge",
+        critics=[Aspects(aspects=(_QUALITY,))],
+        max_iterations=1,
+        writer=model,
+        critic=model,
+    )
+    return defaults.complete(judge, app=options.app)

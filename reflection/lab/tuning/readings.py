@@ -1,0 +1,42 @@
+"""What a trial on unlabelled drafts shows: what changed, and how steady a judge is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from reflection.lab.statistics import Interval, wilson
+from reflection.lab.tuning.trials import Outcome
+
+
+def change(old: Outcome, new: Outcome) -> tuple[bool, float, bool]:
+    """Sorts by how much moved: whether the draft passes, then its score, then any verdict."""
+    moved = abs(new.score - old.score) if old.score is not None and new.score is not None else 0
+    return old.standing != new.standing, moved, _scores(old) != _scores(new)
+
+
+def _scores(outcome: Outcome) -> set[tuple[float | None, bool]]:
+    return {(v.score, v.passed) for v in outcome.draft.counted} if outcome.draft else set()
+
+
+def spread(repeats: Sequence[Outcome]) -> tuple[bool, float]:
+    """Whether the decision ever flipped, and the range of the scores."""
+    decided = [outcome for outcome in repeats if outcome.decided]
+    scores = [outcome.score or 0 for outcome in decided] or [0]
+    return len({outcome.passed for outcome in decided}) > 1, max(scores) - min(scores)
+
+
+@dataclass(frozen=True)
+class Stability:
+    drafts: int  # those with at least two decisions
+    steady: int
+    mean_range: float
+
+    @property
+    def share(self) -> Interval:
+        return wilson(self.steady, self.drafts)
+
+
+def stability(rows: Sequence[Sequence[Outcome]]) -> Stability:
+    spreads = [spread(row) for row in rows if sum(outcome.decided for outcome in row) > 1]
+    ranges = [size for _, size in spreads] or [0]
+    return Stability(len(spreads), sum(not flipped for flipped, _ in spreads), fmean(ranges))

@@ -1,0 +1,101 @@
+"""What the writer is told: the question at first, then the critics' findings too."""
+
+from reflection.core.draft import Draft
+from reflection.core.events import Message
+from reflection.core.run import Run
+from reflection.core.verdict import Finding, Verdict, numbered
+from reflection.recipes import prompts
+
+
+def answered_by(run: Run, iteration: int) -> list[tuple[Draft, Verdict, Finding]]:
+    """The findings that the writer of this draft was given."""
+    return [
+        (draft, verdict, finding)
+        for draft in _drafts_heard(run, iteration)
+        for verdict, finding in draft.open_findings
+    ]
+
+
+def base_draft(run: Run, iteration: int) -> Draft | None:
+    """The best draft before this iteration."""
+    return max(run.drafts[: iteration - 1], key=lambda draft: (draft.rank, draft.iteration), default=None)
+
+
+def _drafts_heard(run: Run, iteration: int) -> list[Draft]:
+    base = base_draft(run, iteration)
+    if base and any(draft.patched for draft in run.drafts[iteration - 1 : iteration]):
+        return [base]
+    first = base.iteration if base and run.recipe.revise == "edit" else 1
+    return run.drafts[first - 1 : iteration - 1]
+
+
+def opening_and_task(run: Run) -> tuple[list[Message], str]:
+    """The messages before the writer's task, and the task."""
+    recipe, brief = run.recipe, bool(run.recipe.brief)
+    # A writer prompt with {question} is the whole request; one without it is the system message.
+    wraps = "{question}" in (recipe.writer_prompt or "")
+    task = prompts.fill(recipe.writer_prompt or "", question=run.question) if wraps else run.question
+    system = None if wraps else recipe.writer_prompt or (recipe.template("brief_writer") if brief else None)
+    return [*([say("system", system)] if system else []), *run.started.messages], _with_context(run, task)
+
+
+def writer_messages(run: Run, iteration: int) -> list[Message]:
+    recipe, (opening, task) = run.recipe, opening_and_task(run)
+    base = base_draft(run, iteration)
+    if base is None:
+        return [*opening, say("user", task)]
+    critique = _critique(run, iteration)
+    if recipe.refine_prompt:
+        request = prompts.fill(
+            recipe.refine_prompt, question=run.question, response=base.text, critique=critique
+        )
+    else:
+        request = prompts.fill(recipe.template(recipe.revise or "edit"), question=task, critique=critique)
+    if recipe.revise == "redraft" or "{response}" in (recipe.refine_prompt or ""):
+        return [*opening, say("user", request)]
+    return [*opening, say("user", task), say("assistant", base.text), say("user", request)]
+
+
+def _with_context(run: Run, task: str) -> str:
+    started, brief = run.started, bool(run.recipe.brief)
+    if started.passages and run.recipe.writer_passages:
+        passages = numbered(started.passages, brief)
+        task = prompts.fill(run.recipe.template("passages"), passages=passages, question=task)
+    if started.lessons:
+        lessons = "\n".join(f"- {lesson.text}" for lesson in started.lessons)
+        task = prompts.fill(run.recipe.template("lessons"), lessons=lessons, question=task)
+    return task
+
+
+def _critique(run: Run, iteration: int) -> str:
+    editing, brief = run.recipe.revise == "edit", bool(run.recipe.brief)
+    first, *later = _drafts_heard(run, iteration)
+    lines = _lines(first, quote=editing, brief=brief)
+    more = [line for draft in later for line in _lines(draft, quote=False, brief=brief) if line not in lines]
+    if more and editing:
+        lines.append("A later attempt was no better. Avoid its faults too:")
+    # A refine prompt of the user's own replaces the task, and with it the passages that the writer was given.
+    seen = run.started.passages if run.recipe.writer_passages and not run.recipe.refine_prompt else ()
+    cited = (finding.passage for _, _, finding in answered_by(run, iteration))
+    sources = [
+        f"Source{'' if brief else f' ({p.citation})'}: {p.text}"
+        for p in cited
+        if p and not (brief and p in seen)
+    ]
+    return "\n".join(dict.fromkeys([*lines, *more, *sources]))
+
+
+def _lines(draft: Draft, *, quote: bool, brief: bool) -> list[str]:
+    """A synthesis stands in for the panel's own findings. A small model is told only what to do."""
+    findings = draft.open_findings
+    merged = draft.synthesis if any(verdict.critic == "ensemble" for verdict, _ in findings) else None
+    lines = [
+        f"- {finding.fix if brief and finding.fix else finding.as_line(quote=quote)}"
+        for verdict, finding in findings
+        if not (merged and verdict.critic == "ensemble")
+    ]
+    return [merged, *lines] if merged else lines
+
+
+def say(role: str, content: str) -> Message:
+    return {"role": role, "content": content}

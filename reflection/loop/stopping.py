@@ -1,0 +1,37 @@
+"""When a run stops, and why."""
+
+from reflection.core.events import Called, StopReason
+from reflection.core.run import Run
+
+
+def decide(run: Run) -> StopReason | None:
+    """The reason to stop after the latest critique, or None to write another draft."""
+    if not run.drafts:
+        return None
+    *earlier, last = run.drafts
+    if last.passed:
+        return "approved"
+    if not last.failing:
+        return "critic_failed"
+    if last.iteration >= run.recipe.max_iterations:
+        return "max_iterations"
+    if last.inherited:
+        return None  # whoever forked the run asked for more
+    if any(draft.text.strip() == last.text.strip() for draft in earlier):
+        return "no_change"
+    first_of_the_best = max(run.drafts, key=lambda draft: draft.rank)
+    if run.recipe.patience and last.iteration - first_of_the_best.iteration >= run.recipe.patience:
+        return "plateau"
+    return "budget" if spent_budget(run) else None
+
+
+def spent_budget(run: Run) -> str | None:
+    """The name of the budget that is used up."""
+    budget = run.recipe.budget
+    known_cost = sum(event.call.cost or 0 for event in run.all(Called) if not event.inherited)
+    limits = {
+        "token": (budget.tokens, run.usage.tokens),
+        "cost": (budget.cost, known_cost),
+        "time": (budget.seconds, run.seconds),
+    }
+    return next((name for name, (limit, spent) in limits.items() if limit and spent >= limit), None)

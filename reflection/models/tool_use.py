@@ -1,0 +1,93 @@
+"""A model's turns with tools, for the writer and for the tools critic."""
+
+import asyncio
+import json
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from reflection.core.events import Call, Message, Slot, ToolUsed
+from reflection.core.journal import Live
+from reflection.models.caller import Caller
+from reflection.models.client import Request
+from reflection.recipes.critic_settings import ModelChoice
+
+_MAX_CALLS_A_TURN = 8
+
+
+async def use_tools(
+    caller: Caller, slot: Slot, model: ModelChoice, opening: Sequence[Message]
+) -> tuple[list[Message], Call | None]:
+    """The conversation after the model's tool calls, and its own last word if it gave one within the cap."""
+    messages, used = list(opening), 0
+    specs = [
+        {
+            "type": "function",
+            "function": {"name": t.name, "description": t.description, "parameters": t.parameters},
+        }
+        for t in caller.kit.tools
+    ]
+    for _ in range(caller.journal.run.recipe.tool_turns):
+        call = await caller.ask(slot, model, Request(messages, tools=specs))
+        if call.cut or not call.tool_calls:
+            return messages, call if call.reply.strip() and not call.cut else None
+        wanted = [
+            {**request, "id": request["id"] or f"call_{number}"}
+            for number, request in enumerate(call.tool_calls[:_MAX_CALLS_A_TURN], used)
+        ]
+        jobs = (
+            _use(caller, slot, number, request["function"]) for number, request in enumerate(wanted, used)
+        )
+        results = await asyncio.gather(*jobs)
+        used += len(wanted)
+        messages += [
+            {"role": "assistant", "content": call.reply or None, "tool_calls": wanted},
+            *(
+                {"role": "tool", "tool_call_id": request["id"], "content": result}
+                for request, result in zip(wanted, results, strict=True)
+            ),
+        ]
+    return messages, None
+
+
+def tools_used(caller: Caller, slot: Slot) -> list[ToolUsed]:
+    used = (event for event in caller.journal.run.all(ToolUsed) if event.slot == slot)
+    return sorted(used, key=lambda event: event.attempt)
+
+
+async def _use(caller: Caller, slot: Slot, number: int, function: dict[str, Any]) -> str:
+    """A tool that has answered is not called again on a resume."""
+    event = next((event for event in tools_used(caller, slot) if event.attempt == number), None)
+    if event is None:
+        name, began = str(function["name"]), time.monotonic()
+        caller.journal.live[slot] = Live(waiting=f"Using {name}")
+        try:
+            ok, result = await _run(caller, name, function["arguments"])
+        finally:
+            caller.journal.live.pop(slot, None)
+        seconds = time.monotonic() - began
+        event = ToolUsed(
+            **slot._asdict(),
+            attempt=number,
+            tool=name,
+            arguments=function["arguments"],
+            result=result,
+            ok=ok,
+            seconds=seconds,
+        )
+        caller.journal.add(event)
+    return event.result if event.ok else f"The tool failed: {event.result}"
+
+
+async def _run(caller: Caller, name: str, arguments: str) -> tuple[bool, str]:
+    tools = {tool.name: tool for tool in caller.kit.tools}
+    if name not in tools:
+        return False, f"There is no tool {name}; there is {', '.join(tools)}."
+    try:
+        given = json.loads(arguments or "{}")
+    except (ValueError, RecursionError):
+        given = None
+    if not isinstance(given, dict):
+        return False, "The arguments are not a JSON object."
+    result = await tools[name].call(given)
+    return result.ok, result.text.encode(errors="replace").decode()

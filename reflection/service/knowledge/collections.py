@@ -1,0 +1,214 @@
+"""The user's files: named collections of them, and those that a run is given."""
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path, PurePosixPath
+
+from reflection.core.verdict import Passage, StoredFile
+from reflection.documents import extract
+from reflection.documents.index import Library
+from reflection.errors import BadInput, NotFound
+from reflection.service.knowledge import file_refs
+from reflection.store import knowledge
+from reflection.store.database import database
+from reflection.store.knowledge import Content, Entry
+
+MAX_NAME = 80
+LIMITS = (
+    f"Up to {extract.MAX_BYTES >> 20} MB, {extract.MAX_PAGES:,} pages and "
+    f"{extract.MAX_CHARACTERS // 10**6} million characters a file, and {file_refs.MAX_FILES:,} files a collection."
+)
+_CAUSES_SHOWN = 10
+
+Progress = Callable[[float, str], None]  # the share done, from 0 to 1, and the name of the file being read
+
+_unstored: dict[str, Content] = {}
+_opening = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Gathered:
+    files: tuple[StoredFile, ...]
+    problems: tuple[str, ...]
+
+
+def gather(refs: Sequence[str], *, paths: bool, store: bool, on_progress: Progress | None = None) -> Gathered:
+    """Reads and keeps what a run is given: files, folders, example files and collections.
+
+    Without `paths` nothing on disk but the examples can be named, as suits a caller on the network.
+    """
+    places = {ref: file_refs.locate(ref, paths=paths) for ref in refs}
+    _check_collections([ref for ref, place in places.items() if place is None], paths=paths)
+    files: list[StoredFile] = []
+    problems: list[str] = []
+    for ref, place in places.items():
+        if place is None:
+            files += _from_collection(ref, problems, store=store)
+        else:
+            files += _from_disk(place, problems, store=store, on_progress=on_progress)
+    if refs and not files:
+        more = f" And {len(problems) - _CAUSES_SHOWN:,} more." if len(problems) > _CAUSES_SHOWN else ""
+        raise BadInput(f"No file could be used. {' '.join(problems[:_CAUSES_SHOWN])}{more}")
+    return Gathered(_distinct(files), tuple(problems))
+
+
+def open_library(files: Sequence[StoredFile]) -> Library:
+    with _opening:  # runs that start together share one library
+        return _library(tuple(files))
+
+
+def collection_names() -> list[str]:
+    return knowledge.names(database())
+
+
+def create_collection(name: str) -> str:
+    """Gives the name as it is kept. A collection that exists already is left as it is."""
+    name = _collection_name(name)
+    knowledge.create(database(), name)
+    return name
+
+
+def list_files(collection: str) -> list[Entry]:
+    return knowledge.entries(database(), _collection_name(collection))
+
+
+def add_files(
+    collection: str, files: Iterable[tuple[str, bytes]], on_progress: Progress | None = None
+) -> list[str]:
+    """Gives the problems. The collection is made if need be, and a file replaces one of the same name."""
+    collection = create_collection(collection)
+    given = [(file_refs.tidy(name), data) for name, data in files]
+    present = {entry.name for entry in list_files(collection)}
+    added: dict[str, str] = {}
+    problems = []
+    for at, (name, data) in enumerate(given):
+        try:
+            if name not in present and len(present) >= file_refs.MAX_FILES:
+                raise BadInput(
+                    f"{name} is over the limit of {file_refs.MAX_FILES:,} files; start another collection."
+                )
+            content = _content(name, data, partial(_report, on_progress, name, at, len(given)), store=True)
+        except BadInput as error:
+            problems.append(str(error))
+            continue
+        name = _free_name(name, content.digest, added)
+        knowledge.put(database(), collection, name, content)
+        added[name] = content.digest
+        present.add(name)
+    return problems
+
+
+def remove_file(collection: str, name: str) -> None:
+    knowledge.remove(database(), _collection_name(collection), file_refs.tidy(name))
+
+
+def delete_collection(collection: str) -> None:
+    knowledge.delete(database(), _collection_name(collection))
+
+
+def open_collection(collection: str) -> Library:
+    """The collection as it is now, to look into; a run uses `gather`."""
+    return open_library(
+        _distinct(StoredFile(name=one.name, digest=one.digest) for one in list_files(collection))
+    )
+
+
+def _collection_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+        raise BadInput(f"A collection needs a name of 1 to {MAX_NAME} printable characters.")
+    if name.startswith(file_refs.EXAMPLE):
+        raise BadInput(
+            f"Names that start with “{file_refs.EXAMPLE}” are kept for the examples; pick another."
+        )
+    return name
+
+
+def _check_collections(names: list[str], *, paths: bool) -> None:
+    known = collection_names() if names else []
+    if missing := [f"“{file_refs.tidy(name)}”" for name in names if name not in known]:
+        what = "file, folder or collection" if paths else "collection"
+        raise NotFound(
+            f"There is no {what} named {' or '.join(missing)}; check the name, or add it on the Knowledge page."
+        )
+
+
+def _from_collection(collection: str, problems: list[str], *, store: bool) -> list[StoredFile]:
+    entries = (knowledge.entries_for_run if store else knowledge.entries)(database(), collection)
+    if not entries:
+        problems.append(f"The collection “{collection}” is empty; add files to it on the Knowledge page.")
+    return [StoredFile(name=entry.name, digest=entry.digest) for entry in entries]
+
+
+def _from_disk(
+    root: Path, problems: list[str], *, store: bool, on_progress: Progress | None
+) -> list[StoredFile]:
+    found = file_refs.files_under(root, problems)
+    files = []
+    for at, (name, path) in enumerate(found):
+        report = partial(_report, on_progress, name, at, len(found))
+        try:
+            content = _content(name, file_refs.read(name, path), report, store=store)
+        except BadInput as error:
+            problems.append(str(error))
+            continue
+        if store:
+            knowledge.keep_for_run(database(), content)
+        else:
+            _unstored[content.digest] = content
+        files.append(StoredFile(name=name, digest=content.digest))
+    return files
+
+
+def _report(on_progress: Progress | None, name: str, done: int, total: int, share: float) -> None:
+    if on_progress:
+        on_progress((done + share) / total, name)
+
+
+def _content(name: str, data: bytes, report: Callable[[float], None], *, store: bool) -> Content:
+    report(0)
+    extract.check(name, len(data))
+    digest = extract.digest(name, data)
+    content = _unstored.get(digest) or (knowledge.load(database(), digest) if store else None)
+    if content is None:
+        body, passage_count = extract.extract(name, data, report)
+        content = Content(digest, len(data), passage_count, body)
+    report(1)
+    return content
+
+
+def _distinct(files: Iterable[StoredFile]) -> tuple[StoredFile, ...]:
+    """Each document once, and each name for one file only, so that a citation can't be mistaken."""
+    digests: dict[str, str] = {}
+    for file in files:
+        if extract.is_data(file.name) or file.digest not in digests.values():
+            digests[_free_name(file.name, file.digest, digests)] = file.digest
+    return tuple(StoredFile(name=name, digest=digest) for name, digest in digests.items())
+
+
+def _free_name(name: str, digest: str, taken: dict[str, str]) -> str:
+    ending = PurePosixPath(name).suffix
+    free, copy = name, 1
+    while taken.get(free, digest) != digest:
+        copy += 1
+        free = f"{name.removesuffix(ending)} ({copy}){ending}"
+    return free
+
+
+@lru_cache(maxsize=8)
+def _library(files: tuple[StoredFile, ...]) -> Library:
+    passages: list[Passage] = []
+    data_files = []
+    for file in files:
+        content = _unstored.get(file.digest) or knowledge.load(database(), file.digest)
+        if content is None:
+            raise NotFound(f"The content of {file.name} is not in this database; add the file and ask again.")
+        if extract.is_data(file.name):
+            data_files.append((file.name, content.body))
+        else:
+            passages += extract.passages_of(file.name, content.body)
+    library = Library(passages, data_files)
+    library.prepare()
+    return library

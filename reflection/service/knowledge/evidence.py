@@ -1,0 +1,65 @@
+"""Getting a run's documents and tools ready."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reflection.core.verdict import Passage, StoredFile
+from reflection.errors import BadInput
+from reflection.recipes.critic_settings import Grounding, Tools
+from reflection.recipes.recipe import Recipe
+from reflection.tools.kit import Kit
+
+
+@dataclass(frozen=True)
+class Prepared:
+    recipe: Recipe
+    files: tuple[StoredFile, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    problems: tuple[str, ...] = ()
+
+
+def needs_kit(recipe: Recipe) -> bool:
+    return bool(recipe.docs) or _uses_tools(recipe)
+
+
+def prepare(question: str, recipe: Recipe, *, paths: bool, store: bool) -> Prepared:
+    """Load the documents and settle the tools, so that what is missing is refused before any call."""
+    grounded = any(isinstance(critic, Grounding) for critic in recipe.critics)
+    if not (grounded or needs_kit(recipe)):
+        return Prepared(recipe)
+    from reflection.service.knowledge import collections
+    from reflection.tools import usable
+
+    gathered = collections.gather(recipe.docs, paths=paths, store=store) if recipe.docs else None
+    files, problems = (gathered.files, gathered.problems) if gathered else ((), ())
+    library = collections.open_library(files)
+    if grounded and not library.passage_count:
+        raise BadInput(
+            "The grounding critic has no documents to check against; pick a collection, or give docs."
+        )
+    if _uses_tools(recipe) and not recipe.tools:
+        search = library.search if library.passage_count else None
+        filled = recipe.replace(tools=usable(search, library.data_files))
+        recipe = filled.model_copy(update={"version": recipe.version})  # a default is no change
+    open_kit(recipe, files)
+    passages = library.search(question, recipe.passages or (2 if recipe.brief else 5))
+    return Prepared(recipe, files, tuple(passages), problems)
+
+
+def open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
+    from reflection.service.knowledge import collections
+    from reflection.tools import from_function, toolbox
+
+    library = collections.open_library(files)
+    if not _uses_tools(recipe):
+        return Kit(library.search)
+    names = [tool.name for tool in recipe.tools if not tool.own]
+    built_in = toolbox(names, library.search if library.passage_count else None, library.data_files)
+    return Kit(library.search, [*built_in, *(from_function(t.function) for t in recipe.tools if t.function)])
+
+
+def _uses_tools(recipe: Recipe) -> bool:
+    verifies = any(
+        isinstance(critic, Tools) and "facts" in critic.aspect_names() for critic in recipe.critics
+    )
+    return verifies or recipe.writer_tools

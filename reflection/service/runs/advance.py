@@ -1,0 +1,107 @@
+"""The one way a run moves on, whoever began it."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Mapping
+
+from reflection.core.events import Resumed
+from reflection.core.journal import Journal
+from reflection.core.run import Run
+from reflection.errors import BadInput, Conflict, ReflectionError, StoreError
+from reflection.loop import steps
+from reflection.models.caller import Caller
+from reflection.service.knowledge import evidence, lessons
+from reflection.service.runs.stored_journal import LeasedJournal, in_store
+from reflection.store import runs
+from reflection.store.database import Database
+
+Watcher = Callable[[Journal], None]
+_log = logging.getLogger("reflection")
+
+
+async def advance(journal: Journal, keys: Mapping[str, str] | None = None) -> Run:
+    """Take a run to its end. Being cancelled, or asked to stop, ends it as cancelled."""
+    caller = Caller(journal, keys)
+    work = asyncio.create_task(_work(caller))
+    stop_request = asyncio.create_task(journal.stop_requested())
+    try:
+        await asyncio.wait([work, stop_request], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        work.cancel()
+        stop_request.cancel()
+        outcomes = await asyncio.gather(work, stop_request, return_exceptions=True)
+        fault = next((outcome for outcome in outcomes if isinstance(outcome, Exception)), None)
+        if isinstance(fault, Conflict | StoreError):
+            raise fault
+        if not journal.run.stop_reason:
+            steps.stop(caller, "error" if fault else "cancelled", _describe(fault) if fault else None)
+        await journal.saved()
+    if journal.run.recipe.lessons and isinstance(journal, LeasedJournal):
+        await asyncio.to_thread(lessons.learn, journal.run)
+    return journal.run
+
+
+async def _work(caller: Caller) -> None:
+    run = caller.journal.run
+    if evidence.needs_kit(run.recipe):
+        caller.kit = await asyncio.to_thread(evidence.open_kit, run.recipe, run.started.files)
+    await steps.run_loop(caller)
+
+
+def _describe(fault: Exception) -> str:
+    if isinstance(fault, ReflectionError):
+        return str(fault)
+    _log.error("A run met an unexpected fault", exc_info=fault)
+    return f"Reflection Studio met a fault of its own ({type(fault).__name__}); the log has the details to report."
+
+
+async def take_over(db: Database, run_id: str, *, after_error: bool = False) -> LeasedJournal | None:
+    """The journal of a run that nobody owns and that has more to do; else None."""
+    journal = await LeasedJournal.claim(db, run_id)
+    if journal is None:
+        return None
+    if not _has_more_to_do(journal.run, after_error):
+        await journal.release()
+        return None
+    journal.add(Resumed(attempt=journal.attempt + 1))
+    return journal
+
+
+def _has_more_to_do(run: Run, after_error: bool) -> bool:
+    return run.stop_reason is None or (after_error and run.stop_reason == "error" and not run.review)
+
+
+def require_resumable(run: Run, *, has_key: bool = False) -> None:
+    if run.recipe.holds_functions:
+        raise BadInput(
+            f"Run {run.id} holds Python functions that only its own program had; start it again from there."
+        )
+    if run.started.own_key and not has_key:
+        raise BadInput(
+            f"Run {run.id} was given its key as an argument, and keys are not stored; "
+            "give it again: reflection resume ID --api-key KEY."
+        )
+
+
+async def resume(db: Database, run_id: str, keys: Mapping[str, str], watch: Watcher | None = None) -> Run:
+    """Finish a run here. While its owner is alive, or until a dead one's lease is out, this waits."""
+    after_error = True
+    while True:
+        run = await in_store(db, lambda: runs.load(db, run_id))
+        if not _has_more_to_do(run, after_error):
+            return run
+        require_resumable(run, has_key=bool(keys))
+        if journal := await take_over(db, run_id, after_error=after_error):
+            if watch:
+                watch(journal)
+            return await advance(journal, keys)
+        after_error = False
+        await asyncio.sleep(0.25)
+
+
+async def cancel(db: Database, run_id: str) -> None:
+    """Ask the owner to stop; if there is none, close the run from here."""
+    await in_store(db, lambda: runs.request_stop(db, run_id))
+    if journal := await take_over(db, run_id):
+        steps.stop(Caller(journal), "cancelled")
+        await journal.saved()

@@ -1,0 +1,64 @@
+"""A rough idea of what a run will take, before it starts."""
+
+from dataclasses import dataclass
+
+from reflection.models import endpoints, prices
+from reflection.recipes.critic_settings import Critique, Ensemble, Judge, Tools
+from reflection.recipes.recipe import Recipe
+
+# Typical sizes in tokens, and speeds in tokens a second. The built-in model's are for two cores.
+_SIZES = {
+    False: (300, 110, 220),
+    True: (70, 50, 45),
+}  # by `brief`: a draft, a verdict, a judge's instructions
+_YES_NO_QUESTION = 25
+_BUILT_IN_READS, _BUILT_IN_WRITES, _ENDPOINT_WRITES = 40, 16, 70
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """For a run that uses all its drafts."""
+
+    calls: int
+    tokens: int
+    seconds: float
+    cost: float | None
+
+
+def estimate(question: str, recipe: Recipe) -> Estimate:
+    """`recipe` has its defaults filled in."""
+    draft, verdict, instructions = _SIZES[bool(recipe.brief)]
+    asked = prices.estimate_tokens(question)
+    replies: list[int] = []
+    reads: list[int] = []
+    for critic in recipe.critics:
+        if isinstance(critic, Judge):
+            count = len(critic.aspect_names()) + isinstance(critic, Ensemble)
+            if recipe.yes_no and not critic.prompt and not isinstance(critic, Tools):
+                replies += [verdict if isinstance(critic, Ensemble) else 1] * count
+                reads += [asked + draft + count * _YES_NO_QUESTION]  # what the calls share is read once
+            else:
+                calls = 1 if isinstance(critic, Critique) else count
+                replies += [verdict * count // calls] * calls
+                reads += [asked + draft + instructions] * calls
+    work = [
+        (recipe.writer, asked + draft, draft, draft),
+        (recipe.critic, sum(reads), sum(replies), max(replies, default=0)),
+    ]
+    seconds, costs = 0.0, []
+    for choice, read, written, longest in work:
+        endpoint = endpoints.find(choice.endpoint or endpoints.BUILT_IN)
+        built_in = endpoint.name == endpoints.BUILT_IN
+        seconds += (
+            read / _BUILT_IN_READS + written / _BUILT_IN_WRITES
+            if built_in
+            else 1 + longest / _ENDPOINT_WRITES
+        )
+        costs.append(prices.cost(endpoint, choice.model or "", read, written))
+    drafts = recipe.max_iterations
+    return Estimate(
+        calls=drafts * (1 + len(replies)),
+        tokens=drafts * sum(read + written for _, read, written, _ in work),
+        seconds=drafts * seconds,
+        cost=None if None in costs else drafts * sum(cost or 0 for cost in costs),
+    )

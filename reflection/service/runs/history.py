@@ -1,0 +1,78 @@
+"""Finding, reading and deleting stored runs."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from reflection.core.run import Run
+from reflection.errors import NotFound
+from reflection.store import listing, runs
+from reflection.store.database import Database, database
+from reflection.store.listing import ORDINARY, Filter, Summary
+
+_STOP_POLL_SECONDS = 0.2
+
+
+def full_id(start: str) -> str:
+    return runs.resolve_id(database(), start)
+
+
+def get_run(run_id: str) -> Run:
+    """The run whose id is, or starts with, `run_id`."""
+    return runs.load(database(), full_id(run_id))
+
+
+def watch(run_id: str) -> tuple[Run, runs.Pulse]:
+    """A run and its streaming text. Watchers share one copy of the run: it must not be changed."""
+    db = database()
+    pulse = runs.pulse(db, run_id)
+    return _cached(db, run_id, pulse.stamp, pulse.event_count), pulse
+
+
+@lru_cache(maxsize=32)
+def _cached(db: Database, run_id: str, stamp: str, event_count: int) -> Run:
+    return runs.load(db, run_id)
+
+
+def list_runs(limit: int | None = None, offset: int = 0, only: Filter = ORDINARY) -> list[Summary]:
+    return listing.newest(database(), limit, offset, only)
+
+
+def whole_runs(limit: int | None = None, only: Filter = ORDINARY) -> Iterator[Run]:
+    """Newest first, one in memory at a time."""
+    db = database()
+    for run_id in listing.newest_ids(db, limit, only):
+        with suppress(NotFound):  # deleted meanwhile
+            yield runs.load(db, run_id)
+
+
+def count_runs(only: Filter = ORDINARY) -> int:
+    return listing.count(database(), only)
+
+
+def recipes_and_models(*, experiments: bool = False) -> tuple[list[str], list[str]]:
+    """Those that stored runs have used."""
+    return listing.recipes_and_models(database(), experiments=experiments)
+
+
+def parent_of(run: Run) -> Summary | None:
+    """None too if that run was deleted, or never imported."""
+    return listing.by_id(database(), run.started.parent) if run.started.parent else None
+
+
+def forks_of(run: Run) -> list[Summary]:
+    return listing.forks(database(), run.id)
+
+
+def delete_run(run_id: str) -> None:
+    """Its owner, in whatever process, first gets the time to stop it. Its forks stay."""
+    db = database()
+    runs.request_stop(db, run_id)
+    deadline = time.monotonic() + runs.LEASE_SECONDS
+    with suppress(NotFound):  # somebody else deleted it
+        owned = runs.pulse(db, run_id).owned
+        while owned and time.monotonic() < deadline:
+            owned = runs.pulse(db, run_id).owned
+            time.sleep(_STOP_POLL_SECONDS)  # also after it has stopped, when the owner stores its lesson
+    runs.delete(db, run_id)

@@ -1,0 +1,153 @@
+"""Checking what a run is asked to do, and starting it."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Any
+from uuid import uuid4
+
+from reflection.core.events import Event, Message, Noted, Started
+from reflection.core.journal import Journal
+from reflection.core.run import Run
+from reflection.errors import BadInput
+from reflection.models import defaults, endpoints
+from reflection.recipes.critic_settings import Ensemble, Judge, name_critics
+from reflection.recipes.recipe import Recipe
+from reflection.service.knowledge import evidence, lessons
+from reflection.service.recipes import RecipeRef, find_recipe
+from reflection.service.runs.advance import Watcher, advance
+from reflection.service.runs.stored_journal import LeasedJournal
+from reflection.store.database import database
+from reflection.store.runs import Origin
+
+MAX_TEXT_CHARS = 200_000
+_DATA_FILES = (".csv", ".tsv", ".sqlite", ".sqlite3", ".db")
+_ONE_MODEL = (
+    "This recipe wants a second model as critic, but none is set, so the writer judges its own text; "
+    "choose a critic model."
+)
+
+
+def clean_text(text: object, what: str) -> str:
+    if not isinstance(text, str):
+        raise BadInput(f"The {what} must be text, not {type(text).__name__}.")
+    if len(text) > MAX_TEXT_CHARS:
+        raise BadInput(
+            f"The {what} has {len(text):,} characters and the limit is {MAX_TEXT_CHARS:,}; shorten it."
+        )
+    if not text.strip():
+        raise BadInput(f"The {what} is empty; write one first.")
+    return text.encode(errors="replace").decode()
+
+
+def recipe_from_arguments(
+    recipe: RecipeRef | None, base_url: str | None, api_key: str | None, **changes: Any
+) -> tuple[Recipe, dict[str, str]]:
+    """The recipe with `reflect()`'s arguments laid over it, and the given key under its address."""
+    base = find_recipe(recipe)
+    docs, tools = changes.get("docs"), changes.get("tools")
+    if recipe is None and changes.get("critics") is None and (changes.get("checks") or docs or tools):
+        changes["critics"] = []
+    if docs or tools:
+        named = changes.get("critics")
+        changes["critics"] = _with_evidence_critics(
+            base, named, base.replace(docs=docs).docs if docs else (), bool(tools)
+        )
+    if base_url:
+        base_url = endpoints.clean_url(base_url)
+    elif api_key and not base.writer.endpoint:
+        base_url = endpoints.environment_url()
+    if base_url:
+        changes["writer"] = base.writer.model_copy(update={"endpoint": base_url})
+    result = base.replace(**changes)
+    return result, keys_for(result, api_key)
+
+
+def _with_evidence_critics(base: Recipe, named: Any, docs: Sequence[str], tools: bool) -> list[Any]:
+    """Documents add `grounding`; tools and data files add `tools`."""
+    critics = list(base.critics if named is None else named.split(",") if isinstance(named, str) else named)
+    data = [doc for doc in docs if doc.lower().endswith(_DATA_FILES)]
+    wanted = {"grounding": len(data) < len(docs), "tools": tools or bool(data)}
+    try:
+        present = {
+            critic["name"]
+            for critic in name_critics([c.strip() if isinstance(c, str) else c for c in critics])
+        }
+    except ValueError:
+        return critics  # the recipe will say what is wrong with them
+    return [*critics, *(name for name, needed in wanted.items() if needed and name not in present)]
+
+
+def keys_for(recipe: Recipe, api_key: str | None) -> dict[str, str]:
+    """A key given as an argument is for the writer's endpoint alone."""
+    if not api_key or not recipe.writer.endpoint:
+        return {}
+    return {endpoints.find(recipe.writer.endpoint).base_url: endpoints.clean_key(api_key)}
+
+
+def new_run(
+    question: str,
+    recipe: Recipe,
+    *,
+    draft: str | None = None,
+    messages: Sequence[Message] = (),
+    parent: str | None = None,
+    batch: str | None = None,
+    experiment: bool = False,
+    own_key: bool = False,
+    app: bool = False,
+    store: bool = True,
+) -> Run:
+    """A run that is ready to start. The app's may name no file on this machine, only collections."""
+    question = clean_text(question, "question")
+    draft = None if draft is None else clean_text(draft, "draft")
+    recipe = defaults.complete(recipe, app=app)
+    if experiment:
+        recipe = recipe.model_copy(update={"lessons": False})  # they would pass between its arms
+    self_judged = judges_itself(recipe)
+    ready = evidence.prepare(question, recipe, paths=not app, store=store)
+    events: list[Event] = [
+        Started(
+            question=question,
+            recipe=ready.recipe,
+            files=ready.files,
+            passages=ready.passages,
+            lessons=lessons.relevant(recipe.name, question) if recipe.lessons else (),
+            draft=draft,
+            messages=tuple(messages),
+            parent=parent,
+            batch=batch,
+            experiment=experiment,
+            own_key=own_key,
+        )
+    ]
+    events += [Noted(aspect="file", attempt=n, text=text) for n, text in enumerate(ready.problems)]
+    if recipe.second_model and self_judged:
+        events.append(Noted(aspect="second model", text=_ONE_MODEL))
+    return Run(uuid4().hex[:12], events)
+
+
+def judges_itself(recipe: Recipe) -> bool:
+    """Whether the writer's model is among its own judges. Raises if a judge's endpoint is unknown."""
+    judges = [
+        defaults.judge_model(recipe, critic.model, own)
+        for critic in recipe.critics
+        if isinstance(critic, Judge)
+        for own in (
+            [p.model for p in critic.personas[: critic.size]] if isinstance(critic, Ensemble) else [None]
+        )
+    ]
+    return any(
+        (judge.endpoint, judge.model) == (recipe.writer.endpoint, recipe.writer.model) for judge in judges
+    )
+
+
+async def execute(
+    run: Run, origin: Origin | None, keys: Mapping[str, str], watch: Watcher | None = None
+) -> Run:
+    """Take a new run to its end in this process. With no origin it is not stored."""
+    journal = (
+        await LeasedJournal.create(await asyncio.to_thread(database), run, origin) if origin else Journal(run)
+    )
+    if watch:
+        watch(journal)
+    return await advance(journal, keys)

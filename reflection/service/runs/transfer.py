@@ -1,0 +1,54 @@
+"""Taking a run out as a file, and bringing one in."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from sqlalchemy.exc import IntegrityError
+
+from reflection.core import archive
+from reflection.core.run import Run
+from reflection.errors import BadInput
+from reflection.render.report import html_report, markdown_report
+from reflection.store import runs
+from reflection.store.database import database
+
+Format = Literal["html", "md", "json"]
+_WRITERS: dict[Format, Callable[[Run], str]] = {
+    "html": html_report.page,
+    "md": markdown_report.document,
+    "json": archive.to_json,
+}
+
+
+def export_run(run: Run, form: Format) -> str:
+    return _WRITERS[form](run)
+
+
+def import_run(run: Run) -> tuple[Run, bool]:
+    """The stored run, and whether it is new here. Nothing resumes an unfinished one until a person asks."""
+    db = database()
+    try:
+        runs.create(db, run, "import", owner=None)
+    except IntegrityError:
+        return _same_or_later(runs.load(db, run.id), run), False
+    return run, True
+
+
+def import_file(path: Path) -> tuple[Run, bool]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(archive.MAX_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"{path} can't be read ({error.strerror}); check the path.") from None
+    return import_run(archive.from_json(data))
+
+
+def _same_or_later(stored: Run, given: Run) -> Run:
+    ours, theirs = ([event.model_dump(mode="json") for event in run.events] for run in (stored, given))
+    if ours[: len(theirs)] != theirs:
+        which = "An earlier state of this run" if theirs[: len(ours)] == ours else "A different run"
+        raise BadInput(
+            f"{which} is stored under the id {stored.id}; delete that one first to import this file."
+        )
+    return stored

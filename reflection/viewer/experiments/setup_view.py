@@ -1,0 +1,131 @@
+"""Setting up an experiment: the questions, the arms, the grade and the cap."""
+
+from collections.abc import Sequence
+from uuid import uuid4
+
+import streamlit as st
+
+from reflection import tables
+from reflection.lab import datasets
+from reflection.lab.datasets import Row
+from reflection.lab.experiments import findings, runner
+from reflection.lab.experiments.plan import (
+    BASELINES,
+    MAX_CONCURRENCY,
+    MAX_RECIPES,
+    Options,
+    Plan,
+    forecast,
+    make_plan,
+    named_apart,
+    with_cap,
+)
+from reflection.lab.experiments.samples import SAMPLES
+from reflection.recipes.recipe import Recipe
+from reflection.render import story
+from reflection.service.recipes import DEFAULT, named_recipe, recipe_names
+from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets import dataset_picker, model_picker
+
+PAGE = "pages/experiments.py"
+_OFFERED = "experiment-recipes"
+_OWN_FILE = "Your file"
+_GRADES = {
+    "auto": "Choose from the data",
+    "exact": "Expected answer: exact",
+    "contains": "Expected answer: contains",
+    "number": "Expected answer: last number",
+    "checks": "Checks (seen by the loop)",
+    "judge": "One fixed judge",
+}
+
+
+def compare(recipes: Sequence[Recipe]) -> None:
+    """Go to the Experiments page, with these recipes as its arms."""
+    st.session_state[_OFFERED] = (uuid4().hex[:8], named_apart(recipes))
+    st.switch_page(PAGE)
+
+
+def show() -> None:
+    data, settings = st.columns([3, 2], gap="large")
+    chosen = None
+    with data, frame.errors_shown():
+        chosen = _questions()
+    with settings:
+        recipes = _recipes()
+        baselines = st.pills(
+            "Baselines",
+            BASELINES,
+            default=BASELINES,
+            selection_mode="multi",
+            key="experiment-baselines",
+            help="first is the first draft. best-of-n writes fresh drafts with no feedback, on the recipe's spend.",
+        )
+        grade = st.selectbox("Grade", list(_GRADES), format_func=_GRADES.__getitem__, key="experiment-grade")
+        with st.container(horizontal=True):
+            cost = st.number_input("Cap in dollars", 0.0, value=None, step=1.0, placeholder="none")
+            tokens = st.number_input("Cap in tokens", 0, value=None, step=10_000, placeholder="none")
+        with st.expander("More settings"):
+            limit = st.number_input("Use only the first rows", 1, value=None, placeholder="all")
+            concurrency = st.number_input("Rows at once", 1, MAX_CONCURRENCY, 4)
+            judge = st.text_input("The fixed judge's model", placeholder="the critics' model", max_chars=200)
+    if chosen is None:
+        st.button("Start", type="primary", icon=":material/science:", disabled=True, key="experiment-idle")
+        return
+    rows, name = chosen[0][:limit], chosen[1]
+    options = Options(baselines, grade, judge.strip() or None, concurrency, app=True)
+    with frame.errors_shown():
+        _start(name, with_cap(make_plan(rows, recipes, options), cost, tokens), rows)
+
+
+def _questions() -> tuple[list[Row], str] | None:
+    source = st.pills(
+        "Questions", [_OWN_FILE, *SAMPLES], default=_OWN_FILE, required=True, key="experiment-source"
+    )
+    if source in SAMPLES:
+        table = tables.read_path(SAMPLES[source])
+        dataset_picker.preview(table)
+        return datasets.questions(table, tables.guess_columns(table), source), source
+    uploaded = dataset_picker.upload(
+        "A file of questions", "experiment-file", ("question", "expected", "context", "checks")
+    )
+    if uploaded is None:
+        frame.small("A row has a question, and may have an expected answer, a context and its own checks.")
+        return None
+    table, _, name = uploaded
+    rows = datasets.questions(*uploaded)
+    if left_out := len(table.rows) - len(rows):
+        frame.notice(f"Left out for having no question: {story.plural(left_out, 'row')}.", "warn")
+    return rows, name
+
+
+def _recipes() -> list[Recipe]:
+    token, given = st.session_state.get(_OFFERED, ("", []))
+    offered: dict[str, Recipe] = {recipe.name: recipe for recipe in given}
+    names = st.multiselect(
+        "Recipes",
+        list(dict.fromkeys([*offered, *recipe_names()])),
+        default=list(offered)[:MAX_RECIPES] or [DEFAULT],
+        max_selections=MAX_RECIPES,
+        key=f"experiment-arms-{token}",
+        persist_state="session",
+    )
+    return [offered.get(name) or named_recipe(name) for name in names]
+
+
+def _start(name: str, plan: Plan, rows: Sequence[Row]) -> None:
+    for recipe in (*plan.recipes, plan.judge):
+        identity.require_allowed(recipe)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        clicked = st.button("Start", type="primary", icon=":material/science:", width=130)
+        size = f"{story.plural(len(rows), 'row')}, {story.plural(len(plan.shown), 'arm')}."
+        frame.small(f"{size} {findings.forecast_note(forecast(plan, rows))}")
+    frame.small(findings.grade_note(plan))
+    for caution in findings.cautions(plan):
+        frame.notice(caution, "warn")
+    model_picker.cautions(plan.recipes[0])
+    if clicked:
+        experiment_id = runner.create(name, plan, rows)
+        runner.launch(experiment_id)
+        st.query_params["experiment"] = experiment_id
+        st.rerun()

@@ -1,0 +1,110 @@
+"""What each tool does, and the settings of the two that reach outside."""
+
+import streamlit as st
+
+from reflection.render import html
+from reflection.tools import settings
+from reflection.tools.sql import database, queries
+from reflection.viewer.shell import frame, identity
+
+_ENGINES = ("Public search engines", "My SearXNG server")
+_ADMINS_ONLY = "Only an admin can change this."
+
+
+def show() -> None:
+    frame.small("A model can call these tools to check a claim. You choose which ones for each run.")
+    left, right = st.columns(2)
+    with left.container(border=True, height="stretch"):
+        _title("Documents", "Searches the run's documents, and cites the file and passage.")
+    with right.container(border=True, height="stretch"):
+        _title("Python", "Does sums and runs code in a sandbox with no files or network.")
+    with st.container(border=True), frame.errors_shown():
+        _web()
+    with st.container(border=True), frame.errors_shown():
+        _database()
+
+
+def _title(name: str, purpose: str, chip: str = "") -> None:
+    st.html(html.row(html.bold(name), chip) + html.small(purpose, "p"))
+
+
+def _web() -> None:
+    engine = settings.web_search()
+    _title(
+        "Web search",
+        "Reads the titles and snippets of the first results.",
+        html.chip("✓ on", "good") if engine else html.chip("off"),
+    )
+    frame.notice(
+        "Web search sends text out. The model writes each query, and may put parts of your question, "
+        "drafts, documents or data in it.",
+        "warn",
+    )
+    if engine:
+        where = "public search engines, through ddgs" if engine == settings.DDGS else "your SearXNG server"
+        frame.small(f"Queries go to {where}.")
+    if not identity.is_admin():
+        frame.small(_ADMINS_ONLY)
+    elif settings.set_by_environment(settings.WEB):
+        frame.small(f"{settings.WEB} is set, so change it there.")
+    elif engine:
+        if st.button("Switch web search off"):
+            settings.set_web_search(None)
+            st.rerun()
+    else:
+        own = st.radio("Search with", _ENGINES, horizontal=True) == _ENGINES[1]
+        address = (
+            st.text_input("SearXNG address", placeholder="http://localhost:8080") if own else settings.DDGS
+        )
+        if st.button("Switch web search on"):
+            settings.set_web_search(settings.checked_engine(address))
+            st.rerun()
+
+
+def _database() -> None:
+    url = settings.database_url()
+    _title(
+        "SQL",
+        "Queries the run's CSV or SQLite files or, when it has none, the database set here. "
+        f"Read-only, at most {database.MAX_ROWS} rows and {database.SECONDS:g} seconds a query.",
+        html.chip("✓ database set", "good") if url else html.chip("no database"),
+    )
+    if not identity.is_admin():
+        frame.small(_ADMINS_ONLY)
+        return
+    fixed = settings.set_by_environment(settings.DATABASE)
+    if url:
+        with frame.errors_shown():
+            frame.small(settings.without_password(url))
+    if fixed:
+        frame.small(f"{settings.DATABASE} is set, so change it there.")
+    else:
+        _url_form()
+    if not url:
+        return
+    with st.container(horizontal=True):
+        test = st.button("Test the database", icon=":material/network_check:")
+        if not fixed and st.button("Forget the database"):
+            settings.set_database_url(None)
+            st.rerun()
+    if test:
+        with st.spinner("Reading its tables"):
+            description = queries.on_database(url).description
+        frame.notice("The database answers. This is what a model is told about it:", "good")
+        st.html(html.plain(description))
+
+
+def _url_form() -> None:
+    with st.form("sql-url", border=False, clear_on_submit=True):
+        url = st.text_input(
+            "Database URL",
+            type="password",
+            placeholder="postgresql://reader:password@host/name or sqlite:///sales.db",
+            autocomplete="off",
+            help="For PostgreSQL, make a role for this tool alone that may only SELECT.",
+        )
+        if st.form_submit_button("Save the database"):
+            with frame.errors_shown():
+                settings.parse_database_url(url)
+                settings.set_database_url(url)
+                st.rerun()

@@ -1,0 +1,39 @@
+"""The verdicts that reviewers marked right or wrong, for whoever tunes the critics."""
+
+from collections import Counter
+
+import streamlit as st
+
+from reflection.lab.tuning.trials import Sample
+from reflection.render import html, story
+from reflection.render.run import verdicts
+from reflection.service.review.review_labels import VerdictMark, verdict_marks
+from reflection.viewer.prompts import trial_parts as parts
+
+_NEWEST = 500
+
+
+def show() -> None:
+    if not (marks := verdict_marks(_NEWEST)):
+        return
+    wrong = [mark for mark in marks if not mark.right]
+    with st.expander(f"Reviewers marked {len(wrong):,} of {story.plural(len(marks), 'verdict')} wrong"):
+        totals, faults = Counter(map(_judge, marks)), Counter(map(_judge, wrong))
+        rows = (
+            [html.escape(judge), f"{totals[judge] - faults[judge]:,}", f"{faults[judge]:,}"]
+            for judge in sorted(totals, key=lambda judge: -faults[judge])
+        )
+        st.html(html.table(["Critic and aspect, in any recipe", "Right", "Wrong"], rows))
+        parts.paged(wrong, _card, "wrong-verdicts")
+
+
+def _judge(mark: VerdictMark) -> str:
+    return f"{mark.verdict.critic} · {mark.verdict.aspect}"
+
+
+def _card(mark: VerdictMark) -> str:
+    sample, verdict = Sample(mark.question, mark.answer), mark.verdict
+    said = html.label(f"{_judge(mark)}: {verdict.shown}") + html.plain(verdict.reason)
+    said += "".join(verdicts.finding(finding, verdict.aspect) for finding in verdict.findings)
+    chip = html.chip(f"marked wrong by {mark.reviewer}" if mark.reviewer else "marked wrong", "warn")
+    return parts.question(sample, chip) + html.pair(parts.answer(sample), said)

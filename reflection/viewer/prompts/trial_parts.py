@@ -1,0 +1,178 @@
+"""What the views that run a trial share: their inputs, the start, the progress, and verdicts as cards."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from reflection.lab.tuning import trials
+from reflection.lab.tuning.trials import Outcome, Sample, Trial
+from reflection.recipes.recipe import Recipe
+from reflection.render import html, story
+from reflection.render.run import verdicts
+from reflection.service import recipes
+from reflection.tables import Columns, Table
+from reflection.viewer.prompts.version_picker import Bench
+from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets import dataset_picker
+
+T = TypeVar("T")
+_POLL_SECONDS = 0.5
+_PAGE_SIZE = 10
+_STANDINGS: dict[str, tuple[str, html.Tone]] = {
+    "passes": ("✓ passes", "good"),
+    "fails": ("✗ fails", "bad"),
+    "unscored": ("? unscored", "warn"),
+    "error": ("! error", "warn"),
+}
+
+
+@dataclass(frozen=True)
+class About:
+    """What a trial's results are drawn from, however the form has changed since."""
+
+    titles: Sequence[str]
+    data: Any = None
+
+
+def kept(key: str) -> dict[str, Any]:
+    return {"key": key, "persist_state": "session"}
+
+
+def choose(label: str, options: Sequence[str], key: str) -> str:
+    return st.segmented_control(label, options, default=options[0], required=True, **kept(key)) or options[0]
+
+
+def at_most(key: str, default: int) -> int:
+    return int(st.number_input("Rows at most", 1, trials.MAX_JUDGEMENTS, default, 10, width=160, **kept(key)))
+
+
+def uploaded(
+    label: str, key: str, roles: Sequence[str], read: Callable[[Table, Columns, str], T]
+) -> T | None:
+    """Streamlit forgets an upload while its view is hidden, so the table is kept here."""
+    given = dataset_picker.upload(label, key, roles)
+    if given or st.session_state.get(key):
+        st.session_state[f"{key}-kept"] = given
+    elif given := st.session_state.get(f"{key}-kept"):
+        frame.small(f"Using {given[2]}, which you uploaded earlier.")
+    return read(*given) if given else None
+
+
+def contenders(
+    bench: Bench, view: str, *, alone: str | None, suggest: bool
+) -> tuple[list[Recipe], list[str]]:
+    """A version to compare with, if one is picked, then the recipe as it stands; and their titles."""
+    saved = bench.saved
+    own = [f"{saved.name}@{version.version}" for version in recipes.versions(saved.name)] or [saved.name]
+    others = [name for name in recipes.recipe_names() if name != saved.name]
+    options = [label for label in [*own, *others] if bench.changed or label != saved.label]
+    before = saved.label if bench.changed else f"{saved.name}@{(saved.version or 1) - 1}"
+    options = [alone, *options] if alone else options
+    place = options.index(before) if suggest and before in options else 0
+    key = f"{view}-against-{bench.title}"
+    label = st.selectbox("Compare with", options, place, width=300, **kept(key))
+    if label == alone:
+        return [bench.recipe], [bench.title]
+    other = recipes.named_recipe(label)
+    identity.require_allowed(other)
+    return [other, bench.recipe], [other.label, bench.title]
+
+
+def _current(view: str) -> Trial | None:
+    """Its id is in the address too, so that a reload finds it."""
+    trial = trials.find(st.session_state.get(f"{view}-trial") or st.query_params.get(view))
+    if trial:
+        st.session_state[f"{view}-trial"] = trial.id
+        if st.query_params.get(view) != trial.id:
+            st.query_params[view] = trial.id
+    return trial
+
+
+def offer(view: str, label: str, trial: Trial) -> None:
+    last = _current(view)
+    busy = bool(last and last.running)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        # A new key for each trial, so that a double click starts only one.
+        clicked = st.button(
+            label,
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=busy,
+            key=f"{view}-after-{last and last.id}",
+        )
+        size = story.plural(len(trial.samples), "answer")
+        frame.small(f"{size}, about {story.plural(trial.most_calls, 'model call')}. No run is stored.")
+    if clicked and not busy:
+        trial.start()
+        st.session_state[f"{view}-trial"] = trial.id
+        st.rerun()
+
+
+def follow(view: str, draw: Callable[[Trial], None]) -> None:
+    if not (trial := _current(view)):
+        return
+    if trial.running:
+        _progress(trial)
+        return
+    st.divider()
+    outcomes = [outcome for row in trial.results.values() for outcome in row]
+    problem = next((outcome.problem for outcome in outcomes if outcome.problem), "")
+    if trial.error:
+        frame.notice(trial.error, "error")
+    elif trial.done < len(trial.samples):
+        frame.notice(f"Cancelled after {trial.done:,} of {len(trial.samples):,} answers.", "warn")
+    if trial.done:
+        draw(trial)
+    if any((apart := trials.left_out(outcomes)).values()):
+        counts = f"{apart['unscored']:,} unscored and {story.plural(apart['errors'], 'error')}"
+        frame.notice(f"Counted apart, as neither a pass nor a fail: {counts}. {problem}", "warn")
+    usage, who = trial.usage, " and ".join(dict.fromkeys(trial.about.titles))
+    frame.small(
+        f"{who} · {story.plural(usage.calls, 'call')}, {usage.tokens:,} tokens, cost {story.cost(usage.cost)}"
+    )
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _progress(trial: Trial) -> None:
+    if not trial.running:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(trial.done / len(trial.samples), f"{trial.done:,} of {len(trial.samples):,} answers")
+        st.button("Cancel", icon=":material/stop:", on_click=trial.cancel, key=f"cancel-{trial.id}")
+
+
+def headline(text: str) -> None:
+    st.html(f'<p class="rs-finding-line" role="status">{html.escape(text)}</p>')
+
+
+def paged(items: Sequence[T], card: Callable[[T], str], key: str) -> None:
+    place = st.container()
+    pages = math.ceil(len(items) / _PAGE_SIZE)
+    page = st.pagination(pages, key=f"{key}-{pages}") if pages > 1 else 1
+    shown = items[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+    place.html(
+        html.tag("div", "".join(html.card(card(item), "rs-stack") for item in shown), "rs-stack rs-trial")
+    )
+
+
+def question(sample: Sample, *chips: str) -> str:
+    return html.row(html.label("Question"), *chips) + html.plain(sample.question, "rs-question")
+
+
+def answer(sample: Sample, outcome: Outcome | None = None, title: str = "Answer") -> str:
+    draft = outcome.draft if outcome else None
+    text = verdicts.highlighted(draft) if draft else html.plain(sample.answer, "rs-scroll")
+    return html.tag("div", html.label(title) + text)
+
+
+def chip(outcome: Outcome) -> str:
+    word, tone = _STANDINGS[outcome.standing]
+    return html.chip(f"{word} · {story.score(outcome.score)}" if outcome.decided else word, tone)
+
+
+def judgement(title: str, outcome: Outcome) -> str:
+    listed = verdicts.unattached(outcome.draft) if outcome.draft else html.small(outcome.problem, "p")
+    return html.row(html.label(title), chip(outcome)) + html.tag("div", listed)

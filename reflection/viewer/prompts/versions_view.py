@@ -1,0 +1,120 @@
+"""The Versions view: history, diffs, each version's runs, and YAML."""
+
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+
+from reflection.lab.tuning import prompts_in_use
+from reflection.recipes.recipe import Recipe, decode_text
+from reflection.render import diff_html, html, story
+from reflection.render.diff import diff
+from reflection.service import recipes
+from reflection.service.runs import history
+from reflection.store.listing import Filter
+from reflection.store.saved_recipes import Saved
+from reflection.viewer.experiments import setup_view
+from reflection.viewer.prompts import version_picker
+from reflection.viewer.prompts.version_picker import Bench
+from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets import run_list
+
+
+def show(bench: Bench) -> None:
+    recipe = bench.saved
+    versions = recipes.versions(recipe.name)
+    with st.container(horizontal=True):
+        if versions and recipe.version != versions[0].version:
+            _restore(recipe)
+        st.download_button(
+            "Export YAML",
+            recipe.to_yaml(),
+            f"{recipe.name.replace('/', '-')}.yaml",
+            "application/yaml",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+        with st.popover("Import YAML", icon=":material/upload:"), frame.errors_shown():
+            _import(bench)
+    if not versions:
+        frame.notice(
+            "A preset has no versions. Save it under a name of your own on Edit, and they are listed here."
+        )
+        return
+    _compare(recipe, versions)
+    st.subheader("History", anchor=False)
+    rows = [_row(saved, saved.version == recipe.version) for saved in versions]
+    st.html(html.tag("div", html.table(["Version", "Note", "Saved", "Runs"], rows), "rs-wide"))
+    st.subheader(f"Runs of version {recipe.version}", anchor=False)
+    only = Filter(recipe=recipe.label, experiments=True)
+    if total := history.count_runs(only):
+        run_list.show(total, partial(history.list_runs, only=only), recipe.label)
+    else:
+        frame.small(
+            f"None yet. Pick the recipe on Reflect, or pass --recipe {recipe.label}, and change nothing else."
+        )
+
+
+def _restore(recipe: Recipe) -> None:
+    if st.button(
+        f"Restore version {recipe.version}", icon=":material/history:", key=f"restore-{recipe.label}"
+    ):
+        identity.require_allowed(recipe)
+        new = recipes.restore(recipe.label, identity.reviewer())
+        version_picker.open_version(
+            new.label, f"Version {recipe.version} is the latest again, as {new.label}."
+        )
+        st.rerun()
+
+
+def _import(bench: Bench) -> None:
+    file = st.file_uploader(
+        "A recipe file", ["yaml", "yml"], key=f"{bench.form.token}-yaml", max_upload_size=4
+    )
+    if not file:
+        return
+    recipe = Recipe.from_yaml(decode_text(file.getvalue(), file.name), PurePath(file.name).stem)
+    identity.require_allowed(recipe)
+    name = st.text_input("Save it under", recipe.name, key=f"import-{file.file_id}")
+    if st.button("Import as a new version", type="primary", key=f"{bench.form.token}-import"):
+        note = f"Imported from {file.name[:200]}"
+        new = recipes.save_recipe(recipe, name, note, identity.reviewer())
+        version_picker.open_version(new.label, f"Imported as {new.label}.")
+        st.rerun()
+
+
+def _compare(recipe: Recipe, versions: list[Saved]) -> None:
+    if len(versions) < 2:
+        frame.notice(
+            "Save a second version on Edit, to see what changed and compare the two on a file of questions."
+        )
+        return
+    titles = version_picker.version_titles(recipe.name)
+    labels = list(titles)
+    later = min(labels.index(recipe.label), len(labels) - 2)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        old, new = (
+            recipes.named_recipe(
+                st.selectbox(
+                    side, labels, place, titles.__getitem__, f"diff-{side}-{recipe.label}", width=280
+                )
+            )
+            for side, place in (("From", later + 1), ("To", later))
+        )
+        if st.button("Compare on questions", type="primary", icon=":material/science:", disabled=old == new):
+            setup_view.compare([old, new])
+    changed = "".join(
+        html.tag("div", html.label(name) + diff_html.inline(diff(before, after)))
+        for name, before, after in prompts_in_use.changes(old, new)
+    )
+    st.html(html.card(changed or html.small("These two have the same settings."), "rs-stack rs-code"))
+
+
+def _row(saved: Saved, is_open: bool) -> list[str]:
+    runs = history.count_runs(Filter(recipe=f"{saved.name}@{saved.version}", experiments=True))
+    return [
+        html.row(html.bold(str(saved.version)), html.chip("open", "info") if is_open else ""),
+        html.plain(saved.note),
+        html.small(" · ".join(filter(None, [run_list.local_time(saved.saved_at), saved.author]))),
+        html.small(story.plural(runs, "run")),
+    ]

@@ -1,0 +1,32 @@
+"""What the Reflect form starts from. Loading new values gives its widgets new keys, which resets them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from reflection.recipes.recipe import Recipe
+from reflection.service.recipes import find_recipe
+
+
+@dataclass(frozen=True)
+class Form:
+    recipe: Recipe = field(default_factory=lambda: find_recipe(None))
+    example: str | None = None
+    token: str = field(default_factory=lambda: uuid4().hex[:8])
+
+    def widget(self, name: str) -> dict[str, Any]:
+        """Arguments that keep a widget's value while it is hidden, or another page is open."""
+        return {"key": f"{self.token}-{name}", "persist_state": "session"}
+
+
+def current() -> Form:
+    form: Form = st.session_state.setdefault("form", Form())
+    return form
+
+
+def load(recipe: Recipe, *, question: str | None = None, example: str | None = None) -> None:
+    st.session_state["form"] = Form(recipe, example)
+    if question is not None:
+        st.session_state["question"] = question

@@ -1,0 +1,102 @@
+"""Past decisions: whether confidence can be trusted, the exports, and the latest ones."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from reflection.core.events import Reviewed
+from reflection.core.run import Run
+from reflection.errors import ReflectionError
+from reflection.render import html
+from reflection.render.run import review
+from reflection.service.review import decision_record
+from reflection.service.review.send_back import take_back
+from reflection.tables import spreadsheets
+from reflection.viewer.review.desk_state import desk, go_to_queue, short
+from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets.run_list import local_time
+
+_LISTED, _FEW = 15, 30
+_TROUBLE = "review-undo-trouble"
+
+
+def show() -> None:
+    if not (latest := list(decision_record.reviewed_runs(_LISTED))):
+        frame.notice("No decisions yet. Each one is kept here, with who made it, when and why.")
+        return
+    st.html(_rates(decision_record.by_confidence()))
+    with st.container(horizontal=True):
+        _download(
+            "Decisions as CSV",
+            "decisions.csv",
+            lambda: spreadsheets.to_csv(decision_record.COLUMNS, decision_record.record()),
+        )
+        _download(
+            "Decisions as JSONL",
+            "decisions.jsonl",
+            lambda: spreadsheets.to_jsonl(decision_record.COLUMNS, decision_record.record()),
+        )
+        _download(
+            "Preference pairs",
+            "preference-pairs.jsonl",
+            lambda: spreadsheets.to_jsonl(decision_record.PAIR_COLUMNS, decision_record.preference_pairs()),
+        )
+    st.subheader("Latest decisions", anchor=False)
+    if trouble := st.session_state.pop(_TROUBLE, None):
+        frame.notice(trouble, "warn")
+    with st.container(gap="xsmall"):
+        for run in latest:
+            _row(run)
+
+
+def _download(label: str, name: str, make: Callable[[], bytes]) -> None:
+    st.download_button(label, make, name, icon=":material/download:", on_click="ignore")
+
+
+def _rates(levels: Sequence[decision_record.Outcomes]) -> str:
+    rows = [
+        (
+            html.bold(level.confidence.capitalize()),
+            f"{level.total:,}",
+            *(_share(count, level.total) for count in (level.approved, level.overridden, level.rejected)),
+        )
+        for level in levels
+    ]
+    advice = "Confidence can be trusted when approval falls from high to low. Rejected includes sent back."
+    if any(0 < level.total < _FEW for level in levels):
+        advice += f" A rate from fewer than {_FEW} runs is rough."
+    table = html.table(("Confidence", "Runs", "Approved", "Overridden", "Rejected"), rows)
+    return html.card(html.label("Decisions by confidence") + table + html.small(advice, "p"), "rs-rates")
+
+
+def _share(count: int, total: int) -> str:
+    if not total:
+        return "–"
+    bar = f'<span class="rs-bar"><i style="width:{count / total:.0%}"></i></span>'
+    return f"{count / total:.0%} {html.small(f'({count:,})')}{bar}"
+
+
+def _row(run: Run) -> None:
+    lines = []
+    for event in reversed(run.decisions):
+        outcome = event.outcome if isinstance(event, Reviewed) else "undone"
+        chip = html.chip(outcome.capitalize(), review.TONES[outcome] if event is run.review else "plain")
+        facts = filter(None, [event.reviewer, local_time(event.at), short(event.note, 300)])
+        lines.append(html.row(chip, html.small(" · ".join(facts))))
+    seen = len(run.decisions)
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.html(html.bold(short(run.question, 140)) + "".join(lines))
+        st.button(
+            "Open", key=f"open-{run.id}", type="tertiary", on_click=go_to_queue, kwargs={"run_id": run.id}
+        )
+        st.button(
+            "Undo", key=f"undo-{run.id}-{seen}", disabled=not run.review, on_click=_undo, args=(run.id, seen)
+        )
+
+
+def _undo(run_id: str, seen: int) -> None:
+    try:
+        take_back(run_id, reviewer=identity.reviewer(), seen=seen)
+        desk().settled(run_id)
+    except ReflectionError as error:
+        st.session_state[_TROUBLE] = str(error)

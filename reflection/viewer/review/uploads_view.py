@@ -1,0 +1,148 @@
+"""Uploading a file for review, following it, and getting it back."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+
+from reflection.lab import uploads
+from reflection.models import defaults
+from reflection.recipes.recipe import Recipe
+from reflection.render import html, story
+from reflection.service import recipes
+from reflection.service.runs.estimate import estimate
+from reflection.store.uploads import Progress, Upload
+from reflection.tables import spreadsheets
+from reflection.viewer.review.desk_state import go_to_queue
+from reflection.viewer.shell import frame
+from reflection.viewer.widgets import dataset_picker
+from reflection.viewer.widgets.run_list import local_time
+
+_PAGE_SIZE, _PROBLEMS_SHOWN, _POLL_SECONDS = 5, 5, 1
+_FORMATS: dict[str, Callable[[list[str], list[dict[str, str]]], bytes]] = {
+    "CSV": spreadsheets.to_csv,
+    "XLSX": spreadsheets.to_xlsx,
+    "JSONL": spreadsheets.to_jsonl,
+}
+
+
+def show() -> None:
+    with st.container(), frame.errors_shown():
+        _new()
+    if not (total := uploads.count()):
+        return
+    st.subheader("Uploads", anchor=False)
+    cards = st.container()
+    pages = math.ceil(total / _PAGE_SIZE)
+    page = st.pagination(pages, key=f"uploads-of-{pages}") if pages > 1 else 1
+    with cards:
+        for upload in uploads.newest(_PAGE_SIZE, (page - 1) * _PAGE_SIZE):
+            _card(upload)
+
+
+def _new() -> None:
+    started = st.session_state.setdefault("uploads-started", 0)
+    picked = dataset_picker.upload(
+        "A file of questions, with or without answers", f"review-file-{started}", roles=("question", "draft")
+    )
+    if picked is None:
+        frame.small(f"Up to {uploads.MAX_ROWS:,} rows. Every row joins the queue, and keeps its own columns.")
+        return
+    table, columns, name = picked
+    if columns.question is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = recipes.recipe_names()
+        recipe = recipes.named_recipe(st.selectbox("Recipe", names, names.index(recipes.DEFAULT), width=280))
+        judge_only = columns.draft is not None and st.checkbox(
+            "Only judge the existing answers", help="Nothing is revised. A row with no answer gets one draft."
+        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        clicked = st.button(f"Run {story.plural(len(table.rows), 'row')}", type="primary")
+        first = table.rows[0].get(columns.question, "") if table.rows else ""
+        frame.small(_price(first, recipe.replace(max_iterations=1 if judge_only else None), len(table.rows)))
+    if clicked:
+        uploads.start(
+            table, name, recipe, question=columns.question, draft=columns.draft, judge_only=judge_only
+        )
+        st.session_state["uploads-started"] += 1
+        st.rerun()
+
+
+def _price(question: str, recipe: Recipe, rows: int) -> str:
+    recipe = defaults.complete(recipe, app=True)
+    guess = estimate(question, recipe)
+    price = "price unknown" if guess.cost is None else story.cost(guess.cost * rows) if guess.cost else "free"
+    model = story.model_name(recipe.writer.model or "the default model")
+    return f"With {model}, at most about {guess.calls * rows:,} calls, {price}. It goes on if you leave."
+
+
+def _card(upload: Upload) -> None:
+    progress = uploads.progress(upload.id)
+    with st.container(border=True):
+        facts = [story.plural(upload.row_count, "row"), upload.recipe, local_time(upload.created_at)]
+        st.html(html.row(html.bold(upload.name), html.small(" · ".join(facts))))
+        with st.container():
+            if progress.running:
+                _live(upload.id)
+            else:
+                st.html(_counts(progress))
+        if left_out := uploads.left_out(upload.id):
+            told = " ".join(f"Row {row.number}: {row.problem}" for row in left_out[:_PROBLEMS_SHOWN])
+            frame.notice(
+                f"{story.plural(len(left_out), 'row')} not run, but kept in the export. {told}", "warn"
+            )
+        with st.container(horizontal=True, vertical_alignment="center", key=f"upload-{upload.id}"):
+            _actions(upload, progress)
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _live(upload_id: str) -> None:
+    with frame.errors_shown():
+        if not (progress := uploads.progress(upload_id)).running:
+            st.rerun()
+        st.html(_counts(progress))
+
+
+def _counts(progress: Progress) -> str:
+    counts: list[tuple[int, str, html.Tone]] = [
+        (progress.running, "to run", "info"),
+        (progress.waiting, "waiting", "warn"),
+        (progress.failed, "of them failed", "bad"),
+        (progress.decided, "decided", "good"),
+    ]
+    return html.row(*(html.chip(f"{count:,} {word}", tone) for count, word, tone in counts if count))
+
+
+def _actions(upload: Upload, progress: Progress) -> None:
+    if progress.running or progress.waiting:
+        st.button(
+            "Review these", key=f"review-{upload.id}", on_click=go_to_queue, kwargs={"upload": upload.id}
+        )
+    if progress.failed:
+        st.button(
+            "Try failed rows again",
+            key=f"again-{upload.id}",
+            on_click=uploads.try_failed_again,
+            args=(upload.id,),
+        )
+    for kind in _FORMATS:
+        st.download_button(
+            f"Export {kind}",
+            partial(_export, upload.id, kind),
+            f"{PurePath(upload.name).stem}-reviewed.{kind.lower()}",
+            key=f"export-{kind}-{upload.id}",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+    st.space("stretch")
+    with st.popover("Delete", type="tertiary", key=f"delete-box-{upload.id}"):
+        frame.small("This stops and deletes its runs and their decisions, for good.")
+        st.button("Delete this upload", key=f"delete-{upload.id}", on_click=uploads.delete, args=(upload.id,))
+
+
+def _export(upload_id: str, kind: str) -> bytes:
+    table = uploads.export(upload_id)
+    return _FORMATS[kind](table.columns, table.rows)

@@ -1,0 +1,64 @@
+"""What surrounds every page, and the small parts that all pages use."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from reflection.errors import ReflectionError
+from reflection.render import html
+from reflection.viewer.shell import identity, sign_in
+
+REFLECT_PAGE = "pages/reflect.py"
+_HERE = Path(__file__).parent
+
+
+def require_app() -> None:
+    """A page file that is served on its own would have no sign-in in front of it."""
+    if isinstance(st.context.headers.get("host"), str) and not st.session_state.get("framed"):
+        st.error("This file is one page of the app; start it with `streamlit run app.py`.")
+        st.stop()
+
+
+def show(pages: Sequence[Page]) -> None:
+    st.session_state["framed"] = True
+    logo = str(_HERE / "logo.svg")
+    st.set_page_config(page_title="Reflection Studio", page_icon=logo, layout="wide")
+    st.logo(logo, size="large")
+    st.html(f"<style>{html.stylesheet()}{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>")
+    if not (user := identity.user()):
+        sign_in.show_in_place_of(pages)
+        return
+    page = st.navigation(pages, position="top")
+    if identity.policy().sign_in:
+        sign_in.badge(user)
+    with errors_shown():
+        page.run()
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    try:
+        yield
+    except ReflectionError as error:
+        notice(str(error), "error")
+
+
+def notice(text: str, tone: html.Tone = "info") -> None:
+    """Streamlit's own alerts read Markdown, so text from elsewhere goes through here."""
+    st.html(html.notice(text, tone))
+
+
+def small(text: str) -> None:
+    st.html(html.tag("p", html.escape(text), "rs-small"))
+
+
+def heading(title: str, lead: str) -> None:
+    st.title(title, anchor=False)
+    st.html(html.tag("p", html.escape(lead), "rs-lead"))
+
+
+def open_run(run_id: str) -> None:
+    st.switch_page(REFLECT_PAGE, query_params={"run": run_id})

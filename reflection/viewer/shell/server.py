@@ -1,0 +1,108 @@
+"""What the web server does around the pages: start-up, headers, the gate and the routes."""
+
+import inspect
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import uvicorn
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from reflection import api
+from reflection.errors import BadInput
+from reflection.viewer.shell import identity
+from reflection.viewer.shell.gate import Gate
+
+_HEADERS = {
+    "Content-Security-Policy": "img-src 'self' data: blob:; frame-ancestors 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+class SafeHeaders:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        await self._app(scope, receive, send_with_headers)
+
+
+class CheckedStart:
+    """For a program that imports the app first, and only then makes a server for it."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" and (problem := _reason_not_to_start()):
+            await receive()
+            await send({"type": "lifespan.startup.failed", "message": problem})
+        else:
+            await self._app(scope, receive, send)
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(CheckedStart), Middleware(SafeHeaders), Middleware(Gate, identity.policy)]
+
+
+def routes() -> list[Route]:
+    return api.routes(identity.policy)
+
+
+def refuse_to_start_open() -> None:
+    """Call it after `st.App`, which tells Streamlit where the app's config and secrets are."""
+    if problem := _reason_not_to_start():
+        print(problem, file=sys.stderr)
+        sys.exit(2)
+
+
+def _reason_not_to_start() -> str | None:
+    try:
+        identity.policy().check(_listening_address())
+    except BadInput as error:
+        return str(error)
+    return None
+
+
+def _listening_address() -> str | None:
+    """ASGI does not tell an app where it listens, but the Uvicorn that loads it is among its callers.
+
+    Streamlit runs Uvicorn too, so this covers flags, variables and config files alike.
+    """
+    frame = inspect.currentframe()
+    while frame := frame and frame.f_back:
+        caller = frame.f_locals.get("self")
+        config = caller.config if isinstance(caller, uvicorn.Server) else caller
+        if isinstance(config, uvicorn.Config):
+            return config.uds or config.host
+    return None
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    from reflection.lab.experiments import runner
+    from reflection.service.jobs import engine
+    from reflection.service.runs import background
+
+    sweepers = [engine.spawn(background.sweep()), engine.spawn(runner.sweep())]
+    threading.Thread(target=_warm_up, daemon=True).start()
+    yield
+    for sweeper in sweepers:
+        sweeper.cancel()
+
+
+def _warm_up() -> None:
+    """Load now what the first run would otherwise wait for."""
+    import plotly.graph_objects as go
+
+    go.Figure(go.Scatter()).to_json()

@@ -1,0 +1,73 @@
+"""The model in use, and a place to paste a key."""
+
+import streamlit as st
+
+from reflection.models import builtin, endpoints
+from reflection.recipes.recipe import Recipe
+from reflection.render import html, story
+from reflection.service import connections
+from reflection.service.runs.start import judges_itself
+from reflection.viewer.shell import frame, identity
+
+WEAK = "The built-in model is small, English only and a weak judge."
+OTHER = "Other"
+_FAVOUR = "One model both writes and judges here, and a model tends to favour its own text."
+
+
+def show(recipe: Recipe) -> None:
+    """`recipe` has its defaults filled in."""
+    writer, critic = (
+        story.model_name(choice.model or "its first model") for choice in (recipe.writer, recipe.critic)
+    )
+    where = endpoints.find(recipe.writer.endpoint or endpoints.BUILT_IN)
+    place = "built in" if where.name == endpoints.BUILT_IN else where.label
+    with st.container(horizontal=True, vertical_alignment="center"):
+        judged = html.small(f"judged by {critic}", "p") if critic != writer else ""
+        st.html(html.small(f"Model · {place}", "p") + html.bold(writer) + judged)
+        if not identity.is_admin():
+            return
+        with st.popover("Paste a key", icon=":material/key:", key=f"key-box-{where.name}-{where.base_url}"):
+            connect_form(detailed=False)
+
+
+def cautions(recipe: Recipe) -> None:
+    favour = _FAVOUR if judges_itself(recipe) else ""
+    if recipe.writer.endpoint == endpoints.BUILT_IN or recipe.critic.endpoint == endpoints.BUILT_IN:
+        choice = recipe.writer if recipe.writer.endpoint == endpoints.BUILT_IN else recipe.critic
+        frame.notice(
+            " ".join(filter(None, [WEAK, favour, download_note(choice.model or builtin.DEFAULT_SOURCE)]))
+        )
+    elif favour and recipe.second_model:
+        frame.notice(f"This recipe wants a second model: name a critic model below. {favour}", "warn")
+    elif favour:
+        frame.small(favour)
+
+
+def download_note(source: str) -> str:
+    about = builtin.describe(source)
+    if about.ready:
+        return ""
+    size = f"{about.download_bytes / 1e9:.1f} GB" if about.download_bytes else "the model"
+    return f"Its first use downloads {size}, once."
+
+
+def connect_form(*, detailed: bool) -> None:
+    round_ = st.session_state.setdefault("connections", 0)
+    provider = st.selectbox("Provider", [*endpoints.PROVIDERS, OTHER], key=f"provider-{round_}")
+    preset = endpoints.PROVIDERS.get(provider, endpoints.Provider(""))
+    with st.form(f"connect-{round_}", border=False):
+        name = st.text_input("Name", provider) if detailed else provider
+        address = st.text_input("Address", preset.base_url, placeholder="https://host/v1")
+        hint = f"or set {preset.key_variable}" if preset.key_variable else "if it needs one"
+        key = st.text_input(
+            "API key", type="password", placeholder=hint, autocomplete="off", key=f"key-{round_}"
+        )
+        model = st.text_input(
+            "Model", placeholder="your deployment's name" if "Azure" in provider else "optional"
+        )
+        frame.small("The key is saved on this machine, in a file that only you can read.")
+        if st.form_submit_button("Connect", type="primary"):
+            with frame.errors_shown():
+                connections.connect(provider, name=name, base_url=address, key=key, model=model)
+                st.session_state["connections"] += 1
+                st.rerun()
