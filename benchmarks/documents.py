@@ -15,7 +15,7 @@ from pypdf import PdfReader
 from rank_bm25 import BM25Okapi
 
 from reflection.service.knowledge import collections
-from tests.sample_files import pdf
+from tests.support.sample_files import pdf
 
 PAGES = 2000
 QUERIES = 50

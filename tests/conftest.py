@@ -1,16 +1,14 @@
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import urllib.request
-from pathlib import Path
 
 import pytest
 
-from tests.scripted import Endpoint, wait_until
+from tests.support.app import ROOT, App
+from tests.support.scripted import Endpoint
 
-ROOT = Path(__file__).parent.parent
+pytest_plugins = ["tests.support.postgres", "tests.support.small_model"]
 
 
 @pytest.fixture(autouse=True)
@@ -74,39 +72,6 @@ def spawn():
     for process in started:
         process.kill()
         process.communicate()
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-class App:
-    """The real app, started by `reflection ui` with the environment of that moment."""
-
-    def __init__(self, spawn, log):
-        self._spawn, self.log = spawn, log
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
-
-    def start(self, *flags):
-        with self.log.open("a") as log:
-            env = {**os.environ, "STREAMLIT_SERVER_HEADLESS": "true"}
-            self.process = self._spawn("ui", "--port", self.port, *flags, stdout=log, stderr=log, env=env)
-        wait_until(self._answers)
-        return self
-
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
-
-    def _answers(self):
-        assert self.process.poll() is None, self.log.read_text()
-        try:
-            return urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=5).status == 200
-        except OSError:
-            return False
 
 
 @pytest.fixture

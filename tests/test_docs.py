@@ -5,7 +5,7 @@ import re
 import pytest
 
 from reflection import Recipe
-from tests.conftest import ROOT
+from tests.support.app import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -8,7 +8,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from reflection import Recipe, reflect
 from reflection.errors import BadInput
 from reflection.langgraph import build_graph
-from tests.scripted import Raw
+from tests.support.scripted import Raw
 
 WHY = {"question": "Why?"}
 TEN = [f"Draft number {n}." for n in range(10)]

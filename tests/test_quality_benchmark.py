@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from benchmarks.quality import problems
-from tests.scripted import weighted
+from tests.support.scripted import weighted
 
 WORDS = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen"]
 

@@ -1,0 +1,152 @@
+"""Signing in, and keeping keys out of sight, in Chromium against the real app."""
+
+import pytest
+from playwright.sync_api import expect
+
+from reflection import reflect
+from reflection.service import connections
+from reflection.service.runs.history import get_run, list_runs
+from tests.support.app import ROOT
+from tests.support.browser import button
+from tests.support.oidc import Provider
+from tests.support.scripted import wait_until
+
+QUESTION = "What is the confidential plan?"
+
+
+def every_page(run_id):
+    others = sorted(path.stem for path in (ROOT / "pages").glob("*.py") if path.stem != "reflect")
+    return ["/", f"/?run={run_id}", *(f"/{name}" for name in others)]
+
+
+def record_traffic(page):
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    return frames
+
+
+def expect_only_sign_in(page, app, run_id):
+    frames = record_traffic(page)
+    for path in [*every_page(run_id), "/runs?embed=true"]:
+        page.goto(app.url + path)
+        expect(button(page, "Sign in")).to_be_visible()
+        expect(page.locator(".rs-lead, .rs-headline, textarea")).to_have_count(0)
+        assert "confidential" not in page.content()
+    assert not any(word in frame for frame in frames for word in (b"confidential", b"scripted", b"Review"))
+    assert page.request.get(f"{app.url}/v1/runs/{run_id}").status == 401
+    assert page.request.get(f"{app.url}/media/a.csv").status == 401
+    assert page.request.put(f"{app.url}/_stcore/upload_file/a/b").status == 401
+
+
+def sign_in(page, name, password):
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Password").fill(password)
+    button(page, "Sign in").click()
+
+
+def test_the_shared_password(endpoint, app, page, monkeypatch):
+    monkeypatch.setenv("REFLECTION_PASSWORD", "team word")
+    monkeypatch.setenv("REFLECTION_ADMIN_PASSWORD", "admin word")
+    run = reflect(QUESTION)
+    expect_only_sign_in(page, app.start(), run.id)
+
+    page.goto(f"{app.url}/?run={run.id}")
+    sign_in(page, "Bob <b>", "a guess")
+    expect(page.get_by_role("alert")).to_contain_text("wrong")
+    sign_in(page, "Bob <b>", "team word")
+    expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
+    page.reload()
+    button(page, "Approve").click()
+    assert wait_until(lambda: get_run(run.id).review).reviewer == "Bob <b>"
+    assert "reflection_user" not in page.evaluate("document.cookie")
+
+    for path in ("/models", "/"):
+        page.goto(app.url + path)
+        expect(
+            page.get_by_text("Only an admin" if path == "/models" else "If it takes every draft")
+        ).to_be_visible()
+        for name in ("Connect", "Use this one", "Paste a key"):
+            expect(page.get_by_role("button", name=name)).to_have_count(0)
+    page.goto(f"{app.url}/knowledge")
+    expect(page.get_by_text("Only an admin can change this")).to_have_count(2)
+    page.get_by_role("link", name="Sign out").click()
+    sign_in(page, "Ada", "admin word")
+    expect(page.get_by_text("Signed in as Ada · admin")).to_be_visible()
+    page.goto(f"{app.url}/models")
+    expect(button(page, "Connect")).to_be_visible()
+
+
+@pytest.fixture
+def provider():
+    with Provider() as provider:
+        yield provider
+        provider.shutdown()
+
+
+def test_oidc(endpoint, app, page, provider, tmp_path):
+    (tmp_path / ".streamlit").mkdir()
+    people = 'REFLECTION_ADMINS = ["ada@a.test"]\nREFLECTION_USERS = "@a.test"\n'
+    (tmp_path / ".streamlit" / "secrets.toml").write_text(people + provider.secrets(app.url))
+    run = reflect(QUESTION)
+    expect_only_sign_in(page, app.start(), run.id)
+
+    provider.claims = {"email": "eve@b.test"}
+    button(page, "Sign in").click()
+    expect(page.get_by_text("This account has no access")).to_be_visible()
+    assert page.request.get(f"{app.url}/media/a.csv").status == 401
+    button(page, "Sign out").click()
+
+    provider.claims = {"email": "ada@a.test", "name": "Ada"}
+    button(page, "Sign in").click()
+    expect(page.get_by_text("Signed in as Ada (ada@a.test) · admin")).to_be_visible()
+    assert page.request.get(f"{app.url}/media/a.csv").status == 404
+    page.goto(f"{app.url}/?run={run.id}")
+    button(page, "Approve").click()
+    assert wait_until(lambda: get_run(run.id).review).reviewer == "Ada (ada@a.test)"
+
+
+def test_no_key_appears_in_the_database_logs_exports_or_pages(
+    endpoint, other_endpoint, app, page, cli, home, monkeypatch
+):
+    keys = {name: f"sk-{name}-0123456789" for name in ("environment", "saved", "argument", "token")}
+    monkeypatch.setenv("OPENAI_API_KEY", keys["environment"])
+    monkeypatch.setenv("REFLECTION_API_TOKEN", keys["token"])
+    endpoint.key, other_endpoint.key = keys["environment"], keys["saved"]
+    shown = [*cli("ask", "Why?")[1:], *cli("ask", "Why?", "--api-key", keys["argument"])[1:]]
+    connections.connect("vLLM", base_url=other_endpoint.url, key=keys["saved"])
+    frames = record_traffic(page)
+    bearer = {"authorization": f"Bearer {keys['token']}"}
+    chat = {"model": "self-reflection", "messages": [{"role": "user", "content": "Why?"}]}
+    app.start()
+    for status in (200, 502):
+        reply = page.request.post(f"{app.url}/v1/chat/completions", data=chat, headers=bearer)
+        assert reply.status == status
+        shown.append(reply.text())
+        other_endpoint.key = "changed"  # it now repeats the key in its refusal
+    page.goto(f"{app.url}/?run={reply.json()['error']['run_id']}")
+    expect(page.get_by_text("refused the API key").first).to_be_visible()
+
+    for link in page.get_by_role("navigation").get_by_role("link").all()[1:]:
+        shown.append(page.content())
+        link.click()
+        expect(page.locator("h1")).to_contain_text(link.locator("p").inner_text().split()[0])
+        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.locator("h1")).to_have_text("Models")
+    shown.append(page.content())
+    assert len(list_runs()) == 4
+    for run in list_runs():
+        for kind in ("html", "md", "json"):
+            status, exported, _ = cli("export", run.id, "--format", kind)
+            assert (status, "Why" in exported) == (0, True)
+            shown.append(exported)
+        reply = page.request.get(f"{app.url}/v1/runs/{run.id}", headers=bearer)
+        assert reply.ok
+        shown.append(reply.text())
+
+    files = [app.log, *(path for path in home.rglob("*") if path.is_file() and path.name != "keys.json")]
+    everything = b"".join(
+        [*frames, *(text.encode() for text in shown), *(path.read_bytes() for path in files)]
+    )
+    assert [name for name, key in keys.items() if key.encode() in everything] == []
+    sent = {seen.headers["authorization"] for seen in endpoint.seen + other_endpoint.seen}
+    assert sent == {f"Bearer {keys[name]}" for name in ("environment", "saved", "argument")}

@@ -1,0 +1,139 @@
+"""The main job, in Chromium, against the real app."""
+
+import re
+
+from playwright.sync_api import expect
+
+from reflection import reflect
+from reflection.service.runs.history import get_run, list_runs
+from tests.support.browser import ask, button, settled, type_in
+from tests.support.scripted import Held, wait_until
+
+
+def test_ask_watch_reload_override_and_restart(endpoint, app, page):
+    held = Held("A precise", " answer.")
+    endpoint.drafts[1] = held
+    run_id = ask(page, app.start())
+    steps = page.locator(".rs-step")
+    expect(steps.nth(2)).to_contain_text("A precise")
+    expect(steps.nth(1).locator(".rs-text mark")).to_have_text("vague")
+    page.reload()
+    other_tab = page.context.new_page()
+    other_tab.goto(page.url)
+    for tab in (page, other_tab):
+        expect(tab.locator(".rs-step").nth(2)).to_contain_text("being written")
+    other_tab.close()
+
+    held.release.set()
+    expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
+    expect(page.locator("del")).to_have_text("vague")
+    expect(page.locator("ins")).to_have_text("precise")
+    expect(page.locator(".js-plotly-plot .scatterlayer .trace")).to_have_count(4)
+    assert len(endpoint.written) == 2
+    page.get_by_text("Compare any two drafts").click()
+    page.get_by_text("Side by side").click()
+    expect(page.locator(".rs-sides .rs-text")).to_have_text(["A vague answer.", "A precise answer."])
+
+    button(page, "Override").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_text("Draft 1", exact=True).click()
+    expect(dialog.locator("ins")).to_have_text("vague")
+    type_in(dialog.get_by_label("Your answer"), "A kind answer.")
+    expect(dialog.locator("ins")).to_have_text("kind")
+    type_in(dialog.get_by_label("Why"), "Tone")
+    button(page, "Save override").click()
+    expect(page.locator(".rs-answer")).to_have_text("A kind answer.")
+
+    app.kill()
+    page.goto(app.start().url + "/runs")
+    expect(page.get_by_text("Overridden")).to_be_visible()
+    page.get_by_role("link", name="Open").click()
+    expect(page.locator(".rs-answer")).to_have_text("A kind answer.")
+    assert get_run(run_id).review.note == "Tone"
+    button(page, "Approve").click()
+    wait_until(lambda: get_run(run_id).final_answer == "A precise answer.")
+
+
+def test_a_killed_app_resumes_its_run_and_stop_keeps_what_is_done(endpoint, app, page):
+    endpoint.drafts = ["A vague answer.", Held("before the crash"), Held("after the crash")]
+    run_id = ask(page, app.start())
+    expect(page.locator(".rs-step").nth(2)).to_contain_text("before the crash")
+    app.kill()
+    app.start()
+    wait_until(lambda: len(endpoint.written) == 3)
+    page.reload()
+    expect(page.locator(".rs-step").nth(2)).to_contain_text("after the crash")
+    button(page, "Stop").click()
+    expect(page.locator(".rs-headline")).to_contain_text("the run was stopped")
+    expect(page.locator(".rs-answer")).to_have_text("A vague answer.")
+    button(page, "Reject").click()
+    expect(page.get_by_text("Rejected")).to_be_visible()
+    assert (get_run(run_id).stop_reason, len(endpoint.judged)) == ("cancelled", 1)
+
+
+def test_bad_input_then_a_pasted_key_switches_model_and_defaults(other_endpoint, app, page):
+    other_endpoint.key = "sk-right-0123456789"
+    page.goto(app.start().url)
+    expect(page.get_by_text("small, English only and a weak judge")).to_be_visible()
+    button(page, "Reflect").click()
+    expect(page.get_by_role("alert")).to_contain_text("The question is empty")
+    page.get_by_text("Marketing copy").click()
+    expect(page.get_by_label("Most words")).to_have_value("35")
+
+    settled(page)
+    page.get_by_text("Paste a key").click()
+    page.get_by_label("Address").fill(other_endpoint.url)
+    page.get_by_label("API key", exact=True).fill("sk-wrong-0123456789")
+    button(page, "Connect").click()
+    expect(page.get_by_role("alert")).to_contain_text("refused the API key")
+    page.get_by_label("API key", exact=True).fill(other_endpoint.key)
+    button(page, "Connect").click()
+    expect(page.get_by_text("scripted", exact=True)).to_be_visible()
+    expect(page.get_by_text("weak judge")).to_have_count(0)
+
+    page.get_by_role("link", name="Models").click()
+    button(page, "List its models").click()
+    expect(page.get_by_text("It lists 2 models")).to_be_visible()
+    button(page, "Test").first.click()
+    expect(page.get_by_text("scripted answered in")).to_be_visible()
+    page.get_by_role("link", name="Reflect").click()
+    expect(page.get_by_label("Question", exact=True)).to_have_value(re.compile("Alba"))
+    button(page, "Reflect").click()
+    expect(button(page, "Approve")).to_be_visible()
+    recipe = get_run(list_runs()[0].id).recipe
+    assert (recipe.revise, recipe.brief, recipe.critics[0].observe) == ("edit", False, False)
+
+
+def test_text_stays_text_on_a_phone_and_a_first_draft_can_be_critiqued_harder(endpoint, app, page):
+    picture = f"![x]({endpoint.url}/x.png) <img src='{endpoint.url}/y.png'>"
+    hostile = f"{picture} <b id=evil>:green-badge[Approved]</b> $x^2$ **bold** " + "w" * 300
+    endpoint.drafts = [hostile, "Sharper."]
+    endpoint.judge = lambda seen: 3 if "harsh" in seen.text and seen.draft == hostile else 5
+    run = reflect(hostile, critics=[{"aspects": ["<b id=evil>x</b>"]}])
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{app.start().url}/?run={run.id}")
+    expect(page.locator(".rs-answer")).to_contain_text("<b id=evil>:green-badge[Approved]</b> $x^2$ bold")
+    expect(page.locator(".legendtext")).to_have_text("<b id=evil>x</b>")
+    expect(page.locator("#evil, .katex, .stMarkdownBadge, .stHtml img")).to_have_count(0)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert [url for url in requests if not url.startswith((app.url, "data:", "blob:"))] == []
+    button(page, "Critique harder").first.click()
+    expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
+    assert get_run(list_runs()[0].id).started.parent == run.id
+
+
+def test_the_whole_path_on_a_real_model(app, page, monkeypatch):
+    monkeypatch.setenv("REFLECTION_MODEL", "HuggingFaceTB/SmolLM2-135M-Instruct")
+    page.goto(app.start().url)
+    page.get_by_text("Apology to a customer").click()
+    expect(page.get_by_label("Most words")).to_have_value("50")
+    type_in(page.get_by_label("Question", exact=True), "What is the capital of France?")
+    button(page, "Reflect").click()
+    button(page, "Approve").click(timeout=400_000)
+    run = wait_until(lambda: (run := get_run(list_runs()[0].id)).review and run)
+    assert len(run.drafts) > 1, run.error
+    assert run.final_answer == run.output
+    assert run.usage.output_tokens > 0 and run.usage.cost == 0
+    assert {verdict.status for verdict in run.drafts[0].verdicts} == {"scored"}

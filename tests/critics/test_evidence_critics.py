@@ -1,0 +1,245 @@
+"""Grounding, tools, checklists and lessons, through the library and real HTTP."""
+
+import json
+from decimal import Decimal
+
+import pytest
+
+from reflection import BadInput, Recipe, reflect
+from reflection.checks.figures import figures, unsupported
+from reflection.core.events import Called, Noted, ToolUsed
+from reflection.render.run import slides, timeline
+from reflection.service.knowledge import lessons
+from reflection.service.review.deciding import review
+from reflection.service.runs import examples
+from reflection.service.runs.history import get_run
+from tests.support.scripted import Raw, chunk, verdict
+
+POLICY = "# Returns\nOpened headphones can be returned within 14 days.\n\n# Delivery\nShipping costs $30."
+QUESTION = "When can opened headphones be returned?"
+
+
+@pytest.fixture
+def policy(tmp_path):
+    (tmp_path / "policy.md").write_text(POLICY)
+    return "policy.md"
+
+
+def by_aspect(draft):
+    return {verdict.aspect: verdict for verdict in draft.verdicts}
+
+
+def claims(status, passage=1):
+    return {"1": {"passage": passage, "status": status, "fix": ""}}
+
+
+def calling(tool, **arguments):
+    call = {"index": 0, "id": "c1", "function": {"name": tool, "arguments": json.dumps(arguments)}}
+    return Raw(200, [chunk(tool_calls=[call]), chunk(finish="tool_calls")])
+
+
+def has_result(seen):
+    return any(message["role"] == "tool" for message in seen.body["messages"])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a 30-day, thirty day or twenty-one hour wait", [(30, "day"), (30, "day"), (21, "hour")]),
+        (
+            "$1,250.50 or 1.250,50 € or $1.2 million or $3k",
+            [("1250.5", "money")] * 2 + [(1_200_000, "money"), (3000, "money")],
+        ),
+        ("1. Pay 12% of one [2], model X500", [(12, "percent")]),
+        ("5 March, March 5th, 3월 5일, 2026-03-05", [(305, "date")] * 4 + [(2026, "")]),
+        ("14일 이내, 3만원, ๓๐ วัน, ３０天", [(14, "day"), (30000, "money"), (30, "day"), (30, "day")]),
+        ("often someone may 5", [(5, "")]),
+    ],
+)
+def test_figures(text, expected):
+    assert [(f.value, f.unit) for f in figures(text)] == [(Decimal(value), unit) for value, unit in expected]
+
+
+def test_a_number_with_another_unit_supports_nothing():
+    missing, total = unsupported("Within 30 days or fourteen days, for $30.00.", [POLICY])
+    assert ([figure.quote for figure in missing], total) == (["30 days"], 3)
+
+
+def test_code_flags_an_invented_figure_that_the_judge_lets_by(endpoint, policy):
+    endpoint.drafts = ["Within 30 days.", "Within 14 days."]
+    endpoint.judge = lambda seen: claims("supported")
+    run = reflect(QUESTION, recipe=Recipe(critics=["grounding"], writer_passages=False), docs=[policy])
+    first = by_aspect(run.drafts[0])
+    assert (first["figures"].passed, first["figures"].source, first["claims"].source) == (
+        False,
+        "code",
+        "evidence",
+    )
+    assert first["figures"].findings[0].passage.file == "policy.md"
+    assert "14 days" not in endpoint.written[0].text and "within 14 days" in endpoint.written[1].text
+    assert (run.stop_reason, run.output) == ("approved", "Within 14 days.")
+    assert "policy.md, passage 1" in timeline.steps(get_run(run.id))[2]
+
+
+def test_each_wrong_figure_gets_the_passage_that_has_its_kind(endpoint, policy):
+    run = reflect(
+        "Returns and shipping?", docs=[policy], draft="Opened headphones: 9 days and $5.", max_iterations=1
+    )
+    findings = by_aspect(run.drafts[0])["figures"].findings
+    assert [(finding.quote, finding.passage.number) for finding in findings] == [("9 days", 1), ("$5", 2)]
+
+
+@pytest.mark.parametrize(
+    ("reply", "score", "status"),
+    [
+        (claims("supported"), 100, "supported"),
+        (claims("contradicted"), 0, "contradicted"),
+        (claims("not covered", 0), 0, "not covered"),
+        (claims("supported", 99), 0, "not covered"),
+        (claims("no claim"), None, None),
+        (claims("maybe"), None, None),
+    ],
+)
+def test_claims_need_a_passage_that_exists(endpoint, policy, reply, score, status):
+    endpoint.judge = lambda seen: reply
+    run = reflect(QUESTION, docs=policy, max_iterations=1)
+    judged = by_aspect(run.drafts[0])["claims"]
+    assert (judged.score, [claim.status for claim in judged.claims]) == (score, [status] if status else [])
+    assert [critic.name for critic in run.recipe.critics] == ["grounding"]
+    assert "within 14 days" in endpoint.written[0].text
+
+
+def test_a_broken_file_is_named_and_the_rest_is_used(endpoint, policy, tmp_path, cli):
+    (tmp_path / "broken.pdf").write_bytes(b"%PDF-1.4 nothing")
+    endpoint.judge = lambda seen: claims("supported")
+    status, out, _ = cli("ask", QUESTION, "--docs", policy, "--docs", "broken.pdf", "--json")
+    run = get_run(json.loads(out)["id"])
+    assert (status, run.passed, "broken.pdf" in run.all(Noted)[0].text) == (0, True, True)
+    with pytest.raises(BadInput, match="no documents"):
+        reflect(QUESTION, critics=["grounding"])
+
+
+def test_the_tools_critic_queries_data_and_the_result_is_on_record(endpoint, tmp_path):
+    (tmp_path / "sales.csv").write_text("region,revenue\nNorth,40\nNorth,2\n")
+    endpoint.judge = lambda seen: (
+        5 if has_result(seen) else calling("sql", query="SELECT sum(revenue) FROM sales")
+    )
+    run = reflect("Total?", docs=["sales.csv"])
+    [used] = run.all(ToolUsed)
+    assert (used.ok, "42" in used.result, "42" in endpoint.judged[1].text) == (True, True, True)
+    assert (run.stop_reason, run.drafts[0].verdicts[0].source) == ("approved", "evidence")
+    assert "SELECT sum(revenue)" in "".join(timeline.steps(run))
+
+
+def test_turns_are_capped_and_a_failing_tool_is_no_pass(endpoint):
+    def stock(item: str) -> int:
+        """How many are in stock."""
+        raise OSError("the warehouse is down")
+
+    endpoint.judge = lambda seen: calling("stock", item="cable") if "tools" in seen.body else 5
+    run = reflect("Any cables?", recipe=Recipe(critics=["tools"], tool_turns=2), tools=[stock])
+    assert [used.ok for used in run.all(ToolUsed)] == [False, False]
+    assert (run.stop_reason, run.output, run.usage.calls) == ("critic_failed", "A vague answer.", 4)
+    assert "warehouse is down" in run.drafts[0].verdicts[0].reason
+
+
+def test_a_pass_with_no_tool_called_is_marked_as_opinion(endpoint):
+    assert reflect("Why?", tools=["python"]).drafts[0].verdicts[0].source == "opinion"
+
+
+def test_a_model_without_function_calling_picks_its_tool_in_json(endpoint):
+    def judge(seen):
+        if "tools" in seen.body:
+            return Raw(400, {"error": {"message": "scripted does not support tools"}})
+        if "call" not in seen.schema["properties"]:
+            return 5
+        done = "The tool's result" in seen.text
+        return {"call": {"tool": "none"} if done else {"tool": "python", "arguments": {"code": "6 * 7"}}}
+
+    endpoint.judge = judge
+    run = reflect("Six sevens?", tools=["python"])
+    assert ([used.result.strip() for used in run.all(ToolUsed)], run.stop_reason) == (["42"], "approved")
+    assert sum("tools" in seen.body for seen in endpoint.seen) == 1
+    assert not any(has_result(seen) for seen in endpoint.seen)
+
+
+def test_the_writer_can_use_tools(endpoint):
+    endpoint.writer = lambda seen: (
+        f"It is {seen.body['messages'][-1]['content'].strip()}."
+        if has_result(seen)
+        else calling("python", code="6 * 7")
+    )
+    run = reflect(
+        "Six sevens?", recipe=Recipe(writer_tools=True, tools=["python"], checks={"include": ["42"]})
+    )
+    assert (run.output, run.stop_reason, run.usage.calls) == ("It is 42.", "approved", 2)
+
+
+def test_code_is_run_against_asserts_and_what_cannot_run_is_unscored(endpoint):
+    critics = [{"tools": {"asserts": "assert double(2) == 4\nassert double(3) == 6"}}]
+    endpoint.drafts = ["```python\ndef double(n):\n    return n * n\n```", "def double(n):\n    return n + n"]
+    run = reflect("Double it.", critics=critics)
+    assert [draft.score for draft in run.drafts] == [50, 100]
+    assert "double(3)" in endpoint.written[1].text and endpoint.judged == []
+    run = reflect(
+        "Double it.",
+        critics=critics,
+        draft="import heapq\ndef double(n):\n    return heapq.nlargest(1, [2 * n])[0]",
+    )
+    assert (run.stop_reason, run.self_score) == ("critic_failed", None)
+
+
+def test_a_checklist_is_derived_once_and_each_item_is_judged(endpoint):
+    def judge(seen):
+        if "requirements" in seen.schema["properties"]:
+            return {"requirements": ["Is it precise?", "Is it short?", "is it short?"]}
+        return 1 if "precise?" in seen.text and "vague" in seen.draft else 5
+
+    endpoint.judge = judge
+    run = reflect("Why?", critics=["checklist"])
+    assert run.checklist == ("Is it precise?", "Is it short?")
+    assert [[v.shown for v in draft.verdicts] for draft in run.drafts] == [["no", "yes"], ["yes", "yes"]]
+    assert len(endpoint.judged) == 5
+    edited = reflect("Why?", critics=[{"checklist": {"items": ["Is it kind?"]}}])
+    assert (edited.checklist, len(edited.all(Called))) == (("Is it kind?",), 2)
+
+
+def test_a_checklist_that_cannot_be_derived_is_no_pass(endpoint):
+    endpoint.judge = lambda seen: "No idea."
+    assert reflect("Why?", critics=["checklist"], checks={"max_words": 9}).stop_reason == "critic_failed"
+
+
+def test_lessons_reach_later_runs_of_the_same_recipe_only(endpoint):
+    learner = Recipe(name="shop", lessons=True, max_iterations=1)
+    endpoint.judge = lambda seen: verdict(2, fix="Name the period.")
+    reflect("Off by default?", max_iterations=1)
+    assert lessons.recipes_with_lessons() == []
+    about_returns = reflect("Returning headphones?", recipe=learner)
+    others = [reflect(f"{topic}?", recipe=learner) for topic in ("Delivery", "Warranty", "Vouchers")]
+    review(others[0].id, "overridden", text="Two days.", note="Be exact")
+    assert len(stored := lessons.list_lessons("shop")) == 4
+    assert "Two days." in stored[0].text and "Be exact" in stored[0].text
+
+    lessons.edit_lesson(about_returns.id, "Returns take 14 days.")
+    review(about_returns.id, "rejected")
+    run = reflect("Can I return headphones?", recipe=learner)
+    assert (len(run.started.lessons), run.started.lessons[0].text) == (3, "Returns take 14 days.")
+    assert "Returns take 14 days." in endpoint.written[-1].text and "Returns take" in timeline.steps(run)[0]
+    assert reflect("Can I return headphones?", recipe=learner.replace(name="other")).started.lessons == ()
+    lessons.delete_lesson(about_returns.id)
+    assert about_returns.id not in [lesson.run_id for lesson in lessons.list_lessons("shop")]
+
+
+@pytest.mark.parametrize("example", examples.examples(False).values(), ids=lambda example: example.name)
+def test_every_example_runs_on_an_endpoint(endpoint, example):
+    run = reflect(example.question, recipe=example.recipe)
+    assert run.error is None and run.drafts[0].verdicts
+
+
+@pytest.mark.parametrize("example", examples.examples(True).values(), ids=lambda example: example.name)
+def test_each_recording_is_of_its_example_and_every_draft_is_a_models_reply(example):
+    run = examples.recording(example.name).run
+    replies = [event.call.reply.strip() for event in run.all(Called) if not event.critic]
+    assert (run.question, [draft.text for draft in run.drafts]) == (example.question, replies)
+    assert {event.call.endpoint for event in run.all(Called)} == {"built-in"}
+    assert len(slides.slides(run)) == 2 + 2 * len(run.drafts)

@@ -1,0 +1,147 @@
+"""Several processes on one database, crashes, and databases that can't be used."""
+
+import json
+import random
+import sqlite3
+import subprocess
+import sys
+import time
+from collections import Counter
+
+import pytest
+import sqlalchemy as sa
+
+from reflection import Recipe, reflect
+from reflection.core.events import Called
+from reflection.errors import Conflict, StoreError
+from reflection.service.runs import background, history
+from reflection.service.runs.start import new_run
+from reflection.store import runs
+from reflection.store.database import Database, database
+from tests.support.scripted import Held, wait_until
+
+
+def by_content(endpoint):
+    """Three drafts to every question, whatever the order of the calls."""
+    endpoint.writer = lambda seen: f"Draft {random.Random(seen.text).random()}"
+    endpoint.judge = lambda seen: 3
+
+
+def repeated_calls(endpoint):
+    return sum(count - 1 for count in Counter(seen.text for seen in endpoint.seen).values())
+
+
+def test_processes_that_start_together_migrate_once_and_share_the_file(endpoint):
+    by_content(endpoint)
+    script = "import sys, reflection\nfor n in range(5): reflection.reflect(f'{sys.argv[1]} {n}?', critics=['aspects'])"
+    started = [
+        subprocess.Popen([sys.executable, "-c", script, name], stderr=subprocess.PIPE) for name in "abc"
+    ]
+    assert [(process.communicate(timeout=200)[1], process.returncode) for process in started] == [
+        (b"", 0)
+    ] * 3
+    assert [run.stop_reason for run in history.list_runs()] == ["max_iterations"] * 15
+    assert repeated_calls(endpoint) == 0
+
+
+def test_kills_at_random_moments_lose_no_finished_call(endpoint, spawn):
+    by_content(endpoint)
+    expected = reflect("Why?", critics=["aspects"], store=False).to_dict()
+    run = new_run("Why?", Recipe(critics=["aspects"]))
+    runs.create(database(), run, "cli", owner=None)
+    dice = random.Random(3)
+    for _ in range(3):
+        kept = {json.dumps(event.call.messages) for event in history.get_run(run.id).all(Called)}
+        endpoint.seen.clear()
+        process, calls = spawn("resume", run.id), dice.randint(1, 4)
+        wait_until(lambda: len(endpoint.seen) >= calls or process.poll() is not None)  # noqa: B023
+        time.sleep(dice.random() / 100)
+        process.kill()
+        process.wait()
+        assert not kept & {json.dumps(seen.body["messages"]) for seen in endpoint.seen}
+        with database().write() as connection:  # in place of waiting out the lease
+            connection.execute(sa.text("UPDATE runs SET lease_until = 0"))
+    resumers = [spawn("resume", run.id, "--json") for _ in range(2)]
+    assert [{**json.loads(p.communicate(timeout=100)[0]), "id": expected["id"]} for p in resumers] == [
+        expected
+    ] * 2
+
+
+def test_an_owner_that_lost_its_lease_can_write_nothing(endpoint):
+    run, db = new_run("Why?", Recipe()), database()
+    runs.create(db, run, "cli", owner="first")
+    assert not runs.claim(db, run.id, "second")
+    runs.release(db, run.id, "first")
+    assert runs.claim(db, run.id, "second")
+    with pytest.raises(Conflict):
+        runs.renew(db, runs.Change.of(run, 1), "first", "[]")
+
+
+def test_a_damaged_database_is_named(home, cli):
+    home.mkdir()
+    (home / "reflection.db").write_bytes(b"not a database, " * 500)
+    status, _, err = cli("runs")
+    assert (status, "is damaged" in err) == (1, True)
+
+
+def test_a_full_disk_is_named_and_earlier_runs_stay(endpoint):
+    before, db = reflect("Why?"), database()
+    db.engine.dispose()
+    sa.event.listen(
+        db.engine, "connect", lambda connection, _: connection.execute("PRAGMA max_page_count = 1")
+    )
+    with pytest.raises(StoreError, match="is full"):
+        reflect("word " * 30_000)
+    assert history.get_run(before.id).to_dict() == before.to_dict()
+
+
+def test_a_newer_database_is_refused_untouched(tmp_path):
+    path = tmp_path / "newer.db"
+    with sqlite3.connect(path) as connection:
+        connection.executescript(
+            "CREATE TABLE alembic_version (version_num); INSERT INTO alembic_version VALUES ('999')"
+        )
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match="newer Reflection Studio"):
+        Database(f"sqlite:///{path}")
+    assert path.read_bytes() == before
+
+
+def test_a_worker_needs_postgresql(cli):
+    assert cli("worker")[0] == 2
+
+
+def test_two_workers_share_runs_and_take_over_from_a_killed_one(
+    endpoint, spawn, postgres_url, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("REFLECTION_DATABASE_URL", postgres_url)
+    from reflection.service.knowledge import collections
+
+    collections.add_files("shop", [("policy.txt", b"Question about returns: 14 days.")])
+    held = Held("Held", " draft.")
+    endpoint.writer = lambda seen: held if "Earlier attempts" in seen.text else "First draft."
+    recipe = Recipe(checks={"include": ["held"]}, revise="redraft", docs=["shop"])
+
+    def launch(numbers):
+        return [background.launch(new_run(f"Question {n}?", recipe, app=True)) for n in numbers]
+
+    def worker(name):
+        with monkeypatch.context() as elsewhere:
+            elsewhere.setenv("REFLECTION_HOME", str(tmp_path / name))
+            return spawn("worker")
+
+    doomed = worker("one")
+    ids = launch(range(4))
+    wait_until(lambda: len(endpoint.written) == 8)
+    worker("two")
+    ids += launch(range(4, 8))
+    wait_until(lambda: len(endpoint.written) == 16)
+    doomed.kill()
+    wait_until(lambda: len(endpoint.written) >= 20)
+    held.release.set()
+    wait_until(lambda: all(run.stop_reason for run in history.list_runs()))
+
+    assert {history.get_run(run_id).output for run_id in ids} == {"Held draft."}
+    assert sum("Earlier attempts" not in seen.text for seen in endpoint.written) == 8
+    assert all("14 days" in seen.text for seen in endpoint.written)
+    assert reflect("From a script?", checks=[lambda text: True]).stop_reason == "approved"

@@ -1,0 +1,202 @@
+"""Decisions, undo, marks, sending back and uploads, on both databases."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from reflection import reflect
+from reflection.core.archive import from_archive, to_archive
+from reflection.core.events import Slot
+from reflection.errors import BadInput, Conflict
+from reflection.lab import uploads
+from reflection.recipes.recipe import Recipe
+from reflection.render.run import review as screen
+from reflection.service.jobs import engine
+from reflection.service.knowledge import lessons
+from reflection.service.review import decision_record, review_labels, review_queue
+from reflection.service.review.deciding import mark, review, undo
+from reflection.service.review.send_back import send_back, take_back
+from reflection.service.runs.advance import resume
+from reflection.service.runs.history import get_run
+from reflection.store import runs
+from reflection.store.database import database
+from reflection.tables import Table
+from tests.support.scripted import Raw, wait_until
+
+ALL = Recipe(name="desk", review="all", max_iterations=1)
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_database(request, monkeypatch):
+    if request.param == "postgresql":
+        monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
+
+
+def judged(endpoint, answer, score, recipe=ALL):
+    endpoint.scores[answer] = score
+    return reflect(f"About {answer}?", recipe=recipe, draft=answer)
+
+
+def work_off_uploads():
+    for run_id in runs.abandoned(database(), ("upload",), 100):
+        engine.call(resume(database(), run_id, {}))
+
+
+def test_the_queue_is_least_confident_first_and_rates_follow_decisions(endpoint, either_database):
+    high, low, medium = (judged(endpoint, f"text {score}", score) for score in (5, 1, 3))
+    judged(endpoint, "needs nobody", 5, Recipe())
+    assert review_queue.length() == 3
+    assert [review_queue.first(without=gone) for gone in ([], [low.id], [low.id, medium.id])] == [
+        low.id,
+        medium.id,
+        high.id,
+    ]
+    review(high.id, "approved", reviewer="Ann")
+    review(medium.id, "overridden", text="Better.", note="Tone")
+    review(low.id, "approved")
+    undo(low.id)
+    review(low.id, "rejected")
+    assert review_queue.length() == 0
+    assert [tuple(vars(level).values()) for level in decision_record.by_confidence()] == [
+        ("high", 1, 0, 0),
+        ("medium", 0, 1, 0),
+        ("low", 0, 0, 1),
+    ]
+    assert [(row["decision"], row["standing"], row["final_answer"]) for row in decision_record.record()] == [
+        ("approved", "yes", "text 5"),
+        ("overridden", "yes", "Better."),
+        ("approved", "no", "text 1"),
+        ("undone", "no", ""),
+        ("rejected", "yes", ""),
+    ]
+    assert decision_record.preference_pairs() == [
+        {"prompt": "About text 3?", "chosen": "Better.", "rejected": "text 3"}
+    ]
+    assert [(label.answer, label.good) for label in review_labels.review_labels(9)] == [
+        ("text 1", False),
+        ("text 3", False),
+        ("Better.", True),
+        ("text 5", True),
+    ]
+
+
+def test_undo_appends_and_takes_back_the_lesson(endpoint):
+    run = judged(endpoint, "Fine.", 5, ALL.replace(lessons=True))
+    review(run.id, "approved", reviewer="Ann")
+    review(run.id, "overridden", text="Finer.")
+    assert "Finer." in lessons.list_lessons("desk")[0].text
+    assert undo(run.id).review.reviewer == "Ann"
+    assert lessons.list_lessons("desk") == []
+    undone = from_archive(to_archive(undo(run.id, reviewer="Bo")))
+    assert (undone.state, undone.final_answer, undone.seconds) == ("awaiting_review", None, run.seconds)
+    assert [event.kind for event in undone.decisions] == ["reviewed", "reviewed", "undone", "undone"]
+    with pytest.raises(BadInput, match="no decision to undo"):
+        undo(run.id)
+
+
+def test_of_several_reviewers_at_once_one_wins_and_the_others_are_told_who(endpoint, either_database):
+    run = judged(endpoint, "Fine.", 5)
+
+    def decide(name):
+        try:
+            return review(run.id, "rejected", reviewer=name, seen=0) and None
+        except Conflict as conflict:
+            return str(conflict)
+
+    with ThreadPoolExecutor(6) as pool:
+        told = [words for words in pool.map(decide, "ABCDEF") if words]
+    [winner] = get_run(run.id).decisions
+    assert len(told) == 5
+    assert all(words.startswith(f"{winner.reviewer} rejected this answer") for words in told)
+
+
+def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
+    run = judged(endpoint, "Poor text.", 2)
+    slot = Slot(1, "critique", "logic")
+    mark(run.id, slot, True)
+    mark(run.id, slot, False, reviewer="Ann")
+    assert review(run.id, "approved", seen=0).seconds == run.seconds
+    [found] = review_labels.verdict_marks()
+    assert (found.verdict.aspect, found.right, found.reviewer, found.answer) == (
+        "logic",
+        False,
+        "Ann",
+        "Poor text.",
+    )
+    mark(run.id, slot, None)
+    assert review_labels.verdict_marks() == []
+    with pytest.raises(BadInput, match="no such verdict"):
+        mark(run.id, Slot(2, "critique", "logic"), True)
+
+
+def test_hidden_scores_leave_the_findings_and_no_score(endpoint):
+    run = judged(endpoint, "Poor <b>text</b>.", 2)
+    shown, hidden = (screen.grounds(run, scores=scores) for scores in (True, False))
+    for sign in ("2/5", "Score 25", "onfidence"):
+        assert sign in shown
+        assert sign not in hidden
+    assert hidden.count("It is vague.") == 1
+    assert "<b>text" not in hidden + screen.answer(run, "")
+
+
+def test_an_upload_comes_back_whole_whatever_became_of_its_rows(endpoint, either_database):
+    endpoint.writer = lambda seen: (
+        Raw(400, {"error": {"message": "Refused"}}) if "Doomed" in seen.text else "Written."
+    )
+    cells = [
+        ("007", "Given?", "A vague answer."),
+        ("008", " ", "x"),
+        ("009", "Open?", ""),
+        ("010", "Doomed?", ""),
+    ]
+    table = Table(
+        ["id", "q", "decision"], [dict(zip(["id", "q", "decision"], row, strict=True)) for row in cells]
+    )
+    upload = uploads.start(table, "t.csv", Recipe(), question="q", draft="decision", judge_only=True)
+    assert uploads.progress(upload.id).running == 3
+    work_off_uploads()
+    assert tuple(vars(uploads.progress(upload.id)).values()) == (0, 3, 0, 1)
+    assert [row.number for row in uploads.left_out(upload.id)] == [2]
+    rows = uploads.export(upload.id).rows
+    assert [row["decision_2"] for row in rows] == ["waiting", "not run", "waiting", "failed"]
+    assert "Refused" in rows[3]["problem"]
+    assert review_queue.first(upload.id) == rows[3]["run_id"]
+
+    review(rows[0]["run_id"], "approved", reviewer="Ann")
+    review(rows[2]["run_id"], "rejected")
+    endpoint.writer = lambda seen: "At last."
+    uploads.try_failed_again(upload.id)
+    work_off_uploads()
+    review(rows[3]["run_id"], "approved")
+    rows = uploads.export(upload.id).rows
+    assert [(row["id"], row["q"], row["decision"]) for row in rows] == cells
+    assert [row["final_answer"] for row in rows] == ["A vague answer.", "", "", "At last."]
+    uploads.delete(upload.id)
+    assert (uploads.count(), decision_record.record()) == (0, [])
+
+
+def test_an_upload_with_no_question_stores_nothing(endpoint):
+    with pytest.raises(BadInput, match="No row has a usable question"):
+        uploads.start(Table(["q"], [{"q": ""}]), "t.csv", Recipe(), question="q")
+    assert uploads.count() == 0
+
+
+def test_a_note_reaches_the_writer_and_the_new_answer_reaches_the_export(endpoint):
+    endpoint.drafts = ["Thirty days."]
+    upload = uploads.start(
+        Table(["q", "a"], [{"q": "When?", "a": "Soon."}]), "t.csv", Recipe(), question="q", draft="a"
+    )
+    work_off_uploads()
+    first = review_queue.first()
+    with pytest.raises(BadInput, match="write a note"):
+        send_back(first, " ")
+    linked = send_back(first, "Name the deadline.", seen=0).review.sent_to
+    with pytest.raises(Conflict, match="sent this answer back"):
+        send_back(first, "Again.", seen=0)
+    assert wait_until(lambda: review_queue.first(upload.id)) == linked
+    assert "Name the deadline." in endpoint.written[0].text
+    assert uploads.source(review(linked, "approved"))[1].number == 1
+    assert uploads.export(upload.id).rows[0]["final_answer"] == "Thirty days."
+    assert uploads.progress(upload.id).decided == 1
+    take_back(first)
+    assert uploads.export(upload.id).rows[0]["decision"] == "waiting"

@@ -1,0 +1,86 @@
+"""What was stored in any released format opens whole. Add a sample for each new format; never edit one."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+import yaml
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from reflection import Recipe
+from reflection.core.archive import from_archive, to_archive
+from reflection.lab.experiments.results import results
+from reflection.models import endpoints
+from reflection.service import recipes
+from reflection.service.knowledge import collections
+from reflection.service.runs import history
+from reflection.store import experiments, uploads  # noqa: F401  (they add their tables)
+from reflection.store.database import database
+from reflection.store.tables import metadata
+from tests.support.app import ROOT
+
+FORMATS = ROOT / "tests" / "formats"
+
+
+def holds(new, old):
+    """Everything in `old` is in `new`, which may have more fields."""
+    if isinstance(old, dict):
+        return all(name in new and holds(new[name], value) for name, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def restore(dump, home):
+    """Gives each table's count of rows."""
+    home.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(home / "reflection.db")) as connection:
+        if dump:
+            connection.executescript(dump.read_text(encoding="utf-8"))
+        tables = [
+            name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        ]
+        return {name: connection.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in tables}
+
+
+@pytest.mark.parametrize("dump", sorted(FORMATS.glob("database-*.sql")), ids=lambda path: path.stem)
+def test_a_database_is_migrated_and_opens_whole(dump, home):
+    before = restore(dump, home)
+    expected = json.loads(dump.with_suffix(".json").read_text(encoding="utf-8"))
+    assert all(holds(history.get_run(run["id"]).to_dict(), run) for run in expected)
+    assert (len(expected), recipes.find_recipe("kept").max_iterations) == (before["runs"], 5)
+    assert holds(restore(None, home), before)
+    with database().read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_documents_and_experiments_open(home):
+    restore(FORMATS / "database-008.sql", home)
+    assert "14 days" in collections.open_collection("shop").search("days")[0].text
+    [experiment] = experiments.newest(database(), 5)
+    assert (experiment.state, [arm.fixed for arm in results(experiment).recipes]) == ("done", [0])
+
+
+def test_the_newest_database_format_has_a_sample():
+    newest = max(path.name[1:4] for path in (ROOT / "reflection/store/migrations/versions").glob("v*.py"))
+    assert (FORMATS / f"database-{newest}.sql").exists()
+
+
+def test_a_recipe_opens_whole():
+    path = FORMATS / "recipe-1.yaml"
+    assert holds(Recipe.load(path).model_dump(mode="json"), yaml.safe_load(path.read_text(encoding="utf-8")))
+
+
+def test_an_export_opens_whole():
+    exported = json.loads((FORMATS / "export-1.json").read_text(encoding="utf-8"))
+    assert holds(to_archive(from_archive(exported)), exported)
+
+
+def test_saved_endpoints_open(home):
+    home.mkdir()
+    shutil.copy(FORMATS / "endpoints-1.json", home / "endpoints.json")
+    endpoint = endpoints.find(endpoints.default_name())
+    assert (endpoint.name, endpoint.model, endpoint.prices["llama"].output) == ("Ollama", "llama", 2)
