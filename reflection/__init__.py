@@ -23,8 +23,8 @@ __all__ = [
 
 # Loaded on first use, so that `reflection --help` does not wait for them.
 _MODULES = {
-    "Recipe": "recipe",
-    "Run": "run",
+    "Recipe": "recipes.recipe",
+    "Run": "core.run",
     "areflect": "library",
     "create_self_reflecting_agent": "agent",
     "reflect": "library",

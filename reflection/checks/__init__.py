@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from reflection.checks import patterns, values
 from reflection.errors import BadInput
+from reflection.text.phrases import counted
 
 
 class _Kind(NamedTuple):
@@ -41,10 +42,6 @@ def check_flag(kind: str, value: Any) -> str | None:
 
 def describe_check(kind: str, value: object) -> str:
     return _kind(kind).describe(validate_check(kind, value))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _kind(kind: str) -> _Kind:

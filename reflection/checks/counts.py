@@ -2,9 +2,9 @@
 
 import regex
 
-from reflection.checks import counted
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
+from reflection.text.phrases import counted
 
 _BULLET = regex.compile(r"^[ \t]*[*+•-][ \t]+(?![ \t*-]*$)\S", regex.MULTILINE)
 

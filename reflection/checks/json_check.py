@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import regex
 
 from reflection.core.verdict import Finding
+from reflection.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -56,7 +57,7 @@ def examine(text: str, schema: Any, seconds: float) -> tuple[float, str, list[Fi
         )
     if not findings:
         return 1, "valid JSON", []
-    shown = f"JSON with {len(findings)} fault{'s' if len(findings) > 1 else ''}"
+    shown = f"JSON with {counted(len(findings), 'fault')}"
     return 1 / (1 + len(findings)), shown, findings[:MAX_FINDINGS]
 
 
@@ -73,7 +74,7 @@ def _refuse(constant: str) -> NoReturn:
 
 def _dump(value: object, limit: int = 300) -> str:
     text = json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()
-    return text if len(text) <= limit else text[:limit] + "…"
+    return shorten(text, limit)
 
 
 def _errors(value: Any, schema: dict[str, Any], seconds: float) -> list["ValidationError"]:

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import regex
 
 from reflection.errors import BadInput
+from reflection.text.phrases import shorten
 
 MAX_TEXT_CHARS = 1_000
 
 
 def quoted(value: object) -> str:
-    shown = repr(value)
-    return shown if len(shown) <= 60 else shown[:59] + "…"
+    return shorten(repr(value), 60)
 
 
 def limit(kind: str, value: object) -> int:

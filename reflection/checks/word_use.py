@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import regex
 
-from reflection.checks import counted
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
+from reflection.text.phrases import counted
 from reflection.text.words import find_term
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from reflection.cli import options as flags
+from reflection.text.phrases import counted
 
 if TYPE_CHECKING:
     from reflection.lab.tuning.trials import Sample, Trial
@@ -100,7 +101,7 @@ def _judge(
     critic_model: str | None,
 ) -> "Trial":
     """Ctrl-C ends it early, with what is finished."""
-    from reflection.checks import counted, parse_check
+    from reflection.checks import parse_check
     from reflection.lab.tuning import trials
     from reflection.service.runs.start import recipe_from_arguments
 

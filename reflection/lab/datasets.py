@@ -9,6 +9,7 @@ from reflection.errors import BadInput
 from reflection.tables import column_names
 from reflection.tables.columns import Columns, candidates, guess_columns
 from reflection.tables.table import Table
+from reflection.text.phrases import shorten
 
 _NEXT_CHECK = re.compile(r"\n|;(?=\s*(?:[A-Za-z_-]+\s*=|(?:json|arithmetic)\s*(?:;|$)))|;\s*$")
 
@@ -56,7 +57,7 @@ def questions(table: Table, columns: Columns, name: str) -> list[Row]:
     ]
     if not rows:
         raise BadInput(
-            f"The column “{columns.question[:60]}” of {name} is empty; choose the one with the questions."
+            f"The column “{shorten(columns.question, 60)}” of {name} is empty; choose the one with the questions."
         )
     return rows
 
@@ -85,9 +86,11 @@ def named_columns(table: Table, name: str, **given: str | None) -> Columns:
 def _find(table: Table, column: str, name: str) -> str:
     near = [known for known in table.columns if column_names.plain(known) == column_names.plain(column)]
     if column not in table.columns and len(near) != 1:
-        raise BadInput(f"{name} has no column “{column[:60]}”; choose from {_listed(table.columns)}.")
+        raise BadInput(f"{name} has no column “{shorten(column, 60)}”; choose from {_listed(table.columns)}.")
     return column if column in table.columns else near[0]
 
 
 def _listed(columns: list[str]) -> str:
-    return ", ".join(f"“{column[:40]}”" for column in columns[:12]) + (", …" if len(columns) > 12 else "")
+    return ", ".join(f"“{shorten(column, 40)}”" for column in columns[:12]) + (
+        ", …" if len(columns) > 12 else ""
+    )

@@ -6,6 +6,7 @@ from reflection.core.run import Run
 from reflection.core.verdict import Verdict
 from reflection.loop.stopping import spent_budget
 from reflection.models.endpoints import BUILT_IN
+from reflection.text.phrases import counted
 
 _CHECK_NAMES = {"include": "required words", "exclude": "banned words", "max_words": "word limit"}
 STOP_LABELS = {
@@ -34,7 +35,7 @@ def headline(run: Run) -> str:
         verb = "passed, unverified," if unverified(run) else "passed"
         if count == 1:
             return f"The first draft {verb} with no revision."
-        return f"Draft {count} {verb} after {plural(count - 1, 'revision')}."
+        return f"Draft {count} {verb} after {counted(count - 1, 'revision')}."
     if not count:
         return (
             "Stopped before the first draft was done."
@@ -43,7 +44,7 @@ def headline(run: Run) -> str:
         )
     why = {
         "critic_failed": "a critic gave no usable verdict",
-        "max_iterations": f"the cap of {plural(run.recipe.max_iterations, 'draft')} was reached",
+        "max_iterations": f"the cap of {counted(run.recipe.max_iterations, 'draft')} was reached",
         "no_change": "the writer repeated itself",
         "plateau": "the drafts stopped improving",
         "budget": f"the {spent_budget(run) or 'time'} budget was spent",
@@ -133,10 +134,6 @@ def duration(seconds: float) -> str:
         return f"{seconds:.1f} s"
     minutes, rest = divmod(round(seconds), 60)
     return " ".join(f"{count} {unit}" for count, unit in ((minutes, "min"), (rest, "s")) if count)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
 def aspect_name(run: Run, verdict: Verdict) -> str:

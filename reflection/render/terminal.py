@@ -16,6 +16,7 @@ from reflection.core.journal import Journal
 from reflection.core.run import Run
 from reflection.render import story
 from reflection.render.diff import diff, is_rewrite
+from reflection.text.phrases import counted
 
 _TELL_SECONDS = 5
 _STYLES = {"passes": "green", "fails": "red", "unscored": "yellow"}
@@ -75,7 +76,7 @@ class Trace:
             rules = f" ({change})" if (change := story.blocking_change(run)) else ""
             self._say(
                 f"Score {story.score_change(run)}{rules} · confidence {run.confidence or 'not yet known'} · "
-                f"{story.duration(run.seconds)} · {story.plural(usage.calls, 'call')} · "
+                f"{story.duration(run.seconds)} · {counted(usage.calls, 'call')} · "
                 f"{usage.tokens:,} tokens · cost {story.cost(usage.cost)}\n",
                 "dim",
             )

@@ -8,6 +8,7 @@ from reflection.recipes.recipe import Recipe, split_label
 from reflection.store import saved_recipes
 from reflection.store.database import database
 from reflection.store.saved_recipes import Saved
+from reflection.text.phrases import shorten
 
 RecipeRef = str | Path | Recipe
 DEFAULT = "self-reflection"
@@ -34,7 +35,7 @@ def named_recipe(name: str) -> Recipe:
         return as_recipe(saved)
     if latest := saved_recipes.load(database(), bare):
         raise NotFound(f"“{bare}” has no version {version}; its latest is {bare}@{latest.version}.")
-    raise NotFound(f"There is no recipe “{name[:100]}”; choose from {', '.join(recipe_names())}.")
+    raise NotFound(f"There is no recipe “{shorten(name, 100)}”; choose from {', '.join(recipe_names())}.")
 
 
 def versions(name: str) -> list[Saved]:

@@ -13,6 +13,7 @@ from reflection.store.database import Database
 from reflection.store.runs import LEASE_SECONDS
 from reflection.store.tables import experiment_rows as rows
 from reflection.store.tables import experiments, runs
+from reflection.text.phrases import shorten
 
 State = Literal["running", "done", "cancelled", "capped", "error"]
 
@@ -68,7 +69,7 @@ def get(db: Database, given: str) -> Experiment:
         raise BadInput(f"More than one experiment's id starts with “{given}”; give more of it.")
     if not found:
         raise NotFound(
-            f"There is no experiment “{given[:40]}”; the Experiments page and `reflection experiments` list them."
+            f"There is no experiment “{shorten(given, 40)}”; the Experiments page and `reflection experiments` list them."
         )
     return found[0]
 

@@ -15,6 +15,7 @@ from reflection.core.run import Run
 from reflection.errors import BadInput, Conflict, NotFound, StoreError
 from reflection.store.database import Database
 from reflection.store.tables import events, runs
+from reflection.text.phrases import shorten
 
 LEASE_SECONDS = 6.0
 Origin = Literal["app", "cli", "library", "api", "upload", "experiment", "import"]
@@ -238,4 +239,6 @@ def _summary(run: Run) -> dict[str, Any]:
 
 
 def _not_found(run_id: str) -> NotFound:
-    return NotFound(f"There is no run “{run_id[:40]}”; the Runs page and `reflection runs` list the ids.")
+    return NotFound(
+        f"There is no run “{shorten(run_id, 40)}”; the Runs page and `reflection runs` list the ids."
+    )

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from reflection.errors import ReflectionError
+from reflection.text.phrases import shorten
 
 MAX_RESULT_CHARS = 4_000
 MAX_ARGUMENT_CHARS = 20_000
@@ -101,10 +102,6 @@ def start_thread(work: Callable[[], T]) -> Future[T]:
 
 async def in_thread(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(start_thread(work))
-
-
-def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[:limit]}…"
 
 
 def _cut(text: str) -> str:

@@ -4,8 +4,9 @@ import json
 from typing import Any
 from urllib.parse import urlsplit
 
+from reflection.text.phrases import shorten
 from reflection.tools import settings
-from reflection.tools.tool import Tool, ToolError, in_thread, shorten, text_tool
+from reflection.tools.tool import Tool, ToolError, in_thread, text_tool
 
 MAX_HITS = 5
 MAX_QUERY_CHARS = 400

@@ -32,12 +32,12 @@ _PLEASANTRY = regex.compile(
 async def judge_together(
     case: Case, model: ModelChoice, statements: Sequence[str], passages: Sequence[Passage]
 ) -> None:
-    numbered = "\n".join(f"{number}. {text}" for number, text in enumerate(statements, 1))
+    lines = "\n".join(f"{number}. {text}" for number, text in enumerate(statements, 1))
     listed = numbered(passages, case.brief)
     await case.judge(
         ["claims"],
         model,
-        case.fill(case.template("grounding"), passages=listed, statements=numbered),
+        case.fill(case.template("grounding"), passages=listed, statements=lines),
         lambda reply: {"claims": _read(reply, statements, passages)},
         _schema(len(statements), len(passages), case.brief),
         "evidence",

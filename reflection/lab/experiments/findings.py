@@ -6,6 +6,7 @@ from reflection.lab.statistics import Interval
 from reflection.render import story
 from reflection.service.runs.estimate import Estimate
 from reflection.store.experiments import Experiment
+from reflection.text.phrases import counted
 
 STATES = {
     "running": "Running",
@@ -44,7 +45,7 @@ def headline(results: Results) -> str:
         word, link = ("Helps", "over") if comparison.direction > 0 else ("Hurts", "against")
         return f"{word}{who}: {points(comparison.difference)} {link} {other}, {_price(comparison)}."
     if comparison.rows < FEWEST_ROWS:
-        return f"No clear gain over {other}: {story.plural(comparison.rows, 'row')} can't tell."
+        return f"No clear gain over {other}: {counted(comparison.rows, 'row')} can't tell."
     return f"No clear gain over {other}{who}: {points(comparison.difference)}."
 
 
@@ -77,7 +78,7 @@ def _cap(result: ArmResult, *, named: bool) -> str:
     who, enough = f" with {result.arm.name}" if named else "", result.enough_drafts or 1
     if enough == len(result.curve):
         return f"Draft {enough}, the last, still added {result.curve[-1] - max(result.curve[:-1]):.1f} points{who}."
-    return f"Nothing was gained beyond {story.plural(enough, 'draft')}{who}."
+    return f"Nothing was gained beyond {counted(enough, 'draft')}{who}."
 
 
 def _price(comparison: Comparison) -> str:
@@ -97,11 +98,7 @@ def grade_note(plan: Plan, by_labels: bool = False) -> str:
     )
     if plan.grade == "judge":
         return f"Graded by {judge}, with a prompt that the loop never saw."
-    rest = (
-        f" For {story.plural(plan.judged_rows, 'row')} with none, {judge} decides."
-        if plan.judged_rows
-        else ""
-    )
+    rest = f" For {counted(plan.judged_rows, 'row')} with none, {judge} decides." if plan.judged_rows else ""
     return _GRADES.get(plan.grade, "Graded by whether the answer meets every check.") + rest
 
 
@@ -129,7 +126,7 @@ def cautions(plan: Plan, by_labels: bool = False) -> list[str]:
 def forecast_note(guess: Estimate) -> str:
     price = "free" if guess.cost == 0 else "price unknown" if guess.cost is None else story.cost(guess.cost)
     return (
-        f"If every row takes every draft, roughly: {story.plural(guess.calls, 'call')}, "
+        f"If every row takes every draft, roughly: {counted(guess.calls, 'call')}, "
         f"{round(guess.tokens, -2):,} tokens, {price}."
     )
 
@@ -141,7 +138,7 @@ def state_name(experiment: Experiment) -> str:
 def progress_note(experiment: Experiment) -> str:
     left = experiment.seconds_left if experiment.state == "running" and not experiment.unattended else None
     parts = [
-        f"{experiment.rows_done:,} of {story.plural(experiment.row_count, 'row')}",
+        f"{experiment.rows_done:,} of {counted(experiment.row_count, 'row')}",
         f"{experiment.tokens:,} tokens",
         "price unknown" if experiment.cost is None else story.cost(experiment.cost),
         f"about {_roughly(left)} left" if left else "",
@@ -159,7 +156,7 @@ def trouble(results: Results) -> str | None:
     if results.experiment.error or not results.first_error:
         return results.experiment.error
     failed = max(result.statuses["failed"] for result in results.arms)
-    return f"{story.plural(failed, 'row')} failed, and failed rows are in no mean. The first said: {results.first_error}"
+    return f"{counted(failed, 'row')} failed, and failed rows are in no mean. The first said: {results.first_error}"
 
 
 def shortfall(results: Results, least: float) -> str | None:
@@ -169,6 +166,6 @@ def shortfall(results: Results, least: float) -> str | None:
         mean = sum(grade * count for grade, count in result.grades.items()) / rows
         if mean < least:
             missing = rows - result.grades.total()
-            note = f", with {story.plural(missing, 'ungraded row')} counted as 0" if missing else ""
+            note = f", with {counted(missing, 'ungraded row')} counted as 0" if missing else ""
             return f"{result.arm.name} has a mean of {mean:.1f}{note}, which is under {least:g}."
     return None

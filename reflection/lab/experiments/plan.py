@@ -13,6 +13,7 @@ from reflection.recipes.critic_settings import Aspects, Check, Checks, ModelChoi
 from reflection.recipes.recipe import Recipe
 from reflection.service.runs.estimate import Estimate, estimate
 from reflection.service.runs.start import new_run
+from reflection.text.phrases import shorten
 
 FIRST, BEST_OF_N = "first", "best-of-n"
 BASELINES = (FIRST, BEST_OF_N)
@@ -82,7 +83,9 @@ def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: Options) 
     if any(recipe.holds_functions for recipe in recipes):
         raise BadInput("A recipe with Python functions can't be stored in an experiment; remove them.")
     if unknown := [name for name in options.baselines if name not in BASELINES]:
-        raise BadInput(f"There is no baseline “{unknown[0][:40]}”; choose from first and best-of-n, or none.")
+        raise BadInput(
+            f"There is no baseline “{shorten(unknown[0], 40)}”; choose from first and best-of-n, or none."
+        )
     if not 1 <= options.concurrency <= MAX_CONCURRENCY:
         raise BadInput(f"The concurrency is the number of rows at once; give 1 to {MAX_CONCURRENCY}.")
     ready = named_apart([defaults.complete(recipe, app=options.app) for recipe in recipes])
@@ -192,7 +195,9 @@ def _grade(given: Any, expected: Sequence[str]) -> grading.Grade:
     if given in (None, "auto"):
         return grading.choose(expected)
     if given not in get_args(grading.Grade):
-        raise BadInput(f"There is no grade “{given[:40]}”; choose from {', '.join(get_args(grading.Grade))}.")
+        raise BadInput(
+            f"There is no grade “{shorten(given, 40)}”; choose from {', '.join(get_args(grading.Grade))}."
+        )
     if given in grading.BY_EXPECTED and not expected:
         raise BadInput(
             f"The grade “{given}” needs expected answers; add a column named expected, or use the judge."

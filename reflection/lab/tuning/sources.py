@@ -15,6 +15,7 @@ from reflection.service.review.review_labels import review_labels
 from reflection.service.runs import history
 from reflection.store.listing import Filter
 from reflection.tables import Columns, Table, column_names
+from reflection.text.phrases import shorten
 
 _RUNS_SEARCHED = 500
 _GOOD = (
@@ -145,7 +146,7 @@ def read_labels(table: Table, columns: Columns, name: str) -> Labels:
             marked.append(Labelled(samples[0], _IS_GOOD[word]))
         elif not (both and word in _TIES):
             cure = "1 or 2 for the better output, or tie" if both else "good or bad"
-            raise BadInput(f"Row {number} of {name} has the label “{row[label][:40]}”; write {cure}.")
+            raise BadInput(f"Row {number} of {name} has the label “{shorten(row[label], 40)}”; write {cure}.")
     if both and "0" in given and "2" not in given:
         raise BadInput(
             f"{name} has the label 0 but no 2, so 1 could mean either output; write 1 or 2, or tie."

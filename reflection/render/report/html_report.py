@@ -8,6 +8,7 @@ from reflection.core.run import Run
 from reflection.render import charts, html
 from reflection.render.report import facts
 from reflection.render.run import calls, overview, timeline
+from reflection.text.phrases import excerpt
 
 _DRAW = """
 const figure = JSON.parse(document.getElementById("figure").textContent);
@@ -22,7 +23,7 @@ def page(run: Run) -> str:
     scripts = [_plotly(), _DRAW] if scored else []
     allowed = " ".join(f"'sha256-{b64encode(sha256(code.encode()).digest()).decode()}'" for code in scripts)
     policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src {allowed or _NONE}"
-    title = " ".join(run.question.split())[:80]
+    title = excerpt(run.question, 80)
     return "\n".join(
         [
             '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',

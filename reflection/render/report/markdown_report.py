@@ -10,6 +10,7 @@ from reflection.core.verdict import Passage, Verdict
 from reflection.render import story
 from reflection.render.diff import diff
 from reflection.render.report import facts as report_facts
+from reflection.text.phrases import counted
 
 # The last three alternatives are what some renderers turn into a link or an emoji.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#]|@|:(?=[^\s\d])|(?<=www)\.", re.IGNORECASE)
@@ -42,7 +43,7 @@ def _blocks(run: Run) -> Iterator[str]:
         ("Score", story.score_change(run)),
         ("Confidence", run.confidence or "–"),
         ("Time", story.duration(run.seconds)),
-        ("Cost", f"{story.cost(usage.cost)}, {usage.tokens:,} tokens in {story.plural(usage.calls, 'call')}"),
+        ("Cost", f"{story.cost(usage.cost)}, {usage.tokens:,} tokens in {counted(usage.calls, 'call')}"),
         *(
             ("Note", note)
             for note in (run.error, story.why_doubt(run), *(n.text for n in run.all(Noted)))

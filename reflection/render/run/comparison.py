@@ -6,6 +6,7 @@ from typing import Any
 from reflection.core.run import Run
 from reflection.render import diff_html, html, story
 from reflection.render.diff import diff
+from reflection.text.phrases import counted
 
 _HEADINGS = ("", "Run A", "Run B")
 
@@ -46,7 +47,7 @@ def _outcome(run: Run) -> dict[str, str]:
         "Decision": run.review.outcome.capitalize() if run.review else waiting,
         "Drafts": str(len(run.drafts)) + (f", {inherited} inherited" if inherited else ""),
         "Time": story.duration(run.seconds),
-        "Cost": f"{story.cost(usage.cost)} · {usage.tokens:,} tokens · {story.plural(usage.calls, 'call')}",
+        "Cost": f"{story.cost(usage.cost)} · {usage.tokens:,} tokens · {counted(usage.calls, 'call')}",
     }
 
 

@@ -6,6 +6,7 @@ from reflection.core.events import ToolUsed
 from reflection.core.run import Run
 from reflection.core.verdict import Claim, Passage
 from reflection.render import html, story
+from reflection.text.phrases import counted
 
 _CLAIMS: dict[str, tuple[str, html.Tone]] = {
     "supported": ("✓", "good"),
@@ -54,7 +55,7 @@ def briefing(run: Run) -> str:
             if run.recipe.writer_passages
             else "that the writer was not given at first"
         )
-        summary = html.tag("summary", f"{story.plural(len(started.passages), 'passage')} {who}")
+        summary = html.tag("summary", f"{counted(len(started.passages), 'passage')} {who}")
         parts.append(html.tag("details", summary + "".join(map(passage, started.passages))))
     if started.lessons:
         parts.append(_listed("Lessons from earlier runs", (lesson.text for lesson in started.lessons)))

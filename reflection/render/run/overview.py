@@ -7,6 +7,7 @@ from reflection.core.journal import Live
 from reflection.core.run import Run
 from reflection.core.verdict import Verdict
 from reflection.render import html, story
+from reflection.text.phrases import counted
 
 _UNVERIFIED = "This pass rests only on the opinion of the built-in model, which is a weak judge."
 _DECISION_TONES: dict[str, html.Tone] = {"approved": "good", "overridden": "info", "rejected": "bad"}
@@ -37,7 +38,7 @@ def figures(run: Run, seconds: float | None = None) -> str:
                 (run.confidence or "–").capitalize(),
                 "needs a person" if run.needs_help else "by the critics",
             ),
-            ("Time", story.duration(seconds or run.seconds), story.plural(usage.calls, "model call")),
+            ("Time", story.duration(seconds or run.seconds), counted(usage.calls, "model call")),
             ("Cost", story.cost(usage.cost), f"{about}{usage.tokens:,} tokens"),
         ]
     )

@@ -9,6 +9,7 @@ from reflection.loop import feedback
 from reflection.render import html, story
 from reflection.render.diff import changed_words, diff, is_rewrite
 from reflection.render.run import evidence, overview, timeline
+from reflection.text.phrases import counted
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Slide:
 
 def slides(run: Run) -> list[Slide]:
     critics = _in_words([critic.name for critic in run.recipe.critics])
-    cap = story.plural(run.recipe.max_iterations, "draft")
+    cap = counted(run.recipe.max_iterations, "draft")
     opening = f"A question comes in. The writer gets up to {cap}, judged by {critics}."
     found = [
         Slide(opening, html.card(overview.question(run) + evidence.briefing(run), "rs-stack"), _up_to(run, 0))
@@ -58,9 +59,9 @@ def _written(run: Run, draft: Draft) -> str:
     heard = len(
         {finding.fix or finding.problem for _, _, finding in feedback.answered_by(run, draft.iteration)}
     )
-    did = f"takes out {story.plural(removed, 'word')} and puts in {added}"
+    did = f"takes out {counted(removed, 'word')} and puts in {added}"
     did = "writes the answer afresh" if is_rewrite(pieces) else did if removed or added else "changes no word"
-    return f"Given {story.plural(heard, 'finding')}, the writer {did}."
+    return f"Given {counted(heard, 'finding')}, the writer {did}."
 
 
 def _judged(run: Run, draft: Draft) -> str:

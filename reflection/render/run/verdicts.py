@@ -11,6 +11,7 @@ from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
 from reflection.render import html, story
 from reflection.render.run import evidence
+from reflection.text.phrases import counted
 from reflection.text.words import find_quote
 
 _TONES: dict[str, html.Tone] = {"passes": "good", "fails": "bad", "unscored": "warn"}
@@ -82,9 +83,7 @@ def _verdict(verdict: Verdict, name: str, numbers: Mapping[str, int]) -> str:
         fixes = {found.quote: found.fix for found in verdict.findings}
         findings = "".join(evidence.claim(claim, fixes.get(claim.quote, "")) for claim in verdict.claims)
     elif findings and (verdict.passed or verdict.observe):
-        remarks = html.small(
-            story.plural(len(verdict.findings), "remark") + ", not sent to the writer", "summary"
-        )
+        remarks = html.small(counted(len(verdict.findings), "remark") + ", not sent to the writer", "summary")
         findings = html.tag("details", remarks + findings)
     return html.tag("div", title + reason + findings, "rs-verdict")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reflection.documents import extract
 from reflection.errors import BadInput, NotFound
+from reflection.text.phrases import shorten
 
 EXAMPLE = "example:"
 MAX_FILES = 2000
@@ -50,7 +51,7 @@ def read(name: str, path: Path) -> bytes:
 def tidy(name: str) -> str:
     """A name that any database can hold and any screen can show, with its ending kept."""
     shown = "".join(char if char.isprintable() else " " if char.isspace() else "\ufffd" for char in name)
-    return shown if len(shown) <= 200 else f"{shown[:100]}…{shown[-99:]}"
+    return shorten(shown, 200, keep_end=True)
 
 
 def _existing(ref: str) -> Path | None:

@@ -7,6 +7,7 @@ from reflection.documents.index import Library
 from reflection.errors import BadInput
 from reflection.store import lessons
 from reflection.store.database import database
+from reflection.text.phrases import excerpt
 
 MAX_LESSON_CHARS = 500
 _GIVEN, _CONSIDERED = 3, 1000
@@ -15,7 +16,7 @@ _GIVEN, _CONSIDERED = 3, 1000
 def learn(run: Run) -> None:
     """Leave this run's lesson, if its recipe has lessons on and it has one to leave."""
     if run.recipe.lessons and (text := _lesson(run)):
-        stored = lessons.StoredLesson(run.id, run.recipe.name, _short(run.question, 300), text)
+        stored = lessons.StoredLesson(run.id, run.recipe.name, excerpt(run.question, 300), text)
         lessons.put(database(), stored)
 
 
@@ -27,14 +28,14 @@ def relearn(run: Run) -> None:
 
 
 def _lesson(run: Run) -> str | None:
-    about, review = f"For “{_short(run.question, 100)}”,", run.review
+    about, review = f"For “{excerpt(run.question, 100)}”,", run.review
     if review and review.decision in ("overridden", "rejected"):
-        why = f" Their note: {_short(review.note, 150)}" if review.note else ""
+        why = f" Their note: {excerpt(review.note, 150)}" if review.note else ""
         did = "wrote this instead:" if review.decision == "overridden" else "rejected:"
-        return f"{about} a reviewer {did} “{_short(review.text, 180)}”.{why}"
+        return f"{about} a reviewer {did} “{excerpt(review.text, 180)}”.{why}"
     findings = run.best_draft.open_findings if run.best_draft and not review else []
     advice = " ".join(dict.fromkeys(finding.fix or finding.problem for _, finding in findings))
-    return f"{about} no draft passed. {_short(advice, 350)}" if advice else None
+    return f"{about} no draft passed. {excerpt(advice, 350)}" if advice else None
 
 
 def relevant(recipe: str, question: str) -> tuple[Lesson, ...]:
@@ -64,8 +65,3 @@ def edit_lesson(run_id: str, text: str) -> None:
 
 def delete_lesson(run_id: str) -> None:
     lessons.delete(database(), run_id)
-
-
-def _short(text: str, limit: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= limit else text[: limit - 1] + "…"

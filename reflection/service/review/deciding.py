@@ -10,6 +10,7 @@ from reflection.service.runs.history import get_run
 from reflection.service.runs.start import clean_text
 from reflection.store import runs
 from reflection.store.database import database
+from reflection.text.phrases import shorten
 
 _TRIES = 20
 _DID = {
@@ -93,7 +94,7 @@ def last_decision(run: Run) -> str:
         return "Nobody has decided on this run."
     last = run.decisions[-1]
     did = _DID[last.outcome] if isinstance(last, Reviewed) else "undid a decision on this answer"
-    why = f" (“{last.note[:200]}”)" if last.note else ""
+    why = f" (“{shorten(last.note, 200)}”)" if last.note else ""
     return f"{last.reviewer or 'Somebody else'} {did} while you had it open{why}."
 
 

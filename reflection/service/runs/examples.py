@@ -11,6 +11,7 @@ from reflection.core.archive import from_archive
 from reflection.core.run import Run
 from reflection.errors import NotFound
 from reflection.recipes.recipe import Recipe
+from reflection.text.phrases import shorten
 
 _FOLDER = Path(__file__).parents[2] / "examples"
 
@@ -61,6 +62,6 @@ def recorded() -> list[Example]:
 def recording(name: str) -> Recording:
     example = next((example for example in recorded() if example.name == name), None)
     if example is None:
-        raise NotFound(f"There is no recording “{name[:40]}”; the Reflect page lists them.")
+        raise NotFound(f"There is no recording “{shorten(name, 40)}”; the Reflect page lists them.")
     given = json.loads(recording_path(name).read_text(encoding="utf-8"))
     return Recording(example, from_archive(given["run"]), given["tries"])

@@ -7,11 +7,12 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import Literal
 
+from reflection.text.phrases import shorten
 from reflection.tools.python.draft_code import code_for, global_names
 from reflection.tools.python.sandbox import Raised, Sandbox, sandbox
 from reflection.tools.python.sandbox_gaps import ignored_method, is_gap
 from reflection.tools.python.syntax import is_test, parse_python, syntax_problem, validate_asserts
-from reflection.tools.tool import in_thread, shorten
+from reflection.tools.tool import in_thread
 
 SECONDS: float = 30
 MAX_ENDLESS = 3

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, Literal
 
-from reflection.tools.tool import shorten
+from reflection.text.phrases import shorten
 
 if TYPE_CHECKING:
     from pydantic_monty import AsyncMontySession, CollectString, ResourceLimits

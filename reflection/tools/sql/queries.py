@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reflection.errors import BadInput
+from reflection.text.phrases import shorten
 from reflection.tools import settings
 from reflection.tools.sql.database import MAX_CELL_CHARS, MAX_ROWS, SECONDS, Database, Rows
 from reflection.tools.sql.sqlite import SQLite
-from reflection.tools.tool import Tool, ToolError, shorten, start_thread, text_tool
+from reflection.tools.tool import Tool, ToolError, start_thread, text_tool
 
 MAX_SAMPLED_TABLES = 12
 MAX_LISTED_TABLES = 100

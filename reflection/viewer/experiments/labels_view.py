@@ -6,8 +6,9 @@ import streamlit as st
 
 from reflection.lab.experiments import blind_labels
 from reflection.lab.experiments.cells import digest
-from reflection.render import html, story
+from reflection.render import html
 from reflection.store.experiments import Experiment
+from reflection.text.phrases import counted
 from reflection.viewer.shell import frame, identity
 
 _ONE, _TWO = "Good or bad", "A or B"
@@ -50,7 +51,7 @@ def show(experiment: Experiment) -> None:
             on_click=blind_labels.undo,
             args=(experiment.id, reviewer),
         )
-    count = story.plural(sum(label.choice != "skip" for label in mine), "label")
+    count = counted(sum(label.choice != "skip" for label in mine), "label")
     frame.small(
         f"You have given {count}. They count as a grade under Results, and for agreement on the Prompts page."
     )

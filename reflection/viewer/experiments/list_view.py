@@ -1,7 +1,5 @@
 """The experiments so far."""
 
-import math
-
 import streamlit as st
 
 from reflection.lab.experiments import findings
@@ -10,6 +8,7 @@ from reflection.store import experiments
 from reflection.store.database import database
 from reflection.store.experiments import Experiment
 from reflection.viewer.experiments.setup_view import PAGE
+from reflection.viewer.widgets.paging import page_of
 from reflection.viewer.widgets.run_list import local_time
 
 _PAGE_SIZE = 10
@@ -18,12 +17,11 @@ _TONES: dict[str, html.Tone] = {"running": "info", "done": "good", "capped": "wa
 
 def show() -> None:
     db = database()
-    if not (pages := math.ceil(experiments.count(db) / _PAGE_SIZE)):
+    if not (total := experiments.count(db)):
         return
     st.subheader("Earlier experiments", anchor=False)
     listed = st.container(gap="xsmall")
-    page = st.pagination(pages, key=f"experiments-of-{pages}") if pages > 1 else 1
-    for experiment in experiments.newest(db, _PAGE_SIZE, (page - 1) * _PAGE_SIZE):
+    for experiment in experiments.newest(db, _PAGE_SIZE, page_of(total, _PAGE_SIZE, "experiments").start):
         with listed.container(border=True, horizontal=True, vertical_alignment="center"):
             st.html(html.bold(experiment.name) + status(experiment))
             st.page_link(

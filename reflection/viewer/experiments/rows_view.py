@@ -1,7 +1,6 @@
 """An experiment's rows against its arms. Each cell opens its run."""
 
 import json
-import math
 from collections.abc import Callable
 
 import streamlit as st
@@ -14,7 +13,9 @@ from reflection.store import experiment_rows
 from reflection.store.database import database
 from reflection.store.experiment_rows import StoredCell
 from reflection.store.experiments import Experiment
+from reflection.text.phrases import excerpt
 from reflection.viewer.shell import frame
+from reflection.viewer.widgets.paging import page_of
 
 _PAGE_SIZE = 15
 _EXCERPT_CHARS = 140
@@ -31,9 +32,8 @@ def show(experiment: Experiment) -> None:
     if not numbers:
         frame.small("No row is like that." if only else "Rows appear here as they finish.")
         return
-    grid, pages = st.container(), math.ceil(len(numbers) / _PAGE_SIZE)
-    page = st.pagination(pages, key=f"rows-{experiment.id}-{only}-{pages}") if pages > 1 else 1
-    numbers = numbers[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+    grid = st.container()
+    numbers = numbers[page_of(len(numbers), _PAGE_SIZE, f"rows-{experiment.id}-{only}")]
     data, arms = experiment_rows.data(db, experiment.id, numbers), plan.arms
     rows = [
         [
@@ -80,5 +80,4 @@ def _cell(stored: StoredCell, *, rates: bool) -> str:
 
 def _excerpt(text: str) -> str:
     """Both ends, as a result tends to come last."""
-    text, half = " ".join(text.split()), _EXCERPT_CHARS // 2
-    return text if len(text) <= _EXCERPT_CHARS else f"{text[:half]} … {text[-half:]}"
+    return excerpt(text, _EXCERPT_CHARS, keep_end=True)

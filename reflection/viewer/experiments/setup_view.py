@@ -22,8 +22,8 @@ from reflection.lab.experiments.plan import (
 )
 from reflection.lab.experiments.samples import SAMPLES
 from reflection.recipes.recipe import Recipe
-from reflection.render import story
 from reflection.service.recipes import DEFAULT, named_recipe, recipe_names
+from reflection.text.phrases import counted
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import dataset_picker, model_picker
 
@@ -95,7 +95,7 @@ def _questions() -> tuple[list[Row], str] | None:
     table, _, name = uploaded
     rows = datasets.questions(*uploaded)
     if left_out := len(table.rows) - len(rows):
-        frame.notice(f"Left out for having no question: {story.plural(left_out, 'row')}.", "warn")
+        frame.notice(f"Left out for having no question: {counted(left_out, 'row')}.", "warn")
     return rows, name
 
 
@@ -118,7 +118,7 @@ def _start(name: str, plan: Plan, rows: Sequence[Row]) -> None:
         identity.require_allowed(recipe)
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Start", type="primary", icon=":material/science:", width=130)
-        size = f"{story.plural(len(rows), 'row')}, {story.plural(len(plan.shown), 'arm')}."
+        size = f"{counted(len(rows), 'row')}, {counted(len(plan.shown), 'arm')}."
         frame.small(f"{size} {findings.forecast_note(forecast(plan, rows))}")
     frame.small(findings.grade_note(plan))
     for caution in findings.cautions(plan):

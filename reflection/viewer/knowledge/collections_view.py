@@ -5,10 +5,12 @@ import math
 import streamlit as st
 
 from reflection.core.verdict import Passage
-from reflection.render import html, story
+from reflection.render import html
 from reflection.service.knowledge import collections
 from reflection.store.knowledge import Entry
+from reflection.text.phrases import counted
 from reflection.viewer.shell import frame
+from reflection.viewer.widgets.paging import page_of
 
 PAGE_SIZE = 10
 _PICKED = "collection"
@@ -88,7 +90,7 @@ def _upload(collection: str) -> None:
         st.rerun()
     about, added, problems = st.session_state.get(_OUTCOME, (None, 0, []))
     if about == collection:
-        done = html.notice(f"Added {story.plural(added, 'file')}.", "good") if added else ""
+        done = html.notice(f"Added {counted(added, 'file')}.", "good") if added else ""
         st.html(done + "".join(html.notice(problem, "warn") for problem in problems))
     else:
         st.session_state.pop(_OUTCOME, None)
@@ -96,14 +98,10 @@ def _upload(collection: str) -> None:
 
 def _list(collection: str, entries: list[Entry]) -> None:
     rows = st.container(gap="xsmall")
-    pages = math.ceil(len(entries) / PAGE_SIZE)
-    page = st.pagination(pages, key=f"files-page-of-{pages}") if pages > 1 else 1
-    for entry in entries[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
+    for entry in entries[page_of(len(entries), PAGE_SIZE, "files")]:
         with rows.container(border=True, horizontal=True, vertical_alignment="center"):
             holds = (
-                story.plural(entry.passage_count, "passage")
-                if entry.passage_count
-                else "data for the SQL tool"
+                counted(entry.passage_count, "passage") if entry.passage_count else "data for the SQL tool"
             )
             st.html(html.row(html.bold(entry.name), html.small(f"{holds} · {_size(entry.size)}")))
             if st.button(
@@ -125,7 +123,7 @@ def _try_search(collection: str, entries: list[Entry]) -> None:
     if not total:
         frame.small("Add a document, then see here which passages a question finds.")
     elif not query.strip():
-        frame.small(f"See which of the {story.plural(total, 'passage')} a question finds.")
+        frame.small(f"See which of the {counted(total, 'passage')} a question finds.")
     else:
         with st.spinner("Indexing…"):
             found = collections.open_collection(collection).search(query)

@@ -1,11 +1,10 @@
 """Reading, editing and deleting lessons."""
 
-import math
-
 import streamlit as st
 
 from reflection.service.knowledge import lessons
 from reflection.viewer.shell import frame
+from reflection.viewer.widgets.paging import page_of
 
 _PAGE_SIZE = 10
 
@@ -19,9 +18,8 @@ def show() -> None:
         )
         return
     found = lessons.list_lessons(st.selectbox("Lessons of the recipe", recipes))
-    rows, pages = st.container(), math.ceil(len(found) / _PAGE_SIZE)
-    page = st.pagination(pages, key=f"lessons-of-{pages}") if pages > 1 else 1
-    for lesson in found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]:
+    rows = st.container()
+    for lesson in found[page_of(len(found), _PAGE_SIZE, "lessons")]:
         with rows.form(f"lesson-{lesson.run_id}"), frame.errors_shown():
             text = st.text_area("Lesson", lesson.text, height="content", key=f"lesson-text-{lesson.run_id}")
             with st.container(horizontal=True, vertical_alignment="center"):

@@ -11,6 +11,7 @@ from reflection.models.endpoints import BUILT_IN, ENVIRONMENT, Endpoint, Price
 from reflection.render import html, story
 from reflection.render.run import overview
 from reflection.service import connections
+from reflection.text.phrases import counted
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import model_picker
 
@@ -87,7 +88,7 @@ def _remote(endpoint: Endpoint) -> None:
         _save(endpoint, model=model)
     if listed is not None:
         frame.small(
-            f"It lists {story.plural(len(listed), 'model')}: {', '.join(listed[:8])}{' …' * (len(listed) > 8)}"
+            f"It lists {counted(len(listed), 'model')}: {', '.join(listed[:8])}{' …' * (len(listed) > 8)}"
         )
     with (
         st.expander("Key, prices and limits", type="compact"),

@@ -6,7 +6,8 @@ from reflection.lab.tuning import sources, trials
 from reflection.lab.tuning.agreement import Agreement, Outcomes, agreement, compare, span
 from reflection.lab.tuning.sources import Labelled, Labels, Pair
 from reflection.lab.tuning.trials import Trial
-from reflection.render import html, story
+from reflection.render import html
+from reflection.text.phrases import counted
 from reflection.viewer.prompts import marks_view
 from reflection.viewer.prompts import trial_parts as parts
 from reflection.viewer.prompts.trial_parts import About
@@ -75,7 +76,7 @@ def _results(trial: Trial) -> None:
     if labels.pairs:
         frame.small(_OF_PAIRS)
     if labels.skipped:
-        frame.small(f"Skipped for an empty cell or a tie: {story.plural(labels.skipped, 'row')}.")
+        frame.small(f"Skipped for an empty cell or a tie: {counted(labels.skipped, 'row')}.")
     _disagreements(new, outcomes, trial.id)
 
 

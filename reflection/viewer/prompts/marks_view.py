@@ -5,9 +5,10 @@ from collections import Counter
 import streamlit as st
 
 from reflection.lab.tuning.trials import Sample
-from reflection.render import html, story
+from reflection.render import html
 from reflection.render.run import verdicts
 from reflection.service.review.review_labels import VerdictMark, verdict_marks
+from reflection.text.phrases import counted
 from reflection.viewer.prompts import trial_parts as parts
 
 _NEWEST = 500
@@ -17,7 +18,7 @@ def show() -> None:
     if not (marks := verdict_marks(_NEWEST)):
         return
     wrong = [mark for mark in marks if not mark.right]
-    with st.expander(f"Reviewers marked {len(wrong):,} of {story.plural(len(marks), 'verdict')} wrong"):
+    with st.expander(f"Reviewers marked {len(wrong):,} of {counted(len(marks), 'verdict')} wrong"):
         totals, faults = Counter(map(_judge, marks)), Counter(map(_judge, wrong))
         rows = (
             [html.escape(judge), f"{totals[judge] - faults[judge]:,}", f"{faults[judge]:,}"]

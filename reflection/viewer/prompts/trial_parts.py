@@ -1,6 +1,5 @@
 """What the views that run a trial share: their inputs, the start, the progress, and verdicts as cards."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -14,9 +13,11 @@ from reflection.render import html, story
 from reflection.render.run import verdicts
 from reflection.service import recipes
 from reflection.tables import Columns, Table
+from reflection.text.phrases import counted
 from reflection.viewer.prompts.version_picker import Bench
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import dataset_picker
+from reflection.viewer.widgets.paging import page_of
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.5
@@ -103,8 +104,8 @@ def offer(view: str, label: str, trial: Trial) -> None:
             disabled=busy,
             key=f"{view}-after-{last and last.id}",
         )
-        size = story.plural(len(trial.samples), "answer")
-        frame.small(f"{size}, about {story.plural(trial.most_calls, 'model call')}. No run is stored.")
+        size = counted(len(trial.samples), "answer")
+        frame.small(f"{size}, about {counted(trial.most_calls, 'model call')}. No run is stored.")
     if clicked and not busy:
         trial.start()
         st.session_state[f"{view}-trial"] = trial.id
@@ -127,11 +128,11 @@ def follow(view: str, draw: Callable[[Trial], None]) -> None:
     if trial.done:
         draw(trial)
     if any((apart := trials.left_out(outcomes)).values()):
-        counts = f"{apart['unscored']:,} unscored and {story.plural(apart['errors'], 'error')}"
+        counts = f"{apart['unscored']:,} unscored and {counted(apart['errors'], 'error')}"
         frame.notice(f"Counted apart, as neither a pass nor a fail: {counts}. {problem}", "warn")
     usage, who = trial.usage, " and ".join(dict.fromkeys(trial.about.titles))
     frame.small(
-        f"{who} · {story.plural(usage.calls, 'call')}, {usage.tokens:,} tokens, cost {story.cost(usage.cost)}"
+        f"{who} · {counted(usage.calls, 'call')}, {usage.tokens:,} tokens, cost {story.cost(usage.cost)}"
     )
 
 
@@ -150,9 +151,7 @@ def headline(text: str) -> None:
 
 def paged(items: Sequence[T], card: Callable[[T], str], key: str) -> None:
     place = st.container()
-    pages = math.ceil(len(items) / _PAGE_SIZE)
-    page = st.pagination(pages, key=f"{key}-{pages}") if pages > 1 else 1
-    shown = items[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+    shown = items[page_of(len(items), _PAGE_SIZE, key)]
     place.html(
         html.tag("div", "".join(html.card(card(item), "rs-stack") for item in shown), "rs-stack rs-trial")
     )

@@ -5,8 +5,9 @@ import streamlit as st
 from reflection.lab.tuning import readings, sources, trials
 from reflection.lab.tuning.agreement import percent
 from reflection.lab.tuning.trials import Outcome, Sample, Trial
-from reflection.render import diff_html, html, story
+from reflection.render import diff_html, html
 from reflection.render.diff import diff
+from reflection.text.phrases import counted
 from reflection.viewer.prompts import trial_parts as parts
 from reflection.viewer.prompts.trial_parts import About
 from reflection.viewer.prompts.version_picker import Bench
@@ -80,13 +81,13 @@ def _verdicts(trial: Trial) -> None:
         titles, rows = [_RECORD, *titles], [(sample, [Outcome(sample.judged), *new]) for sample, new in rows]
     if len(titles) == 1:
         decided = [outcome for _, [outcome] in rows if outcome.decided]
-        parts.headline(f"Passing: {sum(o.passed for o in decided)} of {story.plural(len(decided), 'draft')}.")
+        parts.headline(f"Passing: {sum(o.passed for o in decided)} of {counted(len(decided), 'draft')}.")
     else:
         rows.sort(key=lambda row: readings.change(*row[1]), reverse=True)
         both = [(old.passed, new.passed) for _, (old, new) in rows if old.decided and new.decided]
         gained, lost = both.count((False, True)), both.count((True, False))
         parts.headline(
-            f"The decision changed on {gained + lost} of {story.plural(len(both), 'draft')}: "
+            f"The decision changed on {gained + lost} of {counted(len(both), 'draft')}: "
             f"{gained} now passing, {lost} now failing."
         )
 
@@ -131,9 +132,7 @@ def _revisions(trial: Trial) -> None:
 
 def _stability(trial: Trial) -> None:
     found = readings.stability(list(trial.results.values()))
-    parts.headline(
-        f"The same decision every time on {found.steady} of {story.plural(found.drafts, 'draft')}."
-    )
+    parts.headline(f"The same decision every time on {found.steady} of {counted(found.drafts, 'draft')}.")
     if found.drafts:
         frame.small(
             f"That is {percent(found.share)}, at 95%. "

@@ -7,12 +7,13 @@ import streamlit as st
 
 from reflection.lab.tuning import prompts_in_use
 from reflection.recipes.recipe import Recipe, decode_text
-from reflection.render import diff_html, html, story
+from reflection.render import diff_html, html
 from reflection.render.diff import diff
 from reflection.service import recipes
 from reflection.service.runs import history
 from reflection.store.listing import Filter
 from reflection.store.saved_recipes import Saved
+from reflection.text.phrases import counted
 from reflection.viewer.experiments import setup_view
 from reflection.viewer.prompts import version_picker
 from reflection.viewer.prompts.version_picker import Bench
@@ -116,5 +117,5 @@ def _row(saved: Saved, is_open: bool) -> list[str]:
         html.row(html.bold(str(saved.version)), html.chip("open", "info") if is_open else ""),
         html.plain(saved.note),
         html.small(" · ".join(filter(None, [run_list.local_time(saved.saved_at), saved.author]))),
-        html.small(story.plural(runs, "run")),
+        html.small(counted(runs, "run")),
     ]

@@ -10,6 +10,7 @@ from reflection.service.runs import background
 from reflection.service.runs.estimate import estimate
 from reflection.service.runs.examples import examples, recorded
 from reflection.service.runs.start import new_run
+from reflection.text.phrases import counted
 from reflection.viewer.recipe_form import critic_picker, evidence_picker, form_state, settings
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import model_picker
@@ -115,7 +116,7 @@ def _start(question: str, recipe: Recipe, draft: str | None) -> None:
         )
         frame.small(
             f"If it takes every draft, roughly: {story.duration(max(10, round(guess.seconds, -1)))}, "
-            f"{story.plural(guess.calls, 'call')}, {round(guess.tokens, -2):,} tokens, {price}."
+            f"{counted(guess.calls, 'call')}, {round(guess.tokens, -2):,} tokens, {price}."
         )
     if clicked:
         st.query_params["run"] = background.launch(new_run(question, recipe, draft=draft, app=True))

@@ -7,6 +7,7 @@ from reflection.recipes.recipe import MAX_ITERATIONS
 from reflection.render import story
 from reflection.service.recipes import recipe_names
 from reflection.service.runs import follow_up
+from reflection.text.phrases import counted
 from reflection.viewer.shell import frame
 
 _SAME = ""
@@ -51,7 +52,7 @@ def fork(run: Run) -> None:
 @st.dialog("More iterations")
 def more_iterations(run: Run) -> None:
     frame.small(
-        f"A new run goes on after this one's {story.plural(len(run.drafts), 'draft')}, and pays only for new calls."
+        f"A new run goes on after this one's {counted(len(run.drafts), 'draft')}, and pays only for new calls."
     )
     more = st.number_input("More drafts, at most", 1, MAX_ITERATIONS - 1, 2)
     if len(run.drafts) + more > MAX_ITERATIONS:

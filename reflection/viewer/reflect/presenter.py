@@ -9,6 +9,7 @@ from reflection.core.run import Run
 from reflection.render import html, story
 from reflection.render.run.slides import Slide, slides
 from reflection.service.runs import examples
+from reflection.text.phrases import excerpt
 from reflection.viewer.recipe_form import form_state
 from reflection.viewer.shell import frame
 from reflection.viewer.widgets import score_chart
@@ -33,7 +34,7 @@ def _try(example: examples.Example) -> None:
 
 
 def present(run: Run) -> None:
-    frame.small(" ".join(run.question.split())[:200])
+    frame.small(excerpt(run.question, 200))
     with _show(run):
         st.button(
             "Close", icon=":material/close:", on_click=st.query_params.from_dict, args=({"run": run.id},)

@@ -12,7 +12,8 @@ from reflection.render.run import review
 from reflection.service.review import decision_record
 from reflection.service.review.send_back import take_back
 from reflection.tables import spreadsheets
-from reflection.viewer.review.desk_state import desk, go_to_queue, short
+from reflection.text.phrases import excerpt
+from reflection.viewer.review.desk_state import desk, go_to_queue
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets.run_list import local_time
 
@@ -81,11 +82,11 @@ def _row(run: Run) -> None:
     for event in reversed(run.decisions):
         outcome = event.outcome if isinstance(event, Reviewed) else "undone"
         chip = html.chip(outcome.capitalize(), review.TONES[outcome] if event is run.review else "plain")
-        facts = filter(None, [event.reviewer, local_time(event.at), short(event.note, 300)])
+        facts = filter(None, [event.reviewer, local_time(event.at), excerpt(event.note, 300)])
         lines.append(html.row(chip, html.small(" · ".join(facts))))
     seen = len(run.decisions)
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.html(html.bold(short(run.question, 140)) + "".join(lines))
+        st.html(html.bold(excerpt(run.question, 140)) + "".join(lines))
         st.button(
             "Open", key=f"open-{run.id}", type="tertiary", on_click=go_to_queue, kwargs={"run_id": run.id}
         )

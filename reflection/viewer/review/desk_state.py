@@ -13,6 +13,7 @@ from reflection.service.review import review_queue
 from reflection.service.review.deciding import review
 from reflection.service.review.send_back import send_back, take_back
 from reflection.service.runs import background, history
+from reflection.text.phrases import excerpt
 from reflection.viewer.shell import identity
 
 VIEW, UPLOAD = "review-view", "review-upload"
@@ -101,7 +102,7 @@ class Desk:
             return
         assert run.review
         self.decided.append((run.id, len(run.decisions)))
-        self.last = f"{run.review.outcome.capitalize()}: {short(run.question)}"
+        self.last = f"{run.review.outcome.capitalize()}: {excerpt(run.question, 70)}"
         self.leave()
 
     def undo(self) -> None:
@@ -136,8 +137,3 @@ def go_to_queue(*, upload: str | None = None, run_id: str | None = None) -> None
     desk().leave()
     if run_id:
         desk().press(desk().turn, lambda: desk().open(run_id))
-
-
-def short(text: str, limit: int = 70) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -1,6 +1,5 @@
 """Uploading a file for review, following it, and getting it back."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
@@ -15,9 +14,11 @@ from reflection.service import recipes
 from reflection.service.runs.estimate import estimate
 from reflection.store.uploads import Progress, Upload
 from reflection.tables import spreadsheets
+from reflection.text.phrases import counted
 from reflection.viewer.review.desk_state import go_to_queue
 from reflection.viewer.shell import frame
 from reflection.viewer.widgets import dataset_picker
+from reflection.viewer.widgets.paging import page_of
 from reflection.viewer.widgets.run_list import local_time
 
 _PAGE_SIZE, _PROBLEMS_SHOWN, _POLL_SECONDS = 5, 5, 1
@@ -35,10 +36,9 @@ def show() -> None:
         return
     st.subheader("Uploads", anchor=False)
     cards = st.container()
-    pages = math.ceil(total / _PAGE_SIZE)
-    page = st.pagination(pages, key=f"uploads-of-{pages}") if pages > 1 else 1
+    page = page_of(total, _PAGE_SIZE, "uploads")
     with cards:
-        for upload in uploads.newest(_PAGE_SIZE, (page - 1) * _PAGE_SIZE):
+        for upload in uploads.newest(_PAGE_SIZE, page.start):
             _card(upload)
 
 
@@ -60,7 +60,7 @@ def _new() -> None:
             "Only judge the existing answers", help="Nothing is revised. A row with no answer gets one draft."
         )
     with st.container(horizontal=True, vertical_alignment="center"):
-        clicked = st.button(f"Run {story.plural(len(table.rows), 'row')}", type="primary")
+        clicked = st.button(f"Run {counted(len(table.rows), 'row')}", type="primary")
         first = table.rows[0].get(columns.question, "") if table.rows else ""
         frame.small(_price(first, recipe.replace(max_iterations=1 if judge_only else None), len(table.rows)))
     if clicked:
@@ -82,7 +82,7 @@ def _price(question: str, recipe: Recipe, rows: int) -> str:
 def _card(upload: Upload) -> None:
     progress = uploads.progress(upload.id)
     with st.container(border=True):
-        facts = [story.plural(upload.row_count, "row"), upload.recipe, local_time(upload.created_at)]
+        facts = [counted(upload.row_count, "row"), upload.recipe, local_time(upload.created_at)]
         st.html(html.row(html.bold(upload.name), html.small(" · ".join(facts))))
         with st.container():
             if progress.running:
@@ -91,9 +91,7 @@ def _card(upload: Upload) -> None:
                 st.html(_counts(progress))
         if left_out := uploads.left_out(upload.id):
             told = " ".join(f"Row {row.number}: {row.problem}" for row in left_out[:_PROBLEMS_SHOWN])
-            frame.notice(
-                f"{story.plural(len(left_out), 'row')} not run, but kept in the export. {told}", "warn"
-            )
+            frame.notice(f"{counted(len(left_out), 'row')} not run, but kept in the export. {told}", "warn")
         with st.container(horizontal=True, vertical_alignment="center", key=f"upload-{upload.id}"):
             _actions(upload, progress)
 

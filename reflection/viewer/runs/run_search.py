@@ -11,6 +11,7 @@ from reflection.render import story
 from reflection.service.runs import history, transfer
 from reflection.store import listing
 from reflection.store.listing import Filter
+from reflection.text.phrases import counted
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import run_list
 
@@ -77,7 +78,7 @@ def results(only: Filter, compare_with: str | None = None) -> None:
     total = history.count_runs(only)
     narrowed = only != Filter(experiments=only.experiments)
     with st.container(horizontal=True, vertical_alignment="center"):
-        frame.small(" · ".join([story.plural(total, "run"), *_in_words(only)]))
+        frame.small(" · ".join([counted(total, "run"), *_in_words(only)]))
         if narrowed:
             st.button("Clear", icon=":material/close:", type="tertiary", on_click=_clear)
     if total:

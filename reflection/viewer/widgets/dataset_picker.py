@@ -6,10 +6,10 @@ from dataclasses import replace
 import streamlit as st
 
 from reflection import tables
-from reflection.checks import counted
 from reflection.errors import BadInput
 from reflection.render import html
 from reflection.tables import Columns, Table
+from reflection.text.phrases import counted, shorten
 from reflection.viewer.shell import frame
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARS = 5, 8, 160
@@ -53,14 +53,13 @@ def upload(
 
 def preview(table: Table) -> None:
     columns = table.columns[:_PREVIEW_COLUMNS]
-    rows = [[html.plain(_short(row[column])) for column in columns] for row in table.rows[:_PREVIEW_ROWS]]
+    rows = [
+        [html.plain(shorten(row[column], _PREVIEW_CHARS)) for column in columns]
+        for row in table.rows[:_PREVIEW_ROWS]
+    ]
     size = f"{counted(len(table.rows), 'row')}, {counted(len(table.columns), 'column')}."
     shown = f" The first {_PREVIEW_ROWS} rows:" if len(table.rows) > _PREVIEW_ROWS else ""
     st.html(html.small(size + shown, "p") + html.tag("div", html.table(columns, rows), "rs-wide"))
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _PREVIEW_CHARS else text[: _PREVIEW_CHARS - 1] + "…"
 
 
 def _choose_columns(table: Table, key: str, roles: Sequence[str]) -> Columns | None:

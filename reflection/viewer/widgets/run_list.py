@@ -1,6 +1,5 @@
 """A paged list of runs."""
 
-import math
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, timezone
 
@@ -8,7 +7,9 @@ import streamlit as st
 
 from reflection.render import html, story
 from reflection.store.listing import Summary
+from reflection.text.phrases import counted, shorten
 from reflection.viewer.shell import frame
+from reflection.viewer.widgets.paging import page_of
 
 PAGE_SIZE = 20
 RUNS_PAGE = "pages/runs.py"
@@ -20,9 +21,7 @@ def show(
 ) -> None:
     """Another `key` starts again at the first page."""
     rows = st.container(gap="xsmall")
-    pages = math.ceil(total / PAGE_SIZE)
-    page = st.pagination(pages, key=f"page-of-{pages}-{hash(key)}") if pages > 1 else 1
-    for run in fetch(PAGE_SIZE, (page - 1) * PAGE_SIZE):
+    for run in fetch(PAGE_SIZE, page_of(total, PAGE_SIZE, f"runs-{hash(key)}").start):
         with rows.container(border=True, horizontal=True, vertical_alignment="center"):
             st.html(_row(run))
             if compare_with:
@@ -57,11 +56,11 @@ def _row(run: Summary) -> str:
         local_time(run.created_at),
         run.recipe,
         story.model_name(run.model),
-        story.plural(run.iterations, "draft"),
+        counted(run.iterations, "draft"),
         "" if run.score is None else f"score {story.score(run.score)}",
         f"{run.confidence} confidence" if run.confidence else "",
     ]
-    return html.bold(question if len(question) <= 140 else question[:140] + "…") + html.row(
+    return html.bold(shorten(question, 140)) + html.row(
         html.chip(story.STOP_LABELS[run.stop_reason], tone)
         if run.stop_reason
         else html.chip("Running", "info"),
