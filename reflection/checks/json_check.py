@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import regex
 
 from reflection.core.verdict import Finding
+from reflection.text.encoding import storable
 from reflection.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def _refuse(constant: str) -> NoReturn:
 
 
 def _dump(value: object, limit: int = 300) -> str:
-    text = json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()
+    text = storable(json.dumps(value, ensure_ascii=False))
     return shorten(text, limit)
 
 

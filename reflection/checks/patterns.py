@@ -1,6 +1,7 @@
 """Regular expressions and JSON schemas as the values of checks: valid, and of a size that is safe to run."""
 
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,9 @@ import regex
 
 from reflection.checks.values import quoted
 from reflection.errors import BadInput
+from reflection.text.encoding import read_file
 
+MAX_SCHEMA_BYTES = 1_000_000
 MAX_PATTERN_CHARS = 5_000
 MAX_PATTERN_REPEATS = 100_000
 
@@ -112,9 +115,4 @@ def schema_from_flag(text: str) -> object:
     text = text.strip()
     if text.lower() in ("", "true", "false") or text.startswith(("{", "[")):
         return text or True
-    try:
-        return Path(text).expanduser().read_text(encoding="utf-8-sig")
-    except (OSError, ValueError, RuntimeError) as error:
-        raise BadInput(
-            f"The schema file {quoted(text)} can't be read; give the path of a UTF-8 JSON file."
-        ) from error
+    return read_file(Path(os.path.expanduser(text)), MAX_SCHEMA_BYTES)  # noqa: PTH111 - Path raises on an unknown user

@@ -37,6 +37,7 @@ def ask(
     """Answer a question, showing each draft, critique and diff as it comes."""
     from reflection.checks import parse_check
     from reflection.service.runs.start import execute, new_run, recipe_from_arguments
+    from reflection.text.encoding import decode
 
     settings, keys = recipe_from_arguments(
         recipe,
@@ -54,7 +55,7 @@ def ask(
             critique_prompt=critique_prompt, refine_prompt=refine_prompt, writer_prompt=writer_prompt
         ),
     )
-    question = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if question == "-" else question
+    question = decode(sys.stdin.buffer.read(), "Standard input").text if question == "-" else question
     run = new_run(question, settings, draft=draft, own_key=bool(keys), store=store)
     _follow(lambda watch: execute(run, "cli" if store else None, keys, watch), as_json)
 

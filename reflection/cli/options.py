@@ -44,9 +44,10 @@ def split(names: str | None) -> list[str] | None:
 
 
 def prompt_files(**paths: Path | None) -> dict[str, str]:
-    from reflection.recipes.recipe import read_text_file
+    from reflection.recipes.recipe import MAX_FILE_BYTES
+    from reflection.text.encoding import read_file
 
-    return {name: read_text_file(path) for name, path in paths.items() if path}
+    return {name: read_file(path, MAX_FILE_BYTES) for name, path in paths.items() if path}
 
 
 def print_json(value: Any) -> None:

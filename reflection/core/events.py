@@ -9,6 +9,7 @@ from pydantic import Field, TypeAdapter
 
 from reflection.core.verdict import Data, Passage, StoredFile, Verdict
 from reflection.recipes.recipe import Recipe
+from reflection.text.encoding import storable
 
 Message = dict[str, Any]
 Decision = Literal["approved", "overridden", "rejected"]
@@ -106,7 +107,7 @@ class ToolUsed(BaseEvent):
             [value] = json.loads(self.arguments).values()
         except (ValueError, AttributeError, RecursionError):
             return self.arguments
-        return str(value).encode(errors="replace").decode()
+        return storable(str(value))
 
 
 class Listed(BaseEvent):

@@ -10,7 +10,7 @@ from reflection.documents import passages
 from reflection.documents.formats import pdf, plain
 from reflection.documents.passages import Block
 from reflection.errors import BadInput
-from reflection.text.decoding import decode
+from reflection.text.encoding import decode
 
 MAX_BYTES = 50 * 2**20
 MAX_CHARACTERS = 20_000_000
@@ -79,7 +79,7 @@ def _blocks(name: str, data: bytes, on_progress: Callable[[float], None]) -> Ite
 
     if kind == "word":
         return word.blocks(name, data)
-    text = decode(data, name)
+    text = decode(data, name).text
     _check_length(name, len(text))
     if kind == "text":
         return plain.blocks(text)

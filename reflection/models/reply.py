@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+from reflection.text.encoding import storable
 from reflection.text.words import strip_reasoning
 
 
@@ -55,15 +56,15 @@ class Reply:
 
     def split(self) -> tuple[str, str]:
         """The reply, and the reasoning that led to it."""
-        text, inline = strip_reasoning(_well_formed(self.content))
-        return text, _well_formed(self.reasoning) + inline
+        text, inline = strip_reasoning(storable(self.content))
+        return text, storable(self.reasoning) + inline
 
 
 def _first_odds(logprobs: Any) -> dict[str, float]:
     """The probability of each rival for the first token that has a letter. Any other shape gives none."""
     try:
         first = next(entry for entry in logprobs["content"] if any(map(str.isalpha, entry["token"])))
-        rivals = ((_well_formed(top["token"]), float(top["logprob"])) for top in first["top_logprobs"])
+        rivals = ((storable(top["token"]), float(top["logprob"])) for top in first["top_logprobs"])
         return {token: math.exp(log) for token, log in rivals if log <= 0}
     except (TypeError, KeyError, ValueError, AttributeError, StopIteration):
         return {}
@@ -73,8 +74,3 @@ def _text_of(part: Any) -> str:
     if isinstance(part, list):
         return "".join(map(_text_of, part))
     return _text_of(part.get("text")) if isinstance(part, dict) else str(part or "")
-
-
-def _well_formed(text: str) -> str:
-    """Joins a surrogate pair that came in two chunks, and replaces a lone half."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -90,4 +90,4 @@ async def _run(caller: Caller, name: str, arguments: str) -> tuple[bool, str]:
     if not isinstance(given, dict):
         return False, "The arguments are not a JSON object."
     result = await tools[name].call(given)
-    return result.ok, result.text.encode(errors="replace").decode()
+    return result.ok, result.text

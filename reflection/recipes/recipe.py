@@ -21,10 +21,12 @@ from reflection.recipes.critic_settings import (
     ToolRef,
     name_critics,
 )
+from reflection.text.encoding import decode, read_file
 
 FORMAT = 1
 MAX_ITERATIONS = 10
 MAX_RECIPE_CHARS = 1_000_000
+MAX_FILE_BYTES = 4 * MAX_RECIPE_CHARS
 
 
 def _as_texts(given: Any) -> Any:
@@ -162,7 +164,11 @@ class Recipe(Settings):
 
     @classmethod
     def load(cls, path: str | Path) -> "Recipe":
-        return cls.from_yaml(read_text_file(Path(path)), Path(path).stem)
+        return cls.from_yaml(read_file(Path(path), MAX_FILE_BYTES), Path(path).stem)
+
+    @classmethod
+    def from_upload(cls, data: bytes, name: str) -> "Recipe":
+        return cls.from_yaml(decode(data, name).text, Path(name).stem)
 
     def save(self, path: str | Path) -> None:
         if self.holds_functions:
@@ -170,25 +176,6 @@ class Recipe(Settings):
                 "A recipe with Python functions can't be saved; pass them as checks= or tools= instead."
             )
         Path(path).write_text(self.to_yaml(), encoding="utf-8")
-
-
-def read_text_file(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return decode_text(file.read(4 * MAX_RECIPE_CHARS + 1), str(path))
-    except OSError as error:
-        raise BadInput(f"{path} can't be read ({error.strerror}); check the path.") from None
-
-
-def decode_text(data: bytes, name: str) -> str:
-    """A recipe or prompt file, as any common editor saves it."""
-    if len(data) > 4 * MAX_RECIPE_CHARS:
-        raise BadInput(f"{name} is over {4 * MAX_RECIPE_CHARS:,} bytes; give a smaller file.")
-    try:
-        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        return data.decode(encoding).replace("\r\n", "\n")
-    except UnicodeDecodeError:
-        raise BadInput(f"{name} is not UTF-8 text; save it as UTF-8.") from None
 
 
 def _expand_shorthand(settings: dict[str, Any]) -> dict[str, Any]:

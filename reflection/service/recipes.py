@@ -8,6 +8,7 @@ from reflection.recipes.recipe import Recipe, split_label
 from reflection.store import saved_recipes
 from reflection.store.database import database
 from reflection.store.saved_recipes import Saved
+from reflection.text.encoding import storable
 from reflection.text.phrases import shorten
 
 RecipeRef = str | Path | Recipe
@@ -81,4 +82,4 @@ def restore(label: str, author: str = "") -> Recipe:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text.replace("\0", "").encode(errors="replace").decode().split())
+    return " ".join(storable(text).split())

@@ -13,6 +13,7 @@ from reflection.store.tables import experiment_cells as cells
 from reflection.store.tables import experiment_labels as labels
 from reflection.store.tables import experiment_rows as rows
 from reflection.store.tables import experiments
+from reflection.text.encoding import storable
 
 _CHUNK_ROWS = 500
 
@@ -99,7 +100,7 @@ def of_rows(
 
 
 def add_label(db: Database, label: Label) -> None:
-    row = {**label._asdict(), "reviewer": label.reviewer.replace("\0", ""), "created_at": time.time()}
+    row = {**label._asdict(), "reviewer": storable(label.reviewer), "created_at": time.time()}
     with db.write() as connection:
         connection.execute(labels.insert(), row)
 

@@ -25,8 +25,7 @@ def put(db: Database, lesson: StoredLesson) -> None:
     with suppress(IntegrityError), db.write() as connection:  # its run was deleted just now
         if not connection.scalar(sa.select(lessons.c.edited).where(mine)):
             connection.execute(lessons.delete().where(mine))
-            texts = {name: value.replace("\0", "") for name, value in vars(lesson).items()}
-            connection.execute(lessons.insert().values(**texts, edited=False, created_at=time.time()))
+            connection.execute(lessons.insert().values(**vars(lesson), edited=False, created_at=time.time()))
 
 
 def take_back(db: Database, run_id: str) -> None:
@@ -49,7 +48,7 @@ def recipes(db: Database) -> list[str]:
 def edit(db: Database, run_id: str, text: str) -> None:
     with db.write() as connection:
         changed = lessons.update().where(lessons.c.run_id == run_id)
-        connection.execute(changed.values(text=text.replace("\0", ""), edited=True))
+        connection.execute(changed.values(text=text, edited=True))
 
 
 def delete(db: Database, run_id: str) -> None:

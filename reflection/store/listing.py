@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from reflection.errors import BadInput
 from reflection.store.database import Database
 from reflection.store.tables import runs
+from reflection.text.encoding import storable
 
 MAX_SEARCH_CHARS = 200
 WAITING, SENT_BACK, UNDECIDED = "waiting", "sent back", "undecided"
@@ -112,7 +113,7 @@ def _conditions(only: Filter) -> Iterator[_Condition]:
         yield runs.c.created_at < only.before
     if len(only.text) > MAX_SEARCH_CHARS:
         raise BadInput(f"A search has {MAX_SEARCH_CHARS} characters at most; shorten it.")
-    yield from map(_holds, only.text.encode(errors="replace").decode().replace("\0", "").split())
+    yield from map(_holds, storable(only.text).split())
 
 
 def _holds(word: str) -> _Condition:

@@ -15,6 +15,7 @@ from reflection.core.run import Run
 from reflection.errors import BadInput, Conflict, NotFound, StoreError
 from reflection.store.database import Database
 from reflection.store.tables import events, runs
+from reflection.text.encoding import storable
 from reflection.text.phrases import shorten
 
 LEASE_SECONDS = 6.0
@@ -219,7 +220,7 @@ def _summary(run: Run) -> dict[str, Any]:
         "model": model,
     }
     return {
-        **{name: text.replace("\0", "") for name, text in texts.items()},  # PostgreSQL takes no NUL
+        **{name: storable(text) for name, text in texts.items()},  # an imported run's may hold a NUL
         "state": run.state,
         "stop_reason": run.stop_reason,
         "confidence": confidence,

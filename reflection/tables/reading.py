@@ -8,7 +8,7 @@ from reflection.tables.delimited import read_delimited
 from reflection.tables.records import read_records
 from reflection.tables.table import Table
 from reflection.tables.workbook import read_workbook
-from reflection.text.decoding import decode
+from reflection.text.encoding import decode
 
 MAX_BYTES = 50_000_000
 SUFFIXES = ("csv", "tsv", "xlsx", "json", "jsonl", "ndjson", "txt")
@@ -42,7 +42,7 @@ def _read(data: bytes, name: str) -> Table:
         raise BadInput(f"{name} is an old or password-protected Excel file; save it as plain .xlsx or CSV.")
     if data.startswith(b"%PDF-"):
         raise BadInput(f"{name} is a PDF, not a table; save the questions as CSV or .xlsx.")
-    text, suffix = decode(data, name).rstrip("\x1a"), PurePath(name).suffix.lower()
+    text, suffix = decode(data, name).text.rstrip("\x1a"), PurePath(name).suffix.lower()
     text = _unfenced(text)
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
         try:

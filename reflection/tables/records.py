@@ -8,6 +8,7 @@ from typing import Any
 from reflection.errors import BadInput
 from reflection.tables import column_names
 from reflection.tables.table import Table, check_size, from_grid, tidy
+from reflection.text.encoding import storable
 
 _SPACE = re.compile(r"[\s\ufeff]*")
 
@@ -73,7 +74,7 @@ def _unwrapped(value: Any) -> list[Any]:
 def _cell(value: Any) -> str:
     if value is None:
         return ""
-    return tidy(value if isinstance(value, str) else _written(value)).encode(errors="replace").decode()
+    return tidy(storable(value if isinstance(value, str) else _written(value)))
 
 
 def _written(value: Any) -> str:

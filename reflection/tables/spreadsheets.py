@@ -20,7 +20,7 @@ def to_csv(columns: Sequence[str], rows: Rows) -> bytes:
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_defused, columns))
     writer.writerows([_defused(_value(row.get(column))) for column in columns] for row in rows)
-    return out.getvalue().encode("utf-8-sig", errors="replace")
+    return out.getvalue().encode("utf-8-sig")
 
 
 def to_xlsx(columns: Sequence[str], rows: Rows) -> bytes:
@@ -35,7 +35,7 @@ def to_xlsx(columns: Sequence[str], rows: Rows) -> bytes:
     def cell(value: str | float) -> object:
         if not isinstance(value, str):
             return value
-        text = _NOT_XML.sub("\ufffd", value).encode(errors="replace").decode()
+        text = _NOT_XML.sub("\ufffd", value)
         if len(text) > _MAX_CELL_CHARS:
             text = text[: _MAX_CELL_CHARS - len(_CUT)] + _CUT
         made = WriteOnlyCell(sheet, text)
@@ -52,7 +52,7 @@ def to_xlsx(columns: Sequence[str], rows: Rows) -> bytes:
 
 def to_jsonl(columns: Sequence[str], rows: Rows) -> bytes:
     lines = (json.dumps({c: row.get(c) for c in columns}, ensure_ascii=False, default=str) for row in rows)
-    return "".join(line + "\n" for line in lines).encode(errors="replace")
+    return "".join(line + "\n" for line in lines).encode()
 
 
 def _value(value: object) -> str | float:

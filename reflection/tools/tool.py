@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from reflection.errors import ReflectionError
+from reflection.text.encoding import storable
 from reflection.text.phrases import shorten
 
 MAX_RESULT_CHARS = 4_000
@@ -106,5 +107,4 @@ async def in_thread(work: Callable[[], T]) -> T:
 
 def _cut(text: str) -> str:
     note = f"\n[Cut at {MAX_RESULT_CHARS:,} characters.]" if len(text) > MAX_RESULT_CHARS else ""
-    # Results are stored, and databases refuse NUL and lone surrogates.
-    return text[:MAX_RESULT_CHARS].replace("\0", "\ufffd").encode(errors="replace").decode() + note
+    return storable(text[:MAX_RESULT_CHARS]) + note

@@ -222,7 +222,7 @@ def test_sloppy_json(reply, score):
         ("Too long", [Finding(problem="Too long")]),
         (["a", "a", "b"], [Finding(problem="a"), Finding(problem="b")]),
         ({"Quote": 30, "issue": "p", "fix": None}, [Finding(quote="30", problem="p")]),
-        ([{"remark": "odd \ud800"}], [Finding(problem="odd ?")]),
+        ([{"remark": "odd \ud800"}], [Finding(problem="odd \ufffd")]),
     ],
 )
 def test_findings_in_any_shape(findings, expected):
@@ -306,7 +306,7 @@ def test_objects(reply, expected):
 
 
 BITS = [
-    *("{", "}", "[", "]", '"', "'", ":", ",", "\n", " ", "\\", "`", "/", "-", ".", "%", "(", ")", "\ud800"),
+    *("{", "}", "[", "]", '"', "'", ":", ",", "\n", " ", "\\", "`", "/", "-", ".", "%", "(", ")", "\\ud800"),
     *(
         '"score"',
         '"accuracy"',

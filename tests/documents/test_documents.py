@@ -84,7 +84,7 @@ SCRIPTS = {
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
-@pytest.mark.parametrize("unicode", [None, "utf-16-le"])
+@pytest.mark.parametrize("unicode", [None, "utf-16"])
 def test_search_finds_the_right_passage_in_each_script_and_encoding(script, unicode):
     encoding, sections, questions, unrelated = SCRIPTS[script]
     files = [(f"{at}.txt", text.encode(unicode or encoding)) for at, text in enumerate(sections)]
@@ -266,9 +266,7 @@ def test_a_runs_files_outlive_their_collection_in_another_process():
     (unused,) = collections.list_files("Shop")
     collections.delete_collection("Shop")
     assert collections.collection_names() == [] and stored.load(database(), unused.digest) is None
-    code = (
-        f"from reflection.service.knowledge import *; print(ascii(open_library([{file!r}]).search('return')))"
-    )
+    code = f"from reflection.service.knowledge.collections import *; print(ascii(open_library([{file!r}]).search('return')))"
     assert "14 days" in subprocess.check_output([sys.executable, "-c", code], text=True)
 
 

@@ -315,7 +315,7 @@ def test_the_password_is_never_shown(shop):
 
 def test_the_page_switches_search_on_and_tests_the_database(shop):
     page = AppTest.from_string(
-        "from reflection.viewer import tool_settings\ntool_settings.show()", default_timeout=60
+        "from reflection.viewer.knowledge import tools_view\ntools_view.show()", default_timeout=60
     )
 
     def click(label):

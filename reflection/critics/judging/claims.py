@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import regex
 
-from reflection.core.verdict import Claim, ClaimStatus, Finding, Passage, Reading
+from reflection.core.verdict import Claim, ClaimStatus, Finding, Passage, Reading, numbered
 from reflection.critics.judging import schemas, yes_no
 from reflection.critics.judging.case import Case
 from reflection.critics.judging.reading import read_json, read_object

@@ -50,4 +50,4 @@ class Cell:
 
 def digest(text: str) -> str:
     """Arms that give one answer share its grade and its labels."""
-    return hashlib.sha256(text.strip().encode(errors="replace")).hexdigest()[:20]
+    return hashlib.sha256(text.strip().encode()).hexdigest()[:20]

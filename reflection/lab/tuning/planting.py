@@ -119,4 +119,4 @@ KINDS: dict[str, tuple[str, Callable[[str, Random], str | None]]] = {
 
 def plant(text: str, kind: str) -> str | None:
     """The same answer always gets the same fault."""
-    return KINDS[kind][1](text, Random(f"{kind} {text}".encode(errors="replace")))
+    return KINDS[kind][1](text, Random(f"{kind} {text}".encode()))

@@ -7,6 +7,7 @@ from reflection.documents.index import Library
 from reflection.errors import BadInput
 from reflection.store import lessons
 from reflection.store.database import database
+from reflection.text.encoding import storable
 from reflection.text.phrases import excerpt
 
 MAX_LESSON_CHARS = 500
@@ -16,7 +17,9 @@ _GIVEN, _CONSIDERED = 3, 1000
 def learn(run: Run) -> None:
     """Leave this run's lesson, if its recipe has lessons on and it has one to leave."""
     if run.recipe.lessons and (text := _lesson(run)):
-        stored = lessons.StoredLesson(run.id, run.recipe.name, excerpt(run.question, 300), text)
+        stored = lessons.StoredLesson(
+            run.id, run.recipe.name, *map(storable, (excerpt(run.question, 300), text))
+        )
         lessons.put(database(), stored)
 
 
@@ -60,7 +63,7 @@ def list_lessons(recipe: str) -> list[lessons.StoredLesson]:
 def edit_lesson(run_id: str, text: str) -> None:
     if not 0 < len(text.strip()) <= MAX_LESSON_CHARS:
         raise BadInput(f"A lesson has 1 to {MAX_LESSON_CHARS} characters; shorten it, or delete it.")
-    lessons.edit(database(), run_id, text.strip())
+    lessons.edit(database(), run_id, storable(text).strip())
 
 
 def delete_lesson(run_id: str) -> None:

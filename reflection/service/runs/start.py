@@ -18,6 +18,7 @@ from reflection.service.runs.advance import Watcher, advance
 from reflection.service.runs.stored_journal import LeasedJournal
 from reflection.store.database import database
 from reflection.store.runs import Origin
+from reflection.text.encoding import storable
 
 MAX_TEXT_CHARS = 200_000
 _DATA_FILES = (".csv", ".tsv", ".sqlite", ".sqlite3", ".db")
@@ -34,9 +35,9 @@ def clean_text(text: object, what: str) -> str:
         raise BadInput(
             f"The {what} has {len(text):,} characters and the limit is {MAX_TEXT_CHARS:,}; shorten it."
         )
-    if not text.strip():
+    if not (text := storable(text)).strip():
         raise BadInput(f"The {what} is empty; write one first.")
-    return text.encode(errors="replace").decode()
+    return text
 
 
 def recipe_from_arguments(

@@ -12,7 +12,7 @@ from pathlib import PurePath
 import regex
 
 from reflection.errors import BadInput
-from reflection.text.decoding import decode
+from reflection.text.encoding import decode
 
 MAX_BYTES = 50 * 2**20
 MAX_SQLITE_FILES = 9
@@ -80,7 +80,7 @@ def _distinct(names: Iterable[str], fallback: str) -> list[str]:
 def _load(connection: sqlite3.Connection, table: str, name: str, data: bytes) -> None:
     if name.lower().endswith(_SQLITE_ENDINGS):
         raise BadInput(f"{name} is not a SQLite database; export it again, without encryption.")
-    text = decode(data, name).lstrip("\ufeff")
+    text = decode(data, name).text
     if hint := re.match(r"sep=(.)\r?\n", text):  # Excel's
         text = text[hint.end() :]
     delimiter = hint[1] if hint else "\t" if name.lower().endswith(".tsv") else _delimiter(text)

@@ -1,12 +1,11 @@
 """The Versions view: history, diffs, each version's runs, and YAML."""
 
 from functools import partial
-from pathlib import PurePath
 
 import streamlit as st
 
 from reflection.lab.tuning import prompts_in_use
-from reflection.recipes.recipe import Recipe, decode_text
+from reflection.recipes.recipe import Recipe
 from reflection.render import diff_html, html
 from reflection.render.diff import diff
 from reflection.service import recipes
@@ -74,7 +73,7 @@ def _import(bench: Bench) -> None:
     )
     if not file:
         return
-    recipe = Recipe.from_yaml(decode_text(file.getvalue(), file.name), PurePath(file.name).stem)
+    recipe = Recipe.from_upload(file.getvalue(), file.name)
     identity.require_allowed(recipe)
     name = st.text_input("Save it under", recipe.name, key=f"import-{file.file_id}")
     if st.button("Import as a new version", type="primary", key=f"{bench.form.token}-import"):

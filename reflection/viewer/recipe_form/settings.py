@@ -7,7 +7,7 @@ import streamlit as st
 from reflection.errors import ReflectionError
 from reflection.models import endpoints
 from reflection.recipes.critic_settings import ModelChoice
-from reflection.recipes.recipe import Recipe, decode_text
+from reflection.recipes.recipe import Recipe
 from reflection.service import recipes
 from reflection.viewer.recipe_form import form_state as forms
 from reflection.viewer.recipe_form.critic_picker import prompt_box
@@ -186,9 +186,7 @@ def keep(recipe: Recipe) -> None:
     )
     if upload:
         try:
-            forms.load(
-                Recipe.from_yaml(decode_text(upload.getvalue(), upload.name), upload.name.rsplit(".", 1)[0])
-            )
+            forms.load(Recipe.from_upload(upload.getvalue(), upload.name))
         except ReflectionError as error:
             frame.notice(str(error), "error")
         else:

@@ -60,7 +60,7 @@ def read_object(reply: str) -> dict[str, Any] | None:
 
 def _body(reply: str) -> str:
     body, reasoning = strip_reasoning(reply)
-    body = body.encode(errors="replace").decode().strip("\ufeff\u200b\0").strip()
+    body = body.strip("\ufeff\u200b").strip()
     if not body:
         raise Unreadable("The reply held reasoning but no verdict." if reasoning else "The reply was empty.")
     if len(body) > MAX_REPLY_CHARS:

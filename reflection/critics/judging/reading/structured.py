@@ -14,6 +14,7 @@ from reflection.critics.judging.reading.score_notation import (
     labelled_scores,
     parse_score,
 )
+from reflection.text.encoding import storable
 
 Fields = dict[str, Any]
 
@@ -211,4 +212,4 @@ def _text(value: object) -> str:
     if value is None or isinstance(value, bool):
         return ""
     # JSON can spell a lone surrogate, which no database or page can hold.
-    return str(value).encode(errors="replace").decode().strip()
+    return storable(str(value)).strip()

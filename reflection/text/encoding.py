@@ -1,0 +1,48 @@
+"""Where text comes in: from bytes, and made safe to store."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from reflection.errors import BadInput
+from reflection.text.phrases import shorten
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
+    """The text, with plain line ends. `encoding` overrules the guess; `name` is the file's, for errors."""
+    import chardet
+
+    guess = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1, prefer_superset=True
+    )
+    if not (used := encoding or guess["encoding"]):
+        raise BadInput(f"{name} is not a text file that can be read; save it as UTF-8 text and try again.")
+    try:
+        text = data.decode(used, "strict" if encoding else "replace")
+    except UnicodeError:
+        raise BadInput(f"{name} is not in {used}; it looks like {guess['encoding'] or 'no text'}.") from None
+    except (LookupError, ValueError):
+        raise BadInput(
+            f"There is no encoding “{shorten(used, 40)}”; name one like utf-8 or cp1250."
+        ) from None
+    return Decoded(storable(text).removeprefix("\ufeff").replace("\r\n", "\n"), used)
+
+
+def read_file(path: Path, most_bytes: int) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except OSError as error:
+        raise BadInput(f"{path} can't be read ({error.strerror}); check the path.") from None
+    if len(data) > most_bytes:
+        raise BadInput(f"{path} is over {most_bytes:,} bytes; give a smaller file.")
+    return decode(data, str(path)).text
+
+
+def storable(text: str) -> str:
+    """Databases refuse NUL and half a surrogate pair, which JSON's escapes and Python's strings can hold."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
