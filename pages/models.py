@@ -10,7 +10,7 @@ frame.require_app()
 frame.heading("Models", "Any OpenAI-compatible endpoint, or the small model that is built in.")
 known, new = st.columns([3, 2], gap="large")
 with known:
-    in_use = endpoints.default_name(app=True)
+    in_use = endpoints.default_name(chosen_first=True)
     for endpoint in endpoints.available().values():
         endpoint_card.show(endpoint, in_use=endpoint.name == in_use)
 with new, st.container(border=True):

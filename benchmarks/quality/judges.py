@@ -12,6 +12,7 @@ from reflection.lab.tuning import agreement, planted_faults, sources, trials
 from reflection.lab.tuning.planting import KINDS
 from reflection.lab.tuning.sources import Labels, Pair
 from reflection.lab.tuning.trials import Sample
+from reflection.service.permissions import PROGRAM
 from reflection.service.recipes import find_recipe
 
 GROUNDED = Path(__file__).parent / "grounded"
@@ -64,7 +65,7 @@ def _two_kinds(item: planted_faults.Planted, place: int) -> planted_faults.Plant
 
 
 def _judged(samples: Sequence[Sample], recipe: Recipe) -> dict[Sample, trials.Outcome]:
-    trial = trials.Trial(samples, [recipe], trials.judge, app=False)
+    trial = trials.Trial(samples, [recipe], trials.judge, asker=PROGRAM)
     trial.start()
     while trial.running:
         time.sleep(0.5)

@@ -51,7 +51,7 @@ def finish(experiment_id: str) -> None:
     stored = experiments.get(database(), experiment_id)
     if stored.state != "done":
         if stored.state != "running":
-            runner.reopen(stored, runner.plan_of(stored), app=False)
+            runner.reopen(stored, runner.plan_of(stored), "cli")
         engine.call(runner.finish(database(), experiment_id, {}))
     found = results(experiments.get(database(), experiment_id))
     print("\n".join(figures(found)))

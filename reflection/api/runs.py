@@ -14,6 +14,7 @@ from reflection.core.run import Run
 from reflection.errors import BadInput, Conflict
 from reflection.recipes.recipe import Recipe
 from reflection.service import recipes
+from reflection.service.permissions import ADMIN
 from reflection.service.review import deciding
 from reflection.service.runs import background, history
 from reflection.service.runs.start import new_run
@@ -33,7 +34,8 @@ class _Review(BaseModel, extra="forbid"):
 
 
 def launch(question: str, recipe: Recipe, messages: Sequence[Message] = ()) -> str:
-    return background.launch(new_run(question, recipe, messages=messages, app=True), "api")
+    """A request can only name a recipe that somebody was allowed to save."""
+    return background.launch(new_run(question, recipe, messages=messages, asker=ADMIN), "api")
 
 
 async def start(request: Request) -> JSONResponse:

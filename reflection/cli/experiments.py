@@ -177,7 +177,7 @@ def _reopen(
     if (cost, tokens) != (None, None):
         plan = with_cap(plan, cost, tokens)
     keys = keys_for(plan.recipes[0], api_key)
-    runner.reopen(found, plan, app=False, has_key=bool(keys))
+    runner.reopen(found, plan, "cli", has_key=bool(keys))
     return found.id, keys
 
 

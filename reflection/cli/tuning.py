@@ -103,6 +103,7 @@ def _judge(
     """Ctrl-C ends it early, with what is finished."""
     from reflection.checks import parse_check
     from reflection.lab.tuning import trials
+    from reflection.service.permissions import PROGRAM
     from reflection.service.runs.start import recipe_from_arguments
 
     settings, keys = recipe_from_arguments(
@@ -116,7 +117,7 @@ def _judge(
         critic_model=critic_model,
         **flags.prompt_files(critique_prompt=prompt),
     )
-    trial = trials.Trial(samples, [settings], trials.judge, keys=keys, app=False)
+    trial = trials.Trial(samples, [settings], trials.judge, keys=keys, asker=PROGRAM)
     trial.start()
     total, shown = len(trial.samples), 0
     print(

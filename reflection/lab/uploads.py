@@ -7,6 +7,7 @@ from reflection.core.events import Resumed
 from reflection.core.run import Run
 from reflection.errors import BadInput, NotFound
 from reflection.recipes.recipe import Recipe
+from reflection.service.permissions import MEMBER, Asker
 from reflection.service.review import decision_record
 from reflection.service.review.send_back import latest
 from reflection.service.runs.start import clean_text, new_run
@@ -27,6 +28,7 @@ def start(
     question: str,
     draft: str | None = None,
     judge_only: bool = False,
+    asker: Asker = MEMBER,
 ) -> Upload:
     """`question` and `draft` name columns. With `judge_only`, existing answers are not revised."""
     if len(table.rows) > MAX_ROWS:
@@ -46,7 +48,7 @@ def start(
         except BadInput as error:
             rows.append(Row(number, cells, None, str(error)))
             continue
-        started.append(new_run(asked, recipe, draft=given, batch=upload.id, app=True))
+        started.append(new_run(asked, recipe, draft=given, batch=upload.id, asker=asker))
         rows.append(Row(number, cells, started[-1].id, None))
     if not started:
         raise BadInput(f"No row has a usable question in the column “{question}”; pick another column.")

@@ -12,17 +12,19 @@ BUILT_IN_MAX_TOKENS = 1024
 _NOT_FOR_CHAT = ("embed", "whisper", "tts", "rerank", "moderation", "dall-e")
 
 
-def complete(recipe: Recipe, *, app: bool = False) -> Recipe:
-    default = endpoints.default_name(app=app)
-    writer = _with_model(recipe.writer.over(ModelChoice(endpoint=default, temperature=0.7)), app)
+def complete(recipe: Recipe, *, chosen_first: bool = False) -> Recipe:
+    default = endpoints.default_name(chosen_first=chosen_first)
+    writer = _with_model(recipe.writer.over(ModelChoice(endpoint=default, temperature=0.7)), chosen_first)
     same = recipe.critic.endpoint in (None, writer.endpoint)
     second = (
-        endpoints.setting("REFLECTION_CRITIC_MODEL") if same and _follows_environment(writer, app) else None
+        endpoints.setting("REFLECTION_CRITIC_MODEL")
+        if same and _follows_environment(writer, chosen_first)
+        else None
     )
     critic = recipe.critic.over(
         ModelChoice(endpoint=writer.endpoint, model=second or writer.model, temperature=0)
     )
-    critic = _with_model(critic, app)
+    critic = _with_model(critic, chosen_first)
     revise = recipe.revise or ("redraft" if recipe.refine_prompt else "edit")
     switches = {
         "brief": endpoints.BUILT_IN in (writer.endpoint, critic.endpoint),
@@ -45,14 +47,14 @@ def judge_model(recipe: Recipe, *choices: ModelChoice | None) -> ModelChoice:
     model = recipe.critic
     for choice in choices:
         model = choice.over(model) if choice else model
-    return model if model.model or model == recipe.critic else _with_model(model, app=True)
+    return model if model.model or model == recipe.critic else _with_model(model, chosen_first=True)
 
 
-def _with_model(choice: ModelChoice, app: bool) -> ModelChoice:
+def _with_model(choice: ModelChoice, chosen_first: bool) -> ModelChoice:
     assert choice.endpoint
     endpoint = endpoints.find(choice.endpoint)
-    named = endpoints.setting("REFLECTION_MODEL") if _follows_environment(choice, app) else None
-    model = choice.model or ((endpoint.model or named) if app else (named or endpoint.model))
+    named = endpoints.setting("REFLECTION_MODEL") if _follows_environment(choice, chosen_first) else None
+    model = choice.model or ((endpoint.model or named) if chosen_first else (named or endpoint.model))
     if endpoint.name == endpoints.BUILT_IN:
         limit = choice.max_tokens or BUILT_IN_MAX_TOKENS
         return choice.model_copy(update={"model": model or builtin.DEFAULT_SOURCE, "max_tokens": limit})
@@ -61,13 +63,13 @@ def _with_model(choice: ModelChoice, app: bool) -> ModelChoice:
     return choice.model_copy(update={"model": model})
 
 
-def _follows_environment(choice: ModelChoice, app: bool) -> bool:
+def _follows_environment(choice: ModelChoice, chosen_first: bool) -> bool:
     """Model names in the environment are meant for its endpoint, not for another that was picked by name."""
     if choice.endpoint and "://" in choice.endpoint:
         return True
     if endpoints.ENVIRONMENT in endpoints.available():
         return choice.endpoint == endpoints.ENVIRONMENT
-    return choice.endpoint == (endpoints.BUILT_IN if app else endpoints.default_name())
+    return choice.endpoint == (endpoints.BUILT_IN if chosen_first else endpoints.default_name())
 
 
 def first_chat_model(listed: Sequence[str]) -> str:

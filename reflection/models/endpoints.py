@@ -132,10 +132,10 @@ def available() -> dict[str, Endpoint]:
     return {**found, BUILT_IN: built_in}
 
 
-def default_name(*, app: bool = False) -> str:
-    """The environment beats the choice made in the app, except in the app."""
+def default_name(*, chosen_first: bool = False) -> str:
+    """The environment's endpoint, or the one chosen on the Models page."""
     known, chosen = available(), _read().chosen
-    order = [chosen, ENVIRONMENT] if app else [ENVIRONMENT, chosen]
+    order = [chosen, ENVIRONMENT] if chosen_first else [ENVIRONMENT, chosen]
     return next((name for name in order if name and name in known), BUILT_IN)
 
 

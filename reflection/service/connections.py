@@ -10,6 +10,7 @@ from reflection.models import client, defaults, endpoints
 from reflection.models.endpoints import PROVIDERS, Endpoint
 from reflection.recipes.critic_settings import ModelChoice
 from reflection.recipes.recipe import Recipe
+from reflection.service import permissions
 from reflection.service.jobs import engine
 from reflection.service.runs.start import clean_text
 
@@ -46,9 +47,9 @@ def connect(provider: str, *, name: str = "", base_url: str = "", key: str = "",
     return endpoint
 
 
-def derive_checklist(question: str, recipe: Recipe) -> tuple[str, ...]:
+def derive_checklist(question: str, recipe: Recipe, asker: permissions.Asker) -> tuple[str, ...]:
     """The checklist that a run would derive, for a person to edit first."""
-    recipe = defaults.complete(recipe, app=True)
+    recipe = permissions.complete(recipe, asker)
 
     async def ask(request: client.Request) -> Call:
         exchange = client.Exchange(recipe.critic, request, Live())
@@ -60,7 +61,7 @@ def derive_checklist(question: str, recipe: Recipe) -> tuple[str, ...]:
 
 def start_test(endpoint: Endpoint, live: Live) -> Future[Call]:
     """One small real call. `live` shows its progress, a download's included."""
-    choice = defaults.complete(Recipe(writer=ModelChoice(endpoint=endpoint.name)), app=True).writer
+    choice = defaults.complete(Recipe(writer=ModelChoice(endpoint=endpoint.name)), chosen_first=True).writer
 
     async def greet() -> Call:
         request = client.Request([{"role": "user", "content": "Say hello in five words or fewer."}])

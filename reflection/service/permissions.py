@@ -1,6 +1,7 @@
-"""What a recipe may reach when somebody other than an admin wrote it."""
+"""Who asks for a run, and which models and files they may use."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from reflection.errors import BadInput
 from reflection.models import builtin, defaults, endpoints
@@ -8,12 +9,36 @@ from reflection.recipes.critic_settings import Judge, ModelChoice, Point
 from reflection.recipes.recipe import Recipe
 
 
-def require_known_models(recipe: Recipe) -> None:
-    """Refuse an address, a file or a download that no admin has set up."""
+class Asker(NamedTuple):
+    chosen_first: bool  # the endpoint chosen on the Models page beats the environment's
+    any_file: bool  # may name files on this machine, and not only collections
+    any_model: bool  # may name an address, weights or a download that no admin has set up
+
+
+PROGRAM = Asker(chosen_first=False, any_file=True, any_model=True)  # the library and the command line
+ADMIN = Asker(chosen_first=True, any_file=False, any_model=True)
+MEMBER = Asker(chosen_first=True, any_file=False, any_model=False)
+
+
+def complete(recipe: Recipe, asker: Asker) -> Recipe:
+    """The recipe as it would run for this asker, with its defaults filled in. Raises if it may not."""
+    recipe = defaults.complete(recipe, chosen_first=asker.chosen_first)
+    if not asker.any_model:
+        _require_known_models(recipe)
+    return recipe
+
+
+def require_allowed(recipe: Recipe, asker: Asker) -> None:
+    """For a recipe that is only stored: an admin's may name an endpoint that is not here yet."""
+    if not asker.any_model:
+        complete(recipe, asker)
+
+
+def _require_known_models(recipe: Recipe) -> None:
     known = {endpoint.name for endpoint in endpoints.available().values()}
-    usual = defaults.complete(Recipe(writer=ModelChoice(endpoint=endpoints.BUILT_IN)), app=True)
+    usual = complete(Recipe(writer=ModelChoice(endpoint=endpoints.BUILT_IN)), ADMIN)
     sources = {builtin.DEFAULT_SOURCE, usual.writer.model, usual.critic.model}
-    for choice in _models(defaults.complete(recipe, app=True)):
+    for choice in _models(recipe):
         endpoint = endpoints.find(choice.endpoint or endpoints.BUILT_IN)
         if endpoint.name not in known:
             raise BadInput(

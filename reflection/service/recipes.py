@@ -5,6 +5,7 @@ from pathlib import Path
 
 from reflection.errors import BadInput, NotFound
 from reflection.recipes.recipe import Recipe, split_label
+from reflection.service.permissions import PROGRAM, Asker, require_allowed
 from reflection.store import saved_recipes
 from reflection.store.database import database
 from reflection.store.saved_recipes import Saved
@@ -58,8 +59,11 @@ def find_recipe(given: RecipeRef | None) -> Recipe:
     return named_recipe(DEFAULT if given is None else given)
 
 
-def save_recipe(recipe: Recipe, name: str, note: str = "", author: str = "") -> Recipe:
+def save_recipe(
+    recipe: Recipe, name: str, note: str = "", author: str = "", asker: Asker = PROGRAM
+) -> Recipe:
     """Add a version under this name, and return it."""
+    require_allowed(recipe, asker)
     name = name.strip()
     if not name or not name.isprintable() or name.lower().endswith((".yaml", ".yml")):
         raise BadInput("Give the recipe a plain name, such as “support-replies”.")
@@ -75,10 +79,10 @@ def save_recipe(recipe: Recipe, name: str, note: str = "", author: str = "") -> 
     return kept.model_copy(update={"version": version})
 
 
-def restore(label: str, author: str = "") -> Recipe:
+def restore(label: str, author: str = "", asker: Asker = PROGRAM) -> Recipe:
     """Make an earlier version the latest, by saving it again."""
     recipe = named_recipe(label)
-    return save_recipe(recipe, recipe.name, f"Restored version {recipe.version}", author)
+    return save_recipe(recipe, recipe.name, f"Restored version {recipe.version}", author, asker)
 
 
 def _one_line(text: str) -> str:

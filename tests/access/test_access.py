@@ -23,6 +23,10 @@ ELSEWHERE = "192.0.2.7"  # only ever a value in a made-up request
 SCRIPT = str(ROOT / "app.py")
 
 
+def as_member(recipe):
+    return permissions.complete(recipe, permissions.MEMBER)
+
+
 def web(app):
     return httpx2.Client(base_url=app.url, trust_env=False, timeout=30)
 
@@ -204,10 +208,8 @@ def test_only_an_admins_recipe_reaches_an_address_or_a_file(endpoint, other_endp
             {"critics": [{"name": "ensemble", "personas": [{"name": "a", "model": choice}, "b"]}]},
         ):
             with pytest.raises(BadInput, match="Only an admin"):
-                permissions.require_known_models(Recipe(**settings))
+                as_member(Recipe(**settings))
     with pytest.raises(BadInput, match="Only an admin"):
-        permissions.require_known_models(
-            Recipe(writer={"endpoint": endpoints.BUILT_IN}, critic_model="my.gguf")
-        )
-    permissions.require_known_models(Recipe(model="second", critic={"endpoint": endpoints.BUILT_IN}))
-    permissions.require_known_models(Recipe(writer={"endpoint": endpoint.url}))
+        as_member(Recipe(writer={"endpoint": endpoints.BUILT_IN}, critic_model="my.gguf"))
+    as_member(Recipe(model="second", critic={"endpoint": endpoints.BUILT_IN}))
+    as_member(Recipe(writer={"endpoint": endpoint.url}))

@@ -50,7 +50,7 @@ def test_an_endpoint_that_is_down_is_named():
 
 
 def test_connecting_switches_model_and_defaults_and_keeps_the_key_private(other_endpoint, home):
-    before = defaults.complete(Recipe(), app=True)
+    before = defaults.complete(Recipe(), chosen_first=True)
     assert (before.writer.endpoint, before.revise, before.brief) == ("built-in", "edit", True)
     other_endpoint.key = KEY
     with pytest.raises(ModelError, match="refused the API key"):

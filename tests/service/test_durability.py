@@ -14,6 +14,7 @@ import sqlalchemy as sa
 from reflection import Recipe, reflect
 from reflection.core.events import Called
 from reflection.errors import Conflict, StoreError
+from reflection.service.permissions import ADMIN
 from reflection.service.runs import background, history
 from reflection.service.runs.start import new_run
 from reflection.store import runs
@@ -123,7 +124,7 @@ def test_two_workers_share_runs_and_take_over_from_a_killed_one(
     recipe = Recipe(checks={"include": ["held"]}, revise="redraft", docs=["shop"])
 
     def launch(numbers):
-        return [background.launch(new_run(f"Question {n}?", recipe, app=True)) for n in numbers]
+        return [background.launch(new_run(f"Question {n}?", recipe, asker=ADMIN)) for n in numbers]
 
     def worker(name):
         with monkeypatch.context() as elsewhere:

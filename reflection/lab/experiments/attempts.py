@@ -147,7 +147,7 @@ class Attempts:
                 batch=self.experiment_id,
                 experiment=True,
                 own_key=self.plan.own_key,
-                app=self.plan.app,
+                asker=self.plan.asker,
             )
             copied = [_inherit(event, recipe) for event in work]
             stored = Run(run_id, [*new.events, *copied])

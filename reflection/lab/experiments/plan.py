@@ -8,9 +8,9 @@ from typing import Any, Literal, NamedTuple, get_args
 from reflection.errors import BadInput
 from reflection.lab.datasets import Row
 from reflection.lab.experiments import grading
-from reflection.models import defaults
 from reflection.recipes.critic_settings import Aspects, Check, Checks, ModelChoice, Point, Settings
 from reflection.recipes.recipe import Recipe
+from reflection.service.permissions import ADMIN, PROGRAM, Asker, complete
 from reflection.service.runs.estimate import Estimate, estimate
 from reflection.service.runs.start import new_run
 from reflection.text.phrases import shorten
@@ -45,8 +45,13 @@ class Plan(Settings):
     long_expected: bool
     cap: Cap = Cap()
     concurrency: int
-    app: bool
+    app: bool  # it was started in the app
     own_key: bool
+
+    @property
+    def asker(self) -> Asker:
+        """Its models were allowed when it was made."""
+        return ADMIN if self.app else PROGRAM
 
     @property
     def arms(self) -> list[Arm]:
@@ -73,7 +78,7 @@ class Options:
     grade: str | None = None
     judge_model: str | None = None
     concurrency: int = 4
-    app: bool = False
+    asker: Asker = PROGRAM
     own_key: bool = False
 
 
@@ -88,7 +93,7 @@ def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: Options) 
         )
     if not 1 <= options.concurrency <= MAX_CONCURRENCY:
         raise BadInput(f"The concurrency is the number of rows at once; give 1 to {MAX_CONCURRENCY}.")
-    ready = named_apart([defaults.complete(recipe, app=options.app) for recipe in recipes])
+    ready = named_apart([complete(recipe, options.asker) for recipe in recipes])
     _check_rows(rows)
     expected = [row.expected for row in rows if row.expected]
     grade = _grade(options.grade, expected)
@@ -106,7 +111,7 @@ def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: Options) 
         judged_rows=judged,
         long_expected=2 * sum(len(text) > 100 for text in expected) > len(expected),
         concurrency=options.concurrency,
-        app=options.app,
+        app=options.asker != PROGRAM,
         own_key=options.own_key,
     )
 
@@ -114,7 +119,7 @@ def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: Options) 
 def require_ready(plan: Plan) -> None:
     """Raises if a recipe's documents, tools or endpoints are missing."""
     for recipe in plan.recipes:
-        new_run("?", recipe, app=plan.app, experiment=True)
+        new_run("?", recipe, asker=plan.asker, experiment=True)
 
 
 def with_cap(plan: Plan, cost: float | None, tokens: int | None) -> Plan:
@@ -216,4 +221,4 @@ def _judge(first: Recipe, options: Options) -> Recipe:
         writer=model,
         critic=model,
     )
-    return defaults.complete(judge, app=options.app)
+    return complete(judge, options.asker)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 from uuid import uuid4
 
 from reflection.core.events import Called, Event
@@ -46,7 +46,9 @@ def create(name: str, plan: Plan, rows: Sequence[Row]) -> str:
     return experiment_id
 
 
-def reopen(experiment: Experiment, plan: Plan, *, app: bool, has_key: bool = False) -> None:
+def reopen(
+    experiment: Experiment, plan: Plan, origin: Literal["app", "cli"], *, has_key: bool = False
+) -> None:
     """Let it go on, perhaps under a new cap. Failed rows are tried again."""
     if plan.own_key and not has_key:
         raise BadInput(
@@ -55,7 +57,7 @@ def reopen(experiment: Experiment, plan: Plan, *, app: bool, has_key: bool = Fal
         )
     if experiment.state == "capped" and plan.cap.reached(experiment.tokens, experiment.cost):
         raise BadInput("This experiment has reached its spending cap; raise the cap to go on.")
-    experiments.reopen(database(), experiment.id, "app" if app else "cli", plan.model_dump_json())
+    experiments.reopen(database(), experiment.id, origin, plan.model_dump_json())
 
 
 def launch(experiment_id: str) -> None:

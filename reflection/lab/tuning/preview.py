@@ -17,6 +17,7 @@ from reflection.recipes.critic_settings import Judge, ModelChoice
 from reflection.recipes.recipe import Recipe
 from reflection.service.jobs import engine
 from reflection.service.knowledge import evidence
+from reflection.service.permissions import MEMBER, Asker
 from reflection.service.runs.start import clean_text, new_run
 from reflection.tools.kit import Kit
 
@@ -49,9 +50,9 @@ class _Listener(Caller):
         raise ModelError("A preview calls no model.")
 
 
-def preview(recipe: Recipe, question: str, draft: str) -> list[Sent]:
+def preview(recipe: Recipe, question: str, draft: str, asker: Asker = MEMBER) -> list[Sent]:
     """The first request of each critic on this draft, then the writer's two."""
-    run = new_run(question, recipe, app=True, store=False)
+    run = new_run(question, recipe, asker=asker, store=False)
     kit = evidence.open_kit(run.recipe, run.started.files) if evidence.needs_kit(run.recipe) else Kit()
     heard = engine.call(_listen(run, kit, clean_text(draft, "draft")))
     return [Sent(slot, request) for slot, request in heard.items()]

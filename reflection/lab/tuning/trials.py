@@ -14,9 +14,9 @@ from reflection.core.journal import Journal
 from reflection.core.run import Run, Usage
 from reflection.errors import BadInput, ModelError, ReflectionError
 from reflection.loop import steps
-from reflection.models import defaults
 from reflection.models.caller import Caller
 from reflection.recipes.recipe import Recipe
+from reflection.service import permissions
 from reflection.service.jobs import engine
 from reflection.service.knowledge import evidence
 from reflection.service.runs.estimate import estimate
@@ -79,7 +79,7 @@ class Trial:
     step: Step
     about: Any = None
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)
-    app: bool = True
+    asker: permissions.Asker = permissions.MEMBER
     id: str = field(default_factory=lambda: uuid4().hex[:12])
     error: str | None = None  # a fault that every call would meet, which ended it
     _results: dict[Sample, list[Outcome]] = field(default_factory=dict)
@@ -98,7 +98,7 @@ class Trial:
     @property
     def most_calls(self) -> int:
         """Without second tries, tool turns and a derived checklist's items."""
-        drafts = [estimate("", defaults.complete(_once(r), app=self.app)).calls for r in self.recipes]
+        drafts = [estimate("", permissions.complete(_once(r), self.asker)).calls for r in self.recipes]
         if self.step is revise:
             unjudged = sum(sample.judged is None for sample in self.samples)
             return len(self.samples) * len(drafts) * drafts[0] + unjudged * (drafts[0] - 1)
@@ -161,7 +161,7 @@ class Trial:
             messages=sample.messages,
             batch="trial",
             experiment=True,
-            app=self.app,
+            asker=self.asker,
             store=False,
         )
 

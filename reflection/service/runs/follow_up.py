@@ -5,6 +5,7 @@ from reflection.errors import BadInput
 from reflection.models import endpoints
 from reflection.recipes.critic_settings import Ensemble, Judge, Point
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
+from reflection.service.permissions import MEMBER, Asker, require_allowed
 from reflection.service.recipes import named_recipe
 from reflection.service.runs.advance import require_resumable
 from reflection.service.runs.background import launch
@@ -25,12 +26,12 @@ def can_have_more(run: Run) -> bool:
     return bool(run.stop_reason and run.drafts) and not run.passed and can_go_on(run)
 
 
-def more_iterations(run: Run, more: int) -> str:
+def more_iterations(run: Run, more: int, asker: Asker = MEMBER) -> str:
     """Go on after the last draft; where that would pass the limit, start anew from the best."""
     if not (run.stop_reason and run.best) or run.passed:
         raise BadInput("Only a finished run whose drafts did not pass can go on; fork this one instead.")
     fits = len(run.drafts) + more <= MAX_ITERATIONS
-    return _launch(fork(run, len(run.drafts) if fits else run.best, more=more))
+    return _launch(fork(run, len(run.drafts) if fits else run.best, more=more), asker)
 
 
 def critique_text(run: Run, iteration: int) -> str:
@@ -39,7 +40,16 @@ def critique_text(run: Run, iteration: int) -> str:
     return "\n".join(dict.fromkeys(finding.as_line(quote=True) for _, finding in findings))
 
 
-def start_fork(run: Run, iteration: int, *, recipe: str | None, text: str, critique: str, more: int) -> str:
+def start_fork(
+    run: Run,
+    iteration: int,
+    *,
+    recipe: str | None,
+    text: str,
+    critique: str,
+    more: int,
+    asker: Asker = MEMBER,
+) -> str:
     """Fork from a form: a draft or critique that comes back as it was offered is not an edit."""
     draft = run.drafts[iteration - 1]
     new_text = None if _same(text, draft.text) else text
@@ -52,27 +62,31 @@ def start_fork(run: Run, iteration: int, *, recipe: str | None, text: str, criti
     if judged and (recipe, new_text, new_critique) == (None, None, None) and (draft.passed or not more):
         raise BadInput("This fork would have nothing to do; change the recipe, the draft or the critique.")
     chosen = named_recipe(recipe) if recipe else None
-    return _launch(fork(run, iteration, recipe=chosen, text=new_text, critique=new_critique, more=more))
+    return _launch(
+        fork(run, iteration, recipe=chosen, text=new_text, critique=new_critique, more=more, asker=asker),
+        asker,
+    )
 
 
 def _same(typed: str, offered: str) -> bool:
     return typed.strip().splitlines() == offered.strip().splitlines()  # a browser changes line endings
 
 
-def _launch(run: Run) -> str:
+def _launch(run: Run, asker: Asker) -> str:
+    require_allowed(run.recipe, asker)
     for model in (run.recipe.writer, run.recipe.critic):
         if model.endpoint:
             endpoints.find(model.endpoint)  # that of an old or imported run may be gone
     return launch(run)
 
 
-def critique_harder(run: Run) -> str:
+def critique_harder(run: Run, asker: Asker = MEMBER) -> str:
     """Judge the answer again, with a harsh reviewer added and only full marks passing."""
     require_resumable(run)
     recipe = _harder(run.recipe)
     return launch(
         new_run(
-            run.question, recipe, draft=run.output, messages=run.started.messages, parent=run.id, app=True
+            run.question, recipe, draft=run.output, messages=run.started.messages, parent=run.id, asker=asker
         )
     )
 

@@ -8,6 +8,7 @@ from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
 from reflection.errors import BadInput
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
+from reflection.service.permissions import MEMBER, Asker
 from reflection.service.runs.advance import require_resumable
 from reflection.service.runs.start import clean_text, new_run
 
@@ -24,6 +25,7 @@ def fork(
     critique: str | None = None,
     note: str | None = None,
     more: int = 2,
+    asker: Asker = MEMBER,
 ) -> Run:
     """A run, ready to launch, that may write `more` drafts after this one.
 
@@ -39,7 +41,7 @@ def fork(
     started = (
         run.started
         if recipe is None
-        else new_run(run.question, recipe, messages=run.started.messages, app=True).started
+        else new_run(run.question, recipe, messages=run.started.messages, asker=asker).started
     )
     same_critics = all(getattr(started.recipe, name) == getattr(run.recipe, name) for name in _JUDGING)
     draft = run.drafts[iteration - 1]

@@ -12,6 +12,7 @@ from reflection.errors import BadInput
 from reflection.models import defaults, endpoints
 from reflection.recipes.critic_settings import Ensemble, Judge, name_critics
 from reflection.recipes.recipe import Recipe
+from reflection.service import permissions
 from reflection.service.knowledge import evidence, lessons
 from reflection.service.recipes import RecipeRef, find_recipe
 from reflection.service.runs.advance import Watcher, advance
@@ -95,17 +96,17 @@ def new_run(
     batch: str | None = None,
     experiment: bool = False,
     own_key: bool = False,
-    app: bool = False,
+    asker: permissions.Asker = permissions.PROGRAM,
     store: bool = True,
 ) -> Run:
-    """A run that is ready to start. The app's may name no file on this machine, only collections."""
+    """A run that is ready to start."""
     question = clean_text(question, "question")
     draft = None if draft is None else clean_text(draft, "draft")
-    recipe = defaults.complete(recipe, app=app)
+    recipe = permissions.complete(recipe, asker)
     if experiment:
         recipe = recipe.model_copy(update={"lessons": False})  # they would pass between its arms
     self_judged = judges_itself(recipe)
-    ready = evidence.prepare(question, recipe, paths=not app, store=store)
+    ready = evidence.prepare(question, recipe, paths=asker.any_file, store=store)
     events: list[Event] = [
         Started(
             question=question,

@@ -97,6 +97,6 @@ def _resume(experiment: Experiment) -> None:
         tokens = st.number_input("Cap in tokens", 0, value=plan.cap.tokens, step=10_000, placeholder="none")
         frame.small("Finished rows are kept, and failed ones are tried again.")
         if st.form_submit_button("Go on", type="primary"):
-            runner.reopen(experiment, with_cap(plan, cost, tokens), app=True)
+            runner.reopen(experiment, with_cap(plan, cost, tokens), "app")
             runner.launch(experiment.id)
             st.rerun()

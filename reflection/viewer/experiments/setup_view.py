@@ -73,7 +73,7 @@ def show() -> None:
         st.button("Start", type="primary", icon=":material/science:", disabled=True, key="experiment-idle")
         return
     rows, name = chosen[0][:limit], chosen[1]
-    options = Options(baselines, grade, judge.strip() or None, concurrency, app=True)
+    options = Options(baselines, grade, judge.strip() or None, concurrency, identity.asker())
     with frame.errors_shown():
         _start(name, with_cap(make_plan(rows, recipes, options), cost, tokens), rows)
 
@@ -114,8 +114,6 @@ def _recipes() -> list[Recipe]:
 
 
 def _start(name: str, plan: Plan, rows: Sequence[Row]) -> None:
-    for recipe in (*plan.recipes, plan.judge):
-        identity.require_allowed(recipe)
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Start", type="primary", icon=":material/science:", width=130)
         size = f"{counted(len(rows), 'row')}, {counted(len(plan.shown), 'arm')}."

@@ -10,11 +10,11 @@ import streamlit as st
 from reflection.errors import ReflectionError
 from reflection.lab.tuning import placeholders, prompts_in_use
 from reflection.lab.tuning.preview import Sent, preview
-from reflection.models import defaults
 from reflection.recipes import prompts
 from reflection.recipes.critic_settings import CRITICS, Judge
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
 from reflection.render import html
+from reflection.service import permissions
 from reflection.viewer.prompts import version_picker
 from reflection.viewer.prompts.version_picker import Bench
 from reflection.viewer.recipe_form import critic_picker, evidence_picker, settings
@@ -43,7 +43,7 @@ def show(form: Form, *, visible: bool) -> Bench:
             changes["templates"] = _templates(form, changes)
         try:
             bench = Bench(form, form.recipe.edited(changes))
-            identity.require_allowed(bench.recipe)
+            permissions.require_allowed(bench.recipe, identity.asker())
         except ReflectionError as error:
             bench = Bench(form, None, str(error))
         version_picker.save_bar(bench)
@@ -96,8 +96,8 @@ def _warn(warnings: Iterable[str]) -> None:
 def _templates(form: Form, changes: Fields) -> dict[str, str]:
     recipe = form.recipe
     with suppress(ReflectionError):  # the preview says what is wrong
-        recipe = defaults.complete(recipe, app=True)
-        recipe = defaults.complete(form.recipe.edited(changes), app=True)
+        recipe = permissions.complete(recipe, identity.asker())
+        recipe = permissions.complete(form.recipe.edited(changes), identity.asker())
     own = dict(form.recipe.templates)
     with st.expander("Default wording", expanded=bool(own)):
         frame.small("Used where you gave no prompt above. Empty a box to go back to the default.")
@@ -142,7 +142,8 @@ def _preview(recipe: Recipe) -> None:
         )
         draft = st.text_area("Example draft", _DRAFT, key="preview-draft", persist_state="session")
     calls = "".join(
-        _sent(sent, opened=not place) for place, sent in enumerate(preview(recipe, question, draft))
+        _sent(sent, opened=not place)
+        for place, sent in enumerate(preview(recipe, question, draft, identity.asker()))
     )
     st.html(html.tag("div", calls, "rs-code rs-preview"))
     frame.small("No model is called. Text in ‹angle marks› stands for what a critic would write.")

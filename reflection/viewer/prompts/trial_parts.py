@@ -78,7 +78,6 @@ def contenders(
     if label == alone:
         return [bench.recipe], [bench.title]
     other = recipes.named_recipe(label)
-    identity.require_allowed(other)
     return [other, bench.recipe], [other.label, bench.title]
 
 
@@ -93,6 +92,7 @@ def _current(view: str) -> Trial | None:
 
 
 def offer(view: str, label: str, trial: Trial) -> None:
+    trial.asker = identity.asker()
     last = _current(view)
     busy = bool(last and last.running)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -127,7 +127,7 @@ def _save(bench: Bench, name: str, note: str) -> None:
     recipe = bench.recipe
     if recipe.version and not note.strip() and name.strip() == recipe.name:
         raise BadInput(f"Nothing differs from {recipe.label}; edit a prompt first.")
-    kept = recipes.save_recipe(recipe, name, note, identity.reviewer())
+    kept = recipes.save_recipe(recipe, name, note, identity.reviewer(), identity.asker())
     _discard(bench.saved)
     open_version(kept.label, f"Saved as {kept.label}.")
     st.rerun()

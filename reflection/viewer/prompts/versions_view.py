@@ -59,8 +59,7 @@ def _restore(recipe: Recipe) -> None:
     if st.button(
         f"Restore version {recipe.version}", icon=":material/history:", key=f"restore-{recipe.label}"
     ):
-        identity.require_allowed(recipe)
-        new = recipes.restore(recipe.label, identity.reviewer())
+        new = recipes.restore(recipe.label, identity.reviewer(), identity.asker())
         version_picker.open_version(
             new.label, f"Version {recipe.version} is the latest again, as {new.label}."
         )
@@ -74,11 +73,10 @@ def _import(bench: Bench) -> None:
     if not file:
         return
     recipe = Recipe.from_upload(file.getvalue(), file.name)
-    identity.require_allowed(recipe)
     name = st.text_input("Save it under", recipe.name, key=f"import-{file.file_id}")
     if st.button("Import as a new version", type="primary", key=f"{bench.form.token}-import"):
         note = f"Imported from {file.name[:200]}"
-        new = recipes.save_recipe(recipe, name, note, identity.reviewer())
+        new = recipes.save_recipe(recipe, name, note, identity.reviewer(), identity.asker())
         version_picker.open_version(new.label, f"Imported as {new.label}.")
         st.rerun()
 

@@ -78,8 +78,9 @@ def checklist(form: Form, critic: Checklist) -> Fields:
     place, widget = st.container(), form.widget("checklist")
     if st.button("Derive it from the question now"):
         with st.spinner("Asking the critics' model"), frame.errors_shown():
-            identity.require_allowed(form.recipe)
-            items = connections.derive_checklist(st.session_state.get("question", ""), form.recipe)
+            items = connections.derive_checklist(
+                st.session_state.get("question", ""), form.recipe, identity.asker()
+            )
             st.session_state[widget["key"]] = "\n".join(items)
     st.session_state.setdefault(widget["key"], "\n".join(critic.items))
     hint = "Leave it empty, and the run derives them from the question."

@@ -179,7 +179,7 @@ def keep(recipe: Recipe) -> None:
         )
     if save:
         with frame.errors_shown():
-            saved = recipes.save_recipe(recipe, name, author=identity.reviewer())
+            saved = recipes.save_recipe(recipe, name, author=identity.reviewer(), asker=identity.asker())
             frame.notice(f"Saved as {saved.label}. Pick it under Recipe, or pass it to --recipe.", "good")
     upload = st.file_uploader(
         "Load a recipe from YAML", ["yaml", "yml"], key=f"{forms.current().token}-upload", max_upload_size=4

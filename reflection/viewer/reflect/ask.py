@@ -3,9 +3,10 @@
 import streamlit as st
 
 from reflection.errors import ReflectionError
-from reflection.models import defaults, endpoints
+from reflection.models import endpoints
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
 from reflection.render import story
+from reflection.service import permissions
 from reflection.service.runs import background
 from reflection.service.runs.estimate import estimate
 from reflection.service.runs.examples import examples, recorded
@@ -50,11 +51,10 @@ def show() -> None:
             changes |= evidence_picker.sources(state, names, changes["writer_tools"])
         try:
             recipe = state.recipe.edited({**changes, "critics": critics, "max_iterations": drafts})
-            identity.require_allowed(recipe)
-            complete = defaults.complete(recipe, app=True)
+            complete = permissions.complete(recipe, identity.asker())
         except ReflectionError as error:
             with model:
-                model_picker.show(defaults.complete(Recipe(), app=True))
+                model_picker.show(permissions.complete(Recipe(), identity.asker()))
             with action:
                 frame.notice(str(error), "error")
                 st.button("Reflect", type="primary", icon=":material/autorenew:", disabled=True)
@@ -88,7 +88,7 @@ def _recordings() -> None:
 
 
 def _examples() -> None:
-    offered = examples(endpoints.default_name(app=True) == endpoints.BUILT_IN)
+    offered = examples(endpoints.default_name(chosen_first=True) == endpoints.BUILT_IN)
     state = form_state.current()
     if state.example and state.example in offered and offered[state.example].recipe != state.recipe:
         form_state.load(offered[state.example].recipe, example=state.example)  # the model has changed
@@ -119,5 +119,7 @@ def _start(question: str, recipe: Recipe, draft: str | None) -> None:
             f"{counted(guess.calls, 'call')}, {round(guess.tokens, -2):,} tokens, {price}."
         )
     if clicked:
-        st.query_params["run"] = background.launch(new_run(question, recipe, draft=draft, app=True))
+        st.query_params["run"] = background.launch(
+            new_run(question, recipe, draft=draft, asker=identity.asker())
+        )
         st.rerun()

@@ -8,7 +8,7 @@ from reflection.render import story
 from reflection.service.recipes import recipe_names
 from reflection.service.runs import follow_up
 from reflection.text.phrases import counted
-from reflection.viewer.shell import frame
+from reflection.viewer.shell import frame, identity
 
 _SAME = ""
 
@@ -44,7 +44,13 @@ def fork(run: Run) -> None:
         with frame.errors_shown():
             frame.open_run(
                 follow_up.start_fork(
-                    run, iteration, recipe=recipe or None, text=text, critique=critique, more=more
+                    run,
+                    iteration,
+                    recipe=recipe or None,
+                    text=text,
+                    critique=critique,
+                    more=more,
+                    asker=identity.asker(),
                 )
             )
 
@@ -60,7 +66,7 @@ def more_iterations(run: Run) -> None:
     _who_is_called(run)
     if st.button("Go on", type="primary"):
         with frame.errors_shown():
-            frame.open_run(follow_up.more_iterations(run, more))
+            frame.open_run(follow_up.more_iterations(run, more, identity.asker()))
 
 
 def _who_is_called(run: Run) -> None:

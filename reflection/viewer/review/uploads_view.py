@@ -7,16 +7,15 @@ from pathlib import PurePath
 import streamlit as st
 
 from reflection.lab import uploads
-from reflection.models import defaults
 from reflection.recipes.recipe import Recipe
 from reflection.render import html, story
-from reflection.service import recipes
+from reflection.service import permissions, recipes
 from reflection.service.runs.estimate import estimate
 from reflection.store.uploads import Progress, Upload
 from reflection.tables import spreadsheets
 from reflection.text.phrases import counted
 from reflection.viewer.review.desk_state import go_to_queue
-from reflection.viewer.shell import frame
+from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import dataset_picker
 from reflection.viewer.widgets.paging import page_of
 from reflection.viewer.widgets.run_list import local_time
@@ -65,14 +64,20 @@ def _new() -> None:
         frame.small(_price(first, recipe.replace(max_iterations=1 if judge_only else None), len(table.rows)))
     if clicked:
         uploads.start(
-            table, name, recipe, question=columns.question, draft=columns.draft, judge_only=judge_only
+            table,
+            name,
+            recipe,
+            question=columns.question,
+            draft=columns.draft,
+            judge_only=judge_only,
+            asker=identity.asker(),
         )
         st.session_state["uploads-started"] += 1
         st.rerun()
 
 
 def _price(question: str, recipe: Recipe, rows: int) -> str:
-    recipe = defaults.complete(recipe, app=True)
+    recipe = permissions.complete(recipe, identity.asker())
     guess = estimate(question, recipe)
     price = "price unknown" if guess.cost is None else story.cost(guess.cost * rows) if guess.cost else "free"
     model = story.model_name(recipe.writer.model or "the default model")

@@ -139,8 +139,7 @@ def _import_dialog() -> None:
         return
     with frame.errors_shown():
         given = archive.from_json(file.getvalue())
-        identity.require_allowed(given.recipe)  # once stored, anybody can go on from it
-        run, new = transfer.import_run(given)
+        run, new = transfer.import_run(given, identity.asker())
         if new:
             frame.open_run(run.id)
         frame.notice("This run is here already.")

@@ -8,7 +8,6 @@ import streamlit as st
 from reflection.access import password
 from reflection.access.policy import Policy, User
 from reflection.errors import BadInput
-from reflection.recipes.recipe import Recipe
 from reflection.service import permissions
 
 _NAME = "_reviewer_name"
@@ -40,10 +39,8 @@ def is_admin() -> bool:
     return bool((found := user()) and found.admin)
 
 
-def require_allowed(recipe: Recipe) -> None:
-    """Call this before a recipe that came from the screen is run or saved."""
-    if not is_admin():
-        permissions.require_known_models(recipe)
+def asker() -> permissions.Asker:
+    return permissions.ADMIN if is_admin() else permissions.MEMBER
 
 
 def name_box() -> None:

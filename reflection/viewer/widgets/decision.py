@@ -53,7 +53,7 @@ def show(run: Run) -> None:
             icon=":material/gavel:",
             help="Adds a harsh reviewer, and passes only full marks.",
         ):
-            frame.open_run(follow_up.critique_harder(run))
+            frame.open_run(follow_up.critique_harder(run, identity.asker()))
     if st.session_state[_seen_key(run)] != len(run.decisions):
         frame.notice(last_decision(run), "warn")
     if run.review and run.review.sent_to:
