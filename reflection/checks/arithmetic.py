@@ -1,5 +1,7 @@
 """The check that works out each sum in a draft again."""
 
+from reflection.checks import values
+from reflection.checks.kind import Kind
 from reflection.checks.measured import Measured, met, unmet
 from reflection.checks.sums import sums
 from reflection.core.verdict import Finding
@@ -22,3 +24,15 @@ def arithmetic(text: str) -> Measured:
     if findings:
         return unmet(sum(one.right for one in found) / len(found), shown, findings)
     return met(shown, "Every sum is right. Whether they are the right sums, code can't tell.")
+
+
+KINDS = (
+    Kind(
+        "arithmetic",
+        "Each written sum is worked out again.",
+        values.SWITCH,
+        lambda _: "its sums are right",
+        lambda _, text: arithmetic(text),
+        mend="redo",
+    ),
+)

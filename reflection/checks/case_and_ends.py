@@ -1,5 +1,7 @@
 """Checks on a draft's form: its letter case, and how it starts and ends."""
 
+from reflection.checks import values
+from reflection.checks.kind import Kind
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
 from reflection.text.words import find_term
@@ -33,3 +35,25 @@ def _edge(edge: str, wanted: str, is_there: bool) -> Measured:
         fix=f"{edge.capitalize()} with exactly this: {wanted}",
     )
     return unmet(0, f"{edge}s otherwise", [finding])
+
+
+KINDS = (
+    Kind(
+        "case",
+        "lower or upper, for every letter.",
+        values.LETTER_CASE,
+        lambda case: f"all in {case} case",
+        letter_case,
+        mend="rewrite",
+    ),
+    Kind("starts_with", "The text that it opens with.", values.TEXT, 'starts with "{}"'.format, starts_with),
+    Kind(
+        "ends_with",
+        "The text that it closes with.",
+        values.TEXT,
+        'ends with "{}"'.format,
+        ends_with,
+        mend="add",
+        leaves_no_room=True,
+    ),
+)

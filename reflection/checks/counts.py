@@ -1,10 +1,15 @@
 """Checks that count: words, characters, sentences and bullet points."""
 
+from collections.abc import Callable, Sized
+
 import regex
 
+from reflection.checks import values
+from reflection.checks.kind import Kind
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
 from reflection.text.phrases import counted
+from reflection.text.words import sentence_spans, words
 
 _BULLET = regex.compile(r"^[ \t]*[*+•-][ \t]+(?![ \t*-]*$)\S", regex.MULTILINE)
 
@@ -35,3 +40,40 @@ def bullets(wanted: int, text: str) -> Measured:
     fix = f'Write exactly {counted(wanted, "bullet point")}, each on a line that starts with "* ".'
     finding = Finding(problem=f"{has}, and needs {wanted:,}.", fix=fix)
     return unmet(min(count, wanted) / max(count, wanted), f"{shown}, needs {wanted:,}", [finding])
+
+
+def _most(name: str, noun: str, parts: Callable[[str], Sized], note: str = "") -> Kind:
+    return Kind(
+        name,
+        f"At most this many {noun}s{note}.",
+        values.LIMIT,
+        lambda limit: f"at most {counted(limit, noun)}",
+        lambda limit, text: at_most(limit, len(parts(text)), noun),
+        leaves_no_room=True,
+    )
+
+
+def _least(name: str, noun: str, parts: Callable[[str], Sized]) -> Kind:
+    return Kind(
+        name,
+        f"At least this many {noun}s.",
+        values.LIMIT,
+        lambda least: f"at least {counted(least, noun)}",
+        lambda least, text: at_least(least, len(parts(text)), noun),
+    )
+
+
+KINDS = (
+    _most("max_words", "word", words),
+    _least("min_words", "word", words),
+    _most("max_chars", "character", str, ", spaces included"),
+    _most("max_sentences", "sentence", sentence_spans),
+    _least("min_sentences", "sentence", sentence_spans),
+    Kind(
+        "bullets",
+        "Exactly this many bullet points.",
+        values.LIMIT,
+        lambda wanted: f"exactly {counted(wanted, 'bullet point')}",
+        bullets,
+    ),
+)

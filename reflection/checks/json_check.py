@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import regex
 
+from reflection.checks import patterns
+from reflection.checks.kind import Kind
+from reflection.checks.measured import Measured, met, unmet, unscored
 from reflection.core.verdict import Finding
 from reflection.text.encoding import storable
 from reflection.text.phrases import counted, shorten
@@ -156,3 +159,25 @@ def _explain(error: "ValidationError") -> Iterator[Finding]:
         yield Finding(
             problem=f"The value {_dump(value, 60)} does not fit the schema.", fix=f"Make {place} {demand}."
         )
+
+
+def _measure(schema: Any, text: str) -> Measured:
+    try:
+        nearness, shown, findings = examine(text, schema, patterns.REGEX_SECONDS)
+    except Unmeasurable as error:
+        return unscored(str(error))
+    if findings:
+        return unmet(nearness, shown, findings)
+    return met(shown, "The answer is valid JSON." if schema is True else "The answer fits the schema.")
+
+
+KINDS = (
+    Kind(
+        "json",
+        "Valid JSON and nothing else; optionally, to a JSON schema.",
+        patterns.SCHEMA,
+        lambda schema: "valid JSON" if schema is True else "JSON that fits the schema",
+        _measure,
+        leaves_no_room=True,
+    ),
+)

@@ -1,4 +1,4 @@
-"""Regular expressions and JSON schemas as the values of checks: valid, and of a size that is safe to run."""
+"""The `regex` check; and patterns and JSON schemas as values: valid, and of a size that is safe to run."""
 
 import json
 import os
@@ -8,10 +8,14 @@ from typing import Any
 
 import regex
 
+from reflection.checks.kind import Kind, Value
+from reflection.checks.measured import Measured, met, unmet
 from reflection.checks.values import quoted
+from reflection.core.verdict import Finding
 from reflection.errors import BadInput
 from reflection.text.encoding import read_file
 
+REGEX_SECONDS = 1.0
 MAX_SCHEMA_BYTES = 1_000_000
 MAX_PATTERN_CHARS = 5_000
 MAX_PATTERN_REPEATS = 100_000
@@ -116,3 +120,24 @@ def schema_from_flag(text: str) -> object:
     if text.lower() in ("", "true", "false") or text.startswith(("{", "[")):
         return text or True
     return read_file(Path(os.path.expanduser(text)), MAX_SCHEMA_BYTES)  # noqa: PTH111 - Path raises on an unknown user
+
+
+def _matches(pattern: str, text: str) -> Measured:
+    if regex.search(pattern, text, timeout=REGEX_SECONDS, concurrent=True):
+        return met("matches", "The answer matches the pattern.")
+    if said := purpose(pattern):
+        return unmet(0, "no match", [Finding(problem=f"The answer lacks {said}.", fix=f"Include {said}.")])
+    fix = f"Write an answer that matches this regular expression: {pattern}"
+    return unmet(0, "no match", [Finding(problem="The answer does not match the pattern.", fix=fix)])
+
+
+SCHEMA = Value(schema_value, lambda text: text.strip() or True, from_file=schema_from_flag)
+KINDS = (
+    Kind(
+        "regex",
+        "A regular expression that must match somewhere.",
+        Value(pattern_value),
+        lambda pattern: f"has {said}" if (said := purpose(pattern)) else f"matches {pattern}",
+        _matches,
+    ),
+)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import regex
 
+from reflection.checks.kind import Value
 from reflection.errors import BadInput
 from reflection.text.phrases import shorten
 
@@ -79,3 +80,12 @@ def switch(kind: str, value: object) -> bool:
     if value is not True and not (isinstance(value, str) and value.strip().lower() in ("", "true")):
         raise BadInput(f"The {kind} check can't use {quoted(value)}; give true, or leave it out.")
     return True
+
+
+LIMIT = Value(limit)
+TERMS = Value(terms, split_terms, ", ".join)
+USES = Value(uses, to_flag=lambda wanted: ", ".join(f"{term}:{times}" for term, times in wanted.items()))
+TEXT = Value(text)
+CHARACTERS = Value(characters)
+LETTER_CASE = Value(letter_case)
+SWITCH = Value(switch)

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 
 import regex
 
+from reflection.checks import values
+from reflection.checks.kind import Kind, Mend
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
 from reflection.text.phrases import counted
@@ -39,14 +41,6 @@ def exclude(terms: list[str], text: str) -> Measured:
     avoided = len(terms) - len(findings)
     shown = f"{avoided} of {counted(len(terms), 'term')} avoided"
     return unmet(avoided / len(terms), shown, findings) if findings else met(shown, "No such term is there.")
-
-
-def min_uses(wanted: Mapping[str, int], text: str) -> Measured:
-    return _uses(wanted, text, "at least")
-
-
-def max_uses(wanted: Mapping[str, int], text: str) -> Measured:
-    return _uses(wanted, text, "at most")
 
 
 def _uses(wanted: Mapping[str, int], text: str, bound: str) -> Measured:
@@ -85,3 +79,48 @@ def exclude_chars(signs: str, text: str) -> Measured:
 def _sign_name(sign: str) -> str:
     is_mark = len(sign) == 1 and unicodedata.category(sign).startswith("P")
     return f"the {unicodedata.name(sign).lower()} ({sign})" if is_mark else f'the character "{sign}"'
+
+
+def _listed(terms: list[str]) -> str:
+    return ", ".join(f'"{term}"' for term in terms)
+
+
+def _uses_kind(name: str, bound: str, mend: Mend | None = None) -> Kind:
+    return Kind(
+        name,
+        f"A term {bound} so many times, as in refund:2.",
+        values.USES,
+        lambda wanted: ", ".join(f'"{term}" {bound} {counted(n, "time")}' for term, n in wanted.items()),
+        lambda wanted, text: _uses(wanted, text, bound),
+        mend,
+    )
+
+
+KINDS = (
+    Kind(
+        "include",
+        "Words or phrases that must all appear; refund* takes any ending.",
+        values.TERMS,
+        lambda terms: f"includes {_listed(terms)}",
+        include,
+        mend="add",
+    ),
+    Kind(
+        "exclude",
+        "Words or phrases that must not appear.",
+        values.TERMS,
+        lambda terms: f"avoids {_listed(terms)}",
+        exclude,
+        mend="rewrite",
+    ),
+    _uses_kind("min_uses", "at least", mend="add"),
+    _uses_kind("max_uses", "at most"),
+    Kind(
+        "exclude_chars",
+        "Characters that must not appear, such as !—",
+        values.CHARACTERS,
+        lambda signs: f'avoids "{signs}"',
+        exclude_chars,
+        mend="rewrite",
+    ),
+)

@@ -8,6 +8,8 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from reflection.checks import kind_of
+from reflection.checks.kind import Mend
 from reflection.checks.measures import measure
 from reflection.core.events import Message, Slot
 from reflection.core.verdict import Finding
@@ -19,9 +21,6 @@ from reflection.recipes import prompts
 from reflection.recipes.critic_settings import Check, Checks
 from reflection.text.words import sentence_spans, words
 
-_IN_A_SENTENCE = ("exclude", "exclude_chars", "case")
-_MISSING = ("include", "min_uses", "ends_with")
-_WRONG_SUM = ("arithmetic",)
 _TRIES = 2
 _MOST_SENTENCES = 12
 _BRIEF_SENTENCE_TOKENS = 120
@@ -35,16 +34,14 @@ async def patch(caller: Caller, iteration: int) -> str | None:
     critic = next((c for c in run.recipe.critics if isinstance(c, Checks) and not c.observe), None)
     if not (base and critic) or "```" in base.text:
         return None
-    kinds = {
-        ("checks", name): check.kind for name, check in zip(critic.aspect_names(), critic.checks, strict=True)
-    }
-    if any(
-        kinds.get((v.critic, v.aspect)) not in (*_IN_A_SENTENCE, *_MISSING, *_WRONG_SUM) for v in base.failing
-    ):
+    named = zip(critic.aspect_names(), critic.checks, strict=True)
+    checks = {(critic.name, name): check for name, check in named if check.kind != "python"}
+    mendable = {aspect for aspect, check in checks.items() if kind_of(check.kind).mend}
+    if any((verdict.critic, verdict.aspect) not in mendable for verdict in base.failing):
         return None
-    patcher = _Patcher(caller, Slot(iteration), [check for check in critic.checks if check.kind != "python"])
+    patcher = _Patcher(caller, Slot(iteration), list(checks.values()))
     text = base.text
-    for step in (patcher.redo_from_wrong_sum, patcher.add_sentence, patcher.rewrite_sentences):
+    for step in (patcher.redo_from_fault, patcher.add_sentence, patcher.rewrite_sentences):
         text = await step(text)
     return None if any(text == draft.text for draft in run.drafts) else text
 
@@ -57,9 +54,9 @@ class _Patcher:
     slot: Slot
     checks: Sequence[Check]
 
-    async def redo_from_wrong_sum(self, text: str) -> str:
-        """All that follows a wrong sum may rest on it."""
-        wrong = (await self._findings(text, _WRONG_SUM))[:1]
+    async def redo_from_fault(self, text: str) -> str:
+        """All that follows a fault such as a wrong sum may rest on it."""
+        wrong = (await self._findings(text, "redo"))[:1]
         if not wrong:
             return text
         at = text.index(wrong[0].quote)
@@ -70,7 +67,7 @@ class _Patcher:
         return await self._first_gain(text, messages, lambda reply: _joined(kept, reply), short=False)
 
     async def add_sentence(self, text: str) -> str:
-        missing = await self._findings(text, _MISSING)
+        missing = await self._findings(text, "add")
         if not missing or not await self._has_room(text):
             return text
         messages = self._going_on(text, "patch_add", missing)
@@ -79,10 +76,10 @@ class _Patcher:
         )
 
     async def rewrite_sentences(self, text: str) -> str:
-        if not await self._findings(text, _IN_A_SENTENCE):
+        if not await self._findings(text, "rewrite"):
             return text
         faulty = [
-            span for span in sentence_spans(text) if await self._findings(text[slice(*span)], _IN_A_SENTENCE)
+            span for span in sentence_spans(text) if await self._findings(text[slice(*span)], "rewrite")
         ]
         for start, end in reversed(faulty) if len(faulty) <= _MOST_SENTENCES else ():
             text = await self._rewrite(text, start, end)
@@ -90,7 +87,7 @@ class _Patcher:
 
     async def _rewrite(self, text: str, start: int, end: int) -> str:
         recipe, old = self.caller.journal.run.recipe, text[start:end]
-        fixes = " ".join(finding.fix for finding in await self._findings(old, _IN_A_SENTENCE))
+        fixes = " ".join(finding.fix for finding in await self._findings(old, "rewrite"))
         request = prompts.fill(recipe.template("patch_sentence"), sentence=old, critique=fixes)
         messages = [
             *[say("system", recipe.template("brief_writer"))] * bool(recipe.brief),
@@ -98,7 +95,7 @@ class _Patcher:
         ]
         for _ in range(_TRIES):
             new = _dressed_like(old, await self._ask(messages, short=True))
-            if _stands_in_for(old, new) and not await self._findings(new, _IN_A_SENTENCE):
+            if _stands_in_for(old, new) and not await self._findings(new, "rewrite"):
                 mended = text[:start] + new + text[end:]
                 if min(await self._changes(text, mended)) >= 0:
                     return mended
@@ -130,23 +127,23 @@ class _Patcher:
         return "" if call.cut else call.reply.strip()
 
     async def _has_room(self, text: str) -> bool:
-        closed = ("max_words", "max_chars", "max_sentences", "ends_with", "json")
+        closed = [check for check in self.checks if kind_of(check.kind).leaves_no_room]
         return min(await self._changes(text, text + _A_SENTENCE, closed), default=0) >= 0
 
-    async def _findings(self, text: str, kinds: Sequence[str]) -> list[Finding]:
+    async def _findings(self, text: str, mend: Mend) -> list[Finding]:
         def found() -> list[Finding]:
-            chosen = (check for check in self.checks if check.kind in kinds)
+            chosen = (check for check in self.checks if kind_of(check.kind).mend == mend)
             return [f for check in chosen for f in measure(check.kind, check.value, text).reading.findings]
 
         return await asyncio.to_thread(found)
 
-    async def _changes(self, old: str, new: str, kinds: Sequence[str] | None = None) -> list[float]:
+    async def _changes(self, old: str, new: str, only: Sequence[Check] | None = None) -> list[float]:
         """How each check's score moves."""
 
         def score(check: Check, text: str) -> float:
             return measure(check.kind, check.value, text).reading.score or 0
 
-        chosen = [check for check in self.checks if kinds is None or check.kind in kinds]
+        chosen = self.checks if only is None else only
         return await asyncio.to_thread(lambda: [score(check, new) - score(check, old) for check in chosen])
 
 

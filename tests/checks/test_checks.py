@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflection.checks import KINDS, describe_check, measures, parse_check, validate_check
+from reflection.checks import KINDS, check_flag, describe_check, parse_check, patterns, validate_check
 from reflection.checks.measures import measure, measure_callable
 from reflection.errors import BadInput
 
@@ -56,6 +56,11 @@ SLOW = r"^(a|aa)+$"
 def test_flags(flag, expected, described):
     assert parse_check(flag) == expected
     assert describe_check(*expected) == described
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_is_written_as_a_flag_and_read_back(kind):
+    assert parse_check(check_flag(kind, EXAMPLES[kind])) == (kind, EXAMPLES[kind])
 
 
 def test_only_a_flag_reads_a_schema_file(tmp_path):
@@ -200,7 +205,7 @@ def test_an_excluded_word_is_quoted_as_written():
     ],
 )
 def test_a_check_that_cannot_finish_is_unscored(monkeypatch, kind, value, text, reason):
-    monkeypatch.setattr(measures, "REGEX_SECONDS", 0.05)
+    monkeypatch.setattr(patterns, "REGEX_SECONDS", 0.05)
     met, reading = measure(kind, value, text)
     assert (met, reading.score) == (False, None)
     assert reason in reading.reason
