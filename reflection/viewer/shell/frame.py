@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import Page
 
 from reflection.errors import ReflectionError
 from reflection.render import html
@@ -22,7 +21,7 @@ def require_app() -> None:
         st.stop()
 
 
-def show(pages: Sequence[Page]) -> None:
+def show(pages: Sequence[st.Page]) -> None:
     st.session_state["framed"] = True
     logo = str(_HERE / "logo.svg")
     st.set_page_config(page_title="Reflection Studio", page_icon=logo, layout="wide")

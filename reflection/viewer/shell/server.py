@@ -75,9 +75,10 @@ def _reason_not_to_start() -> str | None:
 
 
 def _listening_address() -> str | None:
-    """ASGI does not tell an app where it listens, but the Uvicorn that loads it is among its callers.
+    """The address of the Uvicorn that is among our callers. Streamlit runs one too.
 
-    Streamlit runs Uvicorn too, so this covers flags, variables and config files alike.
+    There is no public way: ASGI names the address only with a request, when the port is already open,
+    and Streamlit's `server.address` says 127.0.0.1 even under `uvicorn --host 0.0.0.0`.
     """
     frame = inspect.currentframe()
     while frame := frame and frame.f_back:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import streamlit as st
-from streamlit.navigation.page import Page
 
 from reflection.access.policy import User
 from reflection.render import html
@@ -11,7 +10,7 @@ from reflection.viewer.shell import identity
 from reflection.viewer.shell.gate import SIGN_OUT, base_path
 
 
-def show_in_place_of(pages: Sequence[Page]) -> None:
+def show_in_place_of(pages: Sequence[st.Page]) -> None:
     """Even hidden navigation sends its titles, and one holds a count, so each page gets a stand-in."""
     stand_ins = [
         st.Page(_invite, title="Sign in", url_path=page.url_path or "start", default=not page.url_path)
