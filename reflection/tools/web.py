@@ -41,7 +41,11 @@ def _ddgs(query: str) -> list[Hit]:
         found = ddgs.DDGS().text(query, max_results=MAX_HITS)
     except DDGSException as error:
         if str(error) == "No results found.":
-            return []
+            # ddgs takes a refusal or a CAPTCHA page for an empty list, so the two can't be told apart.
+            raise ToolError(
+                "The search engines gave no results, as they also do when they block a program; "
+                "this says nothing about the query. Try other words, or later."
+            ) from None
         raise ToolError(f"Web search failed ({shorten(str(error), 200)}); check the connection.") from None
     return [(hit.get("title"), hit.get("href"), hit.get("body")) for hit in found]
 
@@ -54,8 +58,13 @@ async def _searxng(address: str, query: str) -> list[Hit]:
     url = parts._replace(path=path, query="", fragment="").geturl()
     body = bytearray()
     try:
-        client = await in_thread(lambda: httpx2.AsyncClient(timeout=None))  # it loads certificates
+        # In a thread, as it loads certificates.
+        client = await in_thread(
+            lambda: httpx2.AsyncClient(timeout=None, follow_redirects=True, max_redirects=5)
+        )
         async with client, client.stream("GET", url, params={"q": query, "format": "json"}) as reply:
+            if reply.status_code == 429:
+                raise ToolError("SearXNG is blocking these searches (status 429); check its limiter.")
             if reply.status_code != 200:
                 raise ToolError(
                     f"SearXNG answered with status {reply.status_code}; check its address, "
@@ -68,6 +77,11 @@ async def _searxng(address: str, query: str) -> list[Hit]:
     except httpx2.HTTPError as error:
         raise ToolError(f"SearXNG can't be reached ({type(error).__name__}); check its address.") from None
     try:
-        return [(hit.get("title"), hit.get("url"), hit.get("content")) for hit in json.loads(body)["results"]]
+        found = json.loads(body)
+        hits = [(hit.get("title"), hit.get("url"), hit.get("content")) for hit in found["results"]]
+        failed = ", ".join(": ".join(map(str, engine)) for engine in found.get("unresponsive_engines") or ())
     except (ValueError, KeyError, TypeError, AttributeError):
         raise ToolError("The reply is not SearXNG's JSON; check its address.") from None
+    if failed and not hits:
+        raise ToolError(f"SearXNG's engines did not answer ({shorten(failed, 200)}); try again later.")
+    return hits

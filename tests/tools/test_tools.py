@@ -335,6 +335,9 @@ def test_the_page_switches_search_on_and_tests_the_database(shop):
 def searxng():
     hits = [{"title": f"Hit {n}", "url": f"https://example.org/{n}", "content": "a\nb"} for n in range(9)]
     replies = {"forbidden": (403, ""), "page": (200, "<html>"), "huge": (200, " " * 2_000_001)}
+    blocked = {"results": [], "unresponsive_engines": [["google", "CAPTCHA"]]}
+    replies |= {"blocked": (200, json.dumps(blocked)), "none": (200, '{"results": []}'), "busy": (429, "")}
+    replies |= {"circle": (302, ""), "moved": (308, "")}
     asked = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -343,6 +346,7 @@ def searxng():
             asked.append((parts.path, parse_qs(parts.query)))
             status, body = replies.get(asked[-1][1]["q"][0], (200, json.dumps({"results": hits})))
             self.send_response(status)
+            self.send_header("location", self.path.replace("moved", "here"))
             self.end_headers()
             self.wfile.write(body.encode())
 
@@ -362,12 +366,16 @@ def test_searxng(searxng):
     assert "not SearXNG's JSON" in refusal(tool, "page")
     assert "over 2,000,000 bytes" in refusal(tool, "huge")
     assert "key words" in refusal(tool, "a" * 401) and len(searxng) == 4
+    assert call(tool, "moved").text == text
+    assert "TooManyRedirects" in refusal(tool, "circle")
+    assert "google: CAPTCHA" in refusal(tool, "blocked") and "blocking" in refusal(tool, "busy")
+    assert call(tool, "none") == Result("Nothing was found; try other words.", ok=True)
 
 
 def test_ddgs():
     settings.set_web_search("ddgs")
     assert call(make("web"), "rivers") == Result("[https://example.org/nile] Nile\n6,650 km", ok=True)
-    assert call(make("web"), "No results found.").ok
+    assert "when they block" in refusal(make("web"), "No results found.")
     assert "rate limit" in refusal(make("web"), "rate limit")
 
 
