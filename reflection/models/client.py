@@ -1,8 +1,8 @@
 """A call to a model: retried while the fault is passing, and accounted for however it ends."""
 
-import asyncio
 import random
 import time
+from asyncio import sleep
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,7 +12,7 @@ from reflection.core.journal import Live
 from reflection.errors import ModelError
 from reflection.models import builtin, dialect, endpoints, plain_tools, prices, transport
 from reflection.models.defaults import first_chat_model
-from reflection.models.failures import Fault
+from reflection.models.failures import NAME_A_MODEL, Fault
 from reflection.models.limiter import limiter
 from reflection.models.reply import Reply
 from reflection.recipes.critic_settings import ModelChoice
@@ -20,6 +20,7 @@ from reflection.recipes.critic_settings import ModelChoice
 MAX_ATTEMPTS = 10
 MAX_UNREACHABLE = 4  # an address that never answered is more likely wrong than busy
 RETRY_SECONDS = 240
+QUOTA_SECONDS = 65  # a 429 that names no wait is most often a quota for a minute
 _BUILT_IN_TIMEOUT = 1800  # its calls queue behind each other, in silence
 
 _reached: set[str] = set()
@@ -72,10 +73,18 @@ class Exchange:
             if fault is None:
                 return
             spent += time.monotonic() - began
-            if fault.kind == "rejected" and dialect.learn(line.base_url, self._sent, fault.detail):
+            if (
+                dialect.learn(line.base_url, self._sent, fault.detail)
+                and self._adapted(line)[0] != self._sent
+            ):
                 continue
+            if fault.kind == "no model" and not self._choice.model:
+                raise ModelError(
+                    f"No model was named, and {line.who} does not serve our guess, “{self._model}”; {NAME_A_MODEL}.",
+                    setup=True,
+                )
             failures += 1
-            pause = _pause(fault, failures, patience - spent, line.base_url)
+            pause = _pause(fault, failures, spent, patience, line.base_url)
             await self._wait(fault, pause)
             spent += pause
 
@@ -109,9 +118,7 @@ class Exchange:
 
     async def _attempt(self, line: transport.Line) -> None:
         self._model = self._model or await _default_model(line)
-        self._sent, self._concessions = dialect.adapt(
-            line.base_url, self._body(), built_in=self._endpoint.name == endpoints.BUILT_IN
-        )
+        self._sent, self._concessions = self._adapted(line)
         self._reply = reply = Reply()
 
         def show() -> None:
@@ -120,6 +127,9 @@ class Exchange:
             self._live.text, self._live.waiting = reply.content, "Thinking" if thinking else ""
 
         await transport.send(line, self._sent, reply, show)
+
+    def _adapted(self, line: transport.Line) -> tuple[dict[str, Any], list[str]]:
+        return dialect.adapt(line.base_url, self._body(), built_in=self._endpoint.name == endpoints.BUILT_IN)
 
     def _body(self) -> dict[str, Any]:
         request = self._request
@@ -144,7 +154,7 @@ class Exchange:
         self._retries.append(f"{why}; tried again after {seconds:.1f} s.")
         self._reply = Reply()
         self._live.text, self._live.waiting = "", f"{why}. Waiting {max(1, round(seconds))} s to try again"
-        await asyncio.sleep(seconds)
+        await sleep(seconds)
 
     def record(self, error: str | None = None) -> Call:
         reply = self._reply
@@ -155,10 +165,7 @@ class Exchange:
         if self._request.tools and "tools" not in self._sent and reply.finish == "stop":
             text, tool_calls = "", plain_tools.picked(text)
         guess = prices.estimate_tokens("".join(str(m.get("content") or "") for m in self._request.messages))
-        input_tokens, output_tokens = (
-            _count(reply.usage, "prompt_tokens"),
-            _count(reply.usage, "completion_tokens"),
-        )
+        input_tokens, output_tokens, *cached = reply.tokens()
         notes = [*self._retries, *self._concessions]
         if guess > 2000 and 0 < input_tokens < guess / 3:
             notes.append(
@@ -169,7 +176,6 @@ class Exchange:
         if estimated:
             input_tokens = guess
             output_tokens = output_tokens or prices.estimate_tokens(reply.content + reply.reasoning)
-        cached = _count(reply.usage.get("prompt_tokens_details"), "cached_tokens")
         return Call(
             endpoint=self._endpoint.name,
             model=self._model,
@@ -183,20 +189,23 @@ class Exchange:
             input_tokens=input_tokens,
             output_tokens=output_tokens,
             estimated=estimated,
-            cost=prices.cost(self._endpoint, self._model, input_tokens, output_tokens, cached),
+            cost=prices.cost(self._endpoint, self._model, input_tokens, output_tokens, *cached),
             seconds=time.monotonic() - self._began,
             notes=tuple(notes),
             error=error,
         )
 
 
-def _pause(fault: Fault, failures: int, seconds_left: float, base_url: str) -> float:
+def _pause(fault: Fault, failures: int, spent: float, patience: float, base_url: str) -> float:
     """How long to wait before the next attempt; raises if there should be none."""
     if fault.kind not in ("passing", "unreachable"):
-        raise ModelError(_capital(fault.sentence), setup=fault.kind == "setup")
-    pause = min(4.0, 0.1 * 2 ** (failures - 1)) * random.uniform(0.5, 1) + (fault.retry_after or 0)
+        raise ModelError(_capital(fault.sentence), setup=fault.kind != "final")
+    seconds_left, quota = patience - spent, fault.status == 429 and fault.retry_after is None
+    backoff = min(10 if quota else 4, 0.1 * 2 ** (failures - 1))
+    pause = backoff * random.uniform(0.5, 1) + (fault.retry_after or 0)
     strange = fault.kind == "unreachable" and base_url not in _reached
-    if failures < (MAX_UNREACHABLE if strange else MAX_ATTEMPTS) and pause < seconds_left:
+    goes_on = failures < (MAX_UNREACHABLE if strange else MAX_ATTEMPTS) or (quota and spent < QUOTA_SECONDS)
+    if goes_on and pause < seconds_left:
         return float(pause)
     if fault.kind == "unreachable":
         raise ModelError(fault.sentence, setup=True)
@@ -225,12 +234,11 @@ async def list_models(endpoint: endpoints.Endpoint, key: str | None = None) -> l
     try:
         return await transport.list_models(line)
     except Fault as fault:
-        raise ModelError(_capital(fault.sentence).rstrip(".") + ".", setup=True) from None
-
-
-def _count(usage: Any, name: str) -> int:
-    value = usage.get(name) if isinstance(usage, dict) else None
-    return value if isinstance(value, int) and value > 0 else 0
+        # Some endpoints have no list, or take another kind of key for it.
+        hint = (
+            "" if fault.kind == "unreachable" else " If it only won't list its models, type a model's name."
+        )
+        raise ModelError(f"{_capital(fault.sentence).rstrip('.')}.{hint}", setup=True) from None
 
 
 def _capital(sentence: str) -> str:

@@ -31,6 +31,17 @@ def _asks_for(kind: str) -> Callable[[Body], bool]:
     return lambda body: body.get("response_format", {}).get("type") == kind
 
 
+def _tool_turns(body: Body) -> list[Body]:
+    return [message for message in body["messages"] if message.get("tool_calls")]
+
+
+def _change_tool_turns(change: Callable[[Body], Body]) -> Callable[[Body], Body]:
+    return lambda body: {
+        **body,
+        "messages": [change(turn) if turn.get("tool_calls") else turn for turn in body["messages"]],
+    }
+
+
 _FORMAT = r"response_format|json_schema|json_object|schema|json mode|structured output"
 PLAIN_TOOLS = Concession(
     "had a JSON reply pick the tool, as it can't call functions",
@@ -65,6 +76,24 @@ CONCESSIONS = (
         lambda body: "tools" in body and "reasoning_effort" not in body,
         lambda body: {**body, "reasoning_effort": "none"},
     ),
+    Concession(
+        "sent empty reasoning with the tool calls that had none",
+        r"(missing|must).*reasoning_content|reasoning_content.*(missing|must|required)",
+        lambda body: any("reasoning_content" not in turn for turn in _tool_turns(body)),
+        _change_tool_turns(lambda turn: {"reasoning_content": "", **turn}),
+    ),
+    Concession(
+        "did not send its reasoning back",
+        r"reasoning_content",
+        lambda body: any("reasoning_content" in turn for turn in _tool_turns(body)),
+        _change_tool_turns(lambda turn: _without(turn, "reasoning_content")),
+    ),
+    Concession(
+        "did not stream",
+        r"\bstream(ing)?\b(?!\W+(true|false))",  # not where the error only repeats the request
+        lambda body: "stream" in body,
+        lambda body: _without(body, "stream", "stream_options"),
+    ),
     PLAIN_TOOLS,
     Concession(
         "asked for any JSON in place of a schema",
@@ -96,7 +125,7 @@ def adapt(base_url: str, body: Body, *, built_in: bool) -> tuple[Body, list[str]
 def learn(base_url: str, sent: Body, error: str) -> bool:
     """Whether the error names something in the request that can be done another way."""
     for concession in CONCESSIONS:
-        if concession.applies(sent) and re.search(concession.complaint, error, re.I):
+        if error and concession.applies(sent) and re.search(concession.complaint, error[:20_000], re.I):
             _learnt[base_url, sent["model"]].add(concession)
             return True
     return False

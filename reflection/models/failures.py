@@ -4,18 +4,30 @@ import json
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
+NAME_A_MODEL = "name one that it serves (on Azure, your deployment's name)"
+_PAGE = "a web page"
 _TOO_LONG = re.compile(
     r"context_length_exceeded|exceed_context_size|context (length|size|window)|prompt is too long", re.I
 )
 _NO_SUCH_MODEL = re.compile(
-    r"model_not_found|DeploymentNotFound|(unknown|invalid|no such) model|not a valid model"
-    r"|model\b( \S+)? (was |is |does )?not (found|exist)",
+    r"model_not_found|DeploymentNotFound|(unknown|invalid|no such|unavailable) model|not a valid model"
+    r'|model\b( \S+)? (was |is |does )?not (found|exist)|No endpoints found for|"model: \S+"',
     re.I,
 )
+# Codes, not words: Gemini says "exceeded your current quota" of a limit that lifts within a minute.
+_NO_QUOTA = re.compile(
+    r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded|billing_(hard_limit|not_active)"
+    r"|credit balance is too low|PerDay|-per-day"
+)
+_WAIT = re.compile(
+    r'(?:retryDelay": "|(?:try again|retry) (?:in|after) )((?:\d+(?:\.\d+)? ?[a-z]+ ?)+)', re.I
+)
+_SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
 @dataclass
@@ -23,8 +35,8 @@ class Fault(Exception):
     """One failed attempt at a call."""
 
     sentence: str
-    kind: Literal["passing", "unreachable", "setup", "rejected", "final"]
-    detail: str = ""  # the endpoint's whole error, to look for the name of a refused field in
+    kind: Literal["passing", "unreachable", "setup", "no model", "final"]
+    detail: str = ""  # the whole error, if it may name a field that the endpoint refuses
     status: int = 0
     retry_after: float | None = None
     salvage: str | None = None  # a reply that the endpoint wrote, and then refused to send as one
@@ -32,21 +44,29 @@ class Fault(Exception):
 
 def read_error(status: int, body: Any, headers: Mapping[str, str], who: str, model: str) -> Fault:
     error = _unwrap(body)
-    detail = json.dumps(error, ensure_ascii=False)
     said = _message(error)
+    detail = "" if said == _PAGE else json.dumps(error, ensure_ascii=False)  # a page's words teach nothing
     quoted = f" ({said})" if said else ""
     if status == 200:
         status = code if isinstance(code := error.get("code"), int) and code >= 400 else 200
     if isinstance(salvage := error.get("failed_generation"), str):
         return Fault("The reply did not fit the schema.", "final", salvage=salvage)
-    if "insufficient_quota" in detail or status == 402:
-        return Fault(f"The account at {who} has no quota left; add credit or use another endpoint.", "setup")
-    if "content_filter" in detail:
+    if _NO_QUOTA.search(detail) or status == 402:
+        return Fault(
+            f"The account at {who} has no quota left{quoted}; add credit or use another endpoint.", "setup"
+        )
+    if "content_filter" in detail or "flagged_input" in detail:
         return refusal(who, "its content filter stopped the request")
-    if status in (401, 403) or re.search(r"invalid_api_key|API key not valid", detail):
+    if status == 401 or re.search(r"invalid_api_key|API key not valid|Incorrect API key", detail):
         return Fault(
             f"{who} refused the API key{quoted}; check the key on the Models page or in OPENAI_API_KEY.",
             "setup",
+            status=401,
+        )
+    if status == 413 or "request too large" in said.lower():
+        return Fault(
+            f"The request is too large for {who}{quoted}; shorten it, or lower max_tokens in the recipe.",
+            "final",
         )
     if status != 429 and _TOO_LONG.search(detail):
         return Fault(
@@ -55,17 +75,22 @@ def read_error(status: int, body: Any, headers: Mapping[str, str], who: str, mod
             "final",
         )
     if status < 500 and status != 429 and _NO_SUCH_MODEL.search(detail):
-        return Fault(f"{who} has no model “{model}”; pick one that it lists on the Models page.", "setup")
+        return Fault(f"{who} has no model “{model}”{quoted}; {NAME_A_MODEL}.", "no model")
+    if status == 403:
+        return Fault(
+            f"{who} does not allow the request{quoted}; check the API key, and what it may use.",
+            "setup",
+            detail,
+            status,
+        )
+    if "No endpoints found" in detail:
+        return Fault(f"{who} can't serve the request{quoted}; use another model.", "setup", detail)
     if status in (404, 405) or "Unexpected endpoint" in detail:
         return Fault(f"{who} has no chat API at that address{quoted}; check it: most end in /v1.", "setup")
-    if status == 429:
-        return Fault(
-            f"{who} is limiting the rate of calls", "passing", status=429, retry_after=_retry_after(headers)
-        )
-    if status in (200, 408, 409) or status >= 500:
-        what = "sent an error" if status == 200 else f"answered {status}"
-        return Fault(f"{who} {what}{quoted}", "passing", status=status, retry_after=_retry_after(headers))
-    return Fault(f"{who} rejected the request{quoted}; check the model and its settings.", "rejected", detail)
+    if status in (200, 408, 409, 429) or status >= 500:
+        what = {200: "sent an error", 429: "is limiting the rate of calls"}.get(status, f"answered {status}")
+        return Fault(f"{who} {what}{quoted}", "passing", "", status, asked_wait(headers, detail))
+    return Fault(f"{who} rejected the request{quoted}; check the model and its settings.", "final", detail)
 
 
 def refusal(who: str, why: str) -> Fault:
@@ -83,16 +108,28 @@ def _unwrap(body: Any) -> dict[str, Any]:
 def _message(error: dict[str, Any]) -> str:
     message = error.get("message") or error.get("detail") or ""
     text = " ".join((message if isinstance(message, str) else json.dumps(message)).split())
-    return "a web page" if text.startswith("<") else text[:300].rstrip(".")
+    if isinstance(metadata := error.get("metadata"), dict) and (raw := metadata.get("raw")):
+        inner = _unwrap(json_or_text(raw) if isinstance(raw, str) else raw)  # what a router's provider said
+        text = f"{text}: {_message(inner) or raw}"
+    return _PAGE if text.startswith("<") else text[:300].rstrip(".")
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    if not (value := headers.get("retry-after")):
-        return None
+def json_or_text(text: str) -> Any:
     try:
-        return max(0.0, float(value))
-    except ValueError:
-        try:
-            return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
-        except ValueError:
-            return None
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def asked_wait(headers: Mapping[str, str], error: str = "") -> float | None:
+    """The seconds that a server asks us to wait, in a header or in its error."""
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            return max(0.0, float(headers[name]) * unit)
+    with suppress(KeyError, ValueError):
+        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    spans = (
+        re.findall(rf"(\d+(?:\.\d+)?) ?({'|'.join(_SECONDS)})", span.lower())
+        for span in _WAIT.findall(error[:10_000])
+    )
+    return max((sum(float(n) * _SECONDS[unit] for n, unit in span) for span in spans if span), default=None)

@@ -6,22 +6,32 @@ from reflection.models.endpoints import BUILT_IN, THIS_MACHINE, Endpoint
 
 
 def cost(
-    endpoint: Endpoint, model: str, input_tokens: int, output_tokens: int, cached: int = 0
+    endpoint: Endpoint,
+    model: str,
+    input_tokens: int,
+    output_tokens: int,
+    cache_read: int = 0,
+    cache_write: int = 0,
 ) -> float | None:
     """US dollars, from the user's own price or the provider's list price. None if neither is known."""
     if endpoint.name == BUILT_IN or input_tokens + output_tokens == 0:
         return 0.0
-    if price := endpoint.prices.get(model):
+    name = model.removeprefix("models/")  # Gemini lists its models so, and takes either spelling
+    if price := endpoint.prices.get(model) or endpoint.prices.get(name):
         return (input_tokens * price.input + output_tokens * price.output) / 1e6
     if urlsplit(endpoint.base_url).hostname in THIS_MACHINE:
         return None  # no list has it, and loading the lists takes half a second
     from genai_prices import Usage, calc_price
 
+    cache_read = min(cache_read, input_tokens)
     usage = Usage(
-        input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=min(cached, input_tokens)
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
+        cache_read_tokens=cache_read,
+        cache_write_tokens=min(cache_write, input_tokens - cache_read),
     )
     try:
-        return float(calc_price(usage, model, provider_api_url=endpoint.base_url).total_price)
+        return float(calc_price(usage, name, provider_api_url=endpoint.base_url).total_price)
     except (LookupError, ValueError):
         return None
 

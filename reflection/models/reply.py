@@ -4,8 +4,18 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+from reflection.models.failures import json_or_text
 from reflection.text.encoding import storable
 from reflection.text.words import strip_reasoning
+
+# Only a reason that is known to mean "whole" does: servers keep inventing ways to stop half-way.
+_FINISHES = {
+    "stop": "stop stop_sequence eos eos_token end end_turn complete completed finished normal "
+    "tool_calls tool_call tool_use function_call",
+    "length": "length max_tokens max_output_tokens model_length model_context_window_exceeded",
+    "content_filter": "content_filter safety recitation prohibited_content blocklist sensitive refusal",
+}
+_FINISH = {spelling: finish for finish, spellings in _FINISHES.items() for spelling in spellings.split()}
 
 
 @dataclass
@@ -17,12 +27,15 @@ class Reply:
     usage: dict[str, Any] = field(default_factory=dict)
     tool_calls: list[dict[str, Any]] = field(default_factory=list)
     odds: dict[str, float] = field(default_factory=dict)
+    _call_at: dict[int | None, dict[str, Any]] = field(default_factory=dict)
 
     def take(self, chunk: dict[str, Any]) -> None:
         """Add a streamed chunk, or a whole reply from an endpoint that does not stream."""
-        self.usage = chunk.get("usage") or self.usage
+        if isinstance(usage := chunk.get("usage"), dict) and usage:
+            self.usage = usage
         for choice in (chunk.get("choices") or [])[:1]:
-            self.finish = choice.get("finish_reason") or self.finish
+            if reason := choice.get("finish_reason"):
+                self.finish = _FINISH.get(reason.lower().partition(":")[0], reason)
             delta = choice.get("delta") or choice.get("message") or {}
             self._take_content(delta.get("content") or "")
             self.reasoning += _text_of(delta.get("reasoning_content") or delta.get("reasoning") or "")
@@ -40,13 +53,11 @@ class Reply:
 
     def _take_tool_call(self, part: dict[str, Any]) -> None:
         function = part.get("function") or {}
-        index = part.get("index")
-        if index is None:
-            index = len(self.tool_calls) - (0 if function.get("name") else 1)
-        if not 0 <= index < len(self.tool_calls):
-            self.tool_calls.append({"id": "", "type": "function", "function": {"name": "", "arguments": ""}})
-            index = -1
-        call = self.tool_calls[index]
+        call = self._call_at.get(part.get("index"))
+        if call is None or _begins_another(part, call):
+            call = {"id": "", "type": "function", "function": {"name": "", "arguments": ""}}
+            self.tool_calls.append(call)
+        self._call_at[part.get("index")] = self._call_at[None] = call
         # Unknown fields stay: some endpoints want a signature sent back.
         call.update(
             {name: value for name, value in part.items() if name not in ("index", "function") and value}
@@ -54,10 +65,39 @@ class Reply:
         call["function"]["name"] = function.get("name") or call["function"]["name"]
         call["function"]["arguments"] += function.get("arguments") or ""
 
+    def tokens(self) -> tuple[int, int, int, int]:
+        """Input, output, and the parts of the input read from and written to a cache; 0 if not reported."""
+        read, details = _count(self.usage, "prompt_tokens"), self.usage.get("prompt_tokens_details")
+        rest = _count(self.usage, "total_tokens") - read if read else 0  # some count thinking only here
+        return (
+            read,
+            max(_count(self.usage, "completion_tokens"), rest),
+            _count(details, "cached_tokens") or _count(self.usage, "prompt_cache_hit_tokens"),
+            _count(details, "cache_write_tokens") or _count(self.usage, "cache_creation_input_tokens"),
+        )
+
     def split(self) -> tuple[str, str]:
         """The reply, and the reasoning that led to it."""
         text, inline = strip_reasoning(storable(self.content))
         return text, storable(self.reasoning) + inline
+
+
+def _begins_another(part: dict[str, Any], call: dict[str, Any]) -> bool:
+    """Some endpoints give all calls one index, or none; others repeat the name in each part of a call."""
+    function = part.get("function") or {}
+    if not (function.get("name") and call["function"]["name"]):
+        return False
+    if part.get("id") and call["id"] and part["id"] != call["id"]:
+        return True
+    if not part.get("id") and part.get("index") is None:
+        return True
+    opens = (function.get("arguments") or "").startswith("{")
+    return opens and isinstance(json_or_text(call["function"]["arguments"]), dict)
+
+
+def _count(usage: Any, name: str) -> int:
+    value = usage.get(name) if isinstance(usage, dict) else None
+    return value if isinstance(value, int) and value > 0 else 0
 
 
 def _first_odds(logprobs: Any) -> dict[str, float]:

@@ -40,8 +40,9 @@ async def use_tools(
         )
         results = await asyncio.gather(*jobs)
         used += len(wanted)
+        thought = {"reasoning_content": call.reasoning} if call.reasoning else {}
         messages += [
-            {"role": "assistant", "content": call.reply or None, "tool_calls": wanted},
+            {"role": "assistant", "content": call.reply or None, "tool_calls": wanted, **thought},
             *(
                 {"role": "tool", "tool_call_id": request["id"], "content": result}
                 for request, result in zip(wanted, results, strict=True)

@@ -6,7 +6,7 @@ import ssl
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,12 +14,24 @@ from urllib.parse import urlsplit
 import httpx2
 import openai
 
-from reflection.models.endpoints import THIS_MACHINE
-from reflection.models.failures import Fault, read_error, refusal
+from reflection.models.endpoints import THIS_MACHINE, environment_url
+from reflection.models.failures import Fault, json_or_text, read_error, refusal
 from reflection.models.reply import Reply
 
 MAX_REPLY_CHARS = 2_000_000
 _CONNECT_SECONDS = 5
+_MAX_THINKING_SECONDS = 1800  # of keep-alives with no part of a reply
+_UNSTREAMED_TIMEOUTS = 5  # such a reply is silent until it is whole
+_ALIVE = object()
+_PLAIN_HEADERS = (
+    "host",
+    "authorization",
+    "accept",
+    "accept-encoding",
+    "content-type",
+    "content-length",
+    "user-agent",
+)
 
 
 @dataclass(frozen=True)
@@ -66,12 +78,27 @@ async def _close_with_the_loop() -> AsyncIterator[None]:
 def _new_client(line: Line) -> openai.AsyncOpenAI:
     # A proxy can't reach this machine's own servers, and should not see their keys.
     local = urlsplit(line.base_url).hostname in THIS_MACHINE
+    key = line.key or "none"  # given None, the package would send OPENAI_API_KEY here
+    own = line.base_url == environment_url()
+
+    async def keep_headers_home(request: httpx2.Request) -> None:
+        """The package adds OPENAI_CUSTOM_HEADERS, OPENAI_ORG_ID and OPENAI_PROJECT_ID to every request."""
+        if not (own and request.url.netloc == httpx2.URL(line.base_url).netloc):
+            for name in set(request.headers).difference(_PLAIN_HEADERS):
+                del request.headers[name]
+
     return openai.AsyncOpenAI(
         base_url=line.base_url,
-        api_key=line.key or "none",  # given None, the package would send OPENAI_API_KEY here
+        api_key=key,
+        default_headers=None if own else {"Authorization": f"Bearer {key}"},
         max_retries=0,
         timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-        http_client=httpx2.AsyncClient(verify=_certificates(), follow_redirects=True, trust_env=not local),
+        http_client=httpx2.AsyncClient(
+            verify=_certificates(),
+            follow_redirects=True,
+            trust_env=not local,
+            event_hooks={"request": [keep_headers_home]},
+        ),
     )
 
 
@@ -97,7 +124,7 @@ async def _faults(line: Line, model: str) -> AsyncIterator[asyncio.Timeout]:
     except TimeoutError:
         raise Fault(f"{line.who} sent nothing for {line.timeout:g} s", "passing") from None
     except openai.APIStatusError as error:
-        body = _json_or_text(line.redact(error.response.text))
+        body = json_or_text(line.redact(error.response.text))
         raise read_error(error.status_code, body, error.response.headers, line.who, model) from None
     except (openai.APIConnectionError, httpx2.HTTPError) as error:
         if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
@@ -111,20 +138,27 @@ async def _faults(line: Line, model: str) -> AsyncIterator[asyncio.Timeout]:
 async def send(line: Line, body: dict[str, Any], reply: Reply, on_chunk: Callable[[], None]) -> None:
     """Fill `reply` with one whole answer, or raise a Fault."""
     loop = asyncio.get_running_loop()
+    if not body.get("stream"):
+        line = replace(line, timeout=line.timeout * _UNSTREAMED_TIMEOUTS)
     async with _client(line) as client, _faults(line, body["model"]) as silence:
         # The raw response, as the package's own stream takes HTML or a cut stream for a whole reply.
         response = await client.post("/chat/completions", body=body, cast_to=httpx2.Response, stream=True)
         try:
+            heard = loop.time()
             async for chunk in _chunks(response):
-                silence.reschedule(loop.time() + line.timeout)
-                _take(chunk, reply, line, body["model"])
-                on_chunk()
+                if chunk is not _ALIVE:
+                    heard = loop.time()
+                    _take(chunk, reply, line, body["model"])
+                    on_chunk()
+                if loop.time() - heard <= _MAX_THINKING_SECONDS:
+                    silence.reschedule(loop.time() + line.timeout)
         finally:
             await response.aclose()
     if reply.refusal or reply.finish == "content_filter":
         raise refusal(line.who, reply.refusal or "its content filter stopped the reply")
-    if reply.finish in (None, "error"):
-        raise Fault(f"{line.who} broke off its reply", "passing")
+    if reply.finish not in ("stop", "length"):
+        why = f" ({reply.finish[:80]})" if reply.finish else ""
+        raise Fault(f"{line.who} broke off its reply{why}", "passing")
 
 
 def _take(chunk: Any, reply: Reply, line: Line, model: str) -> None:
@@ -145,39 +179,36 @@ def _take(chunk: Any, reply: Reply, line: Line, model: str) -> None:
 
 
 async def _chunks(response: httpx2.Response) -> AsyncIterator[Any]:
-    """Server-sent events; or the whole body as one chunk, if it turns out to hold none."""
+    """Server-sent events; or the whole body as one chunk, if it turns out to hold none.
+
+    Whatever arrives gives `_ALIVE` too: comments and empty lines are how endpoints say that a model thinks.
+    """
     rest, other, streamed = b"", b"", False
     async for data in response.aiter_bytes():
+        yield _ALIVE
         # Split as bytes: text would also split at U+2028, which JSON may hold unescaped.
         *lines, rest = (rest + data).split(b"\n")
         for line in lines:
             if line.startswith(b"data:"):
                 streamed = True
                 if (payload := line[5:].strip()) not in (b"", b"[DONE]"):
-                    yield _json_or_text(payload.decode(errors="replace"))
+                    yield json_or_text(payload.decode(errors="replace"))
             elif not streamed and not line.startswith(b":"):
                 other += line
         if len(rest) + len(other) > 8 * MAX_REPLY_CHARS:
             break
     if rest.startswith(b"data:"):
-        if isinstance(last := _json_or_text(rest[5:].decode(errors="replace")), dict):
+        if isinstance(last := json_or_text(rest[5:].decode(errors="replace")), dict):
             yield last
     elif not streamed and (other + rest).strip():
-        yield _json_or_text((other + rest).decode(errors="replace"))
+        yield json_or_text((other + rest).decode(errors="replace"))
 
 
 async def list_models(line: Line) -> list[str]:
     async with _client(line) as client, _faults(line, ""):
         response = await client.get("/models", cast_to=httpx2.Response)
-    listing = _json_or_text(response.text)
+    listing = json_or_text(response.text)
     entries = listing.get("data") if isinstance(listing, dict) else listing
     if not isinstance(entries, list):
         raise Fault(f"{line.who} sent no list of models; check the address: most end in /v1.", "setup")
     return [str(entry["id"]) for entry in entries if isinstance(entry, dict) and "id" in entry]
-
-
-def _json_or_text(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return text

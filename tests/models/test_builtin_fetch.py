@@ -56,6 +56,8 @@ class Hub(BaseHTTPRequestHandler):
         hub = self.server
         if hub.silent:
             hub.closing.wait()
+        elif hub.limited and hub.limited in self.path:
+            self.reply(429, b"")
         elif self.path.startswith(f"/api/models/{REPOSITORY}/tree/"):
             digests = {name: hashlib.sha256(data).hexdigest() for name, data in hub.files.items()}
             listing = [
@@ -98,7 +100,7 @@ def hub(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files, server.tensors = tiny_llama()
         server.faults, server.offsets, server.claimed_sizes = [], [], {}
-        server.silent, server.closing = False, threading.Event()
+        server.silent, server.limited, server.closing = False, None, threading.Event()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
         monkeypatch.setenv("REFLECTION_CACHE", str(tmp_path / "cache"))
@@ -160,6 +162,13 @@ def test_a_failure_is_shared_and_the_next_try_resumes(hub):
     assert not describe(REPOSITORY).ready
     start(REPOSITORY)
     assert hub.offsets == [0, *[20_000] * 4]
+
+
+@pytest.mark.parametrize("limited", ["/tree/", "/resolve/"])
+def test_the_hubs_rate_limit_is_named(hub, limited):
+    hub.limited = limited
+    with pytest.raises(ModelError, match=r"limiting the rate.*HF_TOKEN"):
+        start(REPOSITORY)
 
 
 def test_a_waiting_caller_takes_over_from_a_cancelled_one(hub):

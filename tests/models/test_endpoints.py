@@ -14,22 +14,10 @@ from reflection.models import client, endpoints
 from reflection.service.jobs import engine
 from reflection.service.runs import background, history
 from reflection.service.runs.start import execute, new_run
-from tests.support.scripted import Held, Raw, chunk, verdict, wait_until
+from tests.support.scripted import Held, Raw, chunk, error, refusing, verdict, wait_until
 
 SHORT = {"max_words": 50}
 STOP = chunk(finish="stop")
-
-
-def error(status, headers=None, **fields):
-    return Raw(status, {"error": fields}, headers or {})
-
-
-def refusing(endpoint, refuse):
-    """`refuse(body)` gives the endpoint's error for a request that it won't take."""
-    writer, judge = endpoint.writer, endpoint.judge
-    endpoint.drafts = ["Fine."]
-    endpoint.writer = lambda seen: refuse(seen.body) or writer(seen)
-    endpoint.judge = lambda seen: refuse(seen.body) or judge(seen)
 
 
 def written(endpoint, *replies, **settings):

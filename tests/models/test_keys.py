@@ -9,6 +9,7 @@ from reflection.errors import ModelError
 from reflection.models import defaults, endpoints
 from reflection.service import connections
 from tests.support.app import free_port
+from tests.support.scripted import Raw
 
 KEY = "sk-test-0123456789"
 
@@ -22,6 +23,18 @@ def test_the_environments_key_goes_only_to_its_own_endpoint(endpoint, other_endp
     reflect("Why?", base_url=other_endpoint.url)
     reflect("Why?", base_url=endpoint.url + "/")
     assert (keys_seen(endpoint), keys_seen(other_endpoint)) == ({KEY}, {"none"})
+
+
+def test_the_environments_headers_go_only_to_its_own_endpoint(endpoint, other_endpoint, monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway-Key: secret-1\nauthorization: Bearer secret-2")
+    monkeypatch.setenv("OPENAI_ORG_ID", "secret-3")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "secret-4")
+    assert reflect("Why?", base_url=other_endpoint.url, api_key=KEY).passed
+    assert keys_seen(other_endpoint) == {KEY}
+    endpoint.drafts = [Raw(307, "", {"location": f"{other_endpoint.url}/chat/completions"})]
+    assert reflect("Why?").passed
+    assert str(endpoint.seen[0].headers).count("secret-") == 4
+    assert "secret-" not in str([seen.headers for seen in other_endpoint.seen])
 
 
 def test_a_key_argument_does_not_follow_a_critic_elsewhere(endpoint, other_endpoint):

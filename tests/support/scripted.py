@@ -5,6 +5,7 @@ import math
 import re
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -12,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @dataclass
 class Raw:
-    """An HTTP reply exactly as given. A list as the body is sent as server-sent events."""
+    """An HTTP reply exactly as given. A list or a generator as the body is sent as server-sent events."""
 
     status: int = 200
     body: object = ""
@@ -56,6 +57,18 @@ def chunk(content=None, finish=None, **delta):
     return {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
 
 
+def error(status, headers=None, **fields):
+    return Raw(status, {"error": fields}, headers or {})
+
+
+def refusing(endpoint, refuse):
+    """`refuse(body)` gives the endpoint's error for a request that it won't take."""
+    writer, judge = endpoint.writer, endpoint.judge
+    endpoint.drafts = ["Fine."]
+    endpoint.writer = lambda seen: refuse(seen.body) or writer(seen)
+    endpoint.judge = lambda seen: refuse(seen.body) or judge(seen)
+
+
 def weighted(**odds):
     """A one-token reply with the probability of each rival, as llama.cpp and OpenAI send it."""
     token = max(odds, key=odds.get)
@@ -81,6 +94,7 @@ class Endpoint:
         self.scores = {"A vague answer.": 2}
         self.models = ["scripted", "second"]
         self.key = None
+        self.listing = None  # a Raw reply to GET /models, in place of `models`
         self.seen = []
         self.closed = threading.Event()
         self._lock = threading.Lock()
@@ -142,6 +156,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         endpoint = self.server.endpoint
+        if endpoint.listing:
+            return self.send_raw(endpoint.listing)
         if endpoint.key and self.headers.get("authorization") != f"Bearer {endpoint.key}":
             return self.send_raw(Raw(401, {"error": {"message": "Incorrect API key provided"}}))
         return self.send_raw(Raw(200, {"data": [{"id": name} for name in endpoint.models]}))
@@ -169,7 +185,7 @@ class _Handler(BaseHTTPRequestHandler):
         yield "data: [DONE]"
 
     def send_raw(self, raw):
-        if isinstance(raw.body, list) and raw.status == 200:
+        if isinstance(raw.body, list | Iterator) and raw.status == 200:
             return self.send_events(raw.body)
         data = (raw.body if isinstance(raw.body, str) else json.dumps(raw.body)).encode()
         self.send_response(raw.status)

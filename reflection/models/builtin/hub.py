@@ -15,9 +15,10 @@ from urllib.parse import urlsplit
 import httpx2
 from huggingface_hub import constants, get_session, hf_hub_url
 from huggingface_hub.errors import OfflineModeIsEnabled
-from huggingface_hub.utils._headers import build_hf_headers
+from huggingface_hub.utils import build_hf_headers
 
 from reflection.models.builtin.source import failure
+from reflection.models.failures import asked_wait
 
 ATTEMPTS = 3
 MAX_LISTING_SECONDS = 20
@@ -56,6 +57,10 @@ def list_files(repository: str) -> list[HubFile]:
             url = response.links.get("next", {}).get("url")
     except OfflineModeIsEnabled as error:
         raise failure(f"{repository} is not downloaded yet and HF_HUB_OFFLINE is set", "unset it") from error
+    except httpx2.HTTPStatusError as error:
+        raise failure(
+            f"The model hub answered {error.response.status_code} for {repository}", "try again later"
+        ) from error
     except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, KeyError, TypeError) as error:
         raise failure(
             f"The model hub ({urlsplit(constants.ENDPOINT).hostname}) can't be reached for {repository}",
@@ -115,5 +120,11 @@ def _check(response: httpx2.Response, repository: str) -> None:
         raise failure(
             f"The model hub has no repository {repository} that you may read",
             "check the name, set HF_TOKEN if it is private or gated",
+        )
+    if response.status_code == 429:
+        wait = asked_wait(response.headers)
+        raise failure(
+            "The model hub is limiting the rate of downloads from this address",
+            f"try again in {f'{wait:,.0f} s' if wait else 'a few minutes'}, set HF_TOKEN for a higher limit",
         )
     response.raise_for_status()
