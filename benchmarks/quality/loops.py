@@ -52,7 +52,7 @@ def finish(experiment_id: str) -> None:
     if stored.state != "done":
         if stored.state != "running":
             runner.reopen(stored, runner.plan_of(stored), "cli")
-        engine.call(runner.finish(database(), experiment_id, {}))
+        engine.call(runner.finish(experiment_id, {}))
     found = results(experiments.get(database(), experiment_id))
     print("\n".join(figures(found)))
     if found.experiment.name == "commongen":

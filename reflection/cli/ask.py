@@ -65,10 +65,9 @@ def resume(run_id: flags.RunId, api_key: flags.ApiKey = None, as_json: flags.AsJ
     from reflection.service.runs import advance
     from reflection.service.runs.history import get_run
     from reflection.service.runs.start import keys_for
-    from reflection.store.database import database
 
     run = get_run(run_id)
-    _follow(lambda watch: advance.resume(database(), run.id, keys_for(run.recipe, api_key), watch), as_json)
+    _follow(lambda watch: advance.resume(run.id, keys_for(run.recipe, api_key), watch), as_json)
 
 
 def _follow(work: "Callable[[Watcher], Coroutine[Any, Any, Run]]", as_json: bool) -> None:

@@ -128,16 +128,14 @@ def experiments(
     as_json: flags.AsJson = False,
 ) -> None:
     """List the experiments, newest first, or show the results of one."""
-    from reflection.lab.experiments import export, findings
+    from reflection.lab.experiments import export, findings, stored
     from reflection.render.terminal import printable
-    from reflection.store import experiments as stored
-    from reflection.store.database import database
 
     if experiment_id:
         return _report(experiment_id, as_json, csv, None)
     if csv:
         raise BadInput("--csv writes one experiment; give its id.")
-    found = stored.newest(database(), stored.count(database()))
+    found = stored.newest()
     if as_json:
         return flags.print_json([export.overview(one) for one in found])
     for one in found:
@@ -164,15 +162,13 @@ def _read(
 def _reopen(
     given: str, api_key: str | None, cost: float | None, tokens: int | None, dry_run: bool
 ) -> tuple[str, dict[str, str]]:
-    from reflection.lab.experiments import runner
+    from reflection.lab.experiments import runner, stored
     from reflection.lab.experiments.plan import with_cap
     from reflection.service.runs.start import keys_for
-    from reflection.store import experiments as stored
-    from reflection.store.database import database
 
     if dry_run:
         raise BadInput("--dry-run is for a new experiment; leave it out to resume.")
-    found = stored.get(database(), given)
+    found = stored.get(given)
     plan = runner.plan_of(found)
     if (cost, tokens) != (None, None):
         plan = with_cap(plan, cost, tokens)
@@ -183,9 +179,8 @@ def _reopen(
 
 def _follow(experiment_id: str, keys: dict[str, str]) -> None:
     from reflection.lab.experiments import findings, runner
+    from reflection.lab.experiments.stored import Experiment
     from reflection.service.jobs import engine
-    from reflection.store.database import database
-    from reflection.store.experiments import Experiment
 
     told = -1
 
@@ -200,19 +195,17 @@ def _follow(experiment_id: str, keys: dict[str, str]) -> None:
 
     _tell(f"Experiment {experiment_id}. Ctrl-C cancels it; --resume {experiment_id} goes on.")
     with suppress(KeyboardInterrupt):
-        engine.call(runner.finish(database(), experiment_id, keys, report))
+        engine.call(runner.finish(experiment_id, keys, report))
     if sys.stderr.isatty():
         print(file=sys.stderr)
 
 
 def _report(experiment_id: str, as_json: bool, csv: Path | None, fail_under: float | None) -> None:
-    from reflection.lab.experiments import export, findings
+    from reflection.lab.experiments import export, findings, stored
     from reflection.lab.experiments.results import results
     from reflection.render.terminal import printable
-    from reflection.store import experiments as stored
-    from reflection.store.database import database
 
-    found = results(stored.get(database(), experiment_id))
+    found = results(stored.get(experiment_id))
     if as_json:
         flags.print_json(export.to_dict(found))
     else:

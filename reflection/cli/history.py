@@ -24,8 +24,7 @@ def runs(
 ) -> None:
     """List the runs, newest first."""
     from reflection.render.terminal import printable
-    from reflection.service.runs.history import list_runs, whole_runs
-    from reflection.store.listing import Filter
+    from reflection.service.runs.history import Filter, list_runs, whole_runs
 
     only = Filter(text=search, experiments=experiments)
     if as_json:

@@ -13,7 +13,9 @@ from reflection.service.review.send_back import latest
 from reflection.service.runs.start import clean_text, new_run
 from reflection.store import reviews, runs, uploads
 from reflection.store.database import database
-from reflection.store.uploads import Progress, Row, Upload
+from reflection.store.uploads import Progress as Progress
+from reflection.store.uploads import Row
+from reflection.store.uploads import Upload as Upload
 from reflection.tables import Table
 
 MAX_ROWS = 10_000

@@ -8,7 +8,7 @@ from reflection.recipes.recipe import Recipe, split_label
 from reflection.service.permissions import PROGRAM, Asker, require_allowed
 from reflection.store import saved_recipes
 from reflection.store.database import database
-from reflection.store.saved_recipes import Saved
+from reflection.store.saved_recipes import Saved as Saved
 from reflection.text.encoding import storable
 from reflection.text.phrases import shorten
 

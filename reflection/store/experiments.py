@@ -74,7 +74,7 @@ def get(db: Database, given: str) -> Experiment:
     return found[0]
 
 
-def newest(db: Database, limit: int, offset: int = 0) -> list[Experiment]:
+def newest(db: Database, limit: int | None, offset: int = 0) -> list[Experiment]:
     return _select(db, sa.true(), limit, offset)
 
 
@@ -88,7 +88,9 @@ def abandoned(db: Database, origin: str) -> list[Experiment]:
     return _select(db, running & (experiments.c.lease_until <= db.now), 100)
 
 
-def _select(db: Database, where: sa.ColumnElement[bool], limit: int, offset: int = 0) -> list[Experiment]:
+def _select(
+    db: Database, where: sa.ColumnElement[bool], limit: int | None, offset: int = 0
+) -> list[Experiment]:
     stored = [experiments.c[field.name] for field in fields(Experiment) if field.name != "owned"]
     query = sa.select(*stored, (experiments.c.lease_until > db.now).label("owned")).where(where)
     with db.read() as connection:

@@ -164,7 +164,7 @@ class Attempts:
             journal.add(Resumed(attempt=journal.attempt + 1))
             self.watch(journal)
             return await advance.advance(journal, self.keys)
-        return await advance.resume(self.db, run_id, self.keys, self.watch)
+        return await advance.resume(run_id, self.keys, self.watch, self.db)
 
 
 class _JudgeFailed(Exception):

@@ -13,6 +13,7 @@ from typing import Literal
 
 from reflection.lab.datasets import Row
 from reflection.lab.experiments.cells import digest
+from reflection.lab.statistics import Interval, wilson
 from reflection.store import experiment_rows
 from reflection.store.database import database
 from reflection.store.experiment_rows import Label, StoredCell
@@ -39,6 +40,10 @@ class Preference:
     wins: int
     losses: int
     ties: int
+
+    @property
+    def win_rate(self) -> Interval | None:
+        return wilson(self.wins, self.wins + self.losses) if self.wins + self.losses else None
 
 
 def next_item(experiment_id: str, reviewer: str, *, pairs: bool) -> Item | None:

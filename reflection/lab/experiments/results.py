@@ -10,7 +10,7 @@ from reflection.lab import statistics
 from reflection.lab.experiments.cells import GOOD, Cell, Spend
 from reflection.lab.experiments.plan import Arm, Plan
 from reflection.lab.experiments.runner import plan_of
-from reflection.lab.statistics import Interval
+from reflection.lab.statistics import Interval as Interval
 from reflection.store import experiment_rows
 from reflection.store.database import database
 from reflection.store.experiment_rows import StoredCell
@@ -54,6 +54,9 @@ class ArmResult:
         if self.rates:
             return statistics.wilson(self.grades[100], self.grades.total())
         return statistics.mean_interval(list(self.grades.elements()))
+
+    def a_row(self, total: float) -> float:
+        return total / self.statuses.total()
 
     @property
     def curve(self) -> list[float]:

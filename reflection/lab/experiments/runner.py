@@ -64,10 +64,9 @@ def launch(experiment_id: str) -> None:
     engine.spawn(_take(database(), experiment_id, {}, None))
 
 
-async def finish(
-    db: Database, experiment_id: str, keys: Mapping[str, str], report: Report | None = None
-) -> None:
+async def finish(experiment_id: str, keys: Mapping[str, str], report: Report | None = None) -> None:
     """Run it here. While another owner is alive, or until a dead one's lease is out, this waits."""
+    db = database()
     while not await _take(db, experiment_id, keys, report):
         experiment = await in_store(db, lambda: experiments.get(db, experiment_id))
         if experiment.state != "running":

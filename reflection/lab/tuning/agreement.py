@@ -261,3 +261,12 @@ def as_dict(found: Agreement, outcomes: Outcomes) -> dict[str, Any]:
             for sample, good in found.disagreements
         ],
     }
+
+
+def against(labels: Labels, before: Outcomes, after: Outcomes, old: str, new: str) -> str:
+    """Whether the version titled `new` judges better than `old`, as a sentence."""
+    if not (gain := compare(labels, before, after)):
+        return f"Too few labels to tell {new} from {old}."
+    clear = "judges better than" if gain.low > 0 else "judges worse than" if gain.high < 0 else None
+    how = clear or "is not clearly different from"
+    return f"{new} {how} {old}: the change in balanced accuracy is {span(gain, unit=' points')}."

@@ -1,11 +1,13 @@
 """What a trial on unlabelled drafts shows: what changed, and how steady a judge is."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from reflection.lab.statistics import Interval, wilson
 from reflection.lab.tuning.trials import Outcome
+from reflection.service.review.review_labels import VerdictMark
 
 
 def change(old: Outcome, new: Outcome) -> tuple[bool, float, bool]:
@@ -16,6 +18,26 @@ def change(old: Outcome, new: Outcome) -> tuple[bool, float, bool]:
 
 def _scores(outcome: Outcome) -> set[tuple[float | None, bool]]:
     return {(v.score, v.passed) for v in outcome.draft.counted} if outcome.draft else set()
+
+
+def decisions(rows: Iterable[Sequence[Outcome]]) -> Counter[tuple[bool, ...]]:
+    """How many drafts have each pattern of passes, among those that every version decided."""
+    return Counter(tuple(o.passed for o in row) for row in rows if all(o.decided for o in row))
+
+
+def passing(decided: Counter[tuple[bool, ...]], place: int) -> int:
+    return sum(count for passes, count in decided.items() if passes[place])
+
+
+def marks_by_judge(marks: Iterable[VerdictMark]) -> list[tuple[str, int, int]]:
+    """Each critic and aspect with its verdicts marked right and wrong, the most wrong first."""
+    counts = Counter((judge_of(mark), mark.right) for mark in marks)
+    judges = dict.fromkeys(judge for judge, _ in counts)
+    return sorted(((j, counts[j, True], counts[j, False]) for j in judges), key=lambda row: -row[2])
+
+
+def judge_of(mark: VerdictMark) -> str:
+    return f"{mark.verdict.critic} · {mark.verdict.aspect}"
 
 
 def spread(repeats: Sequence[Outcome]) -> tuple[bool, float]:

@@ -13,7 +13,8 @@ from reflection.errors import BadInput, NotFound
 from reflection.service.knowledge import file_refs
 from reflection.store import knowledge
 from reflection.store.database import database
-from reflection.store.knowledge import Content, Entry
+from reflection.store.knowledge import Content
+from reflection.store.knowledge import Entry as Entry
 
 MAX_NAME = 80
 LIMITS = (

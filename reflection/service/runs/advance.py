@@ -13,7 +13,7 @@ from reflection.models.caller import Caller
 from reflection.service.knowledge import evidence, lessons
 from reflection.service.runs.stored_journal import LeasedJournal, in_store
 from reflection.store import runs
-from reflection.store.database import Database
+from reflection.store.database import Database, database
 
 Watcher = Callable[[Journal], None]
 _log = logging.getLogger("reflection")
@@ -83,9 +83,11 @@ def require_resumable(run: Run, *, has_key: bool = False) -> None:
         )
 
 
-async def resume(db: Database, run_id: str, keys: Mapping[str, str], watch: Watcher | None = None) -> Run:
+async def resume(
+    run_id: str, keys: Mapping[str, str], watch: Watcher | None = None, db: Database | None = None
+) -> Run:
     """Finish a run here. While its owner is alive, or until a dead one's lease is out, this waits."""
-    after_error = True
+    db, after_error = db or database(), True
     while True:
         run = await in_store(db, lambda: runs.load(db, run_id))
         if not _has_more_to_do(run, after_error):

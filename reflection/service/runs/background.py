@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from reflection.core.journal import Journal
 from reflection.core.run import Run
-from reflection.errors import NotFound, StoreError
+from reflection.errors import BadInput, NotFound, StoreError
 from reflection.service.jobs import engine
 from reflection.service.runs.advance import Watcher, advance, cancel, require_resumable, take_over
 from reflection.service.runs.stored_journal import LeasedJournal, in_store
@@ -69,9 +69,12 @@ def try_again(run: Run) -> None:
         engine.spawn(advance(journal))
 
 
-def require_queue() -> None:
-    """Raises if the queue's packages are missing."""
-    _queue(database())
+def require_queue() -> str:
+    """The name of the database that workers share."""
+    if (db := database()).is_sqlite:
+        raise BadInput("A worker needs PostgreSQL; set REFLECTION_DATABASE_URL, or just use the app.")
+    _queue(db)
+    return db.name
 
 
 def stop(run_id: str) -> None:

@@ -9,8 +9,10 @@ from reflection.core.run import Run
 from reflection.errors import NotFound
 from reflection.store import listing, runs
 from reflection.store.database import Database, database
-from reflection.store.listing import ORDINARY, Filter, Summary
+from reflection.store.listing import ORDINARY, SENT_BACK, UNDECIDED, WAITING, Filter, Summary
+from reflection.store.runs import Pulse
 
+__all__ = ["SENT_BACK", "UNDECIDED", "WAITING", "Filter", "Pulse", "Summary"]  # for the front ends
 _STOP_POLL_SECONDS = 0.2
 
 
@@ -23,7 +25,7 @@ def get_run(run_id: str) -> Run:
     return runs.load(database(), full_id(run_id))
 
 
-def watch(run_id: str) -> tuple[Run, runs.Pulse]:
+def watch(run_id: str) -> tuple[Run, Pulse]:
     """A run and its streaming text. Watchers share one copy of the run: it must not be changed."""
     db = database()
     pulse = runs.pulse(db, run_id)

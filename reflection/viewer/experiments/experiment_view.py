@@ -2,12 +2,10 @@
 
 import streamlit as st
 
-from reflection.lab.experiments import export, runner
+from reflection.lab.experiments import export, runner, stored
 from reflection.lab.experiments.plan import with_cap
+from reflection.lab.experiments.stored import Experiment
 from reflection.render import html
-from reflection.store import experiments
-from reflection.store.database import database
-from reflection.store.experiments import Experiment
 from reflection.viewer.experiments import labels_view, list_view, results_view, rows_view
 from reflection.viewer.experiments.setup_view import PAGE
 from reflection.viewer.shell import frame, identity
@@ -21,7 +19,7 @@ _VIEWS = {
 
 def show(given: str) -> None:
     st.page_link(PAGE, label="All experiments", icon=":material/arrow_back:")
-    experiment = experiments.get(database(), given)
+    experiment = stored.get(given)
     st.html(html.tag("h2", html.escape(experiment.name), "rs-title"))
     if experiment.state == "running":
         _progress(experiment.id, experiment.rows_done)
@@ -45,7 +43,7 @@ def show(given: str) -> None:
 @st.fragment(run_every=1)
 def _progress(experiment_id: str, rows_shown: int) -> None:
     with frame.errors_shown():
-        experiment = experiments.get(database(), experiment_id)
+        experiment = stored.get(experiment_id)
         # Results take longer to work out as rows are added, so they are redrawn ever less often.
         stale = (
             experiment.rows_done > 1.25 * rows_shown
@@ -62,14 +60,14 @@ def _progress(experiment_id: str, rows_shown: int) -> None:
 
 
 def _actions(experiment: Experiment) -> None:
-    db, running = database(), experiment.state == "running"
+    running = experiment.state == "running"
     if running and st.button("Cancel", icon=":material/stop:"):
-        experiments.request_stop(db, experiment.id)
+        stored.cancel(experiment.id)
         st.rerun()
     if experiment.unattended or experiment.state in ("cancelled", "capped", "error"):
         with st.popover("Resume", icon=":material/play_arrow:"):
             _resume(experiment)
-    elif not running and experiments.has_failed_rows(db, experiment.id):
+    elif not running and stored.has_failed_rows(experiment.id):
         with st.popover("Try failed rows again", icon=":material/replay:"):
             _resume(experiment)
     st.download_button(
@@ -85,7 +83,7 @@ def _actions(experiment: Experiment) -> None:
         with st.popover("Delete", type="tertiary"):
             frame.small("Its runs and its labels are deleted too.")
             if st.button("Delete experiment", type="primary"):
-                experiments.delete(db, experiment.id)
+                stored.delete(experiment.id)
                 st.query_params.clear()
                 st.rerun()
 

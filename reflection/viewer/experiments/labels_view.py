@@ -6,8 +6,8 @@ import streamlit as st
 
 from reflection.lab.experiments import blind_labels
 from reflection.lab.experiments.cells import digest
+from reflection.lab.experiments.stored import Experiment
 from reflection.render import html
-from reflection.store.experiments import Experiment
 from reflection.text.phrases import counted
 from reflection.viewer.shell import frame, identity
 

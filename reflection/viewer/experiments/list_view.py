@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from reflection.lab.experiments import findings
+from reflection.lab.experiments import findings, stored
+from reflection.lab.experiments.stored import Experiment
 from reflection.render import html
-from reflection.store import experiments
-from reflection.store.database import database
-from reflection.store.experiments import Experiment
 from reflection.viewer.experiments.setup_view import PAGE
 from reflection.viewer.widgets.paging import page_of
 from reflection.viewer.widgets.run_list import local_time
@@ -16,12 +14,11 @@ _TONES: dict[str, html.Tone] = {"running": "info", "done": "good", "capped": "wa
 
 
 def show() -> None:
-    db = database()
-    if not (total := experiments.count(db)):
+    if not (total := stored.count()):
         return
     st.subheader("Earlier experiments", anchor=False)
     listed = st.container(gap="xsmall")
-    for experiment in experiments.newest(db, _PAGE_SIZE, page_of(total, _PAGE_SIZE, "experiments").start):
+    for experiment in stored.newest(_PAGE_SIZE, page_of(total, _PAGE_SIZE, "experiments").start):
         with listed.container(border=True, horizontal=True, vertical_alignment="center"):
             st.html(html.bold(experiment.name) + status(experiment))
             st.page_link(

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from reflection.lab import statistics
 from reflection.lab.experiments import blind_labels, findings
-from reflection.lab.experiments.results import ArmResult, Comparison, Results, results
-from reflection.lab.statistics import Interval
+from reflection.lab.experiments.results import ArmResult, Comparison, Interval, Results, results
+from reflection.lab.experiments.stored import Experiment
 from reflection.render import experiment_charts, html, story
 from reflection.render.charts import Figure
-from reflection.store.experiments import Experiment
 from reflection.viewer.shell import frame
 
 _VERDICTS: dict[int, tuple[str, html.Tone, str]] = {
@@ -35,7 +33,7 @@ def show(experiment: Experiment) -> None:
         frame.notice(trouble, "error" if experiment.error else "warn")
     if not found.rows:
         return
-    _table("Arms", _arm_headings(found), [_arm(result, found.rows) for result in found.shown])
+    _table("Arms", _arm_headings(found), [_arm(result) for result in found.shown])
     if compared := [_comparison(comparison) for comparison in found.comparisons if comparison.rows]:
         _table(
             "Paired differences",
@@ -74,7 +72,7 @@ def _arm_headings(found: Results) -> list[str]:
     return ["Arm", quality, "", "Fixed", "Broken", "Failed", ungraded, "Tokens", "Cost", "Time a row"]
 
 
-def _arm(result: ArmResult, rows: int) -> list[str]:
+def _arm(result: ArmResult) -> list[str]:
     counts = (
         result.fixed,
         result.broken,
@@ -88,7 +86,7 @@ def _arm(result: ArmResult, rows: int) -> list[str]:
         _bar(result.quality),
         *(f"{count:,}" for count in counts),
         story.cost(result.spend.cost),
-        story.duration(result.spend.seconds / rows),
+        story.duration(result.a_row(result.spend.seconds)),
     ]
 
 
@@ -123,7 +121,7 @@ def _preferences(found: Results) -> None:
         [
             *(html.escape(arms[place].name) for place in (one.arm, one.against)),
             *(f"{count:,}" for count in (one.wins, one.losses, one.ties)),
-            _interval(statistics.wilson(one.wins, one.wins + one.losses) if one.wins + one.losses else None),
+            _interval(one.win_rate),
         ]
         for one in blind_labels.preferences(found.experiment.id)
     ]
@@ -147,17 +145,17 @@ def _charts(found: Results) -> None:
         )
         for result, quality in graded
     ]
-    spends = [result.spend for result, _ in graded]
+    arms = [result for result, _ in graded]
     figures: dict[str, Figure] = {}
     if any(arm.curve for arm in series):
         figures["Quality by iteration"] = experiment_charts.by_iteration(series)
     if series:
-        priced = all(spend.cost for spend in spends)
-        paid = [((spend.cost or 0) if priced else spend.tokens) / found.rows for spend in spends]
+        priced = all(arm.spend.cost for arm in arms)
+        paid = [arm.a_row((arm.spend.cost or 0) if priced else arm.spend.tokens) for arm in arms]
         figures["Quality against cost"] = experiment_charts.against(
             series, paid, "Dollars a row" if priced else "Tokens a row"
         )
-        waited = [spend.seconds / found.rows for spend in spends]
+        waited = [arm.a_row(arm.spend.seconds) for arm in arms]
         figures["Quality against time"] = experiment_charts.against(series, waited, "Seconds a row")
     for column, (title, figure) in zip(st.columns(len(figures) or 1), figures.items(), strict=False):
         column.html(html.label(title))

@@ -7,7 +7,7 @@ import streamlit as st
 from reflection.core.verdict import Passage
 from reflection.render import html
 from reflection.service.knowledge import collections
-from reflection.store.knowledge import Entry
+from reflection.service.knowledge.collections import Entry
 from reflection.text.phrases import counted
 from reflection.viewer.shell import frame
 from reflection.viewer.widgets.paging import page_of

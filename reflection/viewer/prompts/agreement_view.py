@@ -3,7 +3,7 @@
 import streamlit as st
 
 from reflection.lab.tuning import sources, trials
-from reflection.lab.tuning.agreement import Agreement, Outcomes, agreement, compare, span
+from reflection.lab.tuning.agreement import Agreement, Outcomes, against, agreement
 from reflection.lab.tuning.sources import Labelled, Labels, Pair
 from reflection.lab.tuning.trials import Trial
 from reflection.render import html
@@ -61,7 +61,7 @@ def _results(trial: Trial) -> None:
     *old, new = (agreement(labels, trial.outcomes(n), r.pass_mark) for n, r in enumerate(trial.recipes))
     parts.headline(new.sentence)
     if old:
-        frame.notice(_against(labels, trial))
+        frame.notice(against(labels, trial.outcomes(0), trial.outcomes(1), *titles))
     columns = list(zip(*(found.figures() for found in (*old, new)), strict=True))
     rows = [
         [
@@ -78,20 +78,6 @@ def _results(trial: Trial) -> None:
     if labels.skipped:
         frame.small(f"Skipped for an empty cell or a tie: {counted(labels.skipped, 'row')}.")
     _disagreements(new, outcomes, trial.id)
-
-
-def _against(labels: Labels, trial: Trial) -> str:
-    old, new = trial.about.titles
-    if not (gain := compare(labels, trial.outcomes(0), trial.outcomes(1))):
-        return f"Too few labels to tell {new} from {old}."
-    how = (
-        "judges better than"
-        if gain.low > 0
-        else "judges worse than"
-        if gain.high < 0
-        else "is not clearly different from"
-    )
-    return f"{new} {how} {old}: the change in balanced accuracy is {span(gain, unit=' points')}."
 
 
 def _matrix(found: Agreement) -> str:

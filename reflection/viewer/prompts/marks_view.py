@@ -1,9 +1,8 @@
 """The verdicts that reviewers marked right or wrong, for whoever tunes the critics."""
 
-from collections import Counter
-
 import streamlit as st
 
+from reflection.lab.tuning import readings
 from reflection.lab.tuning.trials import Sample
 from reflection.render import html
 from reflection.render.run import verdicts
@@ -19,22 +18,17 @@ def show() -> None:
         return
     wrong = [mark for mark in marks if not mark.right]
     with st.expander(f"Reviewers marked {len(wrong):,} of {counted(len(marks), 'verdict')} wrong"):
-        totals, faults = Counter(map(_judge, marks)), Counter(map(_judge, wrong))
         rows = (
-            [html.escape(judge), f"{totals[judge] - faults[judge]:,}", f"{faults[judge]:,}"]
-            for judge in sorted(totals, key=lambda judge: -faults[judge])
+            [html.escape(judge), f"{right:,}", f"{faults:,}"]
+            for judge, right, faults in readings.marks_by_judge(marks)
         )
         st.html(html.table(["Critic and aspect, in any recipe", "Right", "Wrong"], rows))
         parts.paged(wrong, _card, "wrong-verdicts")
 
 
-def _judge(mark: VerdictMark) -> str:
-    return f"{mark.verdict.critic} · {mark.verdict.aspect}"
-
-
 def _card(mark: VerdictMark) -> str:
     sample, verdict = Sample(mark.question, mark.answer), mark.verdict
-    said = html.label(f"{_judge(mark)}: {verdict.shown}") + html.plain(verdict.reason)
+    said = html.label(f"{readings.judge_of(mark)}: {verdict.shown}") + html.plain(verdict.reason)
     said += "".join(verdicts.finding(finding, verdict.aspect) for finding in verdict.findings)
     chip = html.chip(f"marked wrong by {mark.reviewer}" if mark.reviewer else "marked wrong", "warn")
     return parts.question(sample, chip) + html.pair(parts.answer(sample), said)

@@ -85,9 +85,9 @@ def _name(kind: Kind) -> str:
 
 
 def _share(share: Share, alone: Share | None = None) -> str:
-    if not share.total:
+    if not share.rate:
         return "–"
-    bar = f'<span class="rs-bar"><i style="width:{share.failed / share.total:.0%}"></i></span>'
+    bar = f'<span class="rs-bar"><i style="width:{share.rate.mean:.0f}%"></i></span>'
     counts = f"{share.failed:,} of {share.total:,}"
     if alone and 0 < alone.total < share.total:
         counts += f"; {alone.failed:,} of {alone.total:,} where the untouched answer passed"

@@ -79,16 +79,15 @@ def _verdicts(trial: Trial) -> None:
     titles, rows = trial.about.titles, list(trial.results.items())
     if len(titles) == 1 and all(sample.judged and sample.judged.verdicts for sample, _ in rows):
         titles, rows = [_RECORD, *titles], [(sample, [Outcome(sample.judged), *new]) for sample, new in rows]
+    decided = readings.decisions(outcomes for _, outcomes in rows)
+    drafts = counted(decided.total(), "draft")
     if len(titles) == 1:
-        decided = [outcome for _, [outcome] in rows if outcome.decided]
-        parts.headline(f"Passing: {sum(o.passed for o in decided)} of {counted(len(decided), 'draft')}.")
+        parts.headline(f"Passing: {readings.passing(decided, 0)} of {drafts}.")
     else:
         rows.sort(key=lambda row: readings.change(*row[1]), reverse=True)
-        both = [(old.passed, new.passed) for _, (old, new) in rows if old.decided and new.decided]
-        gained, lost = both.count((False, True)), both.count((True, False))
+        gained, lost = decided[False, True], decided[True, False]
         parts.headline(
-            f"The decision changed on {gained + lost} of {counted(len(both), 'draft')}: "
-            f"{gained} now passing, {lost} now failing."
+            f"The decision changed on {gained + lost} of {drafts}: {gained} now passing, {lost} now failing."
         )
 
     def card(row: Row) -> str:
@@ -105,10 +104,10 @@ def _verdicts(trial: Trial) -> None:
 def _revisions(trial: Trial) -> None:
     titles = trial.about.titles
     rows = [row for row in trial.results.items() if len(row[1]) > 1]
-    both = [(old, new) for _, (_, old, new) in rows if old.decided and new.decided]
-    old, new = (sum(pair[side].passed for pair in both) for side in (0, 1))
+    decided = readings.decisions(outcomes[1:] for _, outcomes in rows)
+    old, new = (readings.passing(decided, side) for side in (0, 1))
     parts.headline(
-        f"Revisions that pass: {new} of {len(both)} by {titles[1]}, and {old} by {titles[0]}."
+        f"Revisions that pass: {new} of {decided.total()} by {titles[1]}, and {old} by {titles[0]}."
         if rows
         else "No draft failed its critique, so there was nothing to revise."
     )

@@ -9,9 +9,9 @@ from reflection.recipes.recipe import Recipe
 from reflection.render import diff_html, html
 from reflection.render.diff import diff
 from reflection.service import recipes
+from reflection.service.recipes import Saved
 from reflection.service.runs import history
-from reflection.store.listing import Filter
-from reflection.store.saved_recipes import Saved
+from reflection.service.runs.history import Filter
 from reflection.text.phrases import counted
 from reflection.viewer.experiments import setup_view
 from reflection.viewer.prompts import version_picker

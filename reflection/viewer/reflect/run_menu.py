@@ -8,7 +8,7 @@ import streamlit as st
 from reflection.core.run import Run
 from reflection.render import html, story
 from reflection.service.runs import follow_up, history, transfer
-from reflection.store.listing import Summary
+from reflection.service.runs.history import Summary
 from reflection.viewer.reflect import fork_dialog
 from reflection.viewer.shell import frame
 from reflection.viewer.widgets import run_list

@@ -10,7 +10,7 @@ from reflection.render import diff_html
 from reflection.render.diff import diff
 from reflection.render.run import calls, overview, timeline
 from reflection.service.runs import background, follow_up, history
-from reflection.store.runs import Pulse
+from reflection.service.runs.history import Pulse
 from reflection.viewer.recipe_form import form_state
 from reflection.viewer.reflect import presenter, run_menu
 from reflection.viewer.shell import frame

@@ -9,20 +9,19 @@ import streamlit as st
 from reflection.core import archive
 from reflection.render import story
 from reflection.service.runs import history, transfer
-from reflection.store import listing
-from reflection.store.listing import Filter
+from reflection.service.runs.history import Filter
 from reflection.text.phrases import counted
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import run_list
 
 _CONFIDENCES = {"high": "High", "medium": "Medium", "low": "Low"}
 _DECISIONS = {
-    listing.WAITING: "Waits for review",
+    history.WAITING: "Waits for review",
     "approved": "Approved",
     "overridden": "Overridden",
     "rejected": "Rejected",
-    listing.SENT_BACK: "Sent back",
-    listing.UNDECIDED: "No decision",
+    history.SENT_BACK: "Sent back",
+    history.UNDECIDED: "No decision",
 }
 # Each is a widget's key, which no other page may use, and its name in the address.
 _DAYS = {"from": "from_day", "to": "to_day"}

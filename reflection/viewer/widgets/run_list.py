@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import streamlit as st
 
 from reflection.render import html, story
-from reflection.store.listing import Summary
+from reflection.service.runs.history import Summary
 from reflection.text.phrases import counted, shorten
 from reflection.viewer.shell import frame
 from reflection.viewer.widgets.paging import page_of
