@@ -21,10 +21,10 @@ DRAFT = "Sunlight is scattered by the air, and blue light is scattered most, so 
 async def seconds(recipe: Recipe, *, shared_first: bool) -> float:
     brief, judge = bool(recipe.brief), recipe.critic.model_copy(update={"max_tokens": 1})
     fresh = f"{uuid4().hex[:6]}. Why is the sky blue?"  # so that no earlier round is in the cache
-    shared = prompts.fill(prompts.template("judge", brief), question=fresh, response=DRAFT, task="")
+    shared = prompts.fill(Recipe(brief=brief).template("judge"), question=fresh, response=DRAFT, task="")
     began = time.perf_counter()
     for name, text in prompts.points()["aspects"].items():
-        own = prompts.fill(prompts.template("aspect", brief), aspect=f"{name}: {text}")
+        own = prompts.fill(Recipe(brief=brief).template("aspect"), aspect=f"{name}: {text}")
         content = shared + own if shared_first else f"{own}\n{shared}"
         await Exchange(judge, Request([{"role": "user", "content": content}]), Live()).complete()
     return time.perf_counter() - began

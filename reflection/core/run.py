@@ -24,7 +24,7 @@ from reflection.core.events import (
     Undone,
 )
 from reflection.core.verdict import Verdict
-from reflection.recipes.critic_settings import Checklist, Critic
+from reflection.recipes.critic_settings import Critic
 
 State = Literal["running", "awaiting_review", "done"]
 ReviewReason = Literal["needs_help", "did_not_pass", "all", "sample", "no_draft"]
@@ -118,14 +118,14 @@ class Run:
 
     @property
     def checklist(self) -> tuple[str, ...]:
-        given = (critic.items for critic in self.recipe.critics if isinstance(critic, Checklist))
-        return next(given, ()) or next((event.items for event in self.all(Listed)), ())
+        given = (critic.listed_aspects for critic in self.recipe.critics)
+        return next(filter(None, given), ()) or next((event.items for event in self.all(Listed)), ())
 
     def aspects(self, critic: Critic) -> list[str]:
         """The verdicts that this critic owes on each draft."""
         return (
             list(self.checklist)
-            if isinstance(critic, Checklist) and self.checklist
+            if critic.listed_aspects is not None and self.checklist
             else critic.aspect_names()
         )
 

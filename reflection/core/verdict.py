@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from reflection.recipes.style import Style
+
 Source = Literal["code", "evidence", "opinion", "person"]
 ClaimStatus = Literal["supported", "contradicted", "not covered"]
 
@@ -28,8 +30,8 @@ class Passage(Data):
         return f"{self.file}, {f'page {self.page}, ' if self.page else ''}passage {self.number}"
 
 
-def numbered(passages: Iterable[Passage], brief: bool) -> str:
-    lines = (f"[{n}] {'' if brief else f'({p.citation}) '}{p.text}" for n, p in enumerate(passages, 1))
+def numbered(passages: Iterable[Passage], style: Style) -> str:
+    lines = (f"[{n}] {f'({p.citation}) ' if style.cites else ''}{p.text}" for n, p in enumerate(passages, 1))
     return "\n\n".join(lines)
 
 

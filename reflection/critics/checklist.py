@@ -1,6 +1,10 @@
 """Yes/no requirements, derived from the question once, and each judged on every draft."""
 
 from collections.abc import Awaitable, Callable
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+from pydantic import model_validator as validator
 
 from reflection.core.events import Call, Listed, Slot
 from reflection.core.verdict import Finding, Reading
@@ -11,32 +15,69 @@ from reflection.errors import ModelError
 from reflection.models.client import Request
 from reflection.models.defaults import judge_model
 from reflection.recipes import prompts
-from reflection.recipes.critic_settings import MAX_NAME_CHARS, Checklist, Point
+from reflection.recipes.about import About
+from reflection.recipes.critic_settings import (
+    MAX_ASPECTS,
+    MAX_NAME_CHARS,
+    Judge,
+    Point,
+    refuse_repeats,
+)
+from reflection.recipes.prompts import Template
 from reflection.recipes.recipe import Recipe
 
-_MOST_DERIVED = {False: 8, True: 3}  # by `brief`
 
+class Checklist(Judge):
+    help = "Turns the question into yes/no requirements, once, and judges every draft on each."
+    place = 6
+    asks_for_input = True
+    placeholders = ("aspect",)
+    templates = (
+        Template("checklist", "Derives the requirements from the question.", ("question", "most")),
+        Template("requirement", "The task for one requirement.", ("aspect",), "scoring"),
+    )
 
-async def critique(case: Case, critic: Checklist) -> None:
-    model = judge_model(case.run.recipe, critic.model)
-    if not case.run.checklist:
-        slot = Slot(0, critic.name)
-        try:
-            items = await derive(
-                case.question, case.run.recipe, lambda request: case.caller.ask(slot, model, request)
-            )
-        except ModelError as error:
-            case.fail([critic.name], error)
-            return
-        case.caller.journal.add(Listed(items=items))
-    await together(_judge(case, critic, item) for item in case.run.checklist)
+    name: Literal["checklist"] = "checklist"
+    items: Annotated[
+        tuple[Annotated[str, Field(min_length=1, max_length=MAX_NAME_CHARS)], ...],
+        About("Requirements", empty="Leave it empty, and the run derives them from the question."),
+    ] = Field((), max_length=MAX_ASPECTS)
+
+    @validator(mode="after")
+    def _no_repeats(self) -> Self:
+        refuse_repeats(list(self.items))
+        return self
+
+    def aspect_names(self) -> list[str]:
+        """Until the items are derived, one stands for them all."""
+        return list(self.items) or [self.name]
+
+    @property
+    def listed_aspects(self) -> tuple[str, ...]:
+        return self.items
+
+    def templates_in_use(self, recipe: Recipe) -> list[str]:
+        return super().templates_in_use(recipe) + ["checklist"] * (not self.items)
+
+    async def critique(self, case: Case) -> None:
+        model = judge_model(case.run.recipe, self.model)
+        if not case.run.checklist:
+            slot = Slot(0, self.name)
+            try:
+                items = await derive(
+                    case.question, case.run.recipe, lambda request: case.caller.ask(slot, model, request)
+                )
+            except ModelError as error:
+                case.fail([self.name], error)
+                return
+            case.caller.journal.add(Listed(items=items))
+        await together(_judge(case, self, item) for item in case.run.checklist)
 
 
 async def derive(question: str, recipe: Recipe, ask: Callable[[Request], Awaitable[Call]]) -> tuple[str, ...]:
-    brief = bool(recipe.brief)
-    most = _MOST_DERIVED[brief]
+    style, most = recipe.style, recipe.style.requirements
     prompt = prompts.fill(recipe.template("checklist"), question=question, most=str(most))
-    schema = schemas.record(requirements=schemas.items(schemas.text(brief, 120), brief, most))
+    schema = schemas.record(requirements=schemas.items(schemas.text(style, 120), style, most))
     for _ in range(2):
         call = await ask(Request([{"role": "user", "content": prompt}], schema))
         given = (read_object(call.reply) or {}).get("requirements")
@@ -60,7 +101,7 @@ async def _judge(case: Case, critic: Checklist, item: str) -> None:
         met = reading.score >= critic.mark(case.run.recipe.pass_mark)
         # A small judge's own advice is noise; the requirement itself is not.
         unmet = (Finding(problem=reading.reason, fix=f"Meet this requirement: {item}"),)
-        findings = reading.findings if met or (reading.findings and not case.brief) else unmet
+        findings = reading.findings if met or (reading.findings and case.style.trusts_advice) else unmet
         return {item: reading.model_copy(update={"shown": "yes" if met else "no", "findings": findings})}
 
     model = judge_model(case.run.recipe, critic.model)
@@ -70,5 +111,5 @@ async def _judge(case: Case, critic: Checklist, item: str) -> None:
         question = yes_no.question_for(Point(name=item, text=item))
         await yes_no.judge(case, item, model, question, f"Meet this requirement: {item}")
     else:
-        schema = schemas.verdict(case.brief, observe=True)
+        schema = schemas.verdict(case.style, observe=True)
         await case.judge([item], model, case.judge_prompt("requirement", aspect=item), read, schema)

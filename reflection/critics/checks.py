@@ -1,15 +1,89 @@
 """Rules that code measures, with no model."""
 
 import asyncio
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, Self
 
+from pydantic import BeforeValidator
+from pydantic import model_serializer as serializer
+from pydantic import model_validator as validator
+
+from reflection.checks import describe_check, parse_check, validate_check
 from reflection.checks.measures import measure, measure_callable
 from reflection.critics.judging.case import Case, together
-from reflection.recipes.critic_settings import Check, Checks
+from reflection.recipes.about import About
+from reflection.recipes.critic_settings import (
+    Critic,
+    Settings,
+)
 
 
-async def critique(case: Case, critic: Checks) -> None:
-    named = zip(critic.aspect_names(), critic.checks, strict=True)
-    await together(_check(case, aspect, check) for aspect, check in named if not case.has(aspect))
+class Check(Settings):
+    """One rule that code measures. A Python callable is stored by its name alone."""
+
+    kind: str
+    value: Any
+    function: Callable[[str], object] | None = None
+
+    @serializer
+    def _as_written(self) -> dict[str, Any]:
+        return {self.kind: self.value}
+
+    def describe(self) -> str:
+        return str(self.value) if self.kind == "python" else describe_check(self.kind, self.value)
+
+
+def read_checks(given: Any) -> list[Check]:
+    """Checks from a mapping, a `kind=value` text, a callable, or a list of those."""
+    if isinstance(given, Check):
+        return [given]
+    if isinstance(given, list | tuple):
+        return [check for item in given for check in read_checks(item)]
+    if isinstance(given, str):
+        given = dict([parse_check(given, files=False)])
+    if isinstance(given, Mapping):
+        return [_read_check(str(kind), value) for kind, value in given.items()]
+    if callable(given):
+        return [_read_check(getattr(given, "__name__", type(given).__name__).strip("<>"), given)]
+    raise ValueError("a check is a mapping such as {'max_words': 60}, or a function of the draft")
+
+
+def _read_check(kind: str, value: Any) -> Check:
+    if callable(value):
+        return Check(kind="python", value=kind, function=value)
+    return Check(kind=kind, value=str(value) if kind == "python" else validate_check(kind, value))
+
+
+class Checks(Critic):
+    help = "Code, not a model: word limits, words to use or avoid, a pattern, valid JSON."
+    place = 5
+    asks_for_input = True
+    blocking = True
+
+    name: Literal["checks"] = "checks"
+    checks: Annotated[tuple[Check, ...], BeforeValidator(read_checks), About("Checks")] = ()
+
+    @validator(mode="after")
+    def _something_to_check(self) -> Self:
+        if not self.checks:
+            raise ValueError("the checks critic has nothing to check; add one, such as max_words=60")
+        return self
+
+    def aspect_names(self) -> list[str]:
+        kinds = [str(check.value) if check.kind == "python" else check.kind for check in self.checks]
+        repeats = [kinds[:index].count(kind) for index, kind in enumerate(kinds)]
+        return [f"{kind} #{count + 1}" if count else kind for kind, count in zip(kinds, repeats, strict=True)]
+
+    def mark(self, recipe_mark: float) -> float:
+        return 100
+
+    @property
+    def holds_functions(self) -> bool:
+        return any(check.kind == "python" for check in self.checks)
+
+    async def critique(self, case: Case) -> None:
+        named = zip(self.aspect_names(), self.checks, strict=True)
+        await together(_check(case, aspect, check) for aspect, check in named if not case.has(aspect))
 
 
 async def _check(case: Case, aspect: str, check: Check) -> None:

@@ -1,12 +1,36 @@
 """A blocking verdict for each principle."""
 
+from typing import Annotated, Literal
+
 from reflection.critics.judging.case import Case, together
 from reflection.critics.judging.point import judge_point
 from reflection.critics.judging.reading import read_principle
-from reflection.recipes.critic_settings import Constitution
+from reflection.recipes.about import About
+from reflection.recipes.critic_settings import (
+    Judge,
+    Points,
+    default_points,
+)
+from reflection.recipes.prompts import Template
 
 
-async def critique(case: Case, critic: Constitution) -> None:
-    await together(
-        judge_point(case, critic, principle, "principle", read_principle) for principle in critic.principles
-    )
+class Constitution(Judge):
+    help = "Each principle must be kept. One violation blocks the draft, whatever it scores."
+    place = 4
+    placeholders = ("principle",)
+    templates = (Template("principle", "The task for one principle.", ("principle",), "scoring"),)
+    blocking = True
+
+    name: Literal["constitution"] = "constitution"
+    principles: Annotated[Points, About("Principles")] = default_points("principles")
+
+    def aspect_names(self) -> list[str]:
+        return [principle.name for principle in self.principles]
+
+    def mark(self, recipe_mark: float) -> float:
+        return super().mark(75)
+
+    async def critique(self, case: Case) -> None:
+        await together(
+            judge_point(case, self, principle, "principle", read_principle) for principle in self.principles
+        )

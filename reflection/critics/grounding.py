@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Literal
 
 from reflection.checks.figures import Figure, figures, unsupported
 from reflection.core.verdict import Finding, Passage, Reading, numbered
@@ -10,29 +11,56 @@ from reflection.critics.judging import claims
 from reflection.critics.judging.case import Case
 from reflection.critics.judging.reading import read_text
 from reflection.models.defaults import judge_model
-from reflection.recipes.critic_settings import Grounding
+from reflection.recipes.critic_settings import (
+    Judge,
+)
+from reflection.recipes.prompts import DRAFT, Template
+from reflection.recipes.recipe import Recipe
+from reflection.recipes.style import FULL
 from reflection.text.words import sentences, words
 
-_MAX_STATEMENTS = 30  # a longer draft is judged in runs of sentences
 
+class Grounding(Judge):
+    help = "Checks each claim and figure against your documents, and cites the passage."
+    place = 7
+    needs_documents = True
+    placeholders = ("passages",)
+    templates = (
+        Template(
+            "grounding", "Checks statements against passages.", (*DRAFT, "passages", "statements"), "scoring"
+        ),
+        Template("true_false", "Checks one statement against one passage.", ("passages", "statements")),
+    )
 
-async def critique(case: Case, critic: Grounding) -> None:
-    one_by_one = bool(case.run.recipe.yes_no) and not critic.prompt
-    few = case.brief and not one_by_one  # a small model can't take many in one prompt
-    statements = _statements(case.draft.text, 4 if few else _MAX_STATEMENTS)
-    passages = await asyncio.to_thread(_passages, case, statements, 1 if few else 10)
-    case.record("figures", _figures(case, passages), "code", mark=100)
-    if not passages:
-        case.record("claims", Reading(reason="No passage in the documents bears on this question or answer."))
-        return
-    model = judge_model(case.run.recipe, critic.model)
-    if critic.prompt:
-        prompt = case.fill(critic.prompt, passages=numbered(passages, case.brief))
-        await case.judge(
-            ["claims"], model, prompt, lambda reply: {"claims": read_text(reply)}, source="evidence"
-        )
-    else:
-        await (claims.judge_each if one_by_one else claims.judge_together)(case, model, statements, passages)
+    name: Literal["grounding"] = "grounding"
+
+    def aspect_names(self) -> list[str]:
+        return ["figures", "claims"]
+
+    def templates_in_use(self, recipe: Recipe) -> list[str]:
+        return ["ask_again", *(() if self.prompt else ["true_false" if recipe.yes_no else "grounding"])]
+
+    async def critique(self, case: Case) -> None:
+        one_by_one = bool(case.run.recipe.yes_no) and not self.prompt
+        limits = FULL if one_by_one else case.style  # a small model can't take many in one prompt
+        statements = _statements(case.draft.text, limits.statements)
+        passages = await asyncio.to_thread(_passages, case, statements, limits.more_passages)
+        case.record("figures", _figures(case, passages), "code", mark=100)
+        if not passages:
+            case.record(
+                "claims", Reading(reason="No passage in the documents bears on this question or answer.")
+            )
+            return
+        model = judge_model(case.run.recipe, self.model)
+        if self.prompt:
+            prompt = case.fill(self.prompt, passages=numbered(passages, case.style))
+            await case.judge(
+                ["claims"], model, prompt, lambda reply: {"claims": read_text(reply)}, source="evidence"
+            )
+        else:
+            await (claims.judge_each if one_by_one else claims.judge_together)(
+                case, model, statements, passages
+            )
 
 
 def _statements(text: str, most: int) -> list[str]:

@@ -1,5 +1,10 @@
 """Verifies a draft's claims by calling tools, and its code by running the user's asserts."""
 
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator
+from pydantic import model_validator as validator
+
 from reflection.core.events import ToolUsed
 from reflection.core.verdict import Finding, Reading, Source
 from reflection.critics.judging import schemas
@@ -8,12 +13,60 @@ from reflection.critics.judging.reading import read_json, read_text
 from reflection.errors import ModelError
 from reflection.models.defaults import judge_model
 from reflection.models.tool_use import tools_used, use_tools
-from reflection.recipes.critic_settings import Tools
+from reflection.recipes.about import About
+from reflection.recipes.critic_settings import (
+    Judge,
+)
+from reflection.recipes.prompts import DRAFT, Template
+from reflection.recipes.recipe import Recipe
 
 
-async def critique(case: Case, critic: Tools) -> None:
-    steps = {"facts": _verify_facts, "tests": _run_tests}
-    await together(steps[aspect](case, critic) for aspect in critic.aspect_names() if not case.has(aspect))
+def _runnable(asserts: str) -> str:
+    from reflection.tools.python.syntax import validate_asserts
+
+    validate_asserts(asserts)
+    return asserts
+
+
+class Tools(Judge):
+    help = "Verifies facts by search, SQL or Python, or runs the draft's code against your asserts."
+    place = 8
+    asks_for_input = True
+    templates = (
+        Template("verify", "Checks facts with tools.", DRAFT, needs_draft=True),
+        Template("verify_close", "Asks for the verdict after the last tool."),
+    )
+
+    name: Literal["tools"] = "tools"
+    asserts: Annotated[
+        Annotated[str, AfterValidator(_runnable)] | None,
+        About("Asserts for the draft's Python code", empty="Optional, such as: assert add(2, 3) == 5"),
+    ] = None
+    facts: Annotated[
+        bool | None,
+        About("Verify facts with tools", empty="If there are no asserts", choices={True: "Yes", False: "No"}),
+    ] = None
+
+    @validator(mode="after")
+    def _something_to_do(self) -> Self:
+        if not self.aspect_names():
+            raise ValueError("the tools critic has nothing to do; give asserts, or set facts to true")
+        return self
+
+    def aspect_names(self) -> list[str]:
+        facts = not self.asserts if self.facts is None else self.facts
+        return ["facts"] * facts + ["tests"] * bool(self.asserts)
+
+    @property
+    def uses_tools(self) -> bool:
+        return "facts" in self.aspect_names()
+
+    def templates_in_use(self, recipe: Recipe) -> list[str]:
+        return ["ask_again", "verify_close", *["verify"] * (not self.prompt)]
+
+    async def critique(self, case: Case) -> None:
+        steps = {"facts": _verify_facts, "tests": _run_tests}
+        await together(steps[aspect](case, self) for aspect in self.aspect_names() if not case.has(aspect))
 
 
 async def _verify_facts(case: Case, critic: Tools) -> None:
@@ -39,9 +92,8 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
                 reason=f"The {broken[0].tool} tool failed, so this is not verified: {broken[0].result}"
             )
         results = "; ".join(f"{event.input} gave {event.result[:300]}" for event in used if event.ok)
-        if (
-            case.brief and results and reading.score is not None and not passes
-        ):  # a small judge garbles what it saw
+        fails = reading.score is not None and not passes
+        if fails and results and not case.style.trusts_advice:  # a small judge garbles what it saw
             told = Finding(
                 problem="The judge finds the answer at odds with the tool's result.",
                 fix=f"Use this result: {results}",
@@ -53,7 +105,7 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
         case.record("facts", vetted(reading), source)
         return
     closing = {"role": "user", "content": case.template("verify_close")}
-    schema = None if critic.prompt else schemas.verdict(case.brief, observe=True)
+    schema = None if critic.prompt else schemas.verdict(case.style, observe=True)
     await case.judge(["facts"], model, [*messages, closing], read, schema, source, vetted)
 
 

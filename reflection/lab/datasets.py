@@ -28,7 +28,7 @@ class Row:
 
     def own_checks(self) -> list[Any]:
         """From `max_words=60; include=refund`, or from JSON."""
-        from reflection.recipes.critic_settings import read_checks
+        from reflection.critics.checks import read_checks
 
         text = self.checks or ""
         try:

@@ -5,6 +5,7 @@ from reflection.core.events import Message
 from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict, numbered
 from reflection.recipes import prompts
+from reflection.recipes.style import Style
 
 
 def answered_by(run: Run, iteration: int) -> list[tuple[Draft, Verdict, Finding]]:
@@ -31,11 +32,12 @@ def _drafts_heard(run: Run, iteration: int) -> list[Draft]:
 
 def opening_and_task(run: Run) -> tuple[list[Message], str]:
     """The messages before the writer's task, and the task."""
-    recipe, brief = run.recipe, bool(run.recipe.brief)
+    recipe = run.recipe
     # A writer prompt with {question} is the whole request; one without it is the system message.
     wraps = "{question}" in (recipe.writer_prompt or "")
     task = prompts.fill(recipe.writer_prompt or "", question=run.question) if wraps else run.question
-    system = None if wraps else recipe.writer_prompt or (recipe.template("brief_writer") if brief else None)
+    ours = recipe.template("brief_writer") if recipe.style.steers_writer else None
+    system = None if wraps else recipe.writer_prompt or ours
     return [*([say("system", system)] if system else []), *run.started.messages], _with_context(run, task)
 
 
@@ -57,9 +59,9 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
 
 
 def _with_context(run: Run, task: str) -> str:
-    started, brief = run.started, bool(run.recipe.brief)
+    started = run.started
     if started.passages and run.recipe.writer_passages:
-        passages = numbered(started.passages, brief)
+        passages = numbered(started.passages, run.recipe.style)
         task = prompts.fill(run.recipe.template("passages"), passages=passages, question=task)
     if started.lessons:
         lessons = "\n".join(f"- {lesson.text}" for lesson in started.lessons)
@@ -68,29 +70,29 @@ def _with_context(run: Run, task: str) -> str:
 
 
 def _critique(run: Run, iteration: int) -> str:
-    editing, brief = run.recipe.revise == "edit", bool(run.recipe.brief)
+    editing, style = run.recipe.revise == "edit", run.recipe.style
     first, *later = _drafts_heard(run, iteration)
-    lines = _lines(first, quote=editing, brief=brief)
-    more = [line for draft in later for line in _lines(draft, quote=False, brief=brief) if line not in lines]
+    lines = _lines(first, quote=editing, style=style)
+    more = [line for draft in later for line in _lines(draft, quote=False, style=style) if line not in lines]
     if more and editing:
         lines.append("A later attempt was no better. Avoid its faults too:")
     # A refine prompt of the user's own replaces the task, and with it the passages that the writer was given.
     seen = run.started.passages if run.recipe.writer_passages and not run.recipe.refine_prompt else ()
     cited = (finding.passage for _, _, finding in answered_by(run, iteration))
     sources = [
-        f"Source{'' if brief else f' ({p.citation})'}: {p.text}"
+        f"Source{f' ({p.citation})' if style.cites else ''}: {p.text}"
         for p in cited
-        if p and not (brief and p in seen)
+        if p and (style.cites or p not in seen)
     ]
     return "\n".join(dict.fromkeys([*lines, *more, *sources]))
 
 
-def _lines(draft: Draft, *, quote: bool, brief: bool) -> list[str]:
+def _lines(draft: Draft, *, quote: bool, style: Style) -> list[str]:
     """A synthesis stands in for the panel's own findings. A small model is told only what to do."""
     findings = draft.open_findings
     merged = draft.synthesis if any(verdict.critic == "ensemble" for verdict, _ in findings) else None
     lines = [
-        f"- {finding.fix if brief and finding.fix else finding.as_line(quote=quote)}"
+        f"- {finding.as_line(quote=quote) if style.explains or not finding.fix else finding.fix}"
         for verdict, finding in findings
         if not (merged and verdict.critic == "ensemble")
     ]

@@ -13,17 +13,17 @@ from reflection.checks.kind import Mend
 from reflection.checks.measures import measure
 from reflection.core.events import Message, Slot
 from reflection.core.verdict import Finding
+from reflection.critics.checks import Check, Checks
 from reflection.loop import feedback
 from reflection.loop.feedback import say
 from reflection.models.caller import Caller
 from reflection.models.client import Request
 from reflection.recipes import prompts
-from reflection.recipes.critic_settings import Check, Checks
 from reflection.text.words import sentence_spans, words
 
 _TRIES = 2
 _MOST_SENTENCES = 12
-_BRIEF_SENTENCE_TOKENS = 120
+_SENTENCE_TOKENS = 120
 _A_SENTENCE = " One more sentence has about as many words as this one has here."
 
 
@@ -90,7 +90,7 @@ class _Patcher:
         fixes = " ".join(finding.fix for finding in await self._findings(old, "rewrite"))
         request = prompts.fill(recipe.template("patch_sentence"), sentence=old, critique=fixes)
         messages = [
-            *[say("system", recipe.template("brief_writer"))] * bool(recipe.brief),
+            *[say("system", recipe.template("brief_writer"))] * recipe.style.steers_writer,
             say("user", request),
         ]
         for _ in range(_TRIES):
@@ -120,9 +120,7 @@ class _Patcher:
 
     async def _ask(self, messages: list[Message], *, short: bool) -> str:
         recipe = self.caller.journal.run.recipe
-        model = recipe.writer
-        if short and recipe.brief:
-            model = model.model_copy(update={"max_tokens": _BRIEF_SENTENCE_TOKENS})
+        model = recipe.writer.capped(_SENTENCE_TOKENS, recipe.style) if short else recipe.writer
         call = await self.caller.ask(self.slot, model, Request(messages))
         return "" if call.cut else call.reply.strip()
 

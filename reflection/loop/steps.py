@@ -6,7 +6,6 @@ Each step reads the run so far and adds to its journal, so resuming is calling `
 from reflection.core.events import Critiqued, Drafted, Slot, Stopped, StopReason
 from reflection.core.verdict import Reading
 from reflection.critics.judging.case import Case, together
-from reflection.critics.registry import STRATEGIES
 from reflection.errors import ModelError
 from reflection.loop import feedback
 from reflection.loop.patching import patch
@@ -51,9 +50,7 @@ async def write(caller: Caller) -> None:
 async def critique(caller: Caller) -> None:
     run = caller.journal.run
     draft = run.drafts[-1]
-    await together(
-        STRATEGIES[critic.name](Case(caller, draft, critic), critic) for critic in run.recipe.critics
-    )
+    await together(critic.critique(Case(caller, draft, critic)) for critic in run.recipe.critics)
     _close_critique(caller)
     if all(verdict.fault == "setup" for verdict in draft.counted):
         raise ModelError(draft.counted[0].reason, setup=True)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import get_args
 
 from reflection.models import builtin, endpoints
-from reflection.recipes import prompts
 from reflection.recipes.critic_settings import ModelChoice
 from reflection.recipes.recipe import Recipe
 
@@ -30,7 +29,7 @@ def complete(recipe: Recipe, *, chosen_first: bool = False) -> Recipe:
         "brief": endpoints.BUILT_IN in (writer.endpoint, critic.endpoint),
         # Neither may set aside a way of revising, or a wording, that the recipe asks for.
         "patch": writer.endpoint == endpoints.BUILT_IN and not (recipe.revise or recipe.refine_prompt),
-        "yes_no": critic.endpoint == endpoints.BUILT_IN and not recipe.templates.keys() & prompts.SCORING,
+        "yes_no": critic.endpoint == endpoints.BUILT_IN and not recipe.rewords("scoring"),
     }
     return recipe.model_copy(
         update={

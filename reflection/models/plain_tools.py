@@ -28,7 +28,7 @@ def without_functions(body: Body) -> Body:
             {
                 "role": "user",
                 "content": prompts.fill(
-                    prompts.template("next_tool" if has_results else "pick_tool"), tools=listed
+                    prompts.from_file("next_tool" if has_results else "pick_tool"), tools=listed
                 ),
             }
         )

@@ -2,25 +2,26 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import yaml
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SerializeAsAny,
+    ValidationError,
+    model_serializer,
+    model_validator,
+)
 
 from reflection.errors import BadInput
-from reflection.recipes import prompts
-from reflection.recipes.critic_settings import (
-    CRITICS,
-    AnyCritic,
-    Checks,
-    Judge,
-    ModelChoice,
-    Settings,
-    ToolRef,
-    name_critics,
-)
+from reflection.recipes import registry, yaml_text
+from reflection.recipes.about import About, described
+from reflection.recipes.critic_settings import Critic, Judge, ModelChoice, Settings
+from reflection.recipes.prompts import DRAFT
+from reflection.recipes.style import BRIEF, FULL, Style
 from reflection.text.encoding import decode, read_file
 
 FORMAT = 1
@@ -39,12 +40,13 @@ def _as_texts(given: Any) -> Any:
 
 
 def _usable(templates: dict[str, str]) -> dict[str, str]:
+    known = registry.templates()
     for name, text in templates.items():
-        if name not in prompts.TEMPLATES:
-            raise ValueError(f"there is no template “{name}”; choose from {', '.join(prompts.TEMPLATES)}")
+        if name not in known:
+            raise ValueError(f"there is no template “{name}”; choose from {', '.join(known)}")
         if not text.strip():
             raise ValueError(f"the {name} template is empty; leave it out to use the default")
-        if name in ("judge", "verify", "yes_no") and "{response}" not in text:
+        if known[name].needs_draft and "{response}" not in text:
             raise ValueError(f"the {name} template needs {{response}} where the draft goes")
     return templates
 
@@ -55,45 +57,139 @@ def split_label(label: str) -> tuple[str, int | None]:
     return (found[1], int(found[2])) if found else (label, None)
 
 
+class ToolRef(Settings):
+    """A built-in tool's name, or a function of the user's own, which is stored by its name alone."""
+
+    name: str
+    own: bool = False
+    function: Callable[..., object] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_given(cls, given: Any) -> Any:
+        if callable(given):
+            return {"name": getattr(given, "__name__", "function"), "own": True, "function": given}
+        return {"name": given} if isinstance(given, str) else given
+
+    @model_serializer
+    def _as_written(self) -> str | dict[str, Any]:
+        return {"name": self.name, "own": True} if self.own else self.name
+
+
 class Budget(Settings):
-    tokens: int | None = Field(None, gt=0)
-    cost: float | None = Field(None, gt=0)
-    seconds: float | None = Field(None, gt=0)
+    tokens: Annotated[int | None, About("Token budget", step=1000)] = Field(None, gt=0)
+    cost: Annotated[float | None, About("Cost budget, $", step=0.01)] = Field(None, gt=0)
+    seconds: Annotated[float | None, About("Time budget, s", step=10)] = Field(None, gt=0)
+
+
+_NOT_JUDGING = About(judging=False)
 
 
 class Recipe(Settings):
     """Takes `reflect()`'s `model`, `critic_model`, `checks` and `critique_prompt` as shorthand too."""
 
-    format: int = FORMAT
-    name: str = Field("custom", min_length=1, max_length=100)
-    version: int | None = Field(None, ge=1)  # set only while this is a saved version, unchanged
-    description: str = ""
+    format: Annotated[int, _NOT_JUDGING] = FORMAT
+    name: Annotated[str, _NOT_JUDGING] = Field("custom", min_length=1, max_length=100)
+    version: Annotated[int | None, _NOT_JUDGING] = Field(None, ge=1)  # set only on a saved version, unchanged
+    description: Annotated[str, _NOT_JUDGING] = ""
     critics: Annotated[
-        tuple[Annotated[AnyCritic, Field(discriminator="name")], ...], BeforeValidator(name_critics)
+        tuple[SerializeAsAny[Critic], ...],
+        BeforeValidator(registry.read_critics),
+        About("Critics", flag="A,B"),
     ] = Field(("critique",), validate_default=True)
-    max_iterations: int = Field(3, ge=1, le=MAX_ITERATIONS, strict=True)
-    pass_mark: float = Field(75, ge=0, le=100)
-    revise: Literal["edit", "redraft"] | None = None
-    patch: bool | None = None
-    patience: int | None = Field(None, ge=1)
-    budget: Budget = Budget()
-    writer: ModelChoice = ModelChoice()
-    critic: ModelChoice = ModelChoice()
-    second_model: bool = False
+    max_iterations: Annotated[
+        int, About("Most drafts", "The most drafts to write, 1 to 10.", flag="N", judging=False)
+    ] = Field(3, ge=1, le=MAX_ITERATIONS, strict=True)
+    pass_mark: Annotated[float, About("Pass mark of the recipe", step=25)] = Field(75, ge=0, le=100)
+    revise: Annotated[
+        Literal["edit", "redraft"] | None,
+        About(
+            "Revision",
+            "Editing keeps what was right. Redraft if the model only copies its draft.",
+            choices={"edit": "Edit the best draft", "redraft": "Redraft from the findings"},
+            flag="edit|redraft",
+            judging=False,
+        ),
+    ] = None
+    patch: Annotated[
+        bool | None,
+        About(
+            "When a check fails",
+            "A patch adds or rewrites single sentences, and is kept only if the checks score it higher. "
+            "The built-in model tries one first.",
+            choices={True: "Try a patch first", False: "Revise the whole answer"},
+            judging=False,
+        ),
+    ] = None
+    patience: Annotated[
+        int | None, About("Patience", "Stop after this many drafts with no gain.", "off", judging=False)
+    ] = Field(None, ge=1)
+    budget: Annotated[Budget, About("Budget", judging=False)] = Budget()
+    writer: Annotated[ModelChoice, About("Writer", empty="the one in use", judging=False)] = ModelChoice()
+    critic: Annotated[ModelChoice, About("Critic", empty="the writer's")] = ModelChoice()
+    second_model: Annotated[bool, _NOT_JUDGING] = False
     brief: bool | None = None
-    yes_no: bool | None = None
-    writer_prompt: str | None = None
-    refine_prompt: str | None = None
+    yes_no: Annotated[
+        bool | None,
+        About(
+            "Judges answer",
+            "A small judge gives 5 of 5 to nearly everything, so the built-in model is asked yes or no, "
+            "and scored by its odds of yes.",
+            choices={False: "From 1 to 5", True: "Yes or no"},
+        ),
+    ] = None
+    writer_prompt: Annotated[
+        str | None,
+        About(
+            "Writer prompt",
+            "Your own writer's prompt. Without {question}, it is the system message.",
+            takes=("question",),
+            flag="FILE",
+            judging=False,
+        ),
+    ] = None
+    refine_prompt: Annotated[
+        str | None,
+        About(
+            "Refine prompt",
+            "Your own revision prompt, with {critique}.",
+            takes=(*DRAFT, "critique"),
+            needs=("critique",),
+            flag="FILE",
+            judging=False,
+        ),
+    ] = None
     templates: Annotated[dict[str, str], AfterValidator(_usable)] = Field(default_factory=dict)
-    docs: Annotated[tuple[str, ...], BeforeValidator(_as_texts)] = ()
+    docs: Annotated[
+        tuple[str, ...],
+        BeforeValidator(_as_texts),
+        About("Documents and data", "A file, a folder or a collection; repeatable.", flag="PATH"),
+    ] = ()
     passages: int | None = Field(None, ge=1, le=20)
-    writer_passages: bool = True
-    tools: tuple[ToolRef, ...] = ()
+    writer_passages: Annotated[
+        bool, About("Give the writer the passages that match the question", judging=False)
+    ] = True
+    tools: Annotated[
+        tuple[ToolRef, ...], About("Tools (with none picked, all that are set up)", flag="A,B")
+    ] = ()
     tool_turns: int = Field(4, ge=1, le=10)
-    writer_tools: bool = False
-    lessons: bool = False
-    review: Literal["all", "doubtful", "sample"] = "doubtful"
-    review_sample: float = Field(0.1, ge=0, le=1)  # the share of the other runs that `sample` adds
+    writer_tools: Annotated[bool, About("Let the writer use tools", judging=False)] = False
+    lessons: Annotated[bool, About("Learn lessons across runs", judging=False)] = False
+    review: Annotated[
+        Literal["all", "doubtful", "sample"],
+        About(
+            "Runs that wait for a person",
+            choices={
+                "doubtful": "Those that need help or did not pass",
+                "sample": "Those, and a random sample of the rest",
+                "all": "All",
+            },
+            judging=False,
+        ),
+    ] = "doubtful"
+    review_sample: Annotated[
+        float, About("Share, 0 to 1", step=0.05, judging=False, shown_if=("review", "sample"))
+    ] = Field(0.1, ge=0, le=1)
 
     def __init__(self, /, **settings: Any) -> None:
         try:
@@ -113,8 +209,7 @@ class Recipe(Settings):
 
     @property
     def holds_functions(self) -> bool:
-        checks = (check for critic in self.critics if isinstance(critic, Checks) for check in critic.checks)
-        return any(check.kind == "python" for check in checks) or any(tool.own for tool in self.tools)
+        return any(critic.holds_functions for critic in self.critics) or any(tool.own for tool in self.tools)
 
     @property
     def label(self) -> str:
@@ -122,7 +217,21 @@ class Recipe(Settings):
 
     def template(self, name: str) -> str:
         """A default prompt, in this recipe's wording if it has its own."""
-        return self.templates.get(name) or prompts.template(name, bool(self.brief))
+        return self.templates.get(name) or registry.templates()[name].default(self.style)
+
+    @property
+    def style(self) -> Style:
+        return BRIEF if self.brief else FULL
+
+    def rewords(self, *uses: str) -> dict[str, str]:
+        known = registry.templates()
+        return {name: text for name, text in self.templates.items() if known[name].use in uses}
+
+    @property
+    def judging(self) -> dict[str, Any]:
+        """The settings that a verdict may depend on."""
+        settings = {name: getattr(self, name) for name, about in described(Recipe).items() if about.judging}
+        return {**settings, "templates": self.rewords("scoring", "judging")}
 
     def replace(self, /, **changes: Any) -> "Recipe":
         """A copy with these settings changed. None changes nothing; a critic named again keeps its settings."""
@@ -141,19 +250,13 @@ class Recipe(Settings):
     def to_yaml(self) -> str:
         settings = self.model_dump(mode="json", exclude_none=True, exclude={"version"})
         kept = {name: value for name, value in settings.items() if value not in ({}, [], "")}
-        return yaml.dump(kept, Dumper=_ReadableDumper, sort_keys=False, allow_unicode=True, width=100)
+        return yaml_text.dump(kept)
 
     @classmethod
     def from_yaml(cls, text: str, name: str = "custom") -> "Recipe":
         if len(text) > MAX_RECIPE_CHARS:
             raise BadInput(f"A recipe may have {MAX_RECIPE_CHARS:,} characters at most; shorten it.")
-        try:
-            settings = yaml.safe_load(text)
-        except (yaml.YAMLError, RecursionError, ValueError) as error:
-            mark = getattr(error, "problem_mark", None)
-            where = f" at line {mark.line + 1}" if mark else ""
-            problem = getattr(error, "problem", None) or "unreadable text"
-            raise BadInput(f"The recipe is not valid YAML{where} ({problem}); correct it.") from None
+        settings = yaml_text.load(text)
         if not isinstance(settings, dict):
             raise BadInput("A recipe is a YAML mapping of settings, such as “critics: [aspects]”.")
         # A file may have been edited, so it can't claim to be a saved version.
@@ -193,9 +296,9 @@ def _expand_shorthand(settings: dict[str, Any]) -> dict[str, Any]:
     checks, prompt = settings.pop("checks", None), settings.pop("critique_prompt", None)
     if not checks and prompt is None:
         return settings
-    critics = {critic["name"]: critic for critic in name_critics(settings.get("critics", ()))}
+    critics = {critic["name"]: critic for critic in registry.name_critics(settings.get("critics", ()))}
     if prompt is not None:
-        judges = [name for name in critics if issubclass(CRITICS[name], Judge)]
+        judges = [name for name in critics if issubclass(registry.critics()[name], Judge)]
         for name in judges if judges and "critique" not in judges else ["critique"]:
             critics.setdefault(name, {"name": name})["prompt"] = prompt
     if checks:
@@ -215,13 +318,3 @@ def _explain(error: ValidationError) -> str:
     if problem.startswith("Input "):
         return f"Bad recipe: {'.'.join(path)} {problem.removeprefix('Input ')}."
     return f"Bad recipe{' at ' + '.'.join(path) if path else ''}: {problem[0].lower()}{problem[1:]}."
-
-
-class _ReadableDumper(yaml.SafeDumper):
-    """Writes prompts as blocks, so that they diff well."""
-
-    def represent_text(self, text: str) -> yaml.ScalarNode:
-        return self.represent_scalar("tag:yaml.org,2002:str", text, style="|" if "\n" in text else None)
-
-
-_ReadableDumper.add_representer(str, _ReadableDumper.represent_text)

@@ -2,11 +2,10 @@
 
 from reflection.tools.function import from_function
 from reflection.tools.python.asserts import AssertReport, Outcome, run_asserts
-from reflection.tools.registry import TOOL_NAMES, toolbox, usable
+from reflection.tools.registry import toolbox, usable
 from reflection.tools.tool import Result, Tool
 
 __all__ = [
-    "TOOL_NAMES",
     "AssertReport",
     "Outcome",
     "Result",

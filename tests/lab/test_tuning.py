@@ -14,7 +14,7 @@ from reflection.lab.tuning import placeholders, prompts_in_use, readings, source
 from reflection.lab.tuning.planting import KINDS, plant
 from reflection.lab.tuning.preview import preview
 from reflection.lab.tuning.trials import Sample, Trial
-from reflection.recipes import prompts
+from reflection.recipes import prompts, registry
 from reflection.service import recipes
 from reflection.service.runs.history import list_runs
 from tests.support.app import ROOT
@@ -65,7 +65,7 @@ def test_a_diff_names_only_what_changed():
     new = Recipe(critics=[{"aspects": {"aspects": {"tone": "Kind."}}}], templates={"edit": "Fix {critique}"})
     assert prompts_in_use.changes(old, new) == [
         ("critics › aspects › aspects › tone › text", "Warm.", "Kind."),
-        ("templates › edit", prompts.template("edit"), "Fix {critique}"),
+        ("templates › edit", Recipe().template("edit"), "Fix {critique}"),
     ]
     assert prompts_in_use.changes(Recipe(), Recipe(critics=["aspects"])) == [
         ("critics", "critique", "aspects")
@@ -128,18 +128,20 @@ def failing(seen):
     ],
 )
 def test_a_placeholder_warning(text, said):
-    [warning] = prompts_in_use.judge_prompt("critique").warnings("{question} " + text)
+    [warning] = placeholders.warnings("{question} " + text, prompts.DRAFT, prompts.DRAFT)
     assert said in warning
 
 
 def test_sound_prompts_get_no_warning():
     assert (
-        prompts_in_use.judge_prompt("critique").warnings(r'{question} {"a": {response}} {"score": 1} \d{2}')
+        placeholders.warnings(
+            r'{question} {"a": {response}} {"score": 1} \d{2}', prompts.DRAFT, prompts.DRAFT
+        )
         == []
     )
-    for name in prompts.TEMPLATES:
-        assert placeholders.template_warnings(name, prompts.template(name)) == []
-        assert placeholders.template_warnings(name, prompts.template(name, brief=True)) == []
+    for name in registry.templates():
+        assert placeholders.template_warnings(name, Recipe().template(name)) == []
+        assert placeholders.template_warnings(name, Recipe(brief=True).template(name)) == []
 
 
 @pytest.mark.parametrize(

@@ -62,3 +62,38 @@ def test_a_bad_recipe_names_its_fault(text, cause):
         Recipe.from_yaml(text)
     assert "sk-secret" not in str(error.value)
     assert "\n" not in str(error.value)
+
+
+def test_yaml_terms_stay_as_typed():
+    recipe = Recipe.from_yaml("""
+        name: 007
+        model: 3.10
+        pass_mark: 62.50
+        lessons: yes
+        writer: {temperature: 0, max_tokens: 1_000}
+        checks:
+          include: [4.50, 007, 12:30, no, 2025-03-14, 1e3, 0x1F, null, +44, 7]
+          exclude: 1.10
+          min_uses: {007: 2, on: 1}
+          ends_with: No
+          arithmetic: yes
+          json: {minimum: 0.50, enum: [1, true]}
+    """)
+    assert {check.kind: check.value for check in recipe.critics[0].checks} == {
+        "include": ["4.50", "007", "12:30", "no", "2025-03-14", "1e3", "0x1F", "null", "+44", "7"],
+        "exclude": ["1.10"],
+        "min_uses": {"007": 2, "on": 1},
+        "ends_with": "No",
+        "arithmetic": True,
+        "json": {"minimum": 0.5, "enum": [1, True]},
+    }
+    assert (recipe.name, recipe.pass_mark, recipe.lessons) == ("007", 62.5, True)
+    assert (recipe.writer.model, recipe.writer.temperature, recipe.writer.max_tokens) == ("3.10", 0, 1000)
+    assert Recipe.from_yaml(recipe.to_yaml()) == recipe
+
+
+def test_a_repeated_yaml_key_is_refused_and_a_merge_is_not():
+    with pytest.raises(BadInput, match="“exclude” twice, at lines 2 and 3"):
+        Recipe.from_yaml("checks:\n  exclude: a\n  exclude: b")
+    merged = Recipe.from_yaml("writer: &w {model: a, temperature: 1}\ncritic: {<<: *w, model: b}")
+    assert (merged.critic.model, merged.critic.temperature) == ("b", 1)

@@ -74,3 +74,18 @@ def test_unscored_verdicts_are_asked_for_again(endpoint):
 )
 def test_the_recipe_says_which_passing_runs_wait(endpoint, policy, state):
     assert get_run(reflect("Why?", recipe=Recipe(**policy)).id).state == state
+
+
+@pytest.mark.parametrize(
+    ("change", "judged_again"),
+    [
+        ({"templates": {"judge": "Be harsh. {question} {response} {task}"}}, True),
+        ({"templates": {"critique": "Rate harshly: {aspects}"}}, True),
+        ({"tool_turns": 2}, True),
+        ({"templates": {"edit": "Again: {critique}"}}, False),
+        ({"patience": 2, "name": "other"}, False),
+    ],
+)
+def test_verdicts_are_kept_only_while_nothing_about_judging_changes(endpoint, change, judged_again):
+    forked = fork(reflect("Why?"), 1, recipe=Recipe(**change))
+    assert (forked.drafts[0].verdicts == []) == judged_again

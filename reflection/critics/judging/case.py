@@ -14,6 +14,7 @@ from reflection.models.caller import Caller, cut_off
 from reflection.models.client import Request
 from reflection.recipes import prompts
 from reflection.recipes.critic_settings import Critic, ModelChoice
+from reflection.recipes.style import Style
 
 Reader = Callable[[str], Mapping[str, Reading]]
 
@@ -29,8 +30,8 @@ class Case:
         return self.caller.journal.run
 
     @property
-    def brief(self) -> bool:
-        return bool(self.run.recipe.brief)
+    def style(self) -> Style:
+        return self.run.recipe.style
 
     @property
     def verdicts(self) -> list[Verdict]:

@@ -14,6 +14,7 @@ from reflection.documents.search_terms import query_terms
 from reflection.errors import ModelError
 from reflection.recipes import prompts
 from reflection.recipes.critic_settings import ModelChoice
+from reflection.recipes.style import Style
 from reflection.text.words import words
 
 _NO_CLAIM = "no claim"
@@ -33,13 +34,13 @@ async def judge_together(
     case: Case, model: ModelChoice, statements: Sequence[str], passages: Sequence[Passage]
 ) -> None:
     lines = "\n".join(f"{number}. {text}" for number, text in enumerate(statements, 1))
-    listed = numbered(passages, case.brief)
+    listed = numbered(passages, case.style)
     await case.judge(
         ["claims"],
         model,
         case.fill(case.template("grounding"), passages=listed, statements=lines),
         lambda reply: {"claims": _read(reply, statements, passages)},
-        _schema(len(statements), len(passages), case.brief),
+        _schema(len(statements), len(passages), case.style),
         "evidence",
     )
 
@@ -100,11 +101,11 @@ async def _holds(case: Case, model: ModelChoice, statement: str, passage: Passag
     return None if other is None else stated * (1 - other) > 2 * other * (1 - stated)
 
 
-def _schema(statements: int, passages: int, brief: bool) -> schemas.Schema:
+def _schema(statements: int, passages: int, style: Style) -> schemas.Schema:
     entry = schemas.record(
-        passage={"type": "integer", "enum": list(range(1 if brief else 0, passages + 1))},
+        passage={"type": "integer", "enum": list(range(1 if style.bounded else 0, passages + 1))},
         status={"type": "string", "enum": [*get_args(ClaimStatus), _NO_CLAIM]},
-        **({} if brief else {"fix": {"type": "string"}}),
+        **({"fix": {"type": "string"}} if style.trusts_advice else {}),
     )
     return schemas.record(**{str(number): entry for number in range(1, statements + 1)})
 

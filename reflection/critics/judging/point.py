@@ -27,7 +27,7 @@ async def judge_point(
         prompt, read, schema = case.fill(critic.prompt, **{placeholder: value}), read_own, None
     else:
         prompt = case.judge_prompt(placeholder, **{placeholder: spelled_out(point)})
-        read, schema = read_json, schemas.verdict(case.brief, critic.observe)
+        read, schema = read_json, schemas.verdict(case.style, critic.observe)
     await case.judge([point.name], model, prompt, lambda reply: {point.name: read(reply)}, schema)
 
 

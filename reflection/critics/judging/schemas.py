@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from reflection.recipes.style import Style
+
 Schema = dict[str, Any]
 
 
@@ -15,20 +17,19 @@ def record(**properties: Schema) -> Schema:
     }
 
 
-def text(brief: bool, limit: int) -> Schema:
-    """Many endpoints refuse bounds, but a small model needs them to come to an end."""
-    return {"type": "string", "maxLength": limit} if brief else {"type": "string"}
+def text(style: Style, limit: int) -> Schema:
+    return {"type": "string", "maxLength": limit} if style.bounded else {"type": "string"}
 
 
-def items(item: Schema, brief: bool, limit: int) -> Schema:
-    return {"type": "array", "items": item, **({"maxItems": limit} if brief else {})}
+def items(item: Schema, style: Style, limit: int) -> Schema:
+    return {"type": "array", "items": item, **({"maxItems": limit} if style.bounded else {})}
 
 
-def verdict(brief: bool, observe: bool) -> Schema:
+def verdict(style: Style, observe: bool) -> Schema:
     """With `observe` its findings would go to nobody, so a small, slow model is spared them."""
-    finding = record(quote=text(brief, 60), problem=text(brief, 100), fix=text(brief, 100))
+    finding = record(quote=text(style, 60), problem=text(style, 100), fix=text(style, 100))
     return record(
-        reason=text(brief, 160),
-        findings=items(finding, brief, 0 if observe else 1),
+        reason=text(style, 160),
+        findings=items(finding, style, 0 if observe else 1),
         score={"type": "integer", "enum": [1, 2, 3, 4, 5]},
     )

@@ -19,7 +19,7 @@ from reflection.recipes.critic_settings import ModelChoice, Point
 EVEN_ODDS_SCORE = 75  # the default pass mark, so that a yes passes there and a no does not
 _LEAST_WEIGHT = 0.05  # with less on the two answers, the judge was about to say something else
 _SURE = 0.95  # scores 100: no judge is ever certain, and a pass mark of 100 has to be within reach
-_BRIEF_REASON_TOKENS = 60
+_REASON_TOKENS = 60
 
 
 class Answer(NamedTuple):
@@ -38,7 +38,7 @@ async def ask(
 ) -> Answer | None:
     """None if neither of two replies was one of the choices."""
     messages: list[Message] = [{"role": "user", "content": prompt}]
-    for choice in (_capped(case, model, 1), model):
+    for choice in (model.capped(1, case.style), model):
         call = await case.caller.ask(case.slot(aspect), choice, Request(messages, odds=True))
         if answer := read(call, choices):
             return answer
@@ -104,15 +104,10 @@ async def _why(case: Case, aspect: str, model: ModelChoice, prompt: str, answer:
     ]
     with suppress(ModelError):  # the verdict stands without it, and the failed call is on record
         call = await case.caller.ask(
-            case.slot(aspect), _capped(case, model, _BRIEF_REASON_TOKENS), Request(messages)
+            case.slot(aspect), model.capped(_REASON_TOKENS, case.style), Request(messages)
         )
         return call.reply.strip() + "…" * call.cut
     return ""
-
-
-def _capped(case: Case, model: ModelChoice, tokens: int) -> ModelChoice:
-    """Only a small model is capped: another may reason before it answers."""
-    return model.model_copy(update={"max_tokens": tokens}) if case.brief else model
 
 
 def _first_word(text: str) -> str:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args
 
+from reflection.critics.aspects import Aspects
+from reflection.critics.checks import Check, Checks
 from reflection.errors import BadInput
 from reflection.lab.datasets import Row
 from reflection.lab.experiments import grading
-from reflection.recipes.critic_settings import Aspects, Check, Checks, ModelChoice, Point, Settings
+from reflection.recipes.critic_settings import ModelChoice, Point, Settings
 from reflection.recipes.recipe import Recipe
 from reflection.service.permissions import ADMIN, PROGRAM, Asker, complete
 from reflection.service.runs.estimate import Estimate, estimate

@@ -4,10 +4,10 @@ import difflib
 import re
 from collections.abc import Sequence
 
-from reflection.recipes import prompts
+from reflection.recipes import registry
+from reflection.recipes.style import BRIEF, FULL
 
 _BRACED = re.compile(r"([{｛]{1,3})(\s{0,3})(\w{1,40})(\s{0,3})([}｝]{1,3})")
-_KNOWN = {name for template in prompts.TEMPLATES.values() for name in template.placeholders}
 _OTHER_NAMES = {
     "question": "input prompt query instruction 질문 質問 问题",
     "response": "answer output draft reply completion 답변 응답 回答",
@@ -50,7 +50,8 @@ def _nearest(word: str, allowed: Sequence[str]) -> str | None:
 def _why(word: str, near: str | None, allowed: Sequence[str]) -> str:
     if near:
         return f"did you mean {{{near}}}?"
-    cause = "it does not apply here" if word in _KNOWN else "it is not a placeholder"
+    known = {name for template in registry.templates().values() for name in template.placeholders}
+    cause = "it does not apply here" if word in known else "it is not a placeholder"
     return f"{cause}. This text takes {listed(allowed) or 'none'}."
 
 
@@ -60,6 +61,12 @@ def listed(names: Sequence[str]) -> str:
 
 def template_warnings(name: str, text: str) -> list[str]:
     """A template needs what its default has in both the long and the short form."""
-    allowed = prompts.TEMPLATES[name].placeholders
-    forms = [prompts.template(name, brief) for brief in (False, True)]
+    template = registry.templates()[name]
+    allowed = template.placeholders
+    forms = [template.default(style) for style in (FULL, BRIEF)]
     return warnings(text, allowed, [word for word in allowed if all(f"{{{word}}}" in form for form in forms)])
+
+
+def refine_needs(text: str, revise: str | None) -> tuple[str, ...]:
+    """A refine prompt that shows no draft starts a new conversation, so it has to hold the question."""
+    return ("question",) if revise != "edit" and "{response}" not in text else ()

@@ -8,7 +8,6 @@ from reflection.core.journal import Journal
 from reflection.core.run import Run
 from reflection.core.verdict import Finding, Reading
 from reflection.critics.judging.case import Case
-from reflection.critics.registry import STRATEGIES
 from reflection.errors import ModelError
 from reflection.loop import steps
 from reflection.models.caller import Caller
@@ -62,7 +61,7 @@ async def _listen(run: Run, kit: Kit, text: str) -> dict[Slot, Request]:
     heard: dict[Slot, Request] = {}
     drafted = Drafted(iteration=1, text=text)
     listed = Listed(items=(_REQUIREMENT,))
-    has_checklist = any(critic.name == "checklist" for critic in run.recipe.critics)
+    has_checklist = any(critic.listed_aspects is not None for critic in run.recipe.critics)
     for opening in ([drafted], [drafted, listed])[: 1 + has_checklist]:
         await _judge(_Listener(Run(run.id, [*run.events, *opening]), kit, heard), failed=False)
     reviser = _Listener(Run(run.id, [*run.events, drafted, listed]), kit, heard)
@@ -83,4 +82,4 @@ async def _judge(caller: Caller, *, failed: bool) -> None:
         for aspect in run.aspects(critic) if isinstance(critic, Judge) else ():
             if failed or (critic.name, aspect) == ("tools", "tests"):  # a preview runs no code
                 case.record(aspect, _FAILED, mark=100)
-        await STRATEGIES[critic.name](case, critic)
+        await critic.critique(case)

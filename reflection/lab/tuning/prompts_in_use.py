@@ -2,82 +2,25 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
-from reflection.lab.tuning import placeholders
-from reflection.recipes import prompts
-from reflection.recipes.critic_settings import Judge
+from reflection.recipes import registry
 from reflection.recipes.recipe import Recipe
-
-_DRAFT = ("question", "response")
-_OWN_PLACEHOLDER = {
-    "aspects": "aspect",
-    "ensemble": "persona",
-    "constitution": "principle",
-    "checklist": "aspect",
-    "grounding": "passages",
-}
-_TASKS = {
-    "critique": ("judge", "critique"),
-    "aspects": ("judge", "aspect"),
-    "ensemble": ("judge", "persona"),
-    "constitution": ("judge", "principle"),
-    "checklist": ("judge", "requirement"),
-    "grounding": ("grounding",),
-    "tools": ("verify",),
-}
-
-
-@dataclass(frozen=True)
-class OwnPrompt:
-    """A place for a prompt of the user's own."""
-
-    label: str
-    allowed: tuple[str, ...]
-    needed: tuple[str, ...]
-
-    def warnings(self, text: str | None) -> list[str]:
-        return placeholders.warnings(text, self.allowed, self.needed) if text else []
-
-
-WRITER = OwnPrompt("Writer prompt", ("question",), ())
-SYNTHESIS = OwnPrompt("Synthesis prompt", (*_DRAFT, "critique"), ("critique",))
-
-
-def judge_prompt(critic: str) -> OwnPrompt:
-    names = (*_DRAFT, *([_OWN_PLACEHOLDER[critic]] if critic in _OWN_PLACEHOLDER else []))
-    return OwnPrompt(f"{critic.capitalize()} prompt", names, names)
-
-
-def refine_prompt(text: str | None, revise: str | None) -> OwnPrompt:
-    """One that shows no draft starts a new conversation, so it has to hold the question."""
-    afresh = revise != "edit" and "{response}" not in (text or "")
-    return OwnPrompt("Refine prompt", (*_DRAFT, "critique"), ("critique", *["question"] * afresh))
 
 
 def templates_in_use(recipe: Recipe) -> list[str]:
     """`recipe` has its defaults filled in."""
-    used = set()
-    for critic in recipe.critics:
-        if isinstance(critic, Judge):
-            used |= {"ask_again", *(() if critic.prompt else _TASKS[critic.name])}
-    if recipe.yes_no:
-        asks = {"yes_no": "judge" in used, "yes_no_why": "judge" in used, "true_false": "grounding" in used}
-        used = (used - set(prompts.SCORING)) | {name for name, needed in asks.items() if needed}
-    named: dict[str, Any] = {critic.name: critic for critic in recipe.critics}
+    used = {name for critic in recipe.critics for name in critic.templates_in_use(recipe)}
+    patches = recipe.patch and any(critic.name == "checks" for critic in recipe.critics)
     more = {
-        "synthesis": "ensemble" in named and not named["ensemble"].synthesis_prompt,
-        "checklist": "checklist" in named and not named["checklist"].items,
-        "verify_close": "tools" in named,
-        "brief_writer": recipe.brief and not recipe.writer_prompt,
+        "brief_writer": recipe.style.steers_writer and not recipe.writer_prompt,
         "passages": recipe.docs and recipe.writer_passages,
         "lessons": recipe.lessons,
         "write_close": recipe.writer_tools,
         recipe.revise or "edit": not recipe.refine_prompt,
-        **dict.fromkeys(("patch_add", "patch_sentence", "patch_rest"), recipe.patch and "checks" in named),
+        **dict.fromkeys(("patch_add", "patch_sentence", "patch_rest"), patches),
     }
-    return [name for name in prompts.TEMPLATES if name in used or more.get(name)]
+    return [name for name in registry.templates() if name in used or more.get(name)]
 
 
 def changes(old: Recipe, new: Recipe) -> list[tuple[str, str, str]]:

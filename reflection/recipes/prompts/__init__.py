@@ -1,59 +1,55 @@
-"""The default prompts, one file each, and the filling of any prompt."""
+"""The default prompts, one file each, and the filling of any prompt. A critic declares those of its own."""
 
 import re
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import yaml
 
+from reflection.recipes.style import FULL, Style
+
 _FOLDER = Path(__file__).parent
+DRAFT = ("question", "response")
 
 
 class Template(NamedTuple):
+    """A default prompt, which a recipe may reword. Those for `scoring` ask for scores in JSON."""
+
+    name: str
     about: str
     placeholders: tuple[str, ...] = ()
+    use: Literal["scoring", "judging", "writing"] = "judging"
+    needs_draft: bool = False
+    text: str = ""  # in place of a file
+
+    def default(self, style: Style = FULL) -> str:
+        return self.text or from_file(self.name, style.prompt_suffix)
 
 
-_DRAFT = ("question", "response")
-# Those that a recipe may reword.
-TEMPLATES = {
-    "judge": Template("What every judge is told first.", (*_DRAFT, "task")),
-    "critique": Template("The task of the critique critic.", ("aspects",)),
-    "aspect": Template("The task for one aspect.", ("aspect",)),
-    "persona": Template("The task for one persona.", ("persona",)),
-    "synthesis": Template("Merges the panel's views.", (*_DRAFT, "critique")),
-    "principle": Template("The task for one principle.", ("principle",)),
-    "checklist": Template("Derives the requirements from the question.", ("question", "most")),
-    "requirement": Template("The task for one requirement.", ("aspect",)),
-    "grounding": Template("Checks statements against passages.", (*_DRAFT, "passages", "statements")),
-    "yes_no": Template("Asks a judge one yes/no question.", (*_DRAFT, "aspect")),
-    "yes_no_why": Template("Asks for the reason behind a yes or no."),
-    "true_false": Template("Checks one statement against one passage.", ("passages", "statements")),
-    "verify": Template("Checks facts with tools.", _DRAFT),
-    "verify_close": Template("Asks for the verdict after the last tool."),
-    "ask_again": Template("Follows a reply that could not be read.", ("problem",)),
-    "brief_writer": Template("A small writer's system message."),
-    "passages": Template("Gives the writer the passages.", ("passages", "question")),
-    "lessons": Template("Gives the writer the lessons.", ("lessons", "question")),
-    "write_close": Template("Asks for the draft after the last tool."),
-    "edit": Template("Asks the writer to revise its draft.", ("question", "critique")),
-    "redraft": Template("Asks the writer for a fresh draft.", ("question", "critique")),
-    "patch_add": Template("Asks for a sentence with what the draft lacks.", ("critique",)),
-    "patch_sentence": Template("Asks for one faulty sentence again.", ("sentence", "critique")),
-    "patch_rest": Template("Asks for the working from a wrong sum on.", ("critique",)),
-}
-
-# Those that ask for scores in JSON, which `yes_no` does without.
-SCORING = ("judge", "critique", "aspect", "persona", "principle", "requirement", "grounding")
+FOR_JUDGES = (
+    Template("judge", "What every judge is told first.", (*DRAFT, "task"), "scoring", needs_draft=True),
+    Template("yes_no", "Asks a judge one yes/no question.", (*DRAFT, "aspect"), needs_draft=True),
+    Template("yes_no_why", "Asks for the reason behind a yes or no."),
+    Template("ask_again", "Follows a reply that could not be read.", ("problem",)),
+)
+FOR_THE_WRITER = (
+    Template("brief_writer", "A small writer's system message.", (), "writing"),
+    Template("passages", "Gives the writer the passages.", ("passages", "question"), "writing"),
+    Template("lessons", "Gives the writer the lessons.", ("lessons", "question"), "writing"),
+    Template("write_close", "Asks for the draft after the last tool.", (), "writing"),
+    Template("edit", "Asks the writer to revise its draft.", ("question", "critique"), "writing"),
+    Template("redraft", "Asks the writer for a fresh draft.", ("question", "critique"), "writing"),
+    Template("patch_add", "Asks for a sentence with what the draft lacks.", ("critique",), "writing"),
+    Template("patch_sentence", "Asks for one faulty sentence again.", ("sentence", "critique"), "writing"),
+    Template("patch_rest", "Asks for the working from a wrong sum on.", ("critique",), "writing"),
+)
 
 
 @cache
-def template(name: str, brief: bool = False) -> str:
-    """A default prompt; in its short form for small models, where it has one."""
-    short = _FOLDER / f"{name}.brief.txt"
-    path = short if brief and short.exists() else _FOLDER / f"{name}.txt"
-    return path.read_text(encoding="utf-8").rstrip("\n")
+def from_file(name: str, suffix: str = FULL.prompt_suffix) -> str:
+    own = _FOLDER / f"{name}{suffix}"
+    return (own if own.exists() else _FOLDER / f"{name}.txt").read_text(encoding="utf-8").rstrip("\n")
 
 
 @cache

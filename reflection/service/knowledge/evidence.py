@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from reflection.core.verdict import Passage, StoredFile
 from reflection.errors import BadInput
-from reflection.recipes.critic_settings import Grounding, Tools
 from reflection.recipes.recipe import Recipe
 from reflection.tools.kit import Kit
 
@@ -24,7 +23,7 @@ def needs_kit(recipe: Recipe) -> bool:
 
 def prepare(question: str, recipe: Recipe, *, paths: bool, store: bool) -> Prepared:
     """Load the documents and settle the tools, so that what is missing is refused before any call."""
-    grounded = any(isinstance(critic, Grounding) for critic in recipe.critics)
+    grounded = any(critic.needs_documents for critic in recipe.critics)
     if not (grounded or needs_kit(recipe)):
         return Prepared(recipe)
     from reflection.service.knowledge import collections
@@ -42,7 +41,7 @@ def prepare(question: str, recipe: Recipe, *, paths: bool, store: bool) -> Prepa
         filled = recipe.replace(tools=usable(search, library.data_files))
         recipe = filled.model_copy(update={"version": recipe.version})  # a default is no change
     open_kit(recipe, files)
-    passages = library.search(question, recipe.passages or (2 if recipe.brief else 5))
+    passages = library.search(question, recipe.passages or recipe.style.passages)
     return Prepared(recipe, files, tuple(passages), problems)
 
 
@@ -59,7 +58,4 @@ def open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
 
 
 def _uses_tools(recipe: Recipe) -> bool:
-    verifies = any(
-        isinstance(critic, Tools) and "facts" in critic.aspect_names() for critic in recipe.critics
-    )
-    return verifies or recipe.writer_tools
+    return recipe.writer_tools or any(critic.uses_tools for critic in recipe.critics)

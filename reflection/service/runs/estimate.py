@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 
+from reflection.critics.critique import Critique
+from reflection.critics.ensemble import Ensemble
+from reflection.critics.tools import Tools
 from reflection.models import endpoints, prices
-from reflection.recipes.critic_settings import Critique, Ensemble, Judge, Tools
+from reflection.recipes.critic_settings import Judge
 from reflection.recipes.recipe import Recipe
 
-# Typical sizes in tokens, and speeds in tokens a second. The built-in model's are for two cores.
-_SIZES = {
-    False: (300, 110, 220),
-    True: (70, 50, 45),
-}  # by `brief`: a draft, a verdict, a judge's instructions
 _YES_NO_QUESTION = 25
+# Tokens a second. The built-in model's are for two cores.
 _BUILT_IN_READS, _BUILT_IN_WRITES, _ENDPOINT_WRITES = 40, 16, 70
 
 
@@ -27,7 +26,8 @@ class Estimate:
 
 def estimate(question: str, recipe: Recipe) -> Estimate:
     """`recipe` has its defaults filled in."""
-    draft, verdict, instructions = _SIZES[bool(recipe.brief)]
+    style = recipe.style
+    draft, verdict, instructions = style.draft_tokens, style.verdict_tokens, style.instruction_tokens
     asked = prices.estimate_tokens(question)
     replies: list[int] = []
     reads: list[int] = []

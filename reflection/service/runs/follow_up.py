@@ -1,9 +1,10 @@
 """Going on from a finished run, which always makes a new, linked one."""
 
 from reflection.core.run import Run
+from reflection.critics.ensemble import Ensemble
 from reflection.errors import BadInput
 from reflection.models import endpoints
-from reflection.recipes.critic_settings import Ensemble, Judge, Point
+from reflection.recipes.critic_settings import Judge, Point
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
 from reflection.service.permissions import MEMBER, Asker, require_allowed
 from reflection.service.recipes import named_recipe

@@ -13,7 +13,6 @@ from reflection.service.runs.advance import require_resumable
 from reflection.service.runs.start import clean_text, new_run
 
 _WORK = (Called, ToolUsed, Listed, Drafted, Judged, Synthesized, Critiqued)
-_JUDGING = ("critics", "pass_mark", "critic", "brief", "yes_no", "docs", "tools")
 
 
 def fork(
@@ -43,7 +42,7 @@ def fork(
         if recipe is None
         else new_run(run.question, recipe, messages=run.started.messages, asker=asker).started
     )
-    same_critics = all(getattr(started.recipe, name) == getattr(run.recipe, name) for name in _JUDGING)
+    same_critics = started.recipe.judging == run.recipe.judging
     draft = run.drafts[iteration - 1]
     edited = text is not None and text != draft.text
     alone = not same_critics or iteration + more > MAX_ITERATIONS

@@ -8,10 +8,12 @@ from uuid import uuid4
 from reflection.core.events import Event, Message, Noted, Started
 from reflection.core.journal import Journal
 from reflection.core.run import Run
+from reflection.critics.ensemble import Ensemble
 from reflection.errors import BadInput
 from reflection.models import defaults, endpoints
-from reflection.recipes.critic_settings import Ensemble, Judge, name_critics
+from reflection.recipes.critic_settings import Judge
 from reflection.recipes.recipe import Recipe
+from reflection.recipes.registry import name_critics
 from reflection.service import permissions
 from reflection.service.knowledge import evidence, lessons
 from reflection.service.recipes import RecipeRef, find_recipe

@@ -4,7 +4,8 @@ import streamlit as st
 
 from reflection.render import html
 from reflection.tools import settings
-from reflection.tools.sql import database, queries
+from reflection.tools.registry import TOOLS
+from reflection.tools.sql import queries
 from reflection.viewer.shell import frame, identity
 
 _ENGINES = ("Public search engines", "My SearXNG server")
@@ -13,26 +14,24 @@ _ADMINS_ONLY = "Only an admin can change this."
 
 def show() -> None:
     frame.small("A model can call these tools to check a claim. You choose which ones for each run.")
-    left, right = st.columns(2)
-    with left.container(border=True, height="stretch"):
-        _title("Documents", "Searches the run's documents, and cites the file and passage.")
-    with right.container(border=True, height="stretch"):
-        _title("Python", "Does sums and runs code in a sandbox with no files or network.")
-    with st.container(border=True), frame.errors_shown():
-        _web()
-    with st.container(border=True), frame.errors_shown():
-        _database()
+    with_settings = {"web": _web, "sql": _database}
+    plain = [name for name in TOOLS if name not in with_settings]
+    for name, column in zip(plain, st.columns(len(plain), border=True), strict=True):
+        with column:
+            _title(name)
+    for draw in with_settings.values():
+        with st.container(border=True), frame.errors_shown():
+            draw()
 
 
-def _title(name: str, purpose: str, chip: str = "") -> None:
-    st.html(html.row(html.bold(name), chip) + html.small(purpose, "p"))
+def _title(name: str, chip: str = "") -> None:
+    st.html(html.row(html.bold(TOOLS[name].title), chip) + html.small(TOOLS[name].about, "p"))
 
 
 def _web() -> None:
     engine = settings.web_search()
     _title(
-        "Web search",
-        "Reads the titles and snippets of the first results.",
+        "web",
         html.chip("✓ on", "good") if engine else html.chip("off"),
     )
     frame.notice(
@@ -64,9 +63,7 @@ def _web() -> None:
 def _database() -> None:
     url = settings.database_url()
     _title(
-        "SQL",
-        "Queries the run's CSV or SQLite files or, when it has none, the database set here. "
-        f"Read-only, at most {database.MAX_ROWS} rows and {database.SECONDS:g} seconds a query.",
+        "sql",
         html.chip("✓ database set", "good") if url else html.chip("no database"),
     )
     if not identity.is_admin():

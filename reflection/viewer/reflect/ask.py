@@ -4,7 +4,7 @@ import streamlit as st
 
 from reflection.errors import ReflectionError
 from reflection.models import endpoints
-from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
+from reflection.recipes.recipe import Recipe
 from reflection.render import story
 from reflection.service import permissions
 from reflection.service.runs import background
@@ -12,7 +12,7 @@ from reflection.service.runs.estimate import estimate
 from reflection.service.runs.examples import examples, recorded
 from reflection.service.runs.start import new_run
 from reflection.text.phrases import counted
-from reflection.viewer.recipe_form import critic_picker, evidence_picker, form_state, settings
+from reflection.viewer.recipe_form import editor, form_state, saved
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import model_picker
 
@@ -34,23 +34,20 @@ def show() -> None:
             height=110,
             placeholder="Ask anything, or pick an example.",
         )
-        names = critic_picker.pick(state)
-        evidence = st.container()
+        choice = st.container()
         cap, model = st.columns([2, 3], gap="large")
-        drafts = cap.slider(
-            "Most drafts", 1, MAX_ITERATIONS, state.recipe.max_iterations, **state.widget("cap")
-        )
-        action = st.container()
-        critics = critic_picker.edit(state, names)
+        action, critics = st.container(), st.container()
         more = st.expander(
             "More settings: recipe, models, prompts, budgets", expanded=state.recipe.second_model
         )
         with more:
-            changes, draft = settings.show(state)
-        with evidence:
-            changes |= evidence_picker.sources(state, names, changes["writer_tools"])
+            saved.pick(state)
+            settings = st.container()
+            draft = st.text_area(
+                "Start from this draft", placeholder="Optional: a text to improve.", **state.widget("draft")
+            )
         try:
-            recipe = state.recipe.edited({**changes, "critics": critics, "max_iterations": drafts})
+            recipe = editor.show(state, editor.Places(choice, cap, critics, settings))
             complete = permissions.complete(recipe, identity.asker())
         except ReflectionError as error:
             with model:
@@ -62,9 +59,10 @@ def show() -> None:
         with model:
             model_picker.show(complete)
         with more:
-            settings.keep(recipe)
+            saved.keep(recipe)
         with action, frame.errors_shown():
-            _start(question, complete, draft)
+            saved.follow_latest(state, recipe)
+            _start(question, complete, draft if draft.strip() else None)
         with action:
             model_picker.cautions(complete)
 

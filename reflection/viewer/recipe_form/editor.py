@@ -1,0 +1,111 @@
+"""The one editor of a recipe. A page says where its parts go."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from reflection.errors import ReflectionError
+from reflection.lab.tuning import placeholders, prompts_in_use
+from reflection.recipes import registry
+from reflection.recipes.about import described
+from reflection.recipes.critic_settings import Critic
+from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
+from reflection.service import connections, permissions
+from reflection.viewer.recipe_form import boxes, sources, special_boxes
+from reflection.viewer.recipe_form.form_state import Form
+from reflection.viewer.recipe_form.special_boxes import Fields
+from reflection.viewer.shell import frame, identity
+
+
+class Places(NamedTuple):
+    choice: DeltaGenerator  # of critics, and of their documents and tools
+    cap: DeltaGenerator
+    critics: DeltaGenerator
+    settings: DeltaGenerator
+    wording: DeltaGenerator | None = None  # with none, own prompts stand among the other settings
+
+
+def show(form: Form, places: Places) -> Recipe:
+    """Draws it all, then raises if what is typed is no recipe."""
+    recipe, kinds, abouts = form.recipe, registry.critics(), described(Recipe)
+    names = places.choice.pills(
+        abouts["critics"].label,
+        list(kinds),
+        selection_mode="multi",
+        default=[critic.name for critic in recipe.critics],
+        format_func=str.capitalize,
+        help="\n\n".join(f"**{name.capitalize()}**: {kind.help}" for name, kind in kinds.items()),
+        wrap=True,
+        **form.widget("critics"),
+    )
+    cap = places.cap.slider(
+        abouts["max_iterations"].label, 1, MAX_ITERATIONS, recipe.max_iterations, **form.widget("cap")
+    )
+    with places.critics:
+        changes: Fields = {
+            "critics": [_critic(form, name, places.wording) for name in names],
+            "max_iterations": cap,
+        }
+    with places.settings:
+        changes |= boxes.show(
+            form, recipe, "recipe", but=(*changes, *sources.SETTINGS), prompts=places.wording
+        )
+    with places.choice:
+        changes |= sources.show(form, names, changes["writer_tools"])
+    if places.wording:
+        with places.wording:
+            changes["templates"] = _templates(form, changes)
+    return recipe.edited(changes)
+
+
+def _critic(form: Form, name: str, prompts: DeltaGenerator | None) -> Fields:
+    given = next((critic for critic in form.recipe.critics if critic.name == name), None)
+    critic = given or registry.critics()[name].model_construct(name=name)
+    opened = critic.asks_for_input and (not given or bool(form.example) or critic.listed_aspects is not None)
+    with st.expander(f"**{name.capitalize()}** · {critic.help}", expanded=opened, type="compact"):
+        place = st.container()
+        if name == "checklist":
+            _offer_to_derive(form, critic)
+        with place:
+            typed = boxes.show(form, critic, name, prompts=prompts)
+        if "personas" in typed:
+            special_boxes.persona_models(form, typed["personas"])
+    return {**dict(critic), **typed}
+
+
+def _offer_to_derive(form: Form, critic: Critic) -> None:
+    if st.button("Derive it from the question now"):
+        with st.spinner("Asking the critics' model"), frame.errors_shown():
+            items = connections.derive_checklist(
+                st.session_state.get("question", ""), form.recipe, identity.asker()
+            )
+            st.session_state[form.widget(f"{critic.name}-items")["key"]] = "\n".join(items)
+
+
+def _templates(form: Form, changes: Fields) -> dict[str, str]:
+    recipe = form.recipe
+    with suppress(ReflectionError):  # the preview says what is wrong
+        recipe = permissions.complete(recipe, identity.asker())
+        recipe = permissions.complete(form.recipe.edited(changes), identity.asker())
+    own = dict(form.recipe.templates)
+    with st.expander("Default wording", expanded=bool(own)):
+        frame.small("Used where you gave no prompt above. Empty a box to go back to the default.")
+        for name in dict.fromkeys([*prompts_in_use.templates_in_use(recipe), *own]):
+            template = registry.templates()[name]
+            default = template.default(recipe.style)
+            text = st.text_area(
+                f"{name.replace('_', ' ').capitalize()} template",
+                own.get(name, default),
+                placeholder=default,
+                help=f"{template.about} Placeholders: {placeholders.listed(template.placeholders) or 'none'}",
+                height="content",
+                **form.widget(f"template-{name}-{default == template.default()}"),
+            )
+            if not text.strip() or (text == default and own.get(name) != default):
+                own.pop(name, None)
+            else:
+                own[name] = text
+            boxes.warn(placeholders.template_warnings(name, own.get(name, default)))
+    return own

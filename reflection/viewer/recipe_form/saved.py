@@ -1,0 +1,65 @@
+"""Filling the Reflect form from a recipe, and keeping it as one."""
+
+import streamlit as st
+
+from reflection.errors import ReflectionError
+from reflection.recipes.recipe import Recipe
+from reflection.service import recipes
+from reflection.viewer.recipe_form import form_state
+from reflection.viewer.recipe_form.form_state import Form
+from reflection.viewer.shell import frame, identity
+
+
+def pick(form: Form) -> None:
+    names, key = recipes.recipe_names(), f"{form.token}-recipe"
+
+    def load() -> None:
+        if name := st.session_state[key]:
+            form_state.load(recipes.named_recipe(name))
+
+    index = names.index(form.recipe.name) if form.recipe.name in names else None
+    st.selectbox(
+        "Recipe", names, index, key=key, on_change=load, placeholder="A preset, or one that you saved"
+    )
+    if form.recipe.description:
+        frame.small(form.recipe.description)
+
+
+def follow_latest(form: Form, typed: Recipe) -> None:
+    """A recipe that was picked by name means its latest version, unless loading that would lose an edit."""
+    if not form.recipe.version or (latest := recipes.named_recipe(form.recipe.name)) == form.recipe:
+        return
+    if typed != form.recipe:
+        frame.notice(f"These settings are your edit of {form.recipe.label}; {latest.label} is newer.", "warn")
+    if typed == form.recipe or st.button(f"Discard the edit and use version {latest.version}"):
+        draft = st.session_state.get(form.widget("draft")["key"], "")
+        form_state.load(latest)
+        st.session_state[form_state.current().widget("draft")["key"]] = draft
+        st.rerun()
+
+
+def keep(recipe: Recipe) -> None:
+    """Saving the form as a recipe, and loading one from a file."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Save these settings as", placeholder="a name")
+        save = st.button("Save recipe")
+        st.download_button(
+            "Download YAML", recipe.to_yaml(), "recipe.yaml", "application/yaml", on_click="ignore"
+        )
+    if save:
+        with frame.errors_shown():
+            saved = recipes.save_recipe(recipe, name, author=identity.reviewer(), asker=identity.asker())
+            frame.notice(f"Saved as {saved.label}. Pick it under Recipe, or pass it to --recipe.", "good")
+    upload = st.file_uploader(
+        "Load a recipe from YAML",
+        ["yaml", "yml"],
+        key=f"{form_state.current().token}-upload",
+        max_upload_size=4,
+    )
+    if upload:
+        try:
+            form_state.load(Recipe.from_upload(upload.getvalue(), upload.name))
+        except ReflectionError as error:
+            frame.notice(str(error), "error")
+        else:
+            st.rerun()

@@ -1,0 +1,110 @@
+"""The boxes of settings that are more than one number or text: models, points and checks."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from reflection.checks import KINDS, check_flag
+from reflection.critics.checks import Check
+from reflection.models import endpoints
+from reflection.recipes.about import About
+from reflection.recipes.critic_settings import ModelChoice, Point
+from reflection.viewer.recipe_form.form_state import Form
+from reflection.viewer.shell import frame
+
+Fields = dict[str, Any]
+
+
+def model(form: Form, about: About, choice: ModelChoice) -> dict[str, Any]:
+    names = list(dict.fromkeys([*endpoints.available(), *filter(None, [choice.endpoint])]))
+    label, default = about.label, about.empty
+    index = names.index(choice.endpoint) if choice.endpoint else None
+    endpoint = st.selectbox(
+        f"{label} endpoint", names, index, placeholder=default, **form.widget(f"{label}-endpoint")
+    )
+    model = st.text_input(
+        f"{label} model", choice.model or "", placeholder=default, **form.widget(f"{label}-model")
+    )
+    heat, length = st.columns(2)
+    return {
+        "endpoint": endpoint,
+        "model": model.strip() or None,
+        "temperature": heat.number_input(
+            f"{label} temperature",
+            0.0,
+            2.0,
+            choice.temperature,
+            0.1,
+            placeholder="0.7" if label == "Writer" else "0",
+            **form.widget(f"{label}-heat"),
+        ),
+        "max_tokens": length.number_input(
+            f"{label} max_tokens", 1, None, choice.max_tokens, 256, **form.widget(f"{label}-length")
+        ),
+    }
+
+
+def points(form: Form, about: About, before: Sequence[Point], key: str) -> list[Fields]:
+    shown = "\n".join(f"{point.name}: {' '.join(point.text.split())}".removesuffix(": ") for point in before)
+    label = f"{about.label}, one a line, as “name: what to look for”"
+    lines = st.text_area(label, shown, height="content", **form.widget(key))
+    return [dict(point) for point in before] if lines == shown else _read_points(lines, before)
+
+
+def _read_points(lines: str, before: Sequence[Point]) -> list[Fields]:
+    models = {point.name: point.model for point in before}
+    parts = (line.replace("：", ":", 1).partition(":") for line in lines.splitlines() if line.strip())
+    return [
+        {"name": name.strip(), "text": text.strip(), "model": models.get(name.strip())}
+        for name, _, text in parts
+    ]
+
+
+def persona_models(form: Form, points: list[Fields]) -> None:
+    with st.container(horizontal=True):
+        for number, point in enumerate(points, 1):
+            own = dict(point["model"] or {})
+            model = st.text_input(
+                f"Model of persona {number}",
+                own.get("model") or "",
+                placeholder="the critics'",
+                **form.widget(f"persona-{number}"),
+            )
+            point["model"] = {**own, "model": model.strip() or None} if own or model.strip() else None
+
+
+def checks(form: Form, before: Sequence[Check]) -> Sequence[Check | str]:
+    flags = [check_flag(check.kind, check.value) for check in before]
+    fixed = [check for check, flag in zip(before, flags, strict=True) if not flag]
+    rest = [flag for flag in flags if flag]
+
+    def take(kind: str) -> str:
+        if flag := next((flag for flag in rest if flag.startswith(f"{kind}=")), ""):
+            rest.remove(flag)
+        return flag.partition("=")[2]
+
+    limit, use, avoid = st.columns([2, 5, 5])
+    found = {
+        "max_words": limit.number_input(
+            "Most words", 1, None, int(take("max_words") or 0) or None, **form.widget("words")
+        ),
+        "include": use.text_input(
+            "Must use", take("include"), placeholder="a word, a phrase, refund*", **form.widget("use")
+        ),
+        "exclude": avoid.text_input("Must avoid", take("exclude"), **form.widget("avoid")),
+    }
+    more = st.text_area(
+        "More checks, one a line",
+        "\n".join(rest),
+        placeholder="Such as min_words=20, or regex=^Dear, or json",
+        help="\n\n".join(f"`{kind}`: {text}" for kind, text in KINDS.items()),
+        height=68,
+        **form.widget("more-checks"),
+    )
+    if fixed:
+        frame.small(f"Also, from the recipe: {'; '.join(check.describe() for check in fixed)}.")
+    typed = [f"{kind}={value}" for kind, value in found.items() if str(value or "").strip()]
+    typed += filter(str.strip, more.splitlines())
+    untouched = sorted(typed) == sorted(filter(None, flags))
+    return before if untouched else [*typed, *fixed]
