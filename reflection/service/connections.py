@@ -1,6 +1,7 @@
 """Setting up endpoints, and trying them."""
 
 from concurrent.futures import Future
+from itertools import chain, count
 
 from reflection.core.events import Call
 from reflection.core.journal import Live
@@ -14,37 +15,57 @@ from reflection.service import permissions
 from reflection.service.jobs import engine
 from reflection.service.runs.start import clean_text
 
+_GREETING = client.Request([{"role": "user", "content": "Say hello in five words or fewer."}])
+_PATIENCE = 5
+
 
 def model_names(endpoint: Endpoint, key: str | None = None) -> list[str]:
     return engine.call(client.list_models(endpoint, key))
 
 
 def connect(provider: str, *, name: str = "", base_url: str = "", key: str = "", model: str = "") -> Endpoint:
-    """Check an endpoint, save it, and make it the one in use. With a model named, it need not list its models."""
+    """Try an endpoint with one small real call; if it answers, save it and make it the one in use."""
     preset = PROVIDERS.get(provider)
     url = endpoints.clean_url(base_url or (preset.base_url if preset else ""))
-    name = name.strip() or provider
+    known = endpoints.available()
+    name = name.strip() or _name_for(url, provider, known)
+    before = known.get(name)
     if name in (endpoints.BUILT_IN, endpoints.ENVIRONMENT):
         raise BadInput(f"The name “{name}” is taken; give the endpoint another.")
+    if before and before.base_url != url:
+        raise BadInput(
+            f"“{name}” is the endpoint at {before.base_url}; give another name, or remove that one."
+        )
     # A provider's key from the environment goes to that provider's own address alone.
     azure = provider == "Azure OpenAI" and url.split("/")[2].endswith(".azure.com")
     variable = preset.key_variable if preset and (url == preset.base_url or azure) else None
-    before = endpoints.available().get(name)
-    endpoint = (
-        before
-        if before and before.base_url == url
-        else Endpoint(name=name, base_url=url, key_variable=variable)
-    )
+    endpoint = before or Endpoint(name=name, base_url=url, key_variable=variable)
     key = endpoints.clean_key(key)
-    if not model.strip():
-        listed = model_names(endpoint, key)
-        if not listed:
-            raise ModelError(f"{name} lists no models; load one there, or type a model's name.")
-        model = defaults.first_chat_model(listed)
-    endpoint = endpoint.model_copy(update={"model": model.strip()})
+    # A new key for a known endpoint leaves its model as it was.
+    model = model.strip() or endpoint.model or _listed_model(endpoint, key)
+    exchange = client.Exchange(
+        ModelChoice(model=model), _GREETING, Live(), (endpoint, key or endpoints.key_for(endpoint))
+    )
+    engine.call(exchange.complete(_PATIENCE))
+    endpoint = endpoint.model_copy(update={"model": model})
     endpoints.save(endpoint, key)
     endpoints.choose(name)
     return endpoint
+
+
+def _name_for(url: str, provider: str, known: dict[str, Endpoint]) -> str:
+    """The name that this address is saved under, or else one that no other has."""
+    saved = (name for name, one in known.items() if one.base_url == url and name != endpoints.ENVIRONMENT)
+    address = url.partition("://")[2]
+    wishes = [provider] * (provider in PROVIDERS) + [address.partition("/")[0], address]
+    free = (name for name in chain(wishes, (f"{address} {n}" for n in count(2))) if name not in known)
+    return next(chain(saved, free))
+
+
+def _listed_model(endpoint: Endpoint, key: str) -> str:
+    if not (listed := model_names(endpoint, key)):
+        raise ModelError(f"{endpoint.name} lists no models; load one there, or type a model's name.")
+    return defaults.first_chat_model(listed)
 
 
 def derive_checklist(question: str, recipe: Recipe, asker: permissions.Asker) -> tuple[str, ...]:
@@ -64,10 +85,9 @@ def start_test(endpoint: Endpoint, live: Live) -> Future[Call]:
     choice = defaults.complete(Recipe(writer=ModelChoice(endpoint=endpoint.name)), chosen_first=True).writer
 
     async def greet() -> Call:
-        request = client.Request([{"role": "user", "content": "Say hello in five words or fewer."}])
-        exchange = client.Exchange(choice, request, live)
+        exchange = client.Exchange(choice, _GREETING, live)
         try:
-            await exchange.complete(patience=5)
+            await exchange.complete(_PATIENCE)
         except ModelError as error:
             return exchange.record(str(error))
         return exchange.record()

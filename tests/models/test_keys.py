@@ -5,7 +5,7 @@ import os
 import pytest
 
 from reflection import Recipe, reflect
-from reflection.errors import ModelError
+from reflection.errors import BadInput, ModelError
 from reflection.models import defaults, endpoints
 from reflection.service import connections
 from tests.support.app import free_port
@@ -77,10 +77,42 @@ def test_connecting_switches_model_and_defaults_and_keeps_the_key_private(other_
 
 
 def test_a_saved_key_does_not_follow_a_changed_address(endpoint, other_endpoint):
-    connections.connect("vLLM", base_url=endpoint.url, key=KEY)
-    connections.connect("vLLM", base_url=other_endpoint.url)
+    saved = connections.connect("vLLM", base_url=endpoint.url, key=KEY)
+    endpoints.save(saved.model_copy(update={"base_url": other_endpoint.url}))
     reflect("Why?", recipe=Recipe(writer={"endpoint": "vLLM"}))
     assert keys_seen(other_endpoint) == {"none"}
+
+
+@pytest.mark.parametrize("provider", ["Other", "Azure OpenAI"])
+def test_a_second_address_is_a_second_endpoint_and_a_second_key_is_not(endpoint, other_endpoint, provider):
+    first = connections.connect(provider, base_url=endpoint.url, key="sk-old", model="second")
+    second = connections.connect(provider, base_url=other_endpoint.url, key="sk-other")
+    assert connections.connect(provider, base_url=f"{endpoint.url}/", key=KEY) == first
+    assert list(endpoints.available()) == [first.name, second.name, "environment", "built-in"]
+    assert (endpoints.key_for(first), endpoints.key_for(second)) == (KEY, "sk-other")
+    with pytest.raises(BadInput, match="give another name"):
+        connections.connect(provider, name=first.name, base_url=other_endpoint.url)
+
+
+def test_nothing_is_saved_unless_a_real_call_works(other_endpoint):
+    def refusal(url=other_endpoint.url, **given):
+        with pytest.raises(ModelError) as refused:
+            connections.connect("Other", base_url=url, **{"key": KEY, **given})
+        assert list(endpoints.available()) == ["built-in"]
+        return str(refused.value)
+
+    other_endpoint.key = KEY
+    assert "refused the API key" in refusal(model="scripted", key="sk-wrong")
+    assert "has no model “typo”" in refusal(model="typo")
+    assert "Nothing answers" in refusal(f"http://127.0.0.1:{free_port()}/v1", model="scripted")
+    assert "most end in /v1" in refusal(other_endpoint.url.removesuffix("/v1"), model="scripted")
+    other_endpoint.listing = Raw(200, {"data": [{"id": "in-the-catalogue"}]})
+    assert "your deployment's name" in refusal()
+    other_endpoint.listing = Raw(401, {"error": {"message": "Invalid bearer token"}})
+    assert "type a model's name" in refusal()
+    assert (
+        connections.connect("Other", base_url=other_endpoint.url, key=KEY, model="second").model == "second"
+    )
 
 
 def test_with_no_model_named_the_endpoints_first_is_used(other_endpoint):

@@ -108,11 +108,15 @@ def _remote(endpoint: Endpoint) -> None:
         timeout = left.number_input(
             "Seconds of silence before a retry", 0.1, None, float(endpoint.timeout), 10.0, "%g"
         )
+        usual = endpoints.max_calls(endpoint.model_copy(update={"max_calls": None}))
+        max_calls = right.number_input(
+            "Most calls at once", 1, None, endpoint.max_calls, placeholder=str(usual)
+        )
         if st.form_submit_button("Save"):
             prices = {other: value for other, value in endpoint.prices.items() if other != model}
             if model and (read is not None or written is not None):
                 prices[model] = Price(input=read or 0, output=written or 0)
-            _save(endpoint, key, prices=prices, timeout=timeout)
+            _save(endpoint, key, prices=prices, timeout=timeout, max_calls=max_calls)
 
 
 def _save(endpoint: Endpoint, key: str | None = None, **changes: Any) -> None:

@@ -56,7 +56,7 @@ def connect_form(*, detailed: bool) -> None:
     provider = st.selectbox("Provider", [*endpoints.PROVIDERS, OTHER], key=f"provider-{round_}")
     preset = endpoints.PROVIDERS.get(provider, endpoints.Provider(""))
     with st.form(f"connect-{round_}", border=False):
-        name = st.text_input("Name", provider) if detailed else provider
+        name = st.text_input("Name", placeholder="optional") if detailed else ""
         address = st.text_input("Address", preset.base_url, placeholder="https://host/v1")
         hint = f"or set {preset.key_variable}" if preset.key_variable else "if it needs one"
         key = st.text_input(
@@ -67,7 +67,7 @@ def connect_form(*, detailed: bool) -> None:
         )
         frame.small("The key is saved on this machine, in a file that only you can read.")
         if st.form_submit_button("Connect", type="primary"):
-            with frame.errors_shown():
+            with frame.errors_shown(), st.spinner("Trying it with one small call"):
                 connections.connect(provider, name=name, base_url=address, key=key, model=model)
                 st.session_state["connections"] += 1
                 st.rerun()
