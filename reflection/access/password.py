@@ -6,9 +6,11 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from functools import cache
 from hashlib import sha256
+from typing import Any
 
 from itsdangerous import BadData, URLSafeTimedSerializer
 
+from reflection.access import sign_outs
 from reflection.access.policy import Policy, User
 from reflection.home import home, write_private
 
@@ -18,12 +20,22 @@ GUESS_SECONDS, GUESSES_EACH, GUESSES_IN_ALL = 60, 5, 60
 
 
 def cookie_for(policy: Policy, user: User) -> str:
-    return _signer(policy).dumps(user)
+    return _signer(policy).dumps([*user, secrets.token_hex(8)])  # no two sign-ins are alike
 
 
 def remembered(policy: Policy, cookies: Mapping[str, str]) -> User | None:
+    sign_in = _sign_in(policy, cookies)
+    return User(*sign_in[:2]) if sign_in and not sign_outs.has_ended(sign_in) else None
+
+
+def sign_out(policy: Policy, cookies: Mapping[str, str]) -> None:
+    if sign_in := _sign_in(policy, cookies):
+        sign_outs.record(sign_in)
+
+
+def _sign_in(policy: Policy, cookies: Mapping[str, str]) -> list[Any] | None:
     try:
-        return User(*_signer(policy).loads(cookies.get(COOKIE, ""), max_age=COOKIE_SECONDS))
+        return list(_signer(policy).loads(cookies.get(COOKIE, ""), max_age=COOKIE_SECONDS))
     except BadData:
         return None
 

@@ -30,6 +30,7 @@ class Policy:
     admins: tuple[str, ...] = ()
     users: tuple[str, ...] = ()
     hosts: tuple[str, ...] = ()
+    trusted_claim: str = ""
 
     @classmethod
     def read(cls, secrets: Mapping[str, Any]) -> Self:
@@ -50,6 +51,7 @@ class Policy:
             admins=names("REFLECTION_ADMINS"),
             users=names("REFLECTION_USERS"),
             hosts=tuple(host_name(host.split("://")[-1]) for host in names("REFLECTION_ALLOWED_HOSTS")),
+            trusted_claim=text("REFLECTION_TRUSTED_CLAIM"),
         )
 
     @property
@@ -83,18 +85,6 @@ class Policy:
         if admin and (named or not self.admins):
             return User(name, admin=True)
         return User(name, admin=False) if shared and not named else None
-
-    def by_claims(self, claims: Mapping[str, Any]) -> User | None:
-        """The user that an OIDC provider vouches for, if they may come in."""
-        if not claims.get("is_logged_in"):
-            return None
-        verified = str(claims.get("email_verified", True)).lower() == "true"
-        email = str(claims.get("email") or "").lower() if verified else ""
-        admin = email in self.admins
-        if self.users and not (admin or email in self.users or f"@{email.rpartition('@')[2]}" in self.users):
-            return None
-        name = str(claims.get("name") or "")
-        return User(f"{name} ({email})" if name and email else name or email or str(claims.get("sub")), admin)
 
 
 def read_secrets(folders: Iterable[Path]) -> dict[str, Any]:

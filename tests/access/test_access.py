@@ -8,11 +8,12 @@ import httpx2
 import openai
 import pytest
 from starlette.requests import HTTPConnection
-from websockets.exceptions import InvalidStatus
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from reflection import Recipe
-from reflection.access import origin, password
+from reflection.access import oidc, origin, password
 from reflection.access.policy import Policy, User
 from reflection.errors import BadInput
 from reflection.models import endpoints
@@ -104,6 +105,15 @@ def test_the_password_guards_everything_and_guessing_is_slowed(app, monkeypatch)
         False,
     )
     assert "set REFLECTION_API_TOKEN" in client.get("/v1/models").json()["error"]["message"]
+    address = f"ws://127.0.0.1:{app.port}/_stcore/stream"
+    with connect(
+        address, additional_headers={"cookie": cookie}, subprotocols=["streamlit"], proxy=None
+    ) as tab:
+        client.get("/sign-out")
+        tab.send(BackMsg(rerun_script={}).SerializeToString())
+        with pytest.raises(ConnectionClosed):
+            tab.recv(30)
+    assert not socket_opens(app, cookie=cookie)
 
     guesses = [client.post("/sign-in", data={**form, "password": str(n)}).status_code for n in range(6)]
     assert guesses == [401] * 5 + [429]
@@ -187,15 +197,42 @@ def test_typing_an_admins_name_makes_no_admin():
         Policy(password="same", admin_password="same").check(None)
 
 
-def test_oidc_admins_and_users_go_by_verified_e_mail():
-    policy = Policy(oidc=True, admins=("ada@a.test",), users=("@b.test",))
+def signed_in(trusted="", **claims):
+    policy = Policy(oidc=True, admins=("ada@a.test",), users=("@b.test",), trusted_claim=trusted)
+    claims = {"is_logged_in": True, **claims}
+    return oidc.remembered(policy, claims), oidc.unproven_claim(policy, claims)
 
+
+def test_oidc_admins_and_users_go_by_verified_e_mail():
     def user(email, **more):
-        return policy.by_claims({"is_logged_in": True, "email": email, **more})
+        return signed_in(email=email, **{"email_verified": True, **more})[0]
 
     assert (user("Ada@a.test"), user("bob@b.test")) == (("ada@a.test", True), ("bob@b.test", False))
-    assert user("bob@b.test", name="ada@a.test").admin is False
+    assert user("bob@b.test", name="ada@a.test", preferred_username="ada@a.test").admin is False
     assert [user("ada@a.test", email_verified=False), user("bob@ab.test"), user(None)] == [None] * 3
+    assert user("ada@a.test", email_verified="true").admin
+    assert signed_in(email="ada@a.test", xms_edov=True)[0].admin
+
+
+@pytest.mark.parametrize("claim", ["email", "preferred_username", "upn"])
+def test_an_unverified_claim_counts_only_once_it_is_trusted(claim):
+    assert signed_in(**{claim: "Ada@a.test"}) == (None, claim)
+    assert signed_in(claim, **{claim: "Ada@a.test"}) == (("ada@a.test", True), None)
+    assert signed_in(claim, **{claim: "bob@b.test"})[0] == ("bob@b.test", False)
+    assert signed_in(claim, **{claim: "b.test"}) == (None, None)
+    assert signed_in("email", email="ada@a.test", email_verified=False) == (None, None)
+    anybody = oidc.remembered(Policy(admins=("ada@a.test",)), {"is_logged_in": True, claim: "ada@a.test"})
+    assert anybody == ("ada@a.test, unverified", False)
+
+
+def test_signing_out_ends_that_sign_in_alone():
+    policy = Policy(password="p")
+    here, there = ({password.COOKIE: password.cookie_for(policy, User("Ada", False))} for _ in range(2))
+    password.sign_out(policy, here)
+    assert [password.remembered(policy, cookies) for cookies in (here, there)] == [None, ("Ada", False)]
+    here, there = ({"is_logged_in": True, "sub": "1", "nonce": nonce} for nonce in "ab")
+    oidc.sign_out(here)
+    assert [oidc.remembered(policy, claims) for claims in (here, there)] == [None, ("1", False)]
 
 
 def test_only_an_admins_recipe_reaches_an_address_or_a_file(endpoint, other_endpoint):

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from reflection import reflect
+from reflection.models import endpoints
 from reflection.service import connections
 from reflection.service.runs.history import get_run, list_runs
 from tests.support.app import ROOT
@@ -38,6 +39,19 @@ def expect_only_sign_in(page, app, run_id):
     assert page.request.put(f"{app.url}/_stcore/upload_file/a/b").status == 401
 
 
+def another_tab(page, url):
+    other = page.context.new_page()
+    other.goto(url)
+    expect(other.locator(".rs-headline")).to_be_visible()
+    return other
+
+
+def expect_signed_out(other):
+    expect(button(other, "Sign in")).to_be_visible()
+    expect(other.get_by_text("confidential")).to_have_count(0)
+    other.close()
+
+
 def sign_in(page, name, password):
     page.get_by_label("Your name").fill(name)
     page.get_by_label("Password").fill(password)
@@ -69,11 +83,17 @@ def test_the_shared_password(endpoint, app, page, monkeypatch):
             expect(page.get_by_role("button", name=name)).to_have_count(0)
     page.goto(f"{app.url}/knowledge")
     expect(page.get_by_text("Only an admin can change this")).to_have_count(2)
+    other = another_tab(page, f"{app.url}/?run={run.id}")
     page.get_by_role("link", name="Sign out").click()
+    expect_signed_out(other)
     sign_in(page, "Ada", "admin word")
     expect(page.get_by_text("Signed in as Ada · admin")).to_be_visible()
     page.goto(f"{app.url}/models")
     expect(button(page, "Connect")).to_be_visible()
+    page.get_by_text("Key, prices and limits").click()
+    page.get_by_label("Most calls at once").fill("3")
+    button(page, "Save").click()
+    assert wait_until(lambda: endpoints.find("environment").max_calls) == 3
 
 
 @pytest.fixture
@@ -90,19 +110,28 @@ def test_oidc(endpoint, app, page, provider, tmp_path):
     run = reflect(QUESTION)
     expect_only_sign_in(page, app.start(), run.id)
 
-    provider.claims = {"email": "eve@b.test"}
+    provider.claims = {"preferred_username": "ada@a.test"}
     button(page, "Sign in").click()
     expect(page.get_by_text("This account has no access")).to_be_visible()
+    expect(page.get_by_text("REFLECTION_TRUSTED_CLAIM=preferred_username")).to_be_visible()
     assert page.request.get(f"{app.url}/media/a.csv").status == 401
     button(page, "Sign out").click()
 
-    provider.claims = {"email": "ada@a.test", "name": "Ada"}
+    expect(button(page, "Sign in")).to_be_visible()
+    provider.claims = {"email": "ada@a.test", "email_verified": True, "name": "Ada"}
+    page.goto(f"{app.url}/?run={run.id}")
     button(page, "Sign in").click()
     expect(page.get_by_text("Signed in as Ada (ada@a.test) · admin")).to_be_visible()
     assert page.request.get(f"{app.url}/media/a.csv").status == 404
-    page.goto(f"{app.url}/?run={run.id}")
     button(page, "Approve").click()
     assert wait_until(lambda: get_run(run.id).review).reviewer == "Ada (ada@a.test)"
+
+    other = another_tab(page, page.url)
+    button(page, "Sign out").click()
+    expect_signed_out(other)
+    page.goto(f"{app.url}/models")
+    button(page, "Sign in").click()
+    expect(page.locator("h1")).to_have_text("Models")
 
 
 def test_no_key_appears_in_the_database_logs_exports_or_pages(

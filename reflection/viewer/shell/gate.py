@@ -5,21 +5,24 @@ from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from string import Template
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 import streamlit as st
+from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from reflection import api
-from reflection.access import origin, password
+from reflection.access import oidc, origin, password
 from reflection.access.policy import Policy, User
 from reflection.api.bodies import read_bytes
 from reflection.api.errors import Refused
 
-SIGN_IN, SIGN_OUT = "/sign-in", "/sign-out"
+SIGN_IN, SIGN_OUT, SIGNED_IN = "/sign-in", "/sign-out", "/signed-in"
+_OIDC_IN, _OIDC_OUT = "/auth/login", "/auth/logout"  # where st.login and st.logout lead
+_NEXT_COOKIE, _NEXT_SECONDS = "reflection_next", 900
 _HEALTH = "/_stcore/health"
 _FOR_SIGNING_IN = ("/_stcore/stream", "/_stcore/host-config")  # st.login runs in a page
 _DATA = ("/_stcore/", "/media/", "/app/static/", "/component/")
@@ -37,38 +40,78 @@ class Gate:
         self._guesses = password.Guesses()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        answer = None if scope["type"] == "lifespan" else await self._own_answer(scope, receive)
-        if answer and scope["type"] == "websocket":
-            return await WebSocketClose(1008)(scope, receive, send)
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        request = HTTPConnection(scope)
+        answer = await self._own_answer(request, receive)
+        if scope["type"] == "websocket":
+            answer_socket = WebSocketClose(1008) if answer else self._app
+            return await answer_socket(scope, self._while_signed_in(request, receive), send)
+        if self._policy.oidc and _whole_path(scope) == base_path() + _OIDC_IN:
+            send = _noting_the_page(request, send)
         return await (answer or self._app)(scope, receive, send)
 
-    async def _own_answer(self, scope: Scope, receive: Receive) -> Response | None:
+    def _user(self, request: HTTPConnection) -> User | None:
+        if self._policy.oidc:
+            return oidc.remembered(self._policy, _claims(request))
+        return password.remembered(self._policy, request.cookies)
+
+    def _while_signed_in(self, request: HTTPConnection, receive: Receive) -> Receive:
+        """Callbacks and fragments run without the page's own check, so a tab's socket ends with its sign-in."""
+
+        async def checked() -> Message:
+            message = await receive()
+            return message if self._user(request) else {"type": "websocket.disconnect", "code": 1008}
+
+        return checked if self._policy.sign_in and self._user(request) else receive
+
+    async def _own_answer(self, request: HTTPConnection, receive: Receive) -> Response | None:
         """None lets the request through."""
-        request, policy = HTTPConnection(scope), self._policy
-        whole_path = scope["path"].removeprefix(scope.get("root_path", ""))
+        scope, policy = request.scope, self._policy
+        whole_path = _whole_path(scope)
         path = whole_path.removeprefix(base_path())
         is_route = f"{whole_path}/".startswith(f"{api.PREFIX}/")
-        if problem := origin.refusal(policy, request, linkable=not is_route and path != SIGN_OUT):
+        linkable = not is_route and path not in (SIGN_OUT, _OIDC_OUT)
+        if problem := origin.refusal(policy, request, linkable=linkable):
             return (
                 Refused(403, problem, "forbidden").response() if is_route else PlainTextResponse(problem, 403)
             )
         if is_route or path == _HEALTH or not policy.sign_in:
             return None  # the routes ask for their own token
-        is_data = path.startswith(_DATA)
-        if policy.oidc:
-            if not is_data or path in _FOR_SIGNING_IN or policy.by_claims(_claims(request)):
+        if path == SIGNED_IN:
+            return Response(status_code=204 if self._user(request) else 401)
+        if path.startswith(_DATA):
+            if self._user(request) or (policy.oidc and path in _FOR_SIGNING_IN):
                 return None
-        elif path == SIGN_IN and scope.get("method") == "POST":
+            return PlainTextResponse("You are not signed in; open Reflection Studio and sign in.", 401)
+        return (
+            self._oidc_page(request, path)
+            if policy.oidc
+            else await self._password_page(request, path, receive)
+        )
+
+    def _oidc_page(self, request: HTTPConnection, path: str) -> Response | None:
+        if path == _OIDC_OUT:
+            oidc.sign_out(_claims(request))
+        elif path == "/" and _NEXT_COOKIE in request.cookies and self._user(request):
+            response = _to_page(unquote(request.cookies[_NEXT_COOKIE]))
+            response.delete_cookie(_NEXT_COOKIE)
+            return response
+        return None
+
+    async def _password_page(self, request: HTTPConnection, path: str, receive: Receive) -> Response | None:
+        scope = request.scope
+        if path == SIGN_IN and scope.get("method") == "POST":
             return await self._sign_in(Request(scope, receive))
-        elif path in (SIGN_IN, SIGN_OUT):
-            return _to_start(forget=path == SIGN_OUT)
-        elif password.remembered(policy, request.cookies):
+        if path in (SIGN_IN, SIGN_OUT):
+            response = _to_page("")
+            if path == SIGN_OUT:
+                password.sign_out(self._policy, request.cookies)
+                response.delete_cookie(password.COOKIE)
+            return response
+        if self._user(request):
             return None
-        elif not is_data:
-            return _form(
-                f"{quote(scope['path'])}?{scope['query_string'].decode('latin-1')}".removesuffix("?")
-            )
-        return PlainTextResponse("You are not signed in; open Reflection Studio and sign in.", 401)
+        return _form(f"{quote(scope['path'])}?{scope['query_string'].decode('latin-1')}".removesuffix("?"))
 
     async def _sign_in(self, request: Request) -> Response:
         try:
@@ -88,8 +131,8 @@ class Gate:
         return self._welcome(request, user, target)
 
     def _welcome(self, request: Request, user: User, target: str) -> Response:
-        own_page = target.startswith("/") and target[1:2] not in ("/", "\\")
-        response = RedirectResponse(target if own_page else f"{base_path()}/", 303)
+        password.sign_out(self._policy, request.cookies)  # Sign out could no longer reach the cookie before
+        response = _to_page(target)
         response.set_cookie(
             password.COOKIE,
             password.cookie_for(self._policy, user),
@@ -101,11 +144,27 @@ class Gate:
         return response
 
 
-def _to_start(*, forget: bool) -> Response:
-    response = RedirectResponse(f"{base_path()}/", 303)
-    if forget:
-        response.delete_cookie(password.COOKIE)
-    return response
+def _whole_path(scope: Scope) -> str:
+    return str(scope["path"]).removeprefix(scope.get("root_path", ""))
+
+
+def _to_page(target: str) -> Response:
+    own_page = target.startswith("/") and target[1:2] not in ("/", "\\")
+    return RedirectResponse(target if own_page else f"{base_path()}/", 303)
+
+
+def _noting_the_page(request: HTTPConnection, send: Send) -> Send:
+    """Streamlit ends every sign-in on the first page, so a cookie keeps the page that it began on."""
+    page = urlsplit(request.headers.get("referer", ""))
+    target = quote(f"{page.path}?{page.query}".removesuffix("?"), safe="")
+    cookie = f"{_NEXT_COOKIE}={target}; Max-Age={_NEXT_SECONDS}; Path=/; HttpOnly; SameSite=lax"
+
+    async def send_with_cookie(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            MutableHeaders(scope=message).append("set-cookie", cookie)
+        await send(message)
+
+    return send_with_cookie
 
 
 def _form(target: str, problem: str = "", name: str = "", status: int = 200) -> Response:
@@ -118,7 +177,7 @@ def _form(target: str, problem: str = "", name: str = "", status: int = 200) -> 
 
 
 def _claims(request: HTTPConnection) -> dict[str, object]:
-    """What `st.user` would hold. Streamlit has no public way to ask outside a page."""
+    """What `st.user` would hold. Streamlit has no public way to ask outside a page, or to read its cookie."""
     from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
     from streamlit.web.server.starlette.starlette_websocket import _get_signed_cookie_with_chunks
 

@@ -2,16 +2,19 @@
 
 import getpass
 from functools import cache
+from urllib.parse import quote, unquote
 
 import streamlit as st
 
-from reflection.access import password
+from reflection.access import oidc, password
 from reflection.access.policy import Policy, User
 from reflection.errors import BadInput
 from reflection.service import permissions
+from reflection.text.encoding import storable
 
 _NAME = "_reviewer_name"
 _BOX = "_reviewer_name_box"
+_NAME_COOKIE, _NAME_SECONDS, _MAX_NAME_CHARS = "reflection_name", 365 * 24 * 3600, 80
 
 
 @cache
@@ -23,10 +26,10 @@ def policy() -> Policy:
 def user() -> User | None:
     """None for a visitor who has yet to sign in."""
     if policy().oidc:
-        return policy().by_claims(st.user.to_dict())
+        return oidc.remembered(policy(), st.user.to_dict())
     if policy().password:
         return password.remembered(policy(), st.context.cookies)
-    return User(st.session_state.get(_NAME) or _os_user(), admin=True)
+    return User(_typed_name() or _os_user(), admin=True)
 
 
 def reviewer() -> str:
@@ -52,8 +55,26 @@ def name_box() -> None:
         # Streamlit drops a widget's state on a page that does not draw it.
         st.session_state[_NAME] = " ".join(st.session_state[_BOX].split())
 
-    st.session_state[_BOX] = st.session_state.get(_NAME, "")
-    st.text_input("Your name", key=_BOX, on_change=keep, placeholder=_os_user(), max_chars=80, width=220)
+    st.session_state[_BOX] = _typed_name()
+    st.text_input(
+        "Your name", key=_BOX, on_change=keep, placeholder=_os_user(), max_chars=_MAX_NAME_CHARS, width=220
+    )
+    if _NAME in st.session_state:
+        cookie = (
+            f"{_NAME_COOKIE}={quote(_typed_name(), safe='')}; max-age={_NAME_SECONDS}; path=/; samesite=lax"
+        )
+        run_script(f'document.cookie = "{cookie}"')
+
+
+def run_script(code: str) -> None:
+    st.html(f'<script class="rs-script">{code}</script>', unsafe_allow_javascript=True)
+
+
+def _typed_name() -> str:
+    """A reload begins a new session, so the browser keeps the name too."""
+    kept = st.context.cookies.get(_NAME_COOKIE)
+    name = st.session_state.get(_NAME, unquote(kept) if isinstance(kept, str) else "")
+    return storable(name)[:_MAX_NAME_CHARS]
 
 
 def _os_user() -> str:

@@ -1,13 +1,18 @@
 """What the pages show of signing in and out."""
 
+import json
 from collections.abc import Sequence
+from pathlib import Path
 
 import streamlit as st
 
+from reflection.access import oidc
 from reflection.access.policy import User
 from reflection.render import html
 from reflection.viewer.shell import identity
-from reflection.viewer.shell.gate import SIGN_OUT, base_path
+from reflection.viewer.shell.gate import SIGN_OUT, SIGNED_IN, base_path
+
+_WATCH = Path(__file__).with_name("signed_in.js")
 
 
 def show_in_place_of(pages: Sequence[st.Page]) -> None:
@@ -24,10 +29,11 @@ def _invite() -> None:
         st.title("Reflection Studio", anchor=False)
         if not identity.policy().oidc:
             st.html(html.notice("Your sign-in has ended; reload the page to sign in again.", "info"))
-        elif st.user.get("is_logged_in"):
+        elif oidc.is_signed_in(st.user.to_dict()):
             st.html(
                 html.notice("This account has no access; ask an admin to add it, or use another.", "warn")
             )
+            _explain_unproven()
             st.button("Sign out", on_click=st.logout)
         else:
             for provider in _providers():
@@ -44,6 +50,18 @@ def badge(user: User) -> None:
         else:
             link = f'<a class="rs-small" href="{html.escape(base_path() + SIGN_OUT)}">Sign out</a>'
             st.html(html.row(who, link), width="content")
+        identity.run_script(f"({_WATCH.read_text(encoding='utf-8')})({json.dumps(base_path() + SIGNED_IN)})")
+    if identity.policy().oidc:
+        _explain_unproven()
+
+
+def _explain_unproven() -> None:
+    if claim := oidc.unproven_claim(identity.policy(), st.user.to_dict()):
+        text = (
+            f"This account is listed, but the provider does not say that its {claim} is verified. If people "
+            f"can't choose their own there, whoever runs this app can set REFLECTION_TRUSTED_CLAIM={claim}."
+        )
+        st.html(html.notice(text, "info"))
 
 
 def _providers() -> list[str | None]:
