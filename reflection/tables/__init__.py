@@ -1,7 +1,7 @@
 """Tables from files as people save them."""
 
 from reflection.tables.columns import Columns, candidates, guess_columns
-from reflection.tables.reading import MAX_BYTES, SUFFIXES, read_path, read_table
+from reflection.tables.reading import MAX_BYTES, SUFFIXES, is_workbook, read_data, read_path, read_table
 from reflection.tables.table import MAX_ROWS, Table
 
 __all__ = [
@@ -12,6 +12,8 @@ __all__ = [
     "Table",
     "candidates",
     "guess_columns",
+    "is_workbook",
+    "read_data",
     "read_path",
     "read_table",
 ]

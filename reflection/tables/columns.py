@@ -1,9 +1,17 @@
 """Which column plays which role."""
 
+import re
 from dataclasses import dataclass
 
 from reflection.tables import column_names
 from reflection.tables.table import Table
+
+_PREFIXED = re.compile(r"(input|output|reference)s?_(.+)")  # as LangSmith writes a CSV
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
+_SCORE = re.compile(r"[3-9]|\d{2,}|\d+[.,/]\d*[1-9]\d*|[3-9]\.0")
+_OF_A_CHAT = {"user": "input", "assistant": "answer"}
+_ANSWER_ENDINGS = ("answer", "reply", "response", "draft", "output", "답변", "回答", "antwort")
+_AFTER_THE_TIERS = 9
 
 
 @dataclass(frozen=True)
@@ -16,17 +24,70 @@ class Columns:
     checks: str | None = None
     draft: str | None = None
     label: str | None = None
+    history: str | None = None
 
 
 def candidates(table: Table, role: str) -> list[str]:
     """The columns with the best claim to a role. More than one is a question for the user."""
-    for tier in column_names.TIERS[role]:
-        if found := [column for column in table.columns if column_names.plain(column) in tier]:
-            return [column for column in found if any(row[column] for row in table.rows)] or found
-    alone = role == "question" and len(table.columns) == 1 and not column_names.is_known(table.columns[0])
-    return list(table.columns) if alone else []
+    ranks = {c: rank for c in table.columns if (rank := _rank(table, c, role)) is not None}
+    filled = [column for column in ranks if any(row[column] for row in table.rows)]
+    if role == "context" and filled:  # DeepEval writes two columns for it, and fills either
+        ranks = {column: ranks[column] for column in filled}
+    if best := [column for column, rank in ranks.items() if rank == min(ranks.values())]:
+        best = [column for column in best if column in filled] or best
+        return best[:1] if all(column.startswith(column_names.ASSERTIONS) for column in best) else best
+    own = [column for column in table.columns if not column.startswith("__")]
+    return own if role == "question" and len(own) == 1 and not column_names.is_known(own[0]) else []
 
 
 def guess_columns(table: Table) -> Columns:
     found = {role: candidates(table, role) for role in column_names.TIERS}
     return Columns(**{role: columns[0] for role, columns in found.items() if len(columns) == 1})
+
+
+def _rank(table: Table, column: str, role: str) -> int | None:
+    name = _counts_as(table, column)
+    rank = column_names.rank(name, role)
+    if role == "label" and rank and any(_SCORE.fullmatch(row[column]) for row in table.rows):
+        return None  # stars out of five are not good or bad
+    if rank is not None or column_names.is_known(name):
+        return rank
+    # “Existing answer” and “Agent reply” are answers; “Answer length” and “Expected reply” are not drafts.
+    *first, last = [column_names.plain(word) for word in _WORDS.findall(name.partition("(")[0])] or [""]
+    if not last.endswith(_ANSWER_ENDINGS) and (first[:1], last) not in [
+        ([e], "text") for e in _ANSWER_ENDINGS
+    ]:
+        return None
+    is_expected = any(column_names.rank(word, "expected") in (0, 1) for word in first)
+    return _AFTER_THE_TIERS if role == ("expected" if is_expected else "draft") else None
+
+
+def _counts_as(table: Table, column: str) -> str:
+    """The usual name for a column that another tool has wrapped or prefixed."""
+    if column.startswith(column_names.ASSERTIONS):
+        return "expected"
+    if column == "outputs" and any(other.startswith("inputs") for other in table.columns):
+        return "answer"
+    if column_names.is_known(column):
+        return column
+    *parents, leaf = column.split(".")
+    prefixed = _PREFIXED.fullmatch(column)
+    if prefixed and column_names.is_known(prefixed[2]) and len(prefixed[2]) > 1:
+        parents, leaf = [prefixed[1]], prefixed[2]
+    if not parents or not column_names.may_nest(parents[0]):
+        return column
+    alone = not prefixed and sum(other.startswith(".".join(parents) + ".") for other in table.columns) == 1
+    if holder := next(filter(column_names.is_answer, parents), None):
+        if not (alone or column_names.is_answer(leaf) or leaf in ("text", "messages")):
+            return ""
+        return holder if column_names.rank(holder, "expected") is not None else "answer"
+    leaf = _OF_A_CHAT.get(leaf, leaf) if _is_of_a_chat(table, parents) else leaf
+    return parents[-1] if alone and not column_names.is_known(leaf) else leaf
+
+
+def _is_of_a_chat(table: Table, parents: list[str]) -> bool:
+    """Not so if `inputs.user` stands beside `inputs.question`."""
+    prefix = ".".join(parents) + "."
+    return not any(
+        column_names.is_question(c.removeprefix(prefix)) for c in table.columns if c.startswith(prefix)
+    )

@@ -6,32 +6,36 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 from typing import Literal
 
 from reflection.errors import BadInput
-from reflection.tables import column_names
-from reflection.tables.table import MAX_ROWS, TOP_ROWS, Line, Table, filled, from_grid, named_header
+from reflection.tables import column_names, header
+from reflection.tables.header import TOP_ROWS, Line
+from reflection.tables.table import Source, Table, build, filled, from_grid
 
 _SEPARATORS = ",;\t|"
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)  # Excel's own way to say it
 csv.field_size_limit(2**31 - 1)
 
 
-def read_delimited(text: str, name: str, *, plain: bool) -> Table:
+def read_delimited(text: str, source: Source, *, plain: bool) -> Table:
     """A `plain` file is a table only if its header says so."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if hint := _HINT.match(text):
-        return from_grid(_grid("\n" + text[hint.end() :], hint[1], name), name)
-    if separator := _separator(text, plain):
-        return from_grid(_grid(text, separator, name), name)
-    return _one_column(text, name, plain)
+        text = "\n" + text[hint.end() :]
+    separator = hint[1] if hint else _by_names(text, plain) if source.of_questions else _by_widths(text)
+    if separator is None and source.of_questions:
+        return _one_column(text, source, plain)
+    table = from_grid(_grid(text, separator or ",", source.name), source)
+    return replace(table, separator=separator)
 
 
-def _separator(text: str, plain: bool) -> str | None:
-    """The one that gives a header, or else rows of one width. None for a single column."""
-    tops = {separator: _top(text, separator) for separator in _SEPARATORS}
-    headers = {s: top[place][1] for s, top in tops.items() if (place := named_header(top)) is not None}
+def _by_names(text: str, plain: bool) -> str | None:
+    """The separator that gives a header, or else rows of one width. None for a single column."""
+    tops = {separator: list(filled(_top(text, separator))) for separator in _SEPARATORS}
+    headers = {s: top[place][1] for s, top in tops.items() if (place := header.named(top)) is not None}
     if plain:
         headers = {
             s: cells
@@ -40,19 +44,23 @@ def _separator(text: str, plain: bool) -> str | None:
         }
     if wide := [separator for separator, cells in headers.items() if len(cells) > 1]:
         return max(wide, key=lambda s: (sum(map(column_names.is_known, headers[s])), len(headers[s])))
-    if headers or plain:
-        return None
-    even = {}
-    for separator, top in tops.items():
-        widths = Counter(len(cells) for _, cells in top if len(cells) > 1)
-        if widths and (count := max(widths.values())) > len(top) / 2:
-            even[separator] = (count, separator != ",")
-    return max(even, key=even.__getitem__, default=None)
+    return None if headers or plain else _by_widths(text, evenly=True)
+
+
+def _by_widths(text: str, *, evenly: bool = False) -> str | None:
+    """The separator that gives most rows one width, or at least splits the first."""
+    fits = {}
+    for separator in _SEPARATORS:
+        widths = [len(cells) for _, cells in _top(text, separator)]
+        for width, count in Counter(width for width in widths if width > 1).most_common(1):
+            if count > len(widths) / 2 or (widths[0] > 1 and not evenly):
+                fits[separator] = (count / len(widths), separator == "\t", separator != ",", width)
+    return max(fits, key=fits.__getitem__, default=None)
 
 
 def _top(text: str, separator: str) -> list[Line]:
-    reader = csv.reader(io.StringIO(text[:1_000_000]), delimiter=separator, skipinitialspace=True)
-    return list(islice(filled(enumerate(reader)), TOP_ROWS))
+    lines = _cells(text[:1_000_000], separator, quoted=True)
+    return list(islice((line for line in lines if any(map(str.strip, line[1]))), TOP_ROWS))
 
 
 def _grid(text: str, separator: str, name: str) -> Iterator[Line]:
@@ -87,20 +95,14 @@ def _broken_quote(text: str, separator: str) -> int | None:
     return start
 
 
-def _one_column(text: str, name: str, plain: bool) -> Table:
+def _one_column(text: str, source: Source, plain: bool) -> Table:
     """Commas are part of the question here, unless they only pad the rows, the header too."""
     padding = re.search(r"^[^\n,;\t]{1,60}?([,;\t])\1*$", text[:2000], re.MULTILINE)
-    if padding and column_names.is_known(padding[0]):
-        return from_grid(_grid(text, padding[1], name), name)
-    lines = list(
-        islice(
-            filled(_cells(text, "\0", quoted=not plain and not _broken_quote(text, "\0"))),
-            MAX_ROWS + 2 * TOP_ROWS,
-        )
-    )
-    place = next(
-        (n for n, (_, [cell]) in enumerate(lines[:TOP_ROWS]) if column_names.is_question(cell)), None
-    )
-    if place is None and not (lines and not plain and column_names.is_known(lines[0][1][0])):
-        lines.insert(0, (0, ["question"]))
-    return from_grid(lines[place or 0 :], name)
+    if padding and column_names.is_known(padding[0]) and not plain:
+        return from_grid(_grid(text, padding[1], source.name), source)
+    lines = iter(filled(_cells(text, "\0", quoted=not plain and not _broken_quote(text, "\0"))))
+    top = list(islice(lines, TOP_ROWS))
+    if (place := header.of_one_column(top, plain=plain)) is None:
+        return build([], ["question"], chain(top, lines), source)
+    names = top[place][1]
+    return build(top[:place], names, (line for line in chain(top[place:], lines) if line[1] != names), source)

@@ -1,60 +1,64 @@
 """JSON and JSON Lines."""
 
+import ast
 import json
 import re
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from reflection.errors import BadInput
-from reflection.tables import column_names
-from reflection.tables.table import Table, check_size, from_grid, tidy
+from reflection.tables import column_names, conversations
+from reflection.tables.table import Number, Source, Table, from_grid, tidy
 from reflection.text.encoding import storable
 
 _SPACE = re.compile(r"[\s\ufeff]*")
+_PYTHON_STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+# Numbers are kept as typed: 1.50 is not 1.5.
+_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=lambda _: None, strict=False)
 
 
-class _Number(str):
-    """Kept as typed: 1.50 is not 1.5."""
-
-
-def read_records(text: str, name: str) -> Table:
-    values = list(_values(text, name))
+def read_records(text: str, source: Source) -> Table:
+    values = list(_values(text, source))
     records = _unwrapped(values[0]) if len(values) == 1 else values
-    check_size(len(records), 0, name)
+    source.check_size(len(records), 0)
+    records = [{"messages": record} if conversations.turns(record) else record for record in records]
     if records and all(isinstance(record, list) for record in records):
-        return from_grid(enumerate(([_cell(v) for v in record] for record in records), 1), name, ragged=True)
+        return from_grid(
+            enumerate(([as_cell(v) for v in record] for record in records), 1), source, ragged=True
+        )
     columns: dict[str, str] = {}
     rows = []
     for record in records:
         fields = record if isinstance(record, dict) else {"question": record}
-        row = {columns.setdefault(_cell(key).casefold(), _cell(key)): _cell(v) for key, v in fields.items()}
-        check_size(0, len(columns), name)
+        row = {
+            columns.setdefault(as_cell(key).casefold(), as_cell(key)): as_cell(v) for key, v in fields.items()
+        }
+        source.check_size(0, len(columns))
         if any(row.values()):
             rows.append(row)
     return Table(list(columns.values()), [{c: row.get(c, "") for c in columns.values()} for row in rows])
 
 
-def _values(text: str, name: str) -> Iterator[Any]:
-    decoder = json.JSONDecoder(
-        parse_int=_Number, parse_float=_Number, parse_constant=lambda _: None, strict=False
-    )
+def _values(text: str, source: Source) -> Iterator[Any]:
     place = count = 0
     while (space := _SPACE.match(text, place)) and space.end() < len(text):
         try:
-            value, place = decoder.raw_decode(text, space.end())
+            value, place = _DECODER.raw_decode(text, space.end())
         except json.JSONDecodeError as error:
             raise BadInput(
-                f"{name} is not valid JSON at line {error.lineno} ({error.msg}); correct it."
+                f"{source.name} is not valid JSON at line {error.lineno} ({error.msg}); correct it."
             ) from None
-        check_size(count := count + 1, 0, name)
+        source.check_size(count := count + 1, 0)
         yield value
 
 
 def _unwrapped(value: Any) -> list[Any]:
     """The rows of a whole document: a list, a list under some key, or one list a column."""
     if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
-    if any(column_names.is_question(key) and isinstance(field, str) for key, field in value.items()):
+        return value if isinstance(value, list) and not conversations.turns(value) else [value]
+    if any(_is_of_one_row(key, field) for key, field in value.items()):
         return [value]
     lists = {key: field for key, field in value.items() if isinstance(field, list) and field}
     if tables := [field for field in lists.values() if isinstance(field[0], dict)]:
@@ -71,10 +75,32 @@ def _unwrapped(value: Any) -> list[Any]:
     return [value]
 
 
-def _cell(value: Any) -> str:
+def _is_of_one_row(key: str, field: Any) -> bool:
+    if isinstance(field, dict):
+        return column_names.may_nest(key) and any(map(column_names.is_known, field))
+    return (column_names.is_question(key) and isinstance(field, str)) or bool(conversations.turns(field))
+
+
+def as_cell(value: Any) -> str:
     if value is None:
         return ""
     return tidy(storable(value if isinstance(value, str) else _written(value)))
+
+
+def structure(cell: str) -> Any:
+    """The list or object in a cell, written as JSON or as Python prints it; else None."""
+    if cell[:1] + cell[-1:] not in ("[]", "{}"):
+        return None
+    with suppress(ValueError, RecursionError):
+        return _DECODER.decode(cell)
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        # NumPy prints no commas, and Python would join the strings.
+        tokens = _PYTHON_STRING.findall(cell)
+        if tokens and not _PYTHON_STRING.sub("", cell).strip("[] \n"):
+            cell = f"[{', '.join(tokens)}]"
+        with warnings.catch_warnings(action="ignore"):
+            return _DECODER.decode(json.dumps(ast.literal_eval(cell)))
+    return None
 
 
 def _written(value: Any) -> str:
@@ -82,4 +108,4 @@ def _written(value: Any) -> str:
         return "{" + ", ".join(f"{_written(key)}: {_written(field)}" for key, field in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(_written, value)) + "]"
-    return str(value) if isinstance(value, _Number) else json.dumps(value, ensure_ascii=False)
+    return str(value) if isinstance(value, Number) else json.dumps(value, ensure_ascii=False)

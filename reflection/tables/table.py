@@ -1,26 +1,56 @@
-"""A table, and how one is found in a grid of cells."""
+"""A table, and how one is made from a grid of cells."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from reflection.errors import BadInput
-from reflection.tables import column_names
+from reflection.tables import header as headers
+from reflection.tables.header import TOP_ROWS, Line
+from reflection.text.phrases import counted, excerpt
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 200
-TOP_ROWS = 20  # how far down a header is looked for
-Line = tuple[int, list[str]]  # its number in the file, and its cells
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's name, and what is known of it before it is read."""
+
+    name: str
+    of_questions: bool = True  # other data always has a header, and none of its names is known
+    max_rows: int = MAX_ROWS
+    max_columns: int = MAX_COLUMNS
+
+    def check_size(self, rows: int, columns: int) -> None:
+        if rows > self.max_rows:
+            raise BadInput(f"{self.name} has more than {self.max_rows:,} rows, which is the limit; split it.")
+        if columns > self.max_columns:
+            raise BadInput(
+                f"{self.name} has more than {self.max_columns:,} columns, which is the limit; remove some."
+            )
 
 
 @dataclass(frozen=True)
 class Table:
     columns: list[str]
     rows: list[dict[str, str]]
+    notes: tuple[str, ...] = ()  # what of the file is not in the table
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
+class Number(str):
+    """A cell that its file stores as a number. A spreadsheet may show it rounded."""
+
+    shown: str | None = None
 
 
 def tidy(cell: str) -> str:
+    if isinstance(cell, Number):
+        return cell
     return cell.replace("\r\n", "\n").replace("\r", "\n").strip().strip("\ufeff\u200b").strip()
 
 
@@ -34,40 +64,31 @@ def filled(grid: Iterable[Line]) -> Iterable[Line]:
             yield number, cells
 
 
-def named_header(top: Sequence[Line]) -> int | None:
-    """The place of the row that has column names we know. A title above it has fewer, or is narrower."""
-    widths = [sum(map(bool, cells)) for _, cells in top]
-    found = [
-        (any(map(column_names.is_question, cells)) and widths[place] > 1, known, widths[place], -place)
-        for place, (_, cells) in enumerate(top)
-        if (known := sum(len(cell) > 1 and column_names.is_known(cell) for cell in cells))
-        and (
-            known > 1
-            or any(map(column_names.is_question, cells))
-            or max(widths[:place], default=0) < widths[place]
-        )
-    ]
-    return -max(found)[-1] if found else None
-
-
-def from_grid(grid: Iterable[Line], name: str, *, ragged: bool = False) -> Table:
-    """`ragged` allows cells to the right of the header. In a text file they mean a stray separator."""
+def from_grid(grid: Iterable[Line], source: Source, *, ragged: bool = False) -> Table:
     lines = iter(filled(grid))
     top = list(islice(lines, TOP_ROWS))
-    header, body = _split(top)
-    columns = _column_names(header)
-    records = []
-    for number, cells in chain(body, lines):
+    place, is_header = headers.find(top, of_questions=source.of_questions)
+    header = top[place][1] if is_header else []
+    return build(top[:place], header, chain(top[place + is_header :], lines), source, ragged=ragged)
+
+
+def build(
+    title: Sequence[Line], header: list[str], body: Iterable[Line], source: Source, *, ragged: bool = False
+) -> Table:
+    """`ragged` allows cells to the right of the header. In a text file they mean a stray separator."""
+    source.check_size(0, len(header))
+    columns, records = _column_names(header), []
+    for number, cells in body:
+        source.check_size(len(records) + 1, len(cells))
         if len(cells) > len(columns):
             if header and not ragged:
                 raise BadInput(
-                    f"Line {number} of {name} has {len(cells)} cells, but the header has {len(columns)}; "
+                    f"Line {number} of {source.name} has {len(cells)} cells, but the header has {len(columns)}; "
                     "put quotes around a cell that holds the separator, or name the extra column."
                 )
             columns = _column_names([*columns, *[""] * (len(cells) - len(columns))])
-        if cells != header:
+        if cells != header or len(header) == 1:
             records.append(cells)
-        check_size(len(records), len(columns), name)
     kept = [
         (place, column)
         for place, column in enumerate(columns)
@@ -76,35 +97,14 @@ def from_grid(grid: Iterable[Line], name: str, *, ragged: bool = False) -> Table
     rows = [
         {column: cells[place] if place < len(cells) else "" for place, column in kept} for cells in records
     ]
-    return Table([column for _, column in kept], rows)
-
-
-def check_size(rows: int, columns: int, name: str) -> None:
-    if rows > MAX_ROWS:
-        raise BadInput(f"{name} has more than {MAX_ROWS:,} rows, which is the limit; split it.")
-    if columns > MAX_COLUMNS:
-        raise BadInput(f"{name} has more than {MAX_COLUMNS} columns, which is the limit; remove some.")
-
-
-def _split(top: list[Line]) -> tuple[list[str], list[Line]]:
-    """The header, which is empty if there is none, and the rows below it."""
-    place = named_header(top)
-    if place is None:
-        widths = [sum(map(bool, cells)) for _, cells in top]
-        usual = max(Counter(widths).most_common(), key=lambda pair: pair[::-1], default=(1, 0))[0]
-        place = next((n for n, width in enumerate(widths) if width >= min(usual, 2)), 0)
-        if usual == 1 or not all(map(_could_be_a_name, top[place][1])):
-            return [], top[place:]
-    return top[place][1], top[place + 1 :]
-
-
-def _could_be_a_name(cell: str) -> bool:
-    return len(cell) <= 40 and not cell.endswith(("?", "？")) and (not cell or any(map(str.isalpha, cell)))
+    skipped = excerpt(" / ".join(" ".join(cells) for _, cells in title), 80)
+    notes = (f"Not used: {counted(len(title), 'line')} above the table (“{skipped}”).",) if title else ()
+    return Table([column for _, column in kept], rows, notes)
 
 
 def _column_names(header: Sequence[str]) -> list[str]:
     columns: dict[str, None] = {}
-    for place, cell in enumerate(header[: MAX_COLUMNS + 1], 1):
+    for place, cell in enumerate(header, 1):
         column = " ".join(cell.split()) or f"column {place}"
         while column in columns:
             column += f" ({place})"

@@ -1,5 +1,8 @@
 """Counts and excerpts, as messages and pages show them."""
 
+from collections.abc import Collection
+from itertools import islice
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -16,3 +19,9 @@ def shorten(text: str, limit: int, *, keep_end: bool = False) -> str:
 def excerpt(text: str, limit: int, *, keep_end: bool = False) -> str:
     """Shortened, and on one line."""
     return shorten(" ".join(text.split()), limit, keep_end=keep_end)
+
+
+def quoted(names: Collection[str], most: int = 12) -> str:
+    """The first few names, each in quotation marks."""
+    shown = ", ".join(f"“{excerpt(name, 40)}”" for name in islice(names, most))
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")

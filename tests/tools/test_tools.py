@@ -166,7 +166,7 @@ def test_csv_cells_survive(rows, delimiter):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([("n", "t"), *rows])
     with closing(sqlite3.connect(":memory:")) as connection:
-        connection.deserialize(data_files.as_databases([("t.csv", text.getvalue().encode())])[0])
+        connection.deserialize(data_files.as_databases([("t.csv", text.getvalue().encode())]).images[0])
         assert connection.execute("SELECT * FROM t").fetchall() == rows
 
 

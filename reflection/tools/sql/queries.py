@@ -8,6 +8,7 @@ from pathlib import Path
 from reflection.errors import BadInput
 from reflection.text.phrases import shorten
 from reflection.tools import settings
+from reflection.tools.sql.data_files import Remark, as_databases
 from reflection.tools.sql.database import MAX_CELL_CHARS, MAX_ROWS, SECONDS, Database, Rows
 from reflection.tools.sql.sqlite import SQLite
 from reflection.tools.tool import Tool, ToolError, start_thread, text_tool
@@ -15,13 +16,14 @@ from reflection.tools.tool import Tool, ToolError, start_thread, text_tool
 MAX_SAMPLED_TABLES = 12
 MAX_LISTED_TABLES = 100
 MAX_LISTED_COLUMNS = 60
+_COMPUTES = re.compile(r"[(<>+/]|\w\s*[*-]\s*\w+\s*(?:,|as\b|from\b)|\b(?:order|between)\b", re.IGNORECASE)
+_ADDS_UP = r"""\b(?:sum|avg|total)\s*\(\s*(?:cast\s*\(\s*)?[^()]*?%s["`\]]?\s*(?:[-+*/)]|as\b)"""
 _FENCE = re.compile(r"\A```(?:\w*\n)?|```\Z")
 
 
 def on_files(files: Sequence[tuple[str, bytes]]) -> Tool:
-    from reflection.tools.sql.data_files import as_databases
-
-    return _tool(SQLite(images=as_databases(files)), ", ".join(name for name, _ in files))
+    made = as_databases(files)
+    return _tool(SQLite(images=made.images), ", ".join(name for name, _ in files), made.remarks)
 
 
 def on_database(address: str) -> Tool:
@@ -38,17 +40,32 @@ def on_database(address: str) -> Tool:
     return _tool(PostgreSQL(url), "the database")
 
 
-def _tool(database: Database, source: str) -> Tool:
+def _tool(database: Database, source: str, remarks: Sequence[Remark] = ()) -> Tool:
     try:
         tables = start_thread(lambda: asyncio.run(_describe(database))).result()
     except ToolError as error:
         raise BadInput(f"The sql tool can't use {source}: {error}") from None
 
     async def run(query: str) -> str:
-        return _show(await database.query(_FENCE.sub("", query.strip()), MAX_ROWS + 1))
+        notes = _notes(query, remarks)
+        return "\n".join([*notes, _show(await database.query(_FENCE.sub("", query.strip()), MAX_ROWS + 1))])
 
-    description = f"Run one {database.dialect} SELECT query. Tables:\n{tables}"
+    told = [remark.text for remark in remarks if not remark.misleads][:MAX_LISTED_COLUMNS]
+    description = "\n".join([f"Run one {database.dialect} SELECT query. Tables:", tables, *told])
     return text_tool("sql", description, "query", run, SECONDS + 5)
+
+
+def _notes(query: str, remarks: Sequence[Remark]) -> list[str]:
+    """What bears on a query that computes. SQLite would add up text by its first digits, so that is refused."""
+    notes = []
+    for remark in remarks:
+        table, column = (rf"(?<!\w){re.escape(name or remark.table)}(?!\w)" for name in (None, remark.column))
+        if not (_COMPUTES.search(query) and all(re.search(n, query, re.IGNORECASE) for n in (table, column))):
+            continue
+        if remark.misleads and re.search(_ADDS_UP % column, query, re.IGNORECASE):
+            raise ToolError(f"{remark.text} It can't be added up; select its cells instead.")
+        notes.append(f"[{remark.text}]")
+    return notes
 
 
 async def _describe(database: Database) -> str:
