@@ -21,6 +21,10 @@ class StoreError(ReflectionError):
     """The database can't be read or written."""
 
 
+class Unreachable(StoreError):
+    """The database's server does not answer, as while it restarts."""
+
+
 class ModelError(ReflectionError):
     """A model call that failed for good.
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
 from starlette.requests import Request
@@ -12,12 +13,13 @@ from starlette.types import Receive, Scope, Send
 
 from reflection.api.bodies import read_json
 from reflection.api.conversation import Chat
-from reflection.api.errors import Refused, as_refusal
+from reflection.api.errors import Refused, about_run, as_refusal
 from reflection.api.runs import launch
 from reflection.core.run import Run
-from reflection.errors import NotFound, ReflectionError
+from reflection.errors import NotFound, ReflectionError, StoreError, Unreachable
 from reflection.recipes.recipe import Recipe
 from reflection.service import recipes
+from reflection.service.jobs import lease
 from reflection.service.runs import background, history
 
 KEEP_ALIVE_SECONDS = 2
@@ -62,6 +64,7 @@ class _Reply(Response):
 
     def __init__(self, chat: Chat, run_id: str) -> None:
         self._chat, self._run_id = chat, run_id
+        self._read_at = time.monotonic()
         self._head = {
             "id": f"chatcmpl-{run_id}",
             "created": int(time.time()),
@@ -107,8 +110,7 @@ class _Reply(Response):
         last_sign = time.monotonic()
         try:
             while not gone.done():
-                run, _ = await asyncio.to_thread(history.watch, self._run_id)
-                if run.stop_reason:
+                if (run := await asyncio.to_thread(self._look)) and run.stop_reason:
                     return _require_draft(run)
                 if keep_alive and time.monotonic() - last_sign >= KEEP_ALIVE_SECONDS:
                     await keep_alive()
@@ -116,8 +118,21 @@ class _Reply(Response):
                 await asyncio.wait([gone], timeout=_POLL_SECONDS)
         finally:
             gone.cancel()
-        await asyncio.to_thread(background.stop, self._run_id)
+        with suppress(StoreError):  # nobody is left to tell
+            await asyncio.to_thread(background.stop, self._run_id)
         return None
+
+    def _look(self) -> Run | None:
+        """None during a short outage of the database."""
+        with about_run(self._run_id):
+            try:
+                run, _ = history.watch(self._run_id)
+            except Unreachable:
+                if time.monotonic() - self._read_at > lease.OUTAGE_SECONDS:
+                    raise
+                return None
+        self._read_at = time.monotonic()
+        return run
 
 
 async def _disconnect(receive: Receive) -> None:

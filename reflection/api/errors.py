@@ -1,5 +1,7 @@
 """Errors in OpenAI's shape."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -29,10 +31,21 @@ class Refused(ReflectionError):
 
     def response(self) -> JSONResponse:
         # OpenAI's clients repeat a 409 or 5xx unless told not to, and each repeat would be a new, paid run.
-        response = JSONResponse(self.body, self.status, {"x-should-retry": str(self.status == 503).lower()})
+        retry = self.status == 503 and "run_id" not in self.body["error"]
+        response = JSONResponse(self.body, self.status, {"x-should-retry": str(retry).lower()})
         if self.status == 401:
             response.headers["www-authenticate"] = "Bearer"
         return response
+
+
+@contextmanager
+def about_run(run_id: str) -> Iterator[None]:
+    """Once a run is stored it goes on without its request, so the client should fetch it and not ask again."""
+    try:
+        yield
+    except StoreError as error:
+        message = f"{error} Run {run_id} goes on once the database is back; get it from /v1/runs/{run_id}."
+        raise Refused(503, message, "store_unavailable", run_id=run_id) from None
 
 
 def as_refusal(error: Exception) -> Refused:

@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 
 from reflection.api.bodies import read_json
+from reflection.api.errors import about_run
 from reflection.core.events import Message
 from reflection.core.run import Run
 from reflection.errors import BadInput, Conflict
@@ -42,7 +43,8 @@ async def start(request: Request) -> JSONResponse:
     body = await read_json(request, _Start)
     recipe = await to_thread(recipes.named_recipe, body.recipe or recipes.DEFAULT)
     run_id = await to_thread(launch, body.question, recipe)
-    run = await to_thread(history.get_run, run_id)
+    with about_run(run_id):
+        run = await to_thread(history.get_run, run_id)
     return JSONResponse(run.to_dict(), 201, {"location": f"{request.url.path}/{run_id}"})
 
 

@@ -11,9 +11,10 @@ from typing import Any
 
 import sqlalchemy as sa
 from filelock import FileLock
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from reflection.errors import StoreError
+from reflection.errors import StoreError, Unreachable
 from reflection.home import home
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
@@ -61,9 +62,17 @@ class Database:
         except IntegrityError:
             raise
         except DBAPIError as error:
-            raise self._explain(error.orig or error) from None
+            cause = error.orig or error
+            # An error that PostgreSQL itself sent has a code; those of class 08 and 57P are about the connection.
+            code = getattr(cause, "sqlstate", None) or "08"
+            lost = (
+                not self.is_sqlite and isinstance(error, OperationalError) and code.startswith(("08", "57P"))
+            )
+            raise self._explain(cause, Unreachable if lost else StoreError) from None
+        except PoolTimeout as error:
+            raise self._explain(error, Unreachable) from None
 
-    def _explain(self, error: BaseException) -> StoreError:
+    def _explain(self, error: BaseException, kind: type[StoreError] = StoreError) -> StoreError:
         said = (str(error).splitlines() or [""])[0]
         if "full" in said or "No space" in said or "disk I/O" in said:
             return StoreError(
@@ -73,9 +82,7 @@ class Database:
             return StoreError(
                 f"The database {self.name} is damaged; restore a backup, or move it away to start anew."
             )
-        return StoreError(
-            f"The database {self.name} can't be used ({said}); check that it is there and writable."
-        )
+        return kind(f"The database {self.name} can't be used ({said}); check that it is there and writable.")
 
     def _migrate(self) -> None:
         with self.read() as connection:

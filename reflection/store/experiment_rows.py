@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from reflection.store.database import Database
-from reflection.store.experiments import as_owner
+from reflection.store.leases import Holder
 from reflection.store.tables import experiment_cells as cells
 from reflection.store.tables import experiment_labels as labels
 from reflection.store.tables import experiment_rows as rows
@@ -16,6 +16,7 @@ from reflection.store.tables import experiments
 from reflection.text.encoding import storable
 
 _CHUNK_ROWS = 500
+_TO_DO = ("waiting", "again")
 
 
 class StoredCell(NamedTuple):
@@ -38,7 +39,7 @@ class Label(NamedTuple):
 def waiting(db: Database, experiment_id: str, after: int, limit: int) -> list[tuple[int, str, bool]]:
     """Each row's number and data, and whether it has failed before."""
     query = sa.select(rows.c.number, rows.c.data, rows.c.state == "again").where(
-        rows.c.experiment_id == experiment_id, rows.c.number > after, rows.c.state.in_(("waiting", "again"))
+        rows.c.experiment_id == experiment_id, rows.c.number > after, rows.c.state.in_(_TO_DO)
     )
     with db.read() as connection:
         return [
@@ -47,18 +48,19 @@ def waiting(db: Database, experiment_id: str, after: int, limit: int) -> list[tu
         ]
 
 
-def finish(db: Database, experiment_id: str, owner: str, done: Sequence[StoredCell], *, failed: bool) -> None:
-    """A row's cells are stored together, so that every arm has the same rows."""
-    number = done[0].number
+def finish(holder: Holder, done: Sequence[StoredCell], *, failed: bool) -> bool:
+    """A row's cells are stored together, so that every arm has the same rows. True if asked to stop."""
+    this = {"experiment_id": holder.id, "number": done[0].number}
     stored = [{**cell._asdict(), "answer": json.dumps(cell.answer)} for cell in done]
-    row = rows.update().where(rows.c.experiment_id == experiment_id, rows.c.number == number)
-    with db.write() as connection:
-        as_owner(connection, experiment_id, owner, rows_done=experiments.c.rows_done + 1)
-        connection.execute(
-            cells.delete().where(cells.c.experiment_id == experiment_id, cells.c.number == number)
-        )
-        connection.execute(cells.insert().values(experiment_id=experiment_id), stored)
-        connection.execute(row.values(state="failed" if failed else "done"))
+    row = rows.update().filter_by(**this).where(rows.c.state.in_(_TO_DO))
+    counted = experiments.update().filter_by(id=holder.id).values(rows_done=experiments.c.rows_done + 1)
+    with holder.db.write() as connection:
+        stop_requested = holder.hold(connection, {})
+        if connection.execute(row.values(state="failed" if failed else "done")).rowcount:
+            connection.execute(counted)
+            connection.execute(cells.delete().filter_by(**this))
+            connection.execute(cells.insert().values(experiment_id=holder.id), stored)
+    return stop_requested
 
 
 def data(db: Database, experiment_id: str, numbers: Sequence[int]) -> dict[int, str]:

@@ -1,21 +1,18 @@
-"""Storing experiments, and the lease that gives each one a single owner."""
+"""Storing experiments."""
 
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from itertools import islice
-from typing import Any, Literal
 
 import sqlalchemy as sa
 
 from reflection.errors import BadInput, Conflict, NotFound
 from reflection.store.database import Database
-from reflection.store.runs import LEASE_SECONDS
+from reflection.store.leases import EXPERIMENTS, State
 from reflection.store.tables import experiment_rows as rows
 from reflection.store.tables import experiments, runs
 from reflection.text.phrases import shorten
-
-State = Literal["running", "done", "cancelled", "capped", "error"]
 
 
 @dataclass(frozen=True)
@@ -83,11 +80,6 @@ def count(db: Database) -> int:
         return connection.scalar(sa.select(sa.func.count()).select_from(experiments)) or 0
 
 
-def abandoned(db: Database, origin: str) -> list[Experiment]:
-    running = (experiments.c.state == "running") & (experiments.c.origin == origin)
-    return _select(db, running & (experiments.c.lease_until <= db.now), 100)
-
-
 def _select(
     db: Database, where: sa.ColumnElement[bool], limit: int | None, offset: int = 0
 ) -> list[Experiment]:
@@ -100,49 +92,9 @@ def _select(
         return [Experiment(**row) for row in found.mappings()]
 
 
-def claim(db: Database, experiment_id: str, owner: str) -> bool:
-    """Take the lease of a running experiment, unless somebody holds it."""
-    free = (experiments.c.state == "running") & (experiments.c.lease_until <= db.now)
-    update = experiments.update().where(experiments.c.id == experiment_id, free)
-    with db.write() as connection:
-        return (
-            connection.execute(update.values(owner=owner, lease_until=db.now + LEASE_SECONDS)).rowcount == 1
-        )
-
-
-def renew(db: Database, experiment_id: str, owner: str, **progress: Any) -> bool:
-    """True if somebody asks it to stop."""
-    with db.write() as connection:
-        return as_owner(connection, experiment_id, owner, lease_until=db.now + LEASE_SECONDS, **progress)
-
-
-def finish(db: Database, experiment_id: str, owner: str, state: State, **progress: Any) -> None:
-    with db.write() as connection:
-        as_owner(
-            connection, experiment_id, owner, state=state, lease_until=0, stop_requested=False, **progress
-        )
-
-
-def as_owner(connection: sa.Connection, experiment_id: str, owner: str, **values: Any) -> bool:
-    update = experiments.update().where(experiments.c.id == experiment_id, experiments.c.owner == owner)
-    stop_requested = connection.scalar(update.values(**values).returning(experiments.c.stop_requested))
-    if stop_requested is None:
-        raise Conflict(f"Experiment {experiment_id} was taken over by another process, or deleted.")
-    return bool(stop_requested)
-
-
-def request_stop(db: Database, experiment_id: str) -> None:
-    """The owner will see the flag. With no owner, the experiment is cancelled here."""
-    running = experiments.update().where(experiments.c.id == experiment_id, experiments.c.state == "running")
-    unowned = running.where(experiments.c.lease_until <= db.now)
-    with db.write() as connection:
-        connection.execute(unowned.values(state="cancelled", owner=None))
-        connection.execute(running.values(stop_requested=True))
-
-
 def reopen(db: Database, experiment_id: str, origin: str, plan: str) -> None:
     """Make it run again, failed rows included. Nothing changes while it has an owner."""
-    free = experiments.update().where(experiments.c.id == experiment_id, experiments.c.lease_until <= db.now)
+    free = experiments.update().where(EXPERIMENTS.free(db, experiment_id))
     failed = rows.update().where(rows.c.experiment_id == experiment_id, rows.c.state == "failed")
     with db.write() as connection:
         opened = free.values(
@@ -169,7 +121,7 @@ def spent(db: Database, experiment_id: str) -> tuple[int, float | None]:
 
 def delete(db: Database, experiment_id: str) -> None:
     """With its runs and its labels."""
-    free = (experiments.c.id == experiment_id) & (experiments.c.lease_until <= db.now)
+    free = EXPERIMENTS.free(db, experiment_id)
     with db.write() as connection:
         if not connection.execute(experiments.delete().where(free)).rowcount:
             raise Conflict("This experiment is running, or is gone already; cancel it before you delete it.")

@@ -1,9 +1,8 @@
-"""Storing runs, and the lease that gives each one a single owner."""
+"""Storing runs."""
 
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -12,16 +11,17 @@ from pydantic import ValidationError
 from reflection.core.events import EVENT, Called, Event, Judged, Slot
 from reflection.core.journal import Live
 from reflection.core.run import Run
-from reflection.errors import BadInput, Conflict, NotFound, StoreError
+from reflection.errors import BadInput, NotFound, StoreError
 from reflection.store.database import Database
+from reflection.store.leases import LEASE_SECONDS, RUNS, Holder
 from reflection.store.tables import events, runs
 from reflection.text.encoding import storable
 from reflection.text.phrases import shorten
 
-LEASE_SECONDS = 6.0
 Origin = Literal["app", "cli", "library", "api", "upload", "experiment", "import"]
 _QUESTION_CHARS = 500
 _SEARCHED_CHARS = 2000
+request_stop, abandoned = RUNS.request_stop, RUNS.abandoned
 _ASSURANCE = {None: 0, "low": 0, "medium": 1000, "high": 2000}
 
 
@@ -118,70 +118,28 @@ def pulse(db: Database, run_id: str) -> Pulse:
     return Pulse(count, streams if owned else {}, owned, stopping, origin, stamp)
 
 
-def claim(db: Database, run_id: str, owner: str) -> bool:
-    """Take the lease, unless somebody holds it."""
-    free = (runs.c.id == run_id) & (runs.c.lease_until <= db.now)
-    with db.write() as connection:
-        taken = connection.execute(
-            runs.update().where(free).values(owner=owner, lease_until=db.now + LEASE_SECONDS)
-        )
-    return taken.rowcount == 1
-
-
-def release(db: Database, run_id: str, owner: str) -> None:
-    mine = (runs.c.id == run_id) & (runs.c.owner == owner)
-    with db.write() as connection:
-        connection.execute(runs.update().where(mine).values(owner=None, lease_until=0, live=None))
-
-
-def renew(db: Database, change: Change, owner: str, live: str) -> bool:
-    """Append under the lease, and renew it or, once the run has stopped, give it up. True if asked to stop."""
-    values = {**change.summary, "run": change.run_id, "holder": owner, "live": live}
-    if stopped := bool(change.summary.get("stop_reason")):
-        values |= {"owner": None, "live": None, "stop_requested": False}
-    with db.write() as connection:
-        stop_requested = connection.scalar(_renewal(db, stopped), values)
-        if stop_requested is None:
-            raise Conflict(f"Run {change.run_id} was taken over by another process, or deleted.")
+def append(holder: Holder, change: Change, live: str, *, again: bool = False) -> bool:
+    """Under the lease, which is given up once the run has stopped. True if asked to stop."""
+    stopped = bool(change.summary.get("stop_reason"))
+    with holder.db.write() as connection:
+        values = {**change.summary, "live": None if stopped else live}
+        stop_requested = holder.hold(connection, values, last=stopped)
+        if again:  # the try that lost its connection may have been stored
+            connection.execute(
+                events.delete().where(events.c.run_id == change.run_id, events.c.position >= change.position)
+            )
         _insert_events(connection, change)
-    return bool(stop_requested)
-
-
-@cache
-def _renewal(db: Database, stopped: bool) -> sa.Executable:
-    """Built once, as it is sent several times a second for each run."""
-    mine = (runs.c.id == sa.bindparam("run")) & (runs.c.owner == sa.bindparam("holder"))
-    until = 0 if stopped else db.now + LEASE_SECONDS
-    return runs.update().where(mine).values(lease_until=until).returning(runs.c.stop_requested)
+    return stop_requested
 
 
 def append_unchanged(db: Database, change: Change) -> bool:
     """Append to a finished run, unless somebody has changed or claimed it since it was read."""
-    same = (
-        (runs.c.id == change.run_id)
-        & (runs.c.event_count == change.position)
-        & (runs.c.lease_until <= db.now)
-    )
+    same = RUNS.free(db, change.run_id) & (runs.c.event_count == change.position)
     with db.write() as connection:
         if connection.execute(runs.update().where(same), dict(change.summary)).rowcount != 1:
             return False
         _insert_events(connection, change)
     return True
-
-
-def request_stop(db: Database, run_id: str) -> None:
-    running = (runs.c.id == run_id) & (runs.c.state == "running")
-    with db.write() as connection:
-        connection.execute(runs.update().where(running).values(stop_requested=True))
-
-
-def abandoned(db: Database, origins: Sequence[Origin], limit: int) -> list[str]:
-    """Unfinished runs that nobody owns, oldest first."""
-    waiting = (runs.c.state == "running") & runs.c.origin.in_(origins) & (runs.c.lease_until <= db.now)
-    with db.read() as connection:
-        return list(
-            connection.scalars(sa.select(runs.c.id).where(waiting).order_by(runs.c.created_at).limit(limit))
-        )
 
 
 def delete(db: Database, run_id: str) -> None:

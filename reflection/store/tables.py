@@ -1,5 +1,6 @@
 """The tables. A change here needs a migration."""
 
+from typing import Any
 from uuid import uuid4
 
 from sqlalchemy import (
@@ -17,6 +18,15 @@ from sqlalchemy import (
 )
 
 metadata = MetaData()
+
+
+def lease_columns() -> list[Column[Any]]:
+    return [
+        Column("owner", String(32)),
+        Column("lease_until", Double, nullable=False),
+        Column("stop_requested", Boolean, nullable=False),
+    ]
+
 
 runs = Table(
     "runs",
@@ -46,11 +56,8 @@ runs = Table(
     Column("marked_at", Double),  # the last mark on a verdict
     Column("sent_to", String(32)),
     Column("event_count", Integer, nullable=False),
-    # The lease, and what passes between the owner and those who watch.
-    Column("owner", String(32)),
-    Column("lease_until", Double, nullable=False),
-    Column("stop_requested", Boolean, nullable=False),
-    Column("live", Text),
+    *lease_columns(),
+    Column("live", Text),  # the text that is streaming, for those who watch
     # Holds all that the Runs page filters by, so that counting and paging skip the texts.
     Index(
         "runs_by_filter",
@@ -138,9 +145,7 @@ experiments = Table(
     Column("tokens", BigInteger, nullable=False),
     Column("cost", Double),
     Column("seconds", Double, nullable=False),
-    Column("owner", String(32)),
-    Column("lease_until", Double, nullable=False),
-    Column("stop_requested", Boolean, nullable=False),
+    *lease_columns(),
 )
 
 experiment_rows = Table(
@@ -175,4 +180,29 @@ experiment_labels = Table(
     Column("reviewer", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Index("experiment_labels_by_row", "experiment_id", "number"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("created_at", Double, nullable=False),
+    Column("origin", String(20), nullable=False),
+    Column("kind", String(20), nullable=False),
+    Column("name", Text, nullable=False),
+    Column("state", String(20), nullable=False),
+    Column("error", Text),
+    Column("step_count", Integer, nullable=False),
+    Column("steps_done", Integer, nullable=False),
+    Column("progress", Text, nullable=False),
+    *lease_columns(),
+)
+
+# A job's plan, under the empty step, and its steps' results. SQLite would rewrite a plan in `jobs` at each beat.
+job_texts = Table(
+    "job_texts",
+    metadata,
+    Column("job_id", String(32), ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("step", Text, primary_key=True),
+    Column("data", Text, nullable=False),
 )

@@ -19,6 +19,7 @@ from reflection.service.runs import background, history
 from reflection.service.runs.start import new_run
 from reflection.store import runs
 from reflection.store.database import Database, database
+from reflection.store.leases import RUNS, Holder
 from tests.support.scripted import Held, wait_until
 
 
@@ -70,12 +71,13 @@ def test_kills_at_random_moments_lose_no_finished_call(endpoint, spawn):
 
 def test_an_owner_that_lost_its_lease_can_write_nothing(endpoint):
     run, db = new_run("Why?", Recipe()), database()
-    runs.create(db, run, "cli", owner="first")
-    assert not runs.claim(db, run.id, "second")
-    runs.release(db, run.id, "first")
-    assert runs.claim(db, run.id, "second")
+    first, second = Holder(db, RUNS, run.id), Holder(db, RUNS, run.id)
+    runs.create(db, run, "cli", first.owner)
+    assert not second.claim()
+    first.update({}, last=True)
+    assert second.claim()
     with pytest.raises(Conflict):
-        runs.renew(db, runs.Change.of(run, 1), "first", "[]")
+        runs.append(first, runs.Change.of(run, 1), "[]")
 
 
 def test_a_damaged_database_is_named(home, cli):

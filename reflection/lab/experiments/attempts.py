@@ -15,9 +15,10 @@ from reflection.lab.experiments import grading
 from reflection.lab.experiments.cells import GOOD, Cell, Spend, digest
 from reflection.lab.experiments.plan import BEST_OF_N, Plan, with_checks
 from reflection.recipes.recipe import Budget, Recipe
+from reflection.service.jobs.lease import in_store
 from reflection.service.runs import advance, background
 from reflection.service.runs.start import execute, new_run
-from reflection.service.runs.stored_journal import LeasedJournal, in_store
+from reflection.service.runs.stored_journal import LeasedJournal
 from reflection.store import runs
 from reflection.store.database import Database
 

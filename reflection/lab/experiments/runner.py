@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
@@ -13,21 +12,20 @@ from uuid import uuid4
 from reflection.core.events import Called, Event
 from reflection.core.journal import Journal
 from reflection.critics.judging.case import together
-from reflection.errors import BadInput, ReflectionError, StoreError
+from reflection.errors import BadInput
 from reflection.lab.datasets import Row
 from reflection.lab.experiments.attempts import Attempts
 from reflection.lab.experiments.cells import Spend, digest
 from reflection.lab.experiments.plan import Plan, require_ready
-from reflection.service.jobs import engine
-from reflection.service.runs.stored_journal import in_store
+from reflection.service.jobs.lease import BEAT_SECONDS, Owner, in_store
+from reflection.service.jobs.sweep import Kind
 from reflection.store import experiment_rows, experiments
 from reflection.store.database import Database, database
 from reflection.store.experiment_rows import StoredCell
-from reflection.store.experiments import Experiment, State
+from reflection.store.experiments import Experiment
+from reflection.store.leases import EXPERIMENTS, Holder
 
-_BEAT_SECONDS = 0.4
 _MOST_FAILURES_IN_A_ROW = 20
-_log = logging.getLogger("reflection")
 Report = Callable[[Experiment], None]
 
 
@@ -61,7 +59,7 @@ def reopen(
 
 
 def launch(experiment_id: str) -> None:
-    engine.spawn(_take(database(), experiment_id, {}, None))
+    EXPERIMENT.start(experiment_id)
 
 
 async def finish(experiment_id: str, keys: Mapping[str, str], report: Report | None = None) -> None:
@@ -73,88 +71,43 @@ async def finish(experiment_id: str, keys: Mapping[str, str], report: Report | N
             return
         if report:
             report(experiment)
-        await asyncio.sleep(_BEAT_SECONDS)
-
-
-async def sweep() -> None:
-    """For ever: resume the app's experiments whose owner has died."""
-    while True:
-        try:
-            db = await asyncio.to_thread(database)
-            for experiment in await asyncio.to_thread(experiments.abandoned, db, "app"):
-                engine.spawn(_take(db, experiment.id, {}, None))
-        except StoreError:
-            pass  # the sweep of runs meets the same fault, and reports it
-        await asyncio.sleep(2)
+        await asyncio.sleep(BEAT_SECONDS)
 
 
 async def _take(db: Database, experiment_id: str, keys: Mapping[str, str], report: Report | None) -> bool:
-    owner = uuid4().hex
-    if not await in_store(db, lambda: experiments.claim(db, experiment_id, owner)):
+    if not await in_store(db, (holder := Holder(db, EXPERIMENTS, experiment_id)).claim):
         return False
     experiment = await in_store(db, lambda: experiments.get(db, experiment_id))
     tokens, cost = await in_store(db, lambda: experiments.spent(db, experiment_id))
-    await _Owner(db, experiment, owner, keys, Spend(tokens=tokens, cost=cost)).run(report)
+    runner = _Runner(holder, experiment, keys, Spend(tokens=tokens, cost=cost))
+    if report:
+        runner.on_beat = lambda: report(experiments.get(db, experiment_id))
+    await runner.run(runner.work)
     return True
 
 
-class _Owner:
-    def __init__(
-        self, db: Database, experiment: Experiment, owner: str, keys: Mapping[str, str], spent: Spend
-    ) -> None:
-        self._db, self._id, self._owner, self._keys, self._spent = db, experiment.id, owner, keys, spent
+EXPERIMENT = Kind(
+    lambda db: EXPERIMENTS.abandoned(db, ["app"], 100), lambda db, given: _take(db, given, {}, None)
+)
+
+
+class _Runner(Owner):
+    def __init__(self, holder: Holder, experiment: Experiment, keys: Mapping[str, str], spent: Spend) -> None:
+        super().__init__(holder)
+        self._db, self._id, self._keys, self._spent = holder.db, experiment.id, keys, spent
         self._plan = plan_of(experiment)
         self._began = time.monotonic() - experiment.seconds
-        self._ending: asyncio.Future[tuple[State, str | None]] = asyncio.get_running_loop().create_future()
         self._waiting: list[tuple[int, str, bool]] = []
         self._after = self._failures = 0
         self._fetching = asyncio.Lock()
-        if experiment.stop_requested:
-            self._end("cancelled")
-
-    async def run(self, report: Report | None) -> None:
-        work, beat = asyncio.create_task(self._work()), asyncio.create_task(self._beat(report))
-        endings: list[asyncio.Future[Any]] = [work, beat, self._ending]
-        try:
-            await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            work.cancel()
-            beat.cancel()
-            outcomes = await asyncio.gather(work, beat, return_exceptions=True)
-            fault = next((outcome for outcome in outcomes if isinstance(outcome, Exception)), None)
-            if isinstance(fault, StoreError):
-                raise fault
-            self._end("error" if fault else "cancelled", _describe(fault) if fault else None)
-            state, error = self._ending.result()
-            progress = self._progress()
-            await in_store(
-                self._db,
-                lambda: experiments.finish(self._db, self._id, self._owner, state, error=error, **progress),
-            )
-
-    def _end(self, state: State, error: str | None = None) -> None:
-        if not self._ending.done():
-            self._ending.set_result((state, error))
+        self.progress = self._progress
 
     def _progress(self) -> dict[str, Any]:
-        return {
-            "tokens": self._spent.tokens,
-            "cost": self._spent.cost,
-            "seconds": time.monotonic() - self._began,
-        }
+        seconds = time.monotonic() - self._began
+        return {"tokens": self._spent.tokens, "cost": self._spent.cost, "seconds": seconds}
 
-    async def _beat(self, report: Report | None) -> None:
-        while not await in_store(
-            self._db, lambda: experiments.renew(self._db, self._id, self._owner, **self._progress())
-        ):
-            if report:
-                report(await in_store(self._db, lambda: experiments.get(self._db, self._id)))
-            await asyncio.sleep(_BEAT_SECONDS)
-        self._end("cancelled")
-
-    async def _work(self) -> None:
+    async def work(self) -> None:
         await together(self._worker() for _ in range(self._plan.concurrency))
-        self._end("done")
 
     async def _worker(self) -> None:
         while waiting := await self._next_row():
@@ -169,13 +122,10 @@ class _Owner:
                 StoredCell(number, arm, digest(answer) if answer else "", answer, cell.encode())
                 for arm, (cell, answer) in enumerate(outcomes)
             ]
-            await in_store(
-                self._db,
-                partial(experiment_rows.finish, self._db, self._id, self._owner, cells, failed=bool(errors)),
-            )
+            await self.write(partial(experiment_rows.finish, self.holder, cells, failed=bool(errors)))
             self._failures = self._failures + (not failed_before) if len(errors) == len(cells) else 0
             if self._failures >= _MOST_FAILURES_IN_A_ROW:
-                self._end("error", f"{self._failures} rows in a row failed. The last said: {errors[0]}")
+                self.end("error", f"{self._failures} rows in a row failed. The last said: {errors[0]}")
 
     async def _next_row(self) -> tuple[int, str, bool] | None:
         async with self._fetching:
@@ -198,11 +148,4 @@ class _Owner:
 
     def _keep_to_cap(self) -> None:
         if self._plan.cap.reached(self._spent.tokens, self._spent.cost):
-            self._end("capped")
-
-
-def _describe(fault: Exception) -> str:
-    if isinstance(fault, ReflectionError):
-        return str(fault)
-    _log.error("An experiment met an unexpected fault", exc_info=fault)
-    return f"Reflection Studio met a fault of its own ({type(fault).__name__}); the log has the details to report."
+            self.end("capped")

@@ -3,6 +3,7 @@
 from reflection.store import experiments
 from reflection.store.database import database
 from reflection.store.experiments import Experiment as Experiment
+from reflection.store.leases import EXPERIMENTS
 
 
 def get(given: str) -> Experiment:
@@ -23,7 +24,7 @@ def has_failed_rows(experiment_id: str) -> bool:
 
 
 def cancel(experiment_id: str) -> None:
-    experiments.request_stop(database(), experiment_id)
+    EXPERIMENTS.cancel(database(), experiment_id)
 
 
 def delete(experiment_id: str) -> None:

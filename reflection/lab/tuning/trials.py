@@ -1,4 +1,4 @@
-"""Trials: recipes judge or revise drafts that exist already. They run on the engine and store nothing."""
+"""Trials: recipes judge or revise drafts that exist already. No run is stored."""
 
 import asyncio
 from collections import Counter
@@ -12,6 +12,7 @@ from reflection.core.draft import Draft
 from reflection.core.events import Critiqued, Drafted, Event, Judged, Message, Synthesized
 from reflection.core.journal import Journal
 from reflection.core.run import Run, Usage
+from reflection.critics.judging.case import together
 from reflection.errors import BadInput, ModelError, ReflectionError
 from reflection.loop import steps
 from reflection.models.caller import Caller
@@ -24,7 +25,6 @@ from reflection.service.runs.start import execute, new_run
 
 MAX_JUDGEMENTS = 10_000
 AT_ONCE = 4
-_KEPT = 40
 Standing = Literal["passes", "fails", "unscored", "error"]
 
 
@@ -82,8 +82,8 @@ class Trial:
     asker: permissions.Asker = permissions.MEMBER
     id: str = field(default_factory=lambda: uuid4().hex[:12])
     error: str | None = None  # a fault that every call would meet, which ended it
-    _results: dict[Sample, list[Outcome]] = field(default_factory=dict)
-    _spent: list[Usage] = field(default_factory=list)
+    finished: dict[int, list[Outcome]] = field(default_factory=dict)  # by the sample's place
+    spent: list[Usage] = field(default_factory=list)
     _future: Future[None] | None = None
 
     def __post_init__(self) -> None:
@@ -107,14 +107,14 @@ class Trial:
     @property
     def results(self) -> dict[Sample, list[Outcome]]:
         """Those that are finished, in the samples' order."""
-        return {sample: self._results[sample] for sample in self.samples if sample in self._results}
+        return {self.samples[place]: self.finished[place] for place in sorted(self.finished)}
 
     def outcomes(self, place: int) -> dict[Sample, Outcome]:
         return {sample: outcomes[place] for sample, outcomes in self.results.items()}
 
     @property
     def done(self) -> int:
-        return len(self._results)
+        return len(self.finished)
 
     @property
     def running(self) -> bool:
@@ -122,7 +122,7 @@ class Trial:
 
     @property
     def usage(self) -> Usage:
-        spent = list(self._spent)
+        spent = list(self.spent)
         costs = [usage.cost for usage in spent if usage.cost is not None]
         return Usage(
             sum(usage.calls for usage in spent),
@@ -131,27 +131,29 @@ class Trial:
             sum(costs, 0.0) if len(costs) == len(spent) else None,
         )
 
-    def start(self) -> None:
+    def require_runnable(self) -> None:
         for recipe in self.recipes:
-            self.new_run(recipe, Sample("?", "?"))  # a recipe that can't run is refused before any call
-        self._future = engine.spawn(self._work())
-        _started[self.id] = self
-        for old in list(_started.values())[:-_KEPT]:
-            if not old.running:
-                _started.pop(old.id, None)
+            self.new_run(recipe, Sample("?", "?"))
+
+    def start(self) -> None:
+        """In this process and in memory only, as a command does. The app's are `stored_trials`."""
+        self.require_runnable()
+        self._future = engine.spawn(self.work())
 
     def cancel(self) -> None:
         if self._future:
             self._future.cancel()
 
-    async def _work(self) -> None:
-        waiting = iter(self.samples)
+    async def work(self, keep: Callable[[int, list[Outcome]], Awaitable[None]] | None = None) -> None:
+        waiting = (place for place in range(len(self.samples)) if place not in self.finished)
 
         async def worker() -> None:
-            while not self.error and (sample := next(waiting, None)):
-                self._results[sample] = await self.step(self, sample)
+            while not self.error and (place := next(waiting, None)) is not None:
+                self.finished[place] = await self.step(self, self.samples[place])
+                if keep:
+                    await keep(place, self.finished[place])
 
-        await asyncio.gather(*(worker() for _ in range(AT_ONCE)))
+        await together(worker() for _ in range(AT_ONCE))
 
     def new_run(self, recipe: Recipe, sample: Sample) -> Run:
         return new_run(
@@ -173,7 +175,7 @@ class Trial:
         try:
             await execute(run, None, self.keys)
         finally:
-            self._spent.append(run.usage)
+            self.spent.append(run.usage)
         draft = run.best_draft
         faults = [verdict for verdict in draft.counted if verdict.fault] if draft else []
         self.error = self.error or next((v.reason for v in faults if v.fault == "setup"), None)
@@ -190,16 +192,8 @@ class Trial:
             self.error = self.error or (str(error) if error.setup else None)
             raise
         finally:
-            self._spent.append(caller.journal.run.usage)
+            self.spent.append(caller.journal.run.usage)
         return caller.journal.run.drafts[-1].text
-
-
-_started: dict[str, Trial] = {}
-
-
-def find(trial_id: str | None) -> Trial | None:
-    """A recent trial of this process."""
-    return _started.get(trial_id or "")
 
 
 async def judge(trial: Trial, sample: Sample) -> list[Outcome]:

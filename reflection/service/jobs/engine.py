@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import threading
+import time
 from collections.abc import Coroutine
 from concurrent.futures import Future, wait
 from typing import Any, TypeVar
@@ -14,6 +15,8 @@ T = TypeVar("T")
 _log = logging.getLogger("reflection")
 _loops: list[asyncio.AbstractEventLoop] = []
 _background: set[Future[Any]] = set()
+_complaints: dict[str, float] = {}
+_QUIET_SECONDS = 60
 _starting = threading.Lock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_loops.clear)
@@ -38,6 +41,17 @@ def spawn(work: Coroutine[Any, Any, T]) -> Future[T]:
 def _finished(future: Future[Any]) -> None:
     _background.discard(future)
     if not future.cancelled() and (fault := future.exception()):
+        complain(fault)
+
+
+def complain(fault: BaseException) -> None:
+    """Log it, once a minute at most: many jobs meet one full disk, and each sweep meets it again."""
+    now = time.monotonic()
+    for said, at in list(_complaints.items()):
+        if now - at > _QUIET_SECONDS:
+            _complaints.pop(said, None)
+    if str(fault) not in _complaints:
+        _complaints[str(fault)] = now
         _log.error("%s", fault, exc_info=None if isinstance(fault, ReflectionError) else fault)
 
 

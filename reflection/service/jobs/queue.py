@@ -4,13 +4,13 @@ The queue only says who tries next. The lease says who owns a run, so a job that
 """
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import sqlalchemy as sa
 
 from reflection.errors import StoreError
+from reflection.service.jobs import engine
 from reflection.store.database import MIGRATION_LOCK, Database
 
 try:
@@ -18,23 +18,26 @@ try:
     from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
     from procrastinate.jobs import Status
     from procrastinate.schema import SchemaManager
+    from psycopg.conninfo import make_conninfo
+    from psycopg_pool import AsyncConnectionPool
 except ImportError:
     raise StoreError("PostgreSQL needs an extra; in a clone, run: pip install “.[postgres]”.") from None
 
 _TASK = "reflection.advance"
-_NAMES = {False: "reflection-people", True: "reflection-batches"}  # by `batch`
-_log = logging.getLogger("reflection")
+_PATIENCE_SECONDS = 5
 
 
 class Queue:
     """Lives on the engine's event loop."""
 
     def __init__(self, db: Database, job: Callable[[str], Awaitable[None]]) -> None:
-        address = db.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
-        self._db = db
-        self._app = procrastinate.App(
-            connector=procrastinate.PsycopgConnector(conninfo=address, min_size=1, max_size=4)
+        # Not as a URL: libpq reads a space, a plus and several hosts otherwise than SQLAlchemy writes them.
+        _, settings = db.engine.dialect.create_connect_args(db.engine.url)
+        self._address = make_conninfo(
+            **{name: value for name, value in settings.items() if name != "context"}
         )
+        self._db = db
+        self._app = procrastinate.App(connector=procrastinate.PsycopgConnector())
         self._opening = asyncio.Lock()
         self._is_open = False
 
@@ -47,7 +50,18 @@ class Queue:
         async with self._opening:
             if not self._is_open:
                 await asyncio.to_thread(self._make_tables)
-                await self._app.open_async()
+                # Procrastinate's own pool waits for its first connection, and stays closed if that times out.
+                pool = AsyncConnectionPool(
+                    self._address,
+                    min_size=1,
+                    max_size=4,
+                    open=False,
+                    check=AsyncConnectionPool.check_connection,
+                    timeout=_PATIENCE_SECONDS,
+                    reconnect_timeout=_PATIENCE_SECONDS,
+                )
+                await pool.open()
+                await self._app.open_async(pool)
                 self._is_open = True
 
     def _make_tables(self) -> None:
@@ -56,32 +70,38 @@ class Queue:
             if not sa.inspect(connection).has_table("procrastinate_jobs"):
                 connection.connection.cursor().execute(SchemaManager.get_schema())
 
-    async def offer(self, run_id: str, *, batch: bool) -> None:
-        await self._open()
+    async def offer(self, run_id: str, queue: str) -> None:
         # A run whose offer is lost is found again by the next sweep.
-        with suppress(AlreadyEnqueued, ConnectorException):
-            await self._task.configure(queue=_NAMES[batch], queueing_lock=run_id).defer_async(run_id=run_id)
+        with suppress(AlreadyEnqueued, ConnectorException, StoreError):
+            await self._open()
+            await self._task.configure(queue=queue, queueing_lock=run_id).defer_async(run_id=run_id)
 
-    async def work(self, *, batch: bool, concurrency: int) -> None:
+    async def work(self, queue: str, concurrency: int) -> None:
         """For ever, also across a restart of the database."""
+        await asyncio.gather(self._work(queue, concurrency), self._forget_dead_workers())
+
+    async def _work(self, queue: str, concurrency: int) -> None:
         while True:
             try:
                 await self._open()
                 await self._app.run_worker_async(
-                    queues=[_NAMES[batch]],
+                    queues=[queue],
                     concurrency=concurrency,
                     delete_jobs="always",
                     install_signal_handlers=False,
                     fetch_job_polling_interval=1,
                 )
-            except (StoreError, ConnectorException) as error:
-                _log.error("The queue can't be reached (%s); trying again.", error)
+            except ConnectorException as error:
+                engine.complain(StoreError(f"The queue can't be reached ({error.__cause__}); trying again."))
+            except Exception as fault:
+                engine.complain(fault)
             await asyncio.sleep(2)
 
-    async def forget_dead_workers(self) -> None:
-        await self._open()
-        with suppress(ConnectorException):
-            for job in await self._app.job_manager.get_stalled_jobs(
-                task_name=_TASK, seconds_since_heartbeat=60
-            ):
-                await self._app.job_manager.finish_job(job, Status.FAILED, delete_job=True)
+    async def _forget_dead_workers(self) -> None:
+        manager = self._app.job_manager
+        while True:
+            with suppress(ConnectorException, StoreError):
+                await self._open()
+                for job in await manager.get_stalled_jobs(task_name=_TASK, seconds_since_heartbeat=60):
+                    await manager.finish_job(job, Status.FAILED, delete_job=True)
+            await asyncio.sleep(60)

@@ -1,41 +1,35 @@
 """The one way a run moves on, whoever began it."""
 
 import asyncio
-import logging
 from collections.abc import Callable, Mapping
 
 from reflection.core.events import Resumed
 from reflection.core.journal import Journal
 from reflection.core.run import Run
-from reflection.errors import BadInput, Conflict, ReflectionError, StoreError
+from reflection.errors import BadInput, Conflict, StoreError
 from reflection.loop import steps
 from reflection.models.caller import Caller
+from reflection.service.jobs.lease import describe, in_store, supervise
 from reflection.service.knowledge import evidence, lessons
-from reflection.service.runs.stored_journal import LeasedJournal, in_store
+from reflection.service.runs.stored_journal import LeasedJournal
 from reflection.store import runs
 from reflection.store.database import Database, database
 
 Watcher = Callable[[Journal], None]
-_log = logging.getLogger("reflection")
 
 
 async def advance(journal: Journal, keys: Mapping[str, str] | None = None) -> Run:
     """Take a run to its end. Being cancelled, or asked to stop, ends it as cancelled."""
     caller = Caller(journal, keys)
-    work = asyncio.create_task(_work(caller))
-    stop_request = asyncio.create_task(journal.stop_requested())
-    try:
-        await asyncio.wait([work, stop_request], return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        work.cancel()
-        stop_request.cancel()
-        outcomes = await asyncio.gather(work, stop_request, return_exceptions=True)
-        fault = next((outcome for outcome in outcomes if isinstance(outcome, Exception)), None)
+
+    async def close(fault: Exception | None) -> None:
         if isinstance(fault, Conflict | StoreError):
             raise fault
         if not journal.run.stop_reason:
-            steps.stop(caller, "error" if fault else "cancelled", _describe(fault) if fault else None)
+            steps.stop(caller, "error" if fault else "cancelled", describe(fault) if fault else None)
         await journal.saved()
+
+    await supervise(close, _work(caller), journal.stop_requested())
     if journal.run.recipe.lessons and isinstance(journal, LeasedJournal):
         await asyncio.to_thread(lessons.learn, journal.run)
     return journal.run
@@ -46,13 +40,6 @@ async def _work(caller: Caller) -> None:
     if evidence.needs_kit(run.recipe):
         caller.kit = await asyncio.to_thread(evidence.open_kit, run.recipe, run.started.files)
     await steps.run_loop(caller)
-
-
-def _describe(fault: Exception) -> str:
-    if isinstance(fault, ReflectionError):
-        return str(fault)
-    _log.error("A run met an unexpected fault", exc_info=fault)
-    return f"Reflection Studio met a fault of its own ({type(fault).__name__}); the log has the details to report."
 
 
 async def take_over(db: Database, run_id: str, *, after_error: bool = False) -> LeasedJournal | None:

@@ -9,6 +9,7 @@ from reflection.core.run import Run
 from reflection.errors import NotFound
 from reflection.store import listing, runs
 from reflection.store.database import Database, database
+from reflection.store.leases import LEASE_SECONDS
 from reflection.store.listing import ORDINARY, SENT_BACK, UNDECIDED, WAITING, Filter, Summary
 from reflection.store.runs import Pulse
 
@@ -71,7 +72,7 @@ def delete_run(run_id: str) -> None:
     """Its owner, in whatever process, first gets the time to stop it. Its forks stay."""
     db = database()
     runs.request_stop(db, run_id)
-    deadline = time.monotonic() + runs.LEASE_SECONDS
+    deadline = time.monotonic() + LEASE_SECONDS
     with suppress(NotFound):  # somebody else deleted it
         owned = runs.pulse(db, run_id).owned
         while owned and time.monotonic() < deadline:

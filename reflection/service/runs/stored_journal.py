@@ -1,74 +1,69 @@
 """A journal that stores its run, for as long as it holds the lease."""
 
 import asyncio
-import time
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
-from uuid import uuid4
+from itertools import count
 
 from reflection.core.journal import Journal, Live
 from reflection.core.run import Run
+from reflection.service.jobs.lease import Lease, in_store
 from reflection.store import runs
 from reflection.store.database import Database
-
-_LOOK_SECONDS = 0.08  # how often the streamed text is looked at, and written if it has changed
-_BEAT_SECONDS = 0.4  # the longest time without renewing the lease and reading the stop flag
-T = TypeVar("T")
+from reflection.store.leases import RUNS, Holder
 
 
 class LeasedJournal(Journal):
-    def __init__(self, db: Database, run: Run, owner: str) -> None:
+    def __init__(self, holder: Holder, run: Run) -> None:
         super().__init__(run)
-        self._db, self._owner = db, owner
+        self._holder, self._lease = holder, Lease(holder)
         self._stored = len(run.events)
-        self._stop_requested = False
         self._streamed: list[Live] = []
-        self._written_at = time.monotonic()
         self._writing = asyncio.Lock()
 
     @classmethod
     async def create(cls, db: Database, run: Run, origin: runs.Origin) -> "LeasedJournal":
-        owner = uuid4().hex
-        await in_store(db, lambda: runs.create(db, run, origin, owner))
-        return cls(db, run, owner)
+        holder = Holder(db, RUNS, run.id)
+        await in_store(db, lambda: runs.create(db, run, origin, holder.owner))
+        return cls(holder, run)
 
     @classmethod
     async def claim(cls, db: Database, run_id: str) -> "LeasedJournal | None":
         """The run's journal, or None while another owner is alive."""
-        owner = uuid4().hex
-        run = await in_store(db, lambda: runs.load(db, run_id) if runs.claim(db, run_id, owner) else None)
-        return cls(db, run, owner) if run else None
+        holder = Holder(db, RUNS, run_id)
+        run = await in_store(db, lambda: runs.load(db, run_id) if holder.claim(ended_too=True) else None)
+        return cls(holder, run) if run else None
 
     async def release(self) -> None:
-        await in_store(self._db, lambda: runs.release(self._db, self.run.id, self._owner))
+        await self._lease.write(lambda: self._holder.update({"live": None}, last=True))
 
     async def saved(self) -> None:
         if self._stored < len(self.run.events):
-            await asyncio.shield(self._write(beat=False))
+            await self._shielded(beat=False)
 
     async def stop_requested(self) -> None:
-        while not self._stop_requested:
-            await asyncio.sleep(_LOOK_SECONDS)
-            news = self._stored < len(self.run.events) or self._streams() != self._streamed
-            if news or time.monotonic() - self._written_at >= _BEAT_SECONDS:
-                await asyncio.shield(self._write(beat=True))
+        await self._lease.heartbeat(
+            lambda: self._shielded(beat=True),
+            lambda: self._stored < len(self.run.events) or self._streams() != self._streamed,
+        )
 
     def _streams(self) -> list[Live]:
         return [stream for stream in self.live.values() if stream.text or stream.waiting]
 
+    async def _shielded(self, *, beat: bool) -> None:
+        """A write that has begun must be counted, or it would be made twice."""
+        write = asyncio.create_task(self._write(beat=beat))
+        # If it fails after its caller was cancelled, the next write meets the same fault and reports it.
+        write.add_done_callback(lambda _: write.cancelled() or write.exception())
+        await asyncio.wait([write])
+        write.result()
+
     async def _write(self, *, beat: bool) -> None:
-        """Shielded by its callers: a write that has begun must be counted, or it would be made twice."""
         async with self._writing:
             change = runs.Change.of(self.run, self._stored)
             if change.events or (beat and not self.run.stop_reason):
-                live = runs.encode_live(self.live)
-                self._streamed, self._written_at = [replace(s) for s in self._streams()], time.monotonic()
-                self._stop_requested = await in_store(
-                    self._db, lambda: runs.renew(self._db, change, self._owner, live)
+                live, tries = runs.encode_live(self.live), count()
+                self._streamed = [replace(stream) for stream in self._streams()]
+                await self._lease.write(
+                    lambda: runs.append(self._holder, change, live, again=next(tries) > 0)
                 )
                 self._stored += len(change.events)
-
-
-async def in_store(db: Database, work: Callable[[], T]) -> T:
-    return await asyncio.get_running_loop().run_in_executor(db.writers, work)

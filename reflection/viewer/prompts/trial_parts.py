@@ -1,17 +1,19 @@
 """What the views that run a trial share: their inputs, the start, the progress, and verdicts as cards."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from reflection.lab.tuning import trials
+from reflection.lab.tuning import stored_trials, trials
+from reflection.lab.tuning.stored_trials import TRIAL
+from reflection.lab.tuning.stored_trials import About as About
 from reflection.lab.tuning.trials import Outcome, Sample, Trial
 from reflection.recipes.recipe import Recipe
 from reflection.render import html, story
 from reflection.render.run import verdicts
 from reflection.service import recipes
+from reflection.service.jobs.stepwise import Job
 from reflection.tables import Columns, Table
 from reflection.text.phrases import counted
 from reflection.viewer.prompts.version_picker import Bench
@@ -28,14 +30,6 @@ _STANDINGS: dict[str, tuple[str, html.Tone]] = {
     "unscored": ("? unscored", "warn"),
     "error": ("! error", "warn"),
 }
-
-
-@dataclass(frozen=True)
-class About:
-    """What a trial's results are drawn from, however the form has changed since."""
-
-    titles: Sequence[str]
-    data: Any = None
 
 
 def kept(key: str) -> dict[str, Any]:
@@ -81,20 +75,21 @@ def contenders(
     return [other, bench.recipe], [other.label, bench.title]
 
 
-def _current(view: str) -> Trial | None:
-    """Its id is in the address too, so that a reload finds it."""
-    trial = trials.find(st.session_state.get(f"{view}-trial") or st.query_params.get(view))
-    if trial:
-        st.session_state[f"{view}-trial"] = trial.id
-        if st.query_params.get(view) != trial.id:
-            st.query_params[view] = trial.id
-    return trial
+def _current(view: str) -> Job | None:
+    """Its id is in the address too, so that a reload finds it, also after a restart."""
+    job = TRIAL.find(st.session_state.get(f"{view}-trial") or st.query_params.get(view, ""))
+    if not job or job.name != view:
+        return None
+    st.session_state[f"{view}-trial"] = job.id
+    if st.query_params.get(view) != job.id:
+        st.query_params[view] = job.id
+    return job
 
 
 def offer(view: str, label: str, trial: Trial) -> None:
     trial.asker = identity.asker()
     last = _current(view)
-    busy = bool(last and last.running)
+    busy = bool(last and last.state == "running")
     with st.container(horizontal=True, vertical_alignment="center"):
         # A new key for each trial, so that a double click starts only one.
         clicked = st.button(
@@ -107,17 +102,19 @@ def offer(view: str, label: str, trial: Trial) -> None:
         size = counted(len(trial.samples), "answer")
         frame.small(f"{size}, about {counted(trial.most_calls, 'model call')}. No run is stored.")
     if clicked and not busy:
-        trial.start()
-        st.session_state[f"{view}-trial"] = trial.id
+        st.session_state[f"{view}-trial"] = stored_trials.launch(trial, view)
         st.rerun()
 
 
 def follow(view: str, draw: Callable[[Trial], None]) -> None:
-    if not (trial := _current(view)):
+    if not (job := _current(view)):
+        if view in st.query_params:
+            frame.small(f"The trial in this address is not here; only the newest {TRIAL.kept} are kept.")
         return
-    if trial.running:
-        _progress(trial)
+    if job.state == "running":
+        _progress(job.id)
         return
+    trial = stored_trials.read(job)
     st.divider()
     outcomes = [outcome for row in trial.results.values() for outcome in row]
     problem = next((outcome.problem for outcome in outcomes if outcome.problem), "")
@@ -137,12 +134,16 @@ def follow(view: str, draw: Callable[[Trial], None]) -> None:
 
 
 @st.fragment(run_every=_POLL_SECONDS)
-def _progress(trial: Trial) -> None:
-    if not trial.running:
-        st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(trial.done / len(trial.samples), f"{trial.done:,} of {len(trial.samples):,} answers")
-        st.button("Cancel", icon=":material/stop:", on_click=trial.cancel, key=f"cancel-{trial.id}")
+def _progress(job_id: str) -> None:
+    with frame.errors_shown():
+        job = TRIAL.find(job_id)
+        if not job or job.state != "running":
+            st.rerun()
+        done = f"{job.steps_done:,} of {job.step_count:,} answers"
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.progress(job.steps_done / job.step_count, "Cancelling…" if job.stop_requested else done)
+            if st.button("Cancel", icon=":material/stop:", key=f"cancel-{job.id}"):
+                TRIAL.cancel(job.id)
 
 
 def headline(text: str) -> None:

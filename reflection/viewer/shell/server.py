@@ -91,15 +91,12 @@ def _listening_address() -> str | None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    from reflection.lab.experiments import runner
-    from reflection.service.jobs import engine
-    from reflection.service.runs import background
+    from reflection.lab import background_work
 
-    sweepers = [engine.spawn(background.sweep()), engine.spawn(runner.sweep())]
+    sweeping = background_work.start()
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
-    for sweeper in sweepers:
-        sweeper.cancel()
+    sweeping.cancel()
 
 
 def _warm_up() -> None:
