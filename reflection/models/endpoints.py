@@ -183,6 +183,10 @@ def remove(name: str) -> None:
         _write_keys({owner: key for owner, key in _read_keys().items() if owner != name})
 
 
+def chosen() -> str | None:
+    return _read().chosen
+
+
 def choose(name: str) -> None:
     with _changing() as saved:
         saved.chosen = name

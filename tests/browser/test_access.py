@@ -8,9 +8,9 @@ from reflection.models import endpoints
 from reflection.service import connections
 from reflection.service.runs.history import get_run, list_runs
 from tests.support.app import ROOT
-from tests.support.browser import button
+from tests.support.browser import button, type_in
 from tests.support.oidc import Provider
-from tests.support.scripted import wait_until
+from tests.support.scripted import error, wait_until
 
 QUESTION = "What is the confidential plan?"
 
@@ -179,3 +179,23 @@ def test_no_key_appears_in_the_database_logs_exports_or_pages(
     assert [name for name, key in keys.items() if key.encode() in everything] == []
     sent = {seen.headers["authorization"] for seen in endpoint.seen + other_endpoint.seen}
     assert sent == {f"Bearer {keys[name]}" for name in ("environment", "saved", "argument")}
+
+
+def test_a_name_outlasts_a_reload_and_try_again_follows_a_switch(endpoint, other_endpoint, app, page):
+    name = 'Zoë "Z"; </script> 李'
+    endpoint.drafts = ["A vague answer.", error(401)]
+    failed = reflect(QUESTION)
+    page.goto(f"{app.start().url}/review")
+    type_in(page.get_by_label("Your name"), name)
+    wait_until(lambda: "reflection_name" in page.evaluate("document.cookie"))
+    page.reload()
+    expect(page.get_by_label("Your name")).to_have_value(name)
+
+    connections.connect("vLLM", base_url=other_endpoint.url)
+    page.goto(f"{app.url}/?run={failed.id}")
+    expect(page.get_by_text("the model now in use: scripted, at vLLM")).to_be_visible()
+    button(page, "Try again").click()
+    decision = wait_until(lambda: get_run(failed.id).review)
+    expect(page).to_have_url(f"{app.url}/?run={decision.sent_to}")
+    expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
+    assert decision.reviewer == name

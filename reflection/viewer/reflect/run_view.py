@@ -9,12 +9,12 @@ from reflection.errors import NotFound
 from reflection.render import diff_html
 from reflection.render.diff import diff
 from reflection.render.run import calls, overview, timeline
-from reflection.service.runs import background, follow_up, history
+from reflection.service.runs import background, follow_up, history, retry
 from reflection.service.runs.history import Pulse
 from reflection.viewer.recipe_form import form_state
 from reflection.viewer.reflect import presenter, run_menu
-from reflection.viewer.shell import frame
-from reflection.viewer.widgets import decision, score_chart
+from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets import decision, model_picker, score_chart
 
 _POLL_SECONDS = 0.2
 _ORPHANED = "The program that began this run is gone."
@@ -111,8 +111,12 @@ def _recovery(run: Run, pulse: Pulse) -> None:
     if orphaned:
         frame.notice(_UNFINISHED if pulse.origin == "import" else _ORPHANED, "warn")
     if (orphaned or (run.error and not run.review)) and follow_up.can_go_on(run):
+        replaced = model_picker.replacement_note(run)
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Resume" if orphaned else "Try again", icon=":material/refresh:"):
+                st.query_params["run"] = retry.try_again(run, identity.reviewer(), identity.asker())
+                st.rerun()
+            if replaced and st.button("Retry the model that failed"):
                 background.try_again(run)
                 st.rerun()
             st.page_link("pages/models.py", label="Check the model, or use another", icon=":material/memory:")

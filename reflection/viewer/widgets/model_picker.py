@@ -2,10 +2,12 @@
 
 import streamlit as st
 
+from reflection.core.run import Run
 from reflection.models import builtin, endpoints
 from reflection.recipes.recipe import Recipe
 from reflection.render import html, story
 from reflection.service import connections
+from reflection.service.runs import retry
 from reflection.service.runs.start import judges_itself
 from reflection.viewer.shell import frame, identity
 
@@ -41,6 +43,15 @@ def cautions(recipe: Recipe) -> None:
         frame.notice(f"This recipe wants a second model: name a critic model below. {favour}", "warn")
     elif favour:
         frame.small(favour)
+
+
+def replacement_note(run: Run) -> bool:
+    """Says where Try again goes, if not to the model that failed."""
+    if new := retry.replacement(run):
+        place = endpoints.find(new.endpoint or endpoints.BUILT_IN).label
+        model = story.model_name(new.model or "its first model")
+        frame.small(f"Try again starts a linked run with the model now in use: {model}, at {place}.")
+    return bool(new)
 
 
 def download_note(source: str) -> str:
