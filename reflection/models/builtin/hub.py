@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import httpx2
 from huggingface_hub import constants, get_session, hf_hub_url
 from huggingface_hub.errors import OfflineModeIsEnabled
-from huggingface_hub.utils import build_hf_headers
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]  # exported lazily
 
 from reflection.models.builtin.source import failure
 from reflection.models.failures import asked_wait
