@@ -19,13 +19,13 @@ _NO_SUCH_MODEL = re.compile(
     r'|model\b( \S+)? (was |is |does )?not (found|exist)|No endpoints found for|"model: \S+"',
     re.I,
 )
-# Codes, not words: Gemini says "exceeded your current quota" of a limit that lifts within a minute.
+# Not "exceeded your current quota": Gemini says that of a limit that lifts within a minute.
 _NO_QUOTA = re.compile(
     r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded|billing_(hard_limit|not_active)"
-    r"|credit balance is too low|PerDay|-per-day"
+    r"|PerDay|-per-day|(?i:balance is too low|insufficient balance|spending limit|API usage limits)"
 )
 _WAIT = re.compile(
-    r'(?:retryDelay": "|(?:try again|retry) (?:in|after) )((?:\d+(?:\.\d+)? ?[a-z]+ ?)+)', re.I
+    r'(?:retryDelay": "|(?:try again|retry) (?:in|after) |wait )((?:\d+(?:\.\d+)? ?[a-z]+ ?)+)', re.I
 )
 _SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
 

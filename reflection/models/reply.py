@@ -1,5 +1,6 @@
 """Putting a reply together from its chunks, in any of their shapes."""
 
+import json
 import math
 from dataclasses import dataclass, field
 from typing import Any
@@ -34,7 +35,8 @@ class Reply:
         if isinstance(usage := chunk.get("usage"), dict) and usage:
             self.usage = usage
         for choice in (chunk.get("choices") or [])[:1]:
-            if reason := choice.get("finish_reason"):
+            reason = choice.get("finish_reason")
+            if reason and reason != "null" and self.finish in (None, "stop"):  # a later "stop" mends no cut
                 self.finish = _FINISH.get(reason.lower().partition(":")[0], reason)
             delta = choice.get("delta") or choice.get("message") or {}
             self._take_content(delta.get("content") or "")
@@ -63,7 +65,7 @@ class Reply:
             {name: value for name, value in part.items() if name not in ("index", "function") and value}
         )
         call["function"]["name"] = function.get("name") or call["function"]["name"]
-        call["function"]["arguments"] += function.get("arguments") or ""
+        call["function"]["arguments"] += _arguments(function)
 
     def tokens(self) -> tuple[int, int, int, int]:
         """Input, output, and the parts of the input read from and written to a cache; 0 if not reported."""
@@ -82,6 +84,11 @@ class Reply:
         return text, storable(self.reasoning) + inline
 
 
+def _arguments(function: dict[str, Any]) -> str:
+    given = function.get("arguments") or ""
+    return given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
+
+
 def _begins_another(part: dict[str, Any], call: dict[str, Any]) -> bool:
     """Some endpoints give all calls one index, or none; others repeat the name in each part of a call."""
     function = part.get("function") or {}
@@ -91,7 +98,7 @@ def _begins_another(part: dict[str, Any], call: dict[str, Any]) -> bool:
         return True
     if not part.get("id") and part.get("index") is None:
         return True
-    opens = (function.get("arguments") or "").startswith("{")
+    opens = _arguments(function).startswith("{")
     return opens and isinstance(json_or_text(call["function"]["arguments"]), dict)
 
 

@@ -166,6 +166,9 @@ def _take(chunk: Any, reply: Reply, line: Line, model: str) -> None:
         raise Fault(
             f"{line.who} sent something that is not a model's reply (most addresses end in /v1)", "passing"
         )
+    match chunk:
+        case {"choices": [{"error": error}, *_]} if error:
+            chunk = {"error": error}
     if not isinstance(chunk, dict) or chunk.get("error") or chunk.get("object") == "error":
         raise read_error(200, json.loads(line.redact(json.dumps(chunk))), {}, line.who, model)
     try:

@@ -53,6 +53,7 @@ def waits(monkeypatch):
         (error(429, message="Rate limit reached. Please try again in 1m26.4s. Visit the docs."), 86.4),
         (error(429, message="Please try again in 820ms."), 0.82),
         (error(429, message="Please retry after 20 seconds. 3 more ways are listed."), 20),
+        (error(429, message="Limit of 15 per 60s. Please wait 42 seconds before retrying."), 42),
         (error(503, message="Loading. Try again in 2 minutes"), 120),
         (routed(429, json.dumps({"error": {"message": "Please retry in 12.5s."}})), 12.5),
         (error(429, message="Try again in 1.2.3 moments, or retry after 2026-01-01"), 0),
@@ -83,6 +84,12 @@ def test_a_quota_for_a_minute_is_outlasted_and_a_lasting_one_is_quoted(endpoint,
         (error(400, message="Your credit balance is too low to access the API."), "no quota left"),
         (gemini_429({"quotaId": "GenerateRequestsPerDayPerProject"}, {"retryDelay": "3s"}), "no quota left"),
         (error(429, message="Request too large for m: Limit 30000, Requested 45000."), "Requested 45000"),
+        (Raw(429, {"error": "Your team has reached its monthly spending limit."}), "no quota left"),
+        (error(429, code="1113", message="Insufficient balance. Please recharge."), "no quota left"),
+        (
+            Raw(200, {"choices": [{**chunk("Half", "stop")["choices"][0], "error": {"code": 402}}]}),
+            "no quota",
+        ),
         (error(413, code="rate_limit_exceeded", message="Limit 6000."), "too large"),
         (error(429, message="Tokens per day: try again in 2h3m."), "asks to wait 7,380 s"),
         (error(403, message="Country, region, or territory not supported"), "not allow the request (Country"),
@@ -109,7 +116,7 @@ def test_a_lasting_fault_fails_at_once_in_its_own_words(endpoint, waits, reply, 
 
 @pytest.mark.parametrize("reason", ["insufficient_system_resource", "abort", "network_error", "incomplete"])
 def test_a_reply_that_stopped_for_another_reason_is_not_whole(endpoint, waits, reason):
-    half = Raw(200, [chunk("Half"), chunk(finish=reason)])
+    half = Raw(200, [chunk("Half"), chunk(finish=reason), STOP])
     assert written(endpoint, half, "Whole.").output == "Whole."
     assert f"broke off its reply ({reason})" in written(endpoint, half).error
 
@@ -176,6 +183,7 @@ ONE, TWO, OPEN = '{"code": "1 + 1"}', '{"code": "2 + 2"}', '{"code": '
 CALLS = {
     "one index": [part(0, "a", "python", ONE), part(0, "b", "python", TWO)],
     "one index, no ids": [part(0, "", "python", ONE), part(0, "", "python", TWO)],
+    "objects": [part(0, "a", "python", json.loads(ONE)), part(1, "b", "python", json.loads(TWO))],
     "one index, in parts": [
         *(part(0, "a", "python", ""), part(0, None, None, ONE)),
         *(part(0, "b", "python", OPEN), part(0, None, None, '"2 + 2"}')),
