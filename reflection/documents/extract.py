@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
 from reflection.core.verdict import Passage
-from reflection.documents import passages
-from reflection.documents.formats import pdf, plain
+from reflection.documents import body, passages
+from reflection.documents.formats import pdf, plain, superscripts
 from reflection.documents.passages import Block
+from reflection.documents.unread import Unread
 from reflection.errors import BadInput
 from reflection.text.encoding import decode
 
@@ -20,7 +21,8 @@ _KINDS = {
     **{"pdf": "pdf", "docx": "word"},
     **{"csv": "table", "tsv": "table", "sqlite": "database", "sqlite3": "database", "db": "database"},
 }
-_EDITION = 1  # raise it when extraction changes, so that files are read anew
+_TEXT_KINDS = ("text", "markdown", "html", "table")
+_EDITION = 2  # raise it when extraction changes, so that files are read anew
 
 
 def is_data(name: str) -> bool:
@@ -39,51 +41,77 @@ def check(name: str, size: int) -> None:
         raise BadInput(f"{name} is empty; add a copy that has its content.")
 
 
-def digest(name: str, data: bytes) -> str:
+def digest(name: str, data: bytes, encoding: str | None = None) -> str:
     """The kind counts too: the same bytes give other passages as HTML than as text."""
-    hashed = hashlib.sha256(f"{_kind(name)} {_EDITION}\n".encode())
+    hashed = hashlib.sha256(f"{_kind(name)} {_EDITION} {encoding}\n".encode())
     hashed.update(data)
     return hashed.hexdigest()
 
 
-def extract(name: str, data: bytes, on_progress: Callable[[float], None]) -> tuple[bytes, int]:
-    """What to keep, and how many passages are in it."""
-    if _kind(name) == "table":
-        decode(data, name)
-    elif _kind(name) == "database" and not data.startswith(b"SQLite format 3\0"):
+def extract(
+    name: str, data: bytes, on_progress: Callable[[float], None], encoding: str | None = None
+) -> tuple[bytes, int]:
+    """What to keep, and how many passages are in it. A text file is kept too, to be read in another encoding."""
+    if _kind(name) == "database" and not data.startswith(b"SQLite format 3\0"):
         raise BadInput(f"{name} is encrypted, damaged or not a SQLite database; add a plain SQLite file.")
-    if is_data(name):
-        return data, 0
-    found = passages.split(_limited(name, _blocks(name, data, on_progress)))
-    if not found:
-        raise BadInput(f"{name} has no text; add a copy that has its content as text.")
-    return json.dumps(found, ensure_ascii=False).encode(), len(found)
+    text, used = decode(data, name, encoding) if _kind(name) in _TEXT_KINDS else ("", None)
+    unread = Unread()
+    found = [] if is_data(name) else _passages(name, _blocks(name, data, text, unread, on_progress), unread)
+    about = body.About(used, bool(encoding), str(unread))
+    original = data if used or is_data(name) else b""
+    return body.pack(about, json.dumps(found, ensure_ascii=False).encode(), original), len(found)
 
 
-def passages_of(name: str, body: bytes) -> list[Passage]:
+def passages_of(name: str, kept: bytes) -> list[Passage]:
     return [
         Passage(file=name, number=number, page=page, text=text)
-        for number, (page, text) in enumerate(json.loads(body), 1)
+        for number, (page, text) in enumerate(json.loads(body.passages(kept)), 1)
     ]
+
+
+def data_of(name: str, kept: bytes) -> bytes:
+    """A data file. Where the user chose its encoding, it comes in one that can't be mistaken."""
+    about, data = body.about(kept), body.original(kept)
+    return decode(data, name, about.encoding).text.encode("utf-8-sig") if about and about.chosen else data
 
 
 def _kind(name: str) -> str | None:
     return _KINDS.get(PurePosixPath(name).suffix[1:].lower())
 
 
-def _blocks(name: str, data: bytes, on_progress: Callable[[float], None]) -> Iterator[Block]:
+def _passages(name: str, blocks: Iterator[Block], unread: Unread) -> list[passages.PageText]:
+    read = list(_limited(name, blocks))
+    texts = superscripts.settled([block.text for block in read])
+    found = passages.split(
+        Block(text, level, page) for text, (_, level, page) in zip(texts, read, strict=True)
+    )
+    for page, text in found:
+        unread.add("undecodable character", text.count("\ufffd"), page)
+    if not any(text.strip("\ufffd \n") for _, text in found):
+        only = f" that can be read, only {unread}" if str(unread) else ""
+        advice = (
+            "if it is scanned, run OCR on it and add the result"
+            if _kind(name) == "pdf"
+            else "add a copy that has its content as text"
+        )
+        raise BadInput(f"{name} has no text{only}; {advice}.")
+    return found
+
+
+def _blocks(
+    name: str, data: bytes, text: str, unread: Unread, on_progress: Callable[[float], None]
+) -> Iterator[Block]:
     kind = _kind(name)
     if kind == "pdf":
-        return pdf.blocks(name, data, on_progress)
-    from reflection.documents.formats import markup, word
-
-    if kind == "word":
-        return word.blocks(name, data)
-    text = decode(data, name).text
+        return pdf.blocks(name, data, unread, on_progress)
     _check_length(name, len(text))
     if kind == "text":
         return plain.blocks(text)
-    return markup.html_blocks(name, text) if kind == "html" else markup.markdown_blocks(name, text)
+    from reflection.documents.formats import markdown, markup, word
+
+    if kind == "word":
+        return word.blocks(name, data, unread)
+    return markup.blocks(name, text if kind == "html" else markdown.as_html(text), unread)
 
 
 def _limited(name: str, blocks: Iterator[Block]) -> Iterator[Block]:

@@ -1,8 +1,8 @@
 """Cutting a document into passages short enough for a small model to read several."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from reflection.text.words import is_word, segments, sentences, words
 
@@ -16,8 +16,7 @@ _UNSPACED_END = re.compile("[\u3000-\u9fff\uff00-\uffef]$")
 PageText = tuple[int | None, str]
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     """A paragraph, a table row, or with a `level` (1 is the highest) a heading."""
 
     text: str
@@ -25,20 +24,8 @@ class Block:
     page: int | None = None
 
 
-def table_rows(rows: Sequence[Sequence[str]], *, headed: bool) -> list[Block]:
-    """Each row names its columns, so that it can be read in a passage that lacks the table's top."""
-    cells = [[" ".join(cell.split()) for cell in row] for row in rows]
-    if not headed or len(cells) < 2 or any(_size(name) > _MAX_HEADING_WORDS for name in cells[0]):
-        return [Block(" | ".join(filter(None, row))) for row in cells]
-    names = dict(enumerate(cells[0]))
-    return [
-        Block(
-            "; ".join(
-                f"{names[at]}: {cell}" if names.get(at) else cell for at, cell in enumerate(row) if cell
-            )
-        )
-        for row in cells[1:]
-    ]
+def could_be_label(text: str) -> bool:
+    return _size(text) <= _MAX_HEADING_WORDS
 
 
 def join_lines(lines: Iterable[str]) -> str:
@@ -58,7 +45,7 @@ def split(blocks: Iterable[Block]) -> list[PageText]:
 def _cleaned(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
         if text := _UNPRINTABLE.sub("", block.text).strip():
-            is_heading = block.level and _size(text) <= _MAX_HEADING_WORDS
+            is_heading = block.level and could_be_label(text)
             yield Block(text, block.level if is_heading else 0, block.page)
 
 

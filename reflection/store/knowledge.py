@@ -62,6 +62,14 @@ def load(db: Database, digest: str) -> Content | None:
     return Content(digest, row.size, row.passage_count, row.body) if row else None
 
 
+def beginnings(db: Database, digests: Sequence[str], size: int) -> dict[str, bytes]:
+    """The first bytes of each content's body."""
+    beginning = sa.func.substr(contents.c.body, 1, size, type_=sa.LargeBinary)
+    query = sa.select(contents.c.digest, beginning).where(contents.c.digest.in_(digests))
+    with db.read() as connection:
+        return {row[0]: row[1] for row in connection.execute(query)}
+
+
 def keep_for_run(db: Database, content: Content) -> None:
     with db.write() as connection:
         _take_turn(db, connection)

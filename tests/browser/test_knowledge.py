@@ -21,6 +21,7 @@ def test_create_upload_search_remove_and_delete(app, page):
     create(page, MARKUP)
     files = {
         "policy.pdf": pdf(["Parcels ship free.", "Returns of <b>headphones</b> take **14** days."]),
+        "prices.md": b"Cena: 5 z\xb3. ![](fees.png)",
         "scan.pdf": pdf([""]),
         "*sales*.csv": b"item,sold\nheadphones,3\n",
     }
@@ -30,7 +31,20 @@ def test_create_upload_search_remove_and_delete(app, page):
             for name, data in files.items()
         ]
     )
-    expect(page.locator(".rs-notice")).to_contain_text(["Added 2 files", "scan.pdf has no text"])
+    expect(page.locator(".rs-notice")).to_contain_text(["Added 3 files", "scan.pdf has no text", "Not read"])
+    expect(page.locator(".rs-row b:visible")).to_have_text(["*sales*.csv", "policy.pdf", "prices.md"])
+
+    button(page, "Read as .+").last.click()
+    for encoding, shown in (("utf-8", "prices.md is not in utf-8"), ("windows-1250", "Read as windows-1250")):
+        page.get_by_role("combobox", name="the file's encoding").fill(encoding)
+        page.get_by_role("option", name=encoding, exact=True).click()
+        button(page, "Read again").click()
+        expect(page.get_by_text(shown).first).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("Not read: 1 image.")).to_be_visible()
+    type_in(page.get_by_label("Try a search"), "cena")
+    expect(page.locator(".rs-found .rs-text")).to_have_text("Cena: 5 zł.")
+    button(page, "Remove").last.click()
     expect(page.locator(".rs-row b:visible")).to_have_text(["*sales*.csv", "policy.pdf"])
 
     type_in(page.get_by_label("Try a search"), "returning headphones")

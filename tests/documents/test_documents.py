@@ -10,6 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from reflection import reflect
+from reflection.core.events import Noted
 from reflection.documents import extract, passages
 from reflection.documents.index import Library
 from reflection.errors import BadInput, NotFound
@@ -278,3 +280,75 @@ def test_two_files_of_one_name_are_both_kept_and_progress_only_rises():
     assert shares == sorted(shares) and 0 < shares[1] < 0.5 and shares[-1] == 1
     collections.remove_file("Shop", "a.pdf")
     assert [passage.text for passage in open_collection("Shop").passages()] == ["Two."]
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "line"),
+    [
+        ("sup.html", "What does the family plan cost?", "The family plan costs $49[1] a month."),
+        ("rowspan.html", "What is the fee to the Islands?", "Zone: Islands; Parcel: large; Fee: $17"),
+        ("form-1.pdf", "What is the monthly rent?", "Lease summary. Monthly rent: $875"),
+        ("rtl-arabic.pdf", "متى يمكن إرجاع المنتج؟", "يمكن إرجاع المنتج خلال 30 يوما من تاريخ الشراء."),
+    ],
+)
+def test_files_from_the_field(name, question, line):
+    library = Library(read(name, (Path(__file__).with_name("files") / name).read_bytes()))
+    assert line in library.search(question)[0].text.splitlines()
+
+
+@pytest.mark.parametrize("store", [True, False])
+def test_what_was_not_read_is_named_each_time_also_from_a_collection(store, monkeypatch):
+    Path("a.md").write_text(f"See the fees, {store}: ![](fees.png)")
+    add_files("Shop", [("b.md", b"See ![](a.png) and ![](b.png)")])
+    named = ("Not read in a.md: 1 image.", "Not read in b.md: 2 images.")
+    assert gather(["a.md", "Shop"], paths=True, store=store).problems == named
+    monkeypatch.delattr(extract, "extract")
+    assert gather(["a.md", "Shop"], paths=True, store=store).problems == named
+
+
+def test_notes_on_many_files_are_summed_up():
+    add_files("Shop", [(f"{n:02}.md", f"Fee {n} ![](a.png)".encode()) for n in range(12)])
+    *first, last = gather(["Shop"], paths=False, store=True).problems
+    assert len(first) == 10 and last == "Parts of 2 more files were not read: 10.md, 11.md"
+
+
+def test_a_run_says_what_it_did_not_read_or_use(folder, endpoint):
+    (folder / "broken.pdf").unlink()
+    (folder / "fees.md").write_text("Fees: ![](fees.png)")
+
+    def notes(**options):
+        run = reflect("Returns?", draft="Yes.", max_iterations=1, docs=[str(folder)], **options)
+        return [note.text for note in run.all(Noted) if note.aspect == "file"]
+
+    image, table = notes()
+    assert image == "Not read in fees.md: 1 image."
+    assert table.startswith("Not used: sales.csv.") and "--critics tools --tools sql" in table
+    assert notes(critics=["tools"], tools=["sql"]) == [image]
+    with pytest.raises(BadInput, match=r"no documents.*sales\.csv.*sql tool"):
+        reflect("Returns?", critics=["grounding"], docs=[str(folder / "sales.csv")])
+
+
+def test_a_text_file_can_be_read_again_in_another_encoding():
+    add_files("Shop", [("a.txt", b"Cena: 5 z\xb3."), ("b.csv", b"a,b\nz\xb3,1\n"), ("c.pdf", pdf(["One."]))])
+    for name in ("a.txt", "b.csv"):
+        collections.set_encoding("Shop", name, "koi8-r")
+        collections.set_encoding("Shop", name, "cp1250")
+    for wrong, cause in (("utf-8", "a.txt is not in utf-8"), ("nope", "no encoding “nope”")):
+        with pytest.raises(BadInput, match=cause):
+            collections.set_encoding("Shop", "a.txt", wrong)
+    with pytest.raises(NotFound, match=r"c\.pdf"):
+        collections.set_encoding("Shop", "c.pdf", "utf-8")
+    entries, library = collections.list_files("Shop"), open_collection("Shop")
+    assert [reading.encoding for reading in collections.readings(entries)] == ["cp1250", "cp1250", None]
+    assert collections.sample(entries[0]) == library.passages()[0].text == "Cena: 5 zł."
+    assert library.data_files[0][1].decode("utf-8-sig") == "a,b\nzł,1\n"
+
+
+def test_contents_of_the_first_edition_still_open():
+    stored.put(database(), "Old", "a.txt", stored.Content("old-text", 9, 1, b'[[null, "14 days."]]'))
+    stored.put(database(), "Old", "b.csv", stored.Content("old-table", 8, 0, b"a,b\n1,2\n"))
+    gathered = gather(["Old"], paths=False, store=True)
+    library = open_library(gathered.files)
+    assert library.search("days")[0].text == "14 days." and library.data_files == [("b.csv", b"a,b\n1,2\n")]
+    text, table = collections.readings(collections.list_files("Old"))
+    assert "Add it again" in text.warning and not table.warning and not gathered.problems

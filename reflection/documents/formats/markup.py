@@ -1,82 +1,131 @@
-"""HTML, and Markdown by way of it."""
+"""HTML, and so Markdown."""
 
 import re
 from collections.abc import Iterator
 
 from lxml import etree
-from markdown_it import MarkdownIt
 
-from reflection.documents.passages import Block, table_rows
+from reflection.documents.formats import grid
+from reflection.documents.formats.numerals import whole
+from reflection.documents.formats.superscripts import END, LOWER, RAISE
+from reflection.documents.formats.visible import keep_visible
+from reflection.documents.passages import Block
+from reflection.documents.unread import Unread
 from reflection.errors import BadInput
 
-_UNSEEN = ("head", "script", "style", "template", "svg", "nav", "noscript")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
     *_HEADINGS,
     *("address", "article", "aside", "blockquote", "body", "br", "caption", "dd", "details", "div", "dt"),
-    *("figcaption", "footer", "header", "hr", "li", "main", "ol", "p", "pre", "section", "summary"),
-    *("table", "td", "th", "tr", "ul"),
+    *("fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "ol"),
+    *("p", "pre", "section", "summary", "table", "td", "textarea", "th", "tr", "ul"),
 }
+_SCRIPTS = {"sup": RAISE, "sub": LOWER}
 _LONGEST_CELL = 600
+_ONLY_A_MARK = re.compile(rf"{RAISE}\w+{END}")
+_NOTE_MARK = re.compile(r"\[?(\w{1,3})\]?")
 
 
-def markdown_blocks(name: str, text: str) -> Iterator[Block]:
-    # Only real HTML tags are markup: "<order number>" is something that the writer wants read.
-    known = "|".join(
-        (*_BLOCKS, "a|b|i|u|em|strong|span|img|code|kbd|sub|sup|thead|tbody|center|script|style")
+def blocks(name: str, text: str, unread: Unread) -> Iterator[Block]:
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
-    has_html = re.search(rf"<(?:!--|(?:{known})(?:/?>|\s+[\w-]+=|\s+/>))", text) is not None
-    return html_blocks(name, MarkdownIt("js-default", {"html": has_html}).render(text))
-
-
-def html_blocks(name: str, text: str) -> Iterator[Block]:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode() or b" ", parser)
-    if any(error.level_name == "FATAL" for error in parser.error_log) and root is not None:
-        raise BadInput(f"{name} is too broken or deeply nested to read; save it as plain text and add that.")
-    if root is not None:
-        etree.strip_elements(root, *_UNSEEN, with_tail=False)
-        yield from _walk(root)
+    if root is None:
+        return
+    try:
+        if any(error.level_name == "FATAL" for error in parser.error_log):
+            raise RecursionError
+        keep_visible(root, unread)
+    except RecursionError:
+        raise BadInput(
+            f"{name} is too broken or deeply nested to read; save it as plain text and add that."
+        ) from None
+    yield from _walk(root, tables=True)
 
 
-def _walk(root: etree._Element) -> Iterator[Block]:
+def _walk(root: etree._Element, *, tables: bool) -> Iterator[Block]:
     held: list[str] = []
-    level = 0
+    marker, level = "", 0
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
-        if element.tag in _BLOCKS and (text := " ".join("".join(held).split())) not in ("", "-"):
-            yield Block(text, level)
-            held = []
+        tag = element.tag
+        if tag in _BLOCKS and held:
+            text, held = " ".join("".join(held).split()), []
+            if event == "start" and _ONLY_A_MARK.fullmatch(text):  # of the footnote that follows
+                marker = f"{text} "
+            elif text:
+                yield Block(marker + text, level)
+                marker = ""
         if event == "end":
-            level = 0 if element.tag in _HEADINGS else level
-            held.append(element.tail or "")
-        elif element.tag == "pre":
-            yield Block("".join(map(str, element.itertext())))
+            level = 0 if tag in _HEADINGS else level
+            marker = "" if tag == "li" else marker
+            if tag in _SCRIPTS and not _note_mark(element):
+                held.append(END)
+            if element.tail:
+                held.append(element.tail)
+        elif tag == "pre" and next(element.iter(*_SCRIPTS), None) is None:
+            yield Block(marker + "".join(map(str, element.itertext())))
+            marker = ""
             walker.skip_subtree()
-        elif element.tag == "table" and (rows := _table(element)):
-            yield from rows
+        elif tag == "table" and tables and (table := _table(element)):
+            yield from (Block(_cell_text(title)) for title in element.iterchildren("caption"))
+            yield from grid.rows(table)
+            walker.skip_subtree()
+        elif tag in ("sup", "sub", "a") and (mark := _note_mark(element)):
+            held.append(f"[{mark}]")
             walker.skip_subtree()
         else:
-            level = _HEADINGS.get(element.tag, level)
-            held = ["- "] if element.tag == "li" else held
-            held.append(element.text or "")
+            level = _HEADINGS.get(tag, level)
+            if tag == "li":
+                marker += f"{number}. " if (number := element.get("data-number")) else "- "
+            if opening := _SCRIPTS.get(tag, "") + (element.text or ""):
+                held.append(opening)
 
 
-def _table(table: etree._Element) -> list[Block]:
+def _note_mark(element: etree._Element) -> str:
+    """Raised text that is a link leads to a note, whatever it follows."""
+    if element.tag == "a":
+        says_so = re.search("footnote|noteref|fnref", " ".join(map(str, element.values())))
+        is_mark = bool(says_so) or element.find("sup") is not None
+    else:
+        is_mark = element.tag == "sup" and element.find(".//a[@href]") is not None
+    mark = _NOTE_MARK.fullmatch("".join(map(str, element.itertext())).strip()) if is_mark else None
+    return mark[1] if mark else ""
+
+
+def _table(table: etree._Element) -> list[grid.Row]:
     """Nothing for a table that only lays out a page."""
-    if next(table.iterdescendants("table", *_HEADINGS), None) is not None:
+    has_header = any(table.find(path) is not None for path in ("tr/th", "*/tr/th", "thead"))
+    if not has_header and next(table.iterdescendants("table", *_HEADINGS), None) is not None:
         return []
-    rows = [list(row.iterchildren("td", "th")) for row in table.iter("tr")]
-    texts = [[_cell_text(cell) for cell in row] for row in rows]
-    if not rows or any(len(text) > _LONGEST_CELL for row in texts for text in row):
+    rows = []
+    for group in (table, *table.iterchildren("thead", "tbody", "form"), *table.iterchildren("tfoot")):
+        own = group.findall("tr")
+        for at, row in enumerate(own):
+            in_head = group.tag == "thead"
+            rows.append([_cell(cell, len(own) - at, in_head) for cell in row.iterchildren("td", "th")])
+    if not has_header and any(len(cell.text) > _LONGEST_CELL for row in rows for cell in row):
         return []
-    # With merged cells, a cell's place in its row doesn't say which column it is in.
-    regular = len({len(row) for row in rows}) == 1
-    headed = regular and all(cell.tag == "th" for cell in rows[0][1:] or rows[0])
-    return [*(Block(_cell_text(title)) for title in table.iter("caption")), *table_rows(texts, headed=headed)]
+    return rows if any(rows) else []
+
+
+def _cell(cell: etree._Element, rows_left: int, in_head: bool) -> grid.Cell:
+    text = _cell_text(cell)
+    bold = (
+        "".join(str(part) for inner in cell.iter("b", "strong") for part in inner.itertext())
+        if len(cell)
+        else ""
+    )
+    return grid.Cell(
+        text,
+        across=whole(cell.get("colspan"), 1),
+        down=min(whole(cell.get("rowspan"), 1) or rows_left, rows_left),
+        header=in_head or cell.tag == "th",
+        stressed=bold.split() == text.split(),
+    )
 
 
 def _cell_text(cell: etree._Element) -> str:
-    for inner in cell.iterdescendants(*_BLOCKS):
-        inner.text, inner.tail = f" {inner.text or ''}", f" {inner.tail or ''}"
-    return "".join(map(str, cell.itertext()))
+    parts = (block.text for block in _walk(cell, tables=False)) if len(cell) else [cell.text or ""]
+    return " ".join(" ".join(parts).split())

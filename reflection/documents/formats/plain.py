@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reflection.documents.passages import Block, join_lines
 
 _ENDS_SENTENCE = re.compile(r"[.!?:。！？：][\"'”’)」]?$")
-_ITEM = re.compile(r"[-*•▪–]\s|\d{1,2}[.)]\s|(?:\d{1,2}\.){2,}\s")
+_ITEM = re.compile(r"[-*•▪–]\s|\d{1,2}[.)]\s|(?:\d{1,2}\.){2,}\s|[\[(]\w{1,3}[])] |[a-z][.)] |[¹²³⁴-⁹☐☑]")
 _COLUMNS = re.compile(r"\t|\S {3,}\S|\|")
 _UNDERLINE = re.compile(r"[-=_*]{3,}")
 

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 
 from reflection.core.verdict import Passage, StoredFile
-from reflection.documents import extract
+from reflection.documents import body, extract
 from reflection.documents.index import Library
 from reflection.errors import BadInput, NotFound
 from reflection.service.knowledge import file_refs
@@ -15,13 +15,21 @@ from reflection.store import knowledge
 from reflection.store.database import database
 from reflection.store.knowledge import Content
 from reflection.store.knowledge import Entry as Entry
+from reflection.text.encoding import decode
+from reflection.text.phrases import counted, excerpt, shorten
 
 MAX_NAME = 80
 LIMITS = (
     f"Up to {extract.MAX_BYTES >> 20} MB, {extract.MAX_PAGES:,} pages and "
     f"{extract.MAX_CHARACTERS // 10**6} million characters a file, and {file_refs.MAX_FILES:,} files a collection."
 )
+ENCODINGS = (
+    *("utf-8", "utf-16", "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254"),
+    *("windows-1255", "windows-1256", "windows-1257", "windows-1258", "iso-8859-2", "koi8-r", "mac-roman"),
+    *("gb18030", "big5", "cp932", "euc-jp", "cp949", "cp874"),
+)
 _CAUSES_SHOWN = 10
+_OUTDATED = "An earlier version read this file, and may have misread its figures and tables. Add it again."
 
 Progress = Callable[[float, str], None]  # the share done, from 0 to 1, and the name of the file being read
 
@@ -33,6 +41,14 @@ _opening = threading.Lock()
 class Gathered:
     files: tuple[StoredFile, ...]
     problems: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file of a collection was read."""
+
+    encoding: str | None
+    warning: str
 
 
 def gather(refs: Sequence[str], *, paths: bool, store: bool, on_progress: Progress | None = None) -> Gathered:
@@ -52,7 +68,15 @@ def gather(refs: Sequence[str], *, paths: bool, store: bool, on_progress: Progre
     if refs and not files:
         more = f" And {len(problems) - _CAUSES_SHOWN:,} more." if len(problems) > _CAUSES_SHOWN else ""
         raise BadInput(f"No file could be used. {' '.join(problems[:_CAUSES_SHOWN])}{more}")
-    return Gathered(_distinct(files), tuple(problems))
+    used = _distinct(files)
+    abouts = _abouts([file.digest for file in used])
+    partly = [(file.name, about.unread) for file in used if (about := abouts[file.digest]) and about.unread]
+    problems += [f"Not read in {name}: {unread}." for name, unread in partly[:_CAUSES_SHOWN]]
+    if rest := [name for name, _ in partly[_CAUSES_SHOWN:]]:
+        problems.append(
+            f"Parts of {counted(len(rest), 'more file')} were not read: {shorten(', '.join(rest), 500)}"
+        )
+    return Gathered(used, tuple(problems))
 
 
 def open_library(files: Sequence[StoredFile]) -> Library:
@@ -99,6 +123,42 @@ def add_files(
         added[name] = content.digest
         present.add(name)
     return problems
+
+
+def readings(entries: Sequence[Entry]) -> list[Reading]:
+    abouts = _abouts([entry.digest for entry in entries])
+    found = []
+    for entry in entries:
+        if about := abouts.get(entry.digest):
+            found.append(Reading(about.encoding, about.unread and f"Not read: {about.unread}."))
+        else:
+            found.append(Reading(None, _OUTDATED if entry.passage_count else ""))
+    return found
+
+
+def sample(entry: Entry) -> str:
+    """A little of a text file as it was read, from where a wrong encoding would first show."""
+    content = knowledge.load(database(), entry.digest)
+    about = body.about(content.body) if content else None
+    text = (
+        decode(body.original(content.body), entry.name, about.encoding if about.chosen else None).text
+        if content and about
+        else ""
+    )
+    start = next((at for at, char in enumerate(text) if not char.isascii()), 0)
+    return excerpt(text[max(start - 40, 0) : start + 400], 160)
+
+
+def set_encoding(collection: str, name: str, encoding: str) -> None:
+    """Reads a text file of the collection again. If it is not in that encoding, it stays as it was."""
+    entry = next((one for one in list_files(collection) if one.name == name), None)
+    content = knowledge.load(database(), entry.digest) if entry else None
+    about = body.about(content.body) if content else None
+    if not (content and about and about.encoding):
+        raise NotFound(f"The collection has no text of {file_refs.tidy(name)} to read again; add the file.")
+    data = body.original(content.body)
+    content = _content(name, data, lambda share: None, store=True, encoding=encoding.strip()[:40])
+    knowledge.put(database(), _collection_name(collection), name, content)
 
 
 def remove_file(collection: str, name: str) -> None:
@@ -168,16 +228,25 @@ def _report(on_progress: Progress | None, name: str, done: int, total: int, shar
         on_progress((done + share) / total, name)
 
 
-def _content(name: str, data: bytes, report: Callable[[float], None], *, store: bool) -> Content:
+def _content(
+    name: str, data: bytes, report: Callable[[float], None], *, store: bool, encoding: str | None = None
+) -> Content:
     report(0)
     extract.check(name, len(data))
-    digest = extract.digest(name, data)
+    digest = extract.digest(name, data, encoding)
     content = _unstored.get(digest) or (knowledge.load(database(), digest) if store else None)
     if content is None:
-        body, passage_count = extract.extract(name, data, report)
-        content = Content(digest, len(data), passage_count, body)
+        kept, passage_count = extract.extract(name, data, report, encoding)
+        content = Content(digest, len(data), passage_count, kept)
     report(1)
     return content
+
+
+def _abouts(digests: list[str]) -> dict[str, body.About | None]:
+    bodies = {digest: _unstored[digest].body for digest in digests if digest in _unstored}
+    if stored := [digest for digest in digests if digest not in bodies]:
+        bodies |= knowledge.beginnings(database(), stored, body.HEADING_BYTES)
+    return {digest: body.about(bodies.get(digest, b"")) for digest in digests}
 
 
 def _distinct(files: Iterable[StoredFile]) -> tuple[StoredFile, ...]:
@@ -207,7 +276,7 @@ def _library(files: tuple[StoredFile, ...]) -> Library:
         if content is None:
             raise NotFound(f"The content of {file.name} is not in this database; add the file and ask again.")
         if extract.is_data(file.name):
-            data_files.append((file.name, content.body))
+            data_files.append((file.name, extract.data_of(file.name, content.body)))
         else:
             passages += extract.passages_of(file.name, content.body)
     library = Library(passages, data_files)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from reflection.core.verdict import Passage, StoredFile
 from reflection.errors import BadInput
 from reflection.recipes.recipe import Recipe
+from reflection.text.phrases import shorten
 from reflection.tools.kit import Kit
 
 
@@ -35,12 +36,16 @@ def prepare(question: str, recipe: Recipe, *, paths: bool, store: bool) -> Prepa
     if grounded and not library.passage_count:
         raise BadInput(
             "The grounding critic has no documents to check against; pick a collection, or give docs."
+            + (f" {_unqueried(library.data_files)}" if library.data_files else "")
         )
     if _uses_tools(recipe) and not recipe.tools:
         search = library.search if library.passage_count else None
         filled = recipe.replace(tools=usable(search, library.data_files))
         recipe = filled.model_copy(update={"version": recipe.version})  # a default is no change
     open_kit(recipe, files)
+    queries = _uses_tools(recipe) and any(tool.name == "sql" and not tool.own for tool in recipe.tools)
+    if library.data_files and not queries:
+        problems += (_unqueried(library.data_files),)
     passages = library.search(question, recipe.passages or recipe.style.passages)
     return Prepared(recipe, files, tuple(passages), problems)
 
@@ -55,6 +60,14 @@ def open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
     names = [tool.name for tool in recipe.tools if not tool.own]
     built_in = toolbox(names, library.search if library.passage_count else None, library.data_files)
     return Kit(library.search, [*built_in, *(from_function(t.function) for t in recipe.tools if t.function)])
+
+
+def _unqueried(data_files: Sequence[tuple[str, bytes]]) -> str:
+    return (
+        f"Not used: {shorten(', '.join(name for name, _ in data_files), 300)}. Data files are not searched; only "
+        "the sql tool reads them. To check against them, add the tools critic with that tool "
+        "(--critics tools --tools sql)."
+    )
 
 
 def _uses_tools(recipe: Recipe) -> bool:

@@ -98,18 +98,43 @@ def _upload(collection: str) -> None:
 
 def _list(collection: str, entries: list[Entry]) -> None:
     rows = st.container(gap="xsmall")
-    for entry in entries[page_of(len(entries), PAGE_SIZE, "files")]:
-        with rows.container(border=True, horizontal=True, vertical_alignment="center"):
+    shown = entries[page_of(len(entries), PAGE_SIZE, "files")]
+    for entry, reading in zip(shown, collections.readings(shown), strict=True):
+        card = rows.container(border=True, gap="xsmall")
+        with card.container(horizontal=True, vertical_alignment="center"):
             holds = (
                 counted(entry.passage_count, "passage") if entry.passage_count else "data for the SQL tool"
             )
             st.html(html.row(html.bold(entry.name), html.small(f"{holds} · {_size(entry.size)}")))
+            if reading.encoding:
+                _encoding(collection, entry, reading.encoding)
             if st.button(
                 "Remove", type="tertiary", icon=":material/close:", key=f"remove-{collection}/{entry.name}"
             ):
                 collections.remove_file(collection, entry.name)
                 st.session_state.pop(_OUTCOME, None)
                 st.rerun()
+        if reading.warning:
+            card.html(html.notice(reading.warning, "warn"))
+
+
+def _encoding(collection: str, entry: Entry, used: str) -> None:
+    key = f"{collection}/{entry.name}/{entry.digest}"
+    with st.popover(f"Read as {used}", type="tertiary", key=f"encoding-{key}", on_change="rerun") as popover:
+        if not popover.open:
+            return
+        st.html(html.plain(collections.sample(entry)))
+        with st.form(f"encoding-form-{key}", border=False):
+            encoding = st.selectbox(
+                "If letters look wrong, pick or type the file's encoding",
+                collections.ENCODINGS,
+                index=None,
+                accept_new_options=True,
+            )
+            if st.form_submit_button("Read again"):
+                with frame.errors_shown():
+                    collections.set_encoding(collection, entry.name, encoding or used)
+                    st.rerun()
 
 
 def _try_search(collection: str, entries: list[Entry]) -> None:

@@ -5,8 +5,9 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from reflection.documents.formats import plain
+from reflection.documents.formats import plain, superscripts
 from reflection.documents.passages import Block
+from reflection.documents.unread import Unread
 from reflection.errors import BadInput
 
 MAX_PAGES = 5000
@@ -16,34 +17,35 @@ _BROKEN_WORD = re.compile("(?<=[a-zß-ÿ])\ufffe(?=[a-zß-ÿ])")
 _pdfium = threading.Lock()
 
 
-def blocks(name: str, data: bytes, on_progress: Callable[[float], None]) -> Iterator[Block]:
+def blocks(name: str, data: bytes, unread: Unread, on_progress: Callable[[float], None]) -> Iterator[Block]:
     import pypdfium2
 
-    has_text = False
     try:
-        for number, text in enumerate(_pages(name, data, on_progress), 1):
-            has_text = has_text or bool(text.strip())
-            yield from plain.blocks(text, number)
+        for number, text in enumerate(_pages(name, data, unread, on_progress), 1):
+            yield from plain.blocks("\n".join(superscripts.settled(text.splitlines())), number)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
             raise BadInput(f"{name} is encrypted; save a copy without the password and add that.") from None
         raise BadInput(f"{name} is damaged or is not a PDF; export it again and add the new copy.") from None
-    if not has_text:
-        raise BadInput(f"{name} has no text, so it is probably scanned; run OCR on it and add the result.")
 
 
-def _pages(name: str, data: bytes, on_progress: Callable[[float], None]) -> Iterator[str]:
+def _pages(name: str, data: bytes, unread: Unread, on_progress: Callable[[float], None]) -> Iterator[str]:
     import pypdfium2
+
+    from reflection.documents.formats.pdf.page import page_text
 
     with _pdfium:
         document = pypdfium2.PdfDocument(data)
         count = len(document)
+        unread.add("attached file", document.count_attachments())
+        unread.add("XFA form", document.get_formtype() == pypdfium2.raw.FORMTYPE_XFA_FULL)
+        document.init_forms()
     try:
         if count > MAX_PAGES:
             raise BadInput(f"{name} has {count:,} pages, over the limit of {MAX_PAGES:,}; split it up.")
         for index in range(count):
             with _pdfium, closing(document[index]) as page, closing(page.get_textpage()) as layer:
-                text = layer.get_text_range()
+                text = page_text(page, layer, unread, index + 1)
             yield _BROKEN_WORD.sub("", text).replace("\ufffe", "-")
             if index % 25 == 24:
                 on_progress((index + 1) / count)

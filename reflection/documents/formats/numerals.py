@@ -1,0 +1,44 @@
+"""A list item's number, in the style that HTML, CSS or Word names."""
+
+from string import ascii_lowercase
+
+_ROMAN = tuple(
+    zip(
+        (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
+        ("m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"),
+        strict=True,
+    )
+)
+_ALPHABETS = {
+    **dict.fromkeys(("a", "loweralpha", "lowerlatin", "lowerletter"), ascii_lowercase),
+    **dict.fromkeys(
+        ("chinesecounting", "chinesecountingthousand", "japanesecounting"), "一二三四五六七八九十"
+    ),
+    "decimalenclosedcircle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳",
+    "ganada": "가나다라마바사아자차카타파하",
+    "russianlower": "абвгдежзиклмнопрстуфхцчшщыэюя",
+}
+
+
+def numeral(number: int, style: str) -> str:
+    """In digits, where the style is not known."""
+    kind = style.lower().replace("-", "").replace("upper", "lower")
+    alphabet = _ALPHABETS.get(kind, "")
+    if kind in ("i", "lowerroman") and 0 < number < 4000:
+        text = ""
+        for value, letters in _ROMAN:
+            times, number = divmod(number, value)
+            text += letters * times
+    elif 0 < number <= len(alphabet):
+        text = alphabet[number - 1]
+    else:
+        text = f"{number:02}" if kind.endswith("zero") else str(number)
+    return text.upper() if style.isupper() or "upper" in style.lower() else text
+
+
+def whole(text: str | None, default: int) -> int:
+    """An attribute that should be a number."""
+    try:
+        return int(text or "") if len(text or "") < 10 else default
+    except ValueError:
+        return default
