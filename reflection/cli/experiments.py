@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from reflection.cli import options as flags
+from reflection.cli import table_files
+from reflection.cli.table_files import Column, Encoding, Sheet
 from reflection.errors import BadInput
 
 if TYPE_CHECKING:
     from reflection.lab.datasets import Row
 
 _FILE = "CSV, TSV, XLSX, JSON, JSONL, or text with one question a line."
-Column = Annotated[str | None, Option(metavar="NAME", help="Where the header leaves it open.")]
 
 
 def dataset(
@@ -24,10 +25,16 @@ def dataset(
     expected_column: Column = None,
     context_column: Column = None,
     checks_column: Column = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
 ) -> None:
     """Print a file's rows as they are read, one JSON object a line."""
-    for row in _read(file, question_column, expected_column, context_column, checks_column):
-        more = {name: value for name in ("context", "checks") if (value := getattr(row, name))}
+    for row in _read(file, encoding, sheet, question_column, expected_column, context_column, checks_column):
+        more = {
+            name: value
+            for name in ("context", "checks", "history", "any_of", "assertions")
+            if (value := getattr(row, name))
+        }
         print(json.dumps({"question": row.question, "expected": row.expected, **more}, ensure_ascii=False))
 
 
@@ -50,7 +57,9 @@ def experiment(
     refine_prompt: flags.RefinePrompt = None,
     writer_prompt: flags.WriterPrompt = None,
     baselines: Annotated[str, Option(metavar="A,B", help="first, best-of-n, or none.")] = "first,best-of-n",
-    grade: Annotated[str, Option(metavar="HOW", help="exact, contains, number, checks or judge.")] = "auto",
+    grade: Annotated[
+        str, Option(metavar="HOW", help="exact, contains, number, choice, checks or judge.")
+    ] = "auto",
     judge_model: Annotated[
         str | None, Option(help="The fixed judge's model; by default the critics'.")
     ] = None,
@@ -70,6 +79,8 @@ def experiment(
     expected_column: Column = None,
     context_column: Column = None,
     checks_column: Column = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """Run a file of questions through recipes and baselines, and say whether reflection helps."""
@@ -84,10 +95,22 @@ def experiment(
         raise BadInput("Give either a file of questions or --resume ID.")
     if fail_under is not None and not 0 <= fail_under <= 100:
         raise BadInput("Means go from 0 to 100, so give --fail-under in that range.")
+    _refuse_to_overwrite(
+        csv, file, *(docs or ()), *(recipe or ()), critique_prompt, refine_prompt, writer_prompt
+    )
     if file is None:
         experiment_id, keys = _reopen(resume or "", api_key, cap_cost, cap_tokens, dry_run)
     else:
-        rows = _read(file, question_column, expected_column, context_column, checks_column)[:limit]
+        rows = _read(
+            file,
+            encoding,
+            sheet,
+            question_column,
+            expected_column,
+            context_column,
+            checks_column,
+            limit=limit,
+        )
         changes = {
             "critics": critics,
             "checks": [dict([parse_check(flag)]) for flag in check or ()],
@@ -144,19 +167,26 @@ def experiments(
 
 
 def _read(
-    file: Path, question: str | None, expected: str | None, context: str | None, checks: str | None
+    file: Path, encoding: str | None, sheet: str | None, *chosen: str | None, limit: int | None = None
 ) -> "list[Row]":
-    from reflection import tables
     from reflection.lab import datasets
 
-    table = tables.read_path(file)
-    columns = datasets.named_columns(
-        table, file.name, question=question, expected=expected, context=context, checks=checks
-    )
-    rows = datasets.questions(table, columns, file.name)
-    if len(rows) < len(table.rows):
-        _tell(f"Rows left out because they have no question: {len(table.rows) - len(rows):,}.")
-    return rows
+    named = dict(zip(("question", "expected", "context", "checks"), chosen, strict=True))
+    return table_files.read(file, encoding, sheet, named, datasets.questions, datasets.describe, limit)[
+        :limit
+    ]
+
+
+def _refuse_to_overwrite(csv: Path | None, *inputs: Path | str | None) -> None:
+    """Checked before any call, so that neither an input nor the results are lost."""
+    if csv is None:
+        return
+    if csv.is_dir() or not csv.parent.is_dir():
+        raise BadInput(f"{csv} can't be written; give --csv a file in a folder that exists.")
+    for path in map(Path, filter(None, inputs)):
+        with suppress(OSError):
+            if csv.samefile(path):
+                raise BadInput(f"--csv would overwrite {path}, which is an input; name another file.")
 
 
 def _reopen(

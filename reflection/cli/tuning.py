@@ -4,20 +4,21 @@ import sys
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from reflection.cli import options as flags
+from reflection.cli import table_files
+from reflection.cli.table_files import Column, Encoding, Sheet
 from reflection.text.phrases import counted
 
 if TYPE_CHECKING:
     from reflection.lab.tuning.trials import Sample, Trial
-    from reflection.tables import Columns, Table
 
 Limit = Annotated[int | None, Option(min=1, metavar="N", help="Use only the first N rows.")]
-Column = Annotated[str | None, Option(metavar="NAME", help="Where the header leaves it open.")]
 
 
 def agreement(
@@ -33,13 +34,18 @@ def agreement(
     critique_prompt: flags.CritiquePrompt = None,
     question_column: Column = None,
     label_column: Column = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     limit: Limit = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """Measure how well a critic agrees with labelled answers or pairs."""
     from reflection.lab.tuning import agreement, sources
 
-    labels = sources.read_labels(*_read(file, question=question_column, label=label_column)).first(limit)
+    named, read = {"question": question_column, "label": label_column}, sources.read_labels
+    labels = table_files.read(
+        file, encoding, sheet, named, read, partial(sources.describe, read), limit
+    ).first(limit)
     samples = [row.sample for row in labels.rows]
     trial = _judge(
         samples, recipe, base_url, api_key, check, critique_prompt, critics, docs, model, critic_model
@@ -61,15 +67,17 @@ def faults(
     critic_model: flags.CriticModel = None,
     critique_prompt: flags.CritiquePrompt = None,
     question_column: Column = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     limit: Limit = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """Break good answers in six known ways, and measure what a critic catches."""
     from reflection.lab.tuning import planted_faults, sources
 
-    planted = planted_faults.plant_all(
-        sources.read_good_answers(*_read(file, question=question_column))[:limit]
-    )
+    named, read = {"question": question_column}, sources.read_good_answers
+    good = table_files.read(file, encoding, sheet, named, read, partial(sources.describe, read), limit)
+    planted = planted_faults.plant_all(good[:limit])
     samples = planted_faults.samples(planted)
     trial = _judge(
         samples, recipe, base_url, api_key, check, critique_prompt, critics, docs, model, critic_model
@@ -78,14 +86,6 @@ def faults(
     found = planted_faults.catch(planted, outcomes)
     lines = [found.sentence, found.caution, *found.lines(), planted_faults.BY_CODE]
     _report(trial, planted_faults.as_dict(found, outcomes), lines, as_json)
-
-
-def _read(file: Path, **chosen: str | None) -> "tuple[Table, Columns, str]":
-    from reflection import tables
-    from reflection.lab import datasets
-
-    table = tables.read_path(file)
-    return table, datasets.named_columns(table, file.name, **chosen), file.name
 
 
 def _judge(

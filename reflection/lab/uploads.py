@@ -6,6 +6,7 @@ from uuid import uuid4
 from reflection.core.events import Resumed
 from reflection.core.run import Run
 from reflection.errors import BadInput, NotFound
+from reflection.lab import datasets
 from reflection.recipes.recipe import Recipe
 from reflection.service.permissions import MEMBER, Asker
 from reflection.service.review import decision_record
@@ -16,7 +17,7 @@ from reflection.store.database import database
 from reflection.store.uploads import Progress as Progress
 from reflection.store.uploads import Row
 from reflection.store.uploads import Upload as Upload
-from reflection.tables import Table
+from reflection.tables import Columns, Table, usage
 
 MAX_ROWS = 10_000
 _ADDED = ("final_answer", "decision", "reviewer", "note", "decided_at", "confidence", "problem", "run_id")
@@ -29,13 +30,15 @@ def start(
     *,
     question: str,
     draft: str | None = None,
+    context: str | None = None,
+    history: str | None = None,
     judge_only: bool = False,
     asker: Asker = MEMBER,
 ) -> Upload:
-    """`question` and `draft` name columns. With `judge_only`, existing answers are not revised."""
+    """`question`, `draft`, `context` and `history` name columns. With `judge_only`, existing answers are not revised."""
     if len(table.rows) > MAX_ROWS:
         raise BadInput(f"The file has {len(table.rows):,} rows and the limit is {MAX_ROWS:,}; split it.")
-    for column in (question, draft):
+    for column in (question, draft, context, history):
         if column is not None and column not in table.columns:
             raise BadInput(f"The file has no column “{column}”; pick one of its own.")
     recipe = recipe.replace(review="all", max_iterations=1 if judge_only else None)
@@ -46,7 +49,7 @@ def start(
     rows, started = [], []
     for number, cells in enumerate(table.rows, 1):
         try:
-            asked, given = _texts(cells, question, draft)
+            asked, given = _texts(cells, Columns(question, context=context, history=history, draft=draft))
         except BadInput as error:
             rows.append(Row(number, cells, None, str(error)))
             continue
@@ -58,11 +61,18 @@ def start(
     return upload
 
 
-def _texts(cells: dict[str, str], question: str, draft: str | None) -> tuple[str, str | None]:
-    if not (asked := cells.get(question, "")).strip():
+def describe(table: Table, columns: Columns) -> usage.Usage:
+    used = usage.roles_of(columns, "question", "history", "draft", "context")
+    roles, remarks = usage.describe(table, used, [columns.question])
+    new = " No column holds answers, so the model writes them." * (not columns.draft)
+    return usage.Usage(f"{roles}{new} The export keeps every column.", remarks)
+
+
+def _texts(cells: dict[str, str], columns: Columns) -> tuple[str, str | None]:
+    if not (asked := datasets.asked(cells, columns)).question.strip():
         raise BadInput("The question is empty.")
-    given = "" if draft is None else cells.get(draft, "")
-    return clean_text(asked, "question"), clean_text(given, "answer") if given.strip() else None
+    given = cells.get(columns.draft, "") if columns.draft else ""
+    return clean_text(asked.task, "question"), clean_text(given, "answer") if given.strip() else None
 
 
 def export(upload_id: str) -> Table:

@@ -33,7 +33,7 @@ _NAMES = {
     "label": ("label,라벨,레이블,标签,ラベル", "good,verdict,decision,rating,grade,평가"),
 }
 _OTHERS = "id,no,key,output 1,output 2,category,topic,note"
-_WRAPPERS = "item,vars,data,sample,example,body,kwargs,conversation,turns,chat,dialog,dialogue"
+_WRAPPERS = "item,vars,contents,data,sample,example,body,kwargs,conversation,turns,chat,dialog,dialogue"
 _REMARK = re.compile(r"[(\[].*?[)\]]")
 
 

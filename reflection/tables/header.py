@@ -46,7 +46,8 @@ def of_one_column(top: Sequence[Line], *, plain: bool) -> int | None:
             asked = any(above.endswith(("?", "？")) for _, [above] in top[:place])
             titled = apart or (not plain and place == 1 and not top[0][1][0].endswith((".", "。")))
             return place if not place or (titled and not asked) else None
-    return 0 if top and not plain and column_names.is_known(top[0][1][0]) else None
+    first = top[0][1][0] if top and not plain else ""
+    return 0 if first and (column_names.is_known(first) or column_names.may_nest(first)) else None
 
 
 def _could_follow_a_title(top: Sequence[Line], place: int, known: int) -> bool:

@@ -99,6 +99,20 @@ def test_a_handful_of_rows_shows_no_gain(learner, experiment, tmp_path):
     )
 
 
+def test_a_result_that_cannot_be_right_says_so(endpoint, experiment, cli, tmp_path):
+    endpoint.writer = lambda seen: WRONG
+    found, _ = experiment(questions(tmp_path, 2))
+    assert found["headline"].startswith("This result can't be trusted. No answer in any arm matched")
+    endpoint.writer, endpoint.judge = lambda seen: RIGHT, lambda seen: "Hmm."
+    found, _ = experiment(questions(tmp_path, 2))
+    assert found["headline"] == f"This result can't be trusted. {found['warnings'][0]}"
+    assert cli("experiments", found["id"])[1].startswith(
+        "This result can't be trusted. No verdict could be read"
+    )
+    endpoint.judge = lambda seen: "Hmm." if number(seen) == 1 else 5
+    assert experiment(questions(tmp_path, 2))[0]["headline"].endswith("4 of 8 verdicts could not be read.")
+
+
 def test_a_critic_that_breaks_right_answers_hurts(endpoint, experiment, tmp_path):
     endpoint.writer = lambda seen: WRONG if is_revision(seen) else RIGHT
     endpoint.scores = {RIGHT: 2}
@@ -309,6 +323,7 @@ def test_the_estimate_comes_first_and_matches_a_run_that_takes_every_draft(
         (["--cap-tokens", "0"], "above 0"),
         (["--fail-under", "nan"], "from 0 to 100"),
         (["--resume", "abc"], "either a file"),
+        (["--csv", "./questions.csv"], "would overwrite"),
         (["--context-column", "expected"], "hidden from the loop"),
         (["--checks-column", "question"], "Question 1: There is no check"),
     ],

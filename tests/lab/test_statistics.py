@@ -1,11 +1,10 @@
-"""Statistics against published values, and grading against expected answers."""
+"""Statistics against published values."""
 
 import random
 
 import pytest
 from scipy import stats
 
-from reflection.lab.experiments import grading
 from reflection.lab.experiments.cells import Cell
 from reflection.lab.experiments.plan import Arm
 from reflection.lab.experiments.results import Comparison
@@ -69,38 +68,3 @@ def test_a_real_gain_is_found_and_covered():
     found = list(comparisons(100, 0.8, 0.55))
     assert sum(comparison.direction == 1 for comparison in found) >= 400 * 0.9
     assert sum(c.difference.low <= 25 <= c.difference.high for c in found) >= 400 * 0.93
-
-
-@pytest.mark.parametrize(
-    ("expected", "grade"),
-    [
-        (["18", "-2.5", "$1,200", "9 * 2 = 18\n#### 18"], "number"),
-        (["007", "12"], "contains"),
-        (["Paris", "12"], "contains"),
-        (["A", "(c)"], "exact"),
-        ([], "judge"),
-    ],
-)
-def test_the_grade_is_chosen_from_the_data(expected, grade):
-    assert grading.choose(expected) == grade
-
-
-@pytest.mark.parametrize(
-    ("grade", "expected", "right", "wrong"),
-    [
-        ("number", "9 * 2 = 18\n#### 18", "So 9 eggs make **$18.00**.", "18 eggs, less 2"),
-        ("number", "1200", "It costs 1,200.", "It costs 1.2"),
-        ("number", "1200.5", "Es sind 1.200,50 €", "1,200"),
-        ("number", "1,5", "About 1.5 litres", "15"),
-        ("number", "-5", "It falls to −5.", "10-5"),
-        ("number", "0.75", "It is 3/4.", "No idea."),
-        ("number", "42", "답은 ４２입니다", "420"),
-        ("contains", "Paris", "It is PARIS, of course.", "A comparison."),
-        ("contains", "18", "He has 18 of 20.", "He has 18.5."),
-        ("contains", "007", "Agent 007.", "Agent 7."),
-        ("contains", "서울", "수도는 서울입니다.", "부산입니다."),
-        ("exact", "B", "**b.**", "A or B"),
-    ],
-)
-def test_answers_are_graded(grade, expected, right, wrong):
-    assert (grading.matches(right, expected, grade), grading.matches(wrong, expected, grade)) == (True, False)

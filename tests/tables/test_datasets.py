@@ -99,6 +99,72 @@ def test_a_workbooks_values_read_as_shown():
     assert [expected for _, expected in pairs(data, "a.xlsx")] == ["007", "12", "0.3", "25%", "2024-02-01"]
 
 
+def test_a_rounded_cell_expects_what_it_shows_or_what_it_holds():
+    data = workbook(HEADER, ["?", 10 / 3], ["?", 1234.5], formats=[("B2", "0.00"), ("B3", '"$"#,##0')])
+    table = read_table(data, "a.xlsx")
+    rows = datasets.questions(table, guess_columns(table), "a.xlsx")
+    assert [row.answers for row in rows] == [("3.33", "3.33333333333333"), ("1235", "1234.5")]
+
+
+def test_a_formula_with_no_saved_value_is_named():
+    assert (
+        "1 formula with no saved value (“B2”)"
+        in read_table(workbook(HEADER, ["?", "=1+1"]), "a.xlsx").notes[0]
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "columns", "count"),
+    [
+        ("a.csv", "Text,Type\nIt broke,complaint\nHow do I pay,question\nThanks,praise", ["Text", "Type"], 3),
+        ("a.csv", "Text,From,To\nHi,a,b\nPay,input,output\nBye,input,c", ["Text", "From", "To"], 3),
+        ("a.csv", "Text,Type\nIt broke,complaint\n,question\nThanks,praise", ["Text", "Type"], 3),
+        ("a.csv", "Author,Ann\nDate,May\n\nquestion,topic\nWhy?,a", ["question", "topic"], 1),
+        ("a.txt", "Name a colour\nInput\nName a fruit", ["question"], 3),
+        ("a.txt", "Name a colour\n\nPrompt\n\nName a fruit", ["question"], 3),
+        ("a.csv", "Why?\nTask\nHow?", ["question"], 3),
+        ("a.txt", "May's list\n\nQuestions\nWhy?", ["Questions"], 1),
+    ],
+)
+def test_only_a_title_may_stand_above_the_header(name, text, columns, count):
+    table = read_table(text.encode(), name)
+    assert (table.columns, len(table.rows), bool(table.notes)) == (columns, count, count == 1)
+
+
+def test_the_data_sheet_is_found_and_the_others_are_named(cli, tmp_path):
+    book = Workbook()
+    sheets = {
+        "Legend": [["Column", "Meaning"], ["question", "What is asked"], ["expected", "What is right"]],
+        "Key": [["question", "What is asked"], ["expected", "What is right"], ["id", "Its number"]],
+        "May": [HEADER, *ROWS],
+        "June": [HEADER, ["Why?", "So"]],
+    }
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    _, out, err = cli("dataset", "a.xlsx")
+    assert list(map(json.loads, out.splitlines())) == RECORDS
+    assert "In the sheet “May”, “question” is the question" in err and "“Legend”, “Key”, “June”" in err
+    assert "Why?" in cli("dataset", "a.xlsx", "--sheet", "june")[1]
+    assert "choose from “Legend”" in cli("dataset", "a.xlsx", "--sheet", "July")[2]
+
+
+def test_the_encoding_is_named_and_can_be_set(cli, tmp_path):
+    (tmp_path / "a.csv").write_bytes("question\nCzy mogę zwrócić?".encode("cp1250"))
+    _, out, err = cli("dataset", "a.csv", "--encoding", "cp1252")
+    assert "mogê" in out and "read as cp1252" in err
+    assert "mogę zwrócić" in cli("dataset", "a.csv", "--encoding", "cp1250")[1]
+    assert "is not in utf-8" in cli("dataset", "a.csv", "--encoding", "utf-8")[2]
+
+
+@pytest.mark.parametrize(("cells", "label"), [("good bad", "rating"), ("1 0", "rating"), ("1 5", None)])
+def test_stars_are_not_labels(cells, label):
+    data = written(["question", "rating"], *(["?", cell] for cell in cells.split()))
+    assert guess_columns(read_table(data, "a.csv")).label == label
+
+
 def test_an_answer_column_is_the_draft_and_the_expected_one_only_if_there_is_no_other():
     assert guess_columns(read_table(b"id,input,answer\n1,a,b", "a.csv")) == Columns(
         "input", "answer", draft="answer"

@@ -19,6 +19,7 @@ from ddgs.exceptions import DDGSException
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 from sqlalchemy import make_url
 from streamlit.testing.v1 import AppTest
 
@@ -154,6 +155,71 @@ def test_a_csv_file_is_a_typed_table():
 )
 def test_csv_dialects(data, row):
     assert call(make("sql", ("t.csv", data)), "SELECT * FROM t").text.splitlines()[1] == row
+
+
+def loaded(name, data):
+    made = data_files.as_databases([(name, data)])
+    connection = sqlite3.connect(":memory:")
+    connection.deserialize(made.images[0])
+    return closing(connection), " ".join(remark.text for remark in made.remarks)
+
+
+@pytest.mark.parametrize(
+    ("text", "total", "said"),
+    [
+        ("k;v\na;1.250\nb;2.500\nc;900", 4650, "1.250 was read as 1250"),
+        ('k,v\n"0,5",1.250\n"1,5",900', 2150, ""),
+        ("k;v\n0.5;1.250\n1.5;2.125", 3.375, ""),
+        ('k,v\na,"1,200.00"\nb,(50.00)\nc,300.00', 1450, ""),
+        ('k,v\na,"$1,200.50"\nb,-$5\nc,($10)\nd,$-1\ne,-', 1184.5, "is in $"),
+        ("k;v\na;1 200,50 €\nb;−0,5 €\nc;10,00-", 1190, "is in €"),
+        ("k;v\na;1'200.50\nb;CHF 3", 1203.5, "is in CHF"),
+        ('k,v\na,"1,23,456"\nb,+1.5', 123457.5, ""),
+        ("k,v\na,12%\nb,0.5%", 12.5, "is in %"),
+        ("Sales\nExported:,1 May\n\nk,v,w\na,1,\nb,2,", 3, "2 lines above the table"),
+        ("Report,Q1\n\nk,v\na,1\nb,2", 3, "1 line above the table"),
+        ("k,v\na,1\nb,2\nTotal,3", 3, "the last row"),
+        ("k,v\nShell,1\nBP,2\nTotal,4", 7, ""),
+        ("v\n1\n2", 3, ""),
+        (",v\n0,1\n1,2", 3, ""),
+        ("k;v;w;x\na;1;;\nb;2", 3, ""),
+        ("v,Type\n1,a\n2,question\n3,b", 6, ""),
+    ],
+)
+def test_columns_add_up_rightly(text, total, said):
+    opened, remarks = loaded("t.csv", text.encode())
+    with opened as connection:
+        assert connection.execute("SELECT sum(v) FROM t").fetchone() == (total,)
+    assert said in remarks and bool(remarks) == bool(said)
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [
+        ("1.250 2.500 900", "may be 1.25 or 1250"),
+        ("$5 €6", "units differ"),
+        ("12 1.2k", "“1.2k” is no plain number"),
+    ],
+)
+def test_what_would_add_up_wrongly_is_refused(cells, said):
+    tool = make("sql", ("t.csv", "\n".join(["Net amount", *cells.split()]).encode()))
+    assert said in refusal(tool, 'SELECT round(SUM(t."net amount"), 2) FROM t')
+    assert said in call(tool, 'SELECT max("Net amount") FROM t').text
+
+
+def test_each_sheet_is_a_table_and_stored_numbers_are_not_ambiguous():
+    book, out = Workbook(), io.BytesIO()
+    for title in ("May", "June"):
+        sheet = book.create_sheet(title)
+        for row in (["Sales"], [], ["k", 2025], ["a", 1.125], ["b", 900]):
+            sheet.append(row)
+    book.save(out)
+    opened, remarks = loaded("t.xlsx", out.getvalue())
+    with opened as connection:
+        assert connection.execute('SELECT sum(t_May."2025") FROM t_May JOIN t_June USING (k)').fetchone() == (
+            901.125,
+        )
+    assert "ambiguous" not in remarks
 
 
 @hypothesis_settings(derandomize=True, deadline=None, max_examples=50)

@@ -11,9 +11,9 @@ from reflection.core.journal import Journal
 from reflection.core.run import Run
 from reflection.errors import BadInput, NotFound
 from reflection.lab.datasets import Row
-from reflection.lab.experiments import grading
 from reflection.lab.experiments.cells import GOOD, Cell, Spend, digest
 from reflection.lab.experiments.plan import BEST_OF_N, Plan, with_checks
+from reflection.lab.grading import grades
 from reflection.recipes.recipe import Budget, Recipe
 from reflection.service.jobs.lease import in_store
 from reflection.service.runs import advance, background
@@ -105,7 +105,8 @@ class Attempts:
                 curve.append(await self._grade(best.text))
         except _JudgeFailed as failure:
             return Cell(run.id, spend=spend, error=f"The judge failed: {failure}"), ""
-        return Cell(run.id, curve[-1], tuple(curve), spend), best.text
+        cell = Cell(run.id, curve[-1], tuple(curve), spend, has_expected=bool(self.row.expected))
+        return cell.with_verdicts(draft for _, draft in drafts), best.text
 
     async def _grade(self, answer: str) -> float | None:
         grade = await asyncio.to_thread(self._grade_by_code, answer)
@@ -113,8 +114,8 @@ class Attempts:
 
     def _grade_by_code(self, answer: str) -> float | None:
         """None if the row has nothing for code to grade by."""
-        if self.plan.grade in grading.BY_EXPECTED and self.row.expected:
-            return 100.0 * grading.matches(answer, self.row.expected, self.plan.grade)
+        if self.plan.grade in grades.BY_EXPECTED and self.row.expected:
+            return 100.0 * grades.is_right(answer, self.row, self.plan.grade)
         if self.plan.grade == "checks" and (checks := self.plan.grading_checks(self.row)):
             return 100.0 * all(measure(check.kind, check.value, answer)[0] for check in checks)
         return None

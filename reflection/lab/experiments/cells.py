@@ -3,9 +3,10 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
+from reflection.core.draft import Draft
 from reflection.core.events import Call
 
 GOOD = 75  # a grade from here up is a good answer
@@ -34,6 +35,15 @@ class Cell:
     curve: tuple[float | None, ...] = ()  # the grade, had it stopped after each draft
     spend: Spend = Spend()
     error: str | None = None
+    has_expected: bool = True
+    verdicts: int = 0  # those that a model gave, or failed to
+    unread: int = 0
+
+    def with_verdicts(self, drafts: Iterable[Draft]) -> "Cell":
+        scores = [
+            verdict.score for draft in drafts for verdict in draft.counted if verdict.critic != "checks"
+        ]
+        return replace(self, verdicts=len(scores), unread=scores.count(None))
 
     @property
     def status(self) -> Literal["graded", "failed", "unscored"]:
@@ -45,7 +55,7 @@ class Cell:
     @classmethod
     def decode(cls, text: str) -> "Cell":
         kept = json.loads(text)
-        return cls(kept["run_id"], kept["grade"], tuple(kept["curve"]), Spend(**kept["spend"]), kept["error"])
+        return cls(**kept | {"curve": tuple(kept["curve"]), "spend": Spend(**kept["spend"])})
 
 
 def digest(text: str) -> str:

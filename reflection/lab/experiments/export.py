@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from reflection.lab.datasets import Row
 from reflection.lab.experiments import blind_labels, findings
 from reflection.lab.experiments.cells import Cell
 from reflection.lab.experiments.results import ArmResult, Comparison, Results
@@ -27,6 +28,7 @@ def to_dict(results: Results) -> dict[str, Any]:
     return {
         **overview(results.experiment),
         "headline": findings.headline(results),
+        "warnings": [doubt.text for doubt in findings.doubts(results)],
         "details": findings.details(results),
         "grade": results.plan.grade,
         "grade_seen_by_loop": results.plan.grade == "checks",
@@ -47,6 +49,7 @@ def _arm(result: ArmResult) -> dict[str, Any]:
         "fixed": result.fixed,
         "broken": result.broken,
         **{status: result.statuses[status] for status in ("graded", "failed", "unscored")},
+        "unread_verdicts": result.unread,
         "calls": result.spend.calls,
         "cost": result.spend.cost,
         "seconds": result.spend.seconds,
@@ -90,8 +93,10 @@ def _lines(experiment: Experiment) -> Iterator[dict[str, object]]:
         data = experiment_rows.data(db, experiment.id, [cells[0].number for cells in chunk])
         for stored in (cells[place] for cells in chunk for place in plan.shown):
             cell, label = Cell.decode(stored.result), labelled(stored)
+            row = Row(**json.loads(data[stored.number]))
             yield {
-                **json.loads(data[stored.number]),
+                "question": row.question,
+                "expected": row.wanted,
                 "row": stored.number,
                 "arm": arms[stored.arm].name,
                 "answer": stored.answer,

@@ -1,7 +1,11 @@
 """An experiment in plain sentences."""
 
+from collections import Counter
+from typing import NamedTuple
+
 from reflection.lab.experiments.plan import Plan
 from reflection.lab.experiments.results import FEWEST_ROWS, ArmResult, Comparison, Results
+from reflection.lab.grading.grades import BY_EXPECTED
 from reflection.lab.statistics import Interval
 from reflection.render import story
 from reflection.service.runs.estimate import Estimate
@@ -18,7 +22,8 @@ STATES = {
 _GRADES = {
     "exact": "Graded by whether the answer is exactly the expected one, which the loop never saw.",
     "contains": "Graded by whether the answer contains the expected one, which the loop never saw.",
-    "number": "Graded by whether the answer's last number is the expected one, which the loop never saw.",
+    "number": "Graded by whether the answer's final number is the expected one, which the loop never saw.",
+    "choice": "Graded by whether the answer picks the expected option, which the loop never saw.",
 }
 CLEAR_NOTE = (
     f"A difference is clear with {FEWEST_ROWS} rows or more, an interval without 0, and enough rows that changed: "
@@ -35,7 +40,51 @@ def deciding(results: Results) -> Comparison:
     return found
 
 
+class Doubt(NamedTuple):
+    text: str
+    voids: bool  # nothing can be concluded
+
+
+def doubts(results: Results) -> list[Doubt]:
+    """Why the figures may not mean what they seem to."""
+    found = []
+    for result in results.recipes:
+        who = f" of {result.arm.name}" if len(results.recipes) > 1 else ""
+        if result.unread and result.unread == result.verdicts:
+            text = f"No verdict{who} could be read, so the loop had nothing to act on; check the critic's prompt and model."
+            found.append(Doubt(text, all(other.unread == other.verdicts > 0 for other in results.recipes)))
+        elif result.unread:
+            found.append(
+                Doubt(
+                    f"{result.unread:,} of {counted(result.verdicts, 'verdict')}{who} could not be read.",
+                    False,
+                )
+            )
+    if results.by_labels:
+        return found
+    if unscored := max(result.statuses["unscored"] for result in results.arms):
+        text = f"The judge's verdict could not be read on {unscored:,} of {counted(results.rows, 'row')}."
+        found.append(Doubt(text, not any(result.grades for result in results.arms)))
+    matched = sum((result.matched for result in results.arms), Counter[bool]())
+    if results.plan.grade in BY_EXPECTED and matched and not matched[True]:
+        text = (
+            "No answer in any arm matched the expected one; check the expected column and the way of grading."
+        )
+        found.append(Doubt(text, not any(result.grades[100] for result in results.arms)))
+    elif results.plan.grade == "checks" and {grade for result in results.arms for grade in result.grades} == {
+        0
+    }:
+        found.append(Doubt("No answer in any arm met its checks; see whether they can be met.", True))
+    return found
+
+
 def headline(results: Results) -> str:
+    found = doubts(results)
+    opening = "This result can't be trusted." if any(doubt.voids for doubt in found) else _finding(results)
+    return " ".join([opening, *(doubt.text for doubt in found)])
+
+
+def _finding(results: Results) -> str:
     comparison = deciding(results)
     if not comparison.rows:
         return "No labels to compare yet." if results.by_labels else "No row has a grade to compare."

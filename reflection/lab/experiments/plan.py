@@ -9,7 +9,7 @@ from reflection.critics.aspects import Aspects
 from reflection.critics.checks import Check, Checks
 from reflection.errors import BadInput
 from reflection.lab.datasets import Row
-from reflection.lab.experiments import grading
+from reflection.lab.grading import grades
 from reflection.recipes.critic_settings import ModelChoice, Point, Settings
 from reflection.recipes.recipe import Recipe
 from reflection.service.permissions import ADMIN, PROGRAM, Asker, complete
@@ -41,7 +41,7 @@ class Cap(Settings):
 class Plan(Settings):
     recipes: tuple[Recipe, ...]
     baselines: tuple[str, ...]
-    grade: grading.Grade
+    grade: grades.Grade
     judge: Recipe
     judged_rows: int  # those with nothing else to be graded by
     long_expected: bool
@@ -98,7 +98,7 @@ def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: Options) 
     ready = named_apart([complete(recipe, options.asker) for recipe in recipes])
     _check_rows(rows)
     expected = [row.expected for row in rows if row.expected]
-    grade = _grade(options.grade, expected)
+    grade = _grade(options.grade, rows)
     if grade == "checks":
         judged = 0 if _checks_of(ready[0]) else sum(not row.checks for row in rows)
         if judged == len(rows):
@@ -198,18 +198,18 @@ def _check_rows(rows: Sequence[Row]) -> None:
             raise BadInput(f"Question {number}: {error}") from None
 
 
-def _grade(given: Any, expected: Sequence[str]) -> grading.Grade:
+def _grade(given: Any, rows: Sequence[Row]) -> grades.Grade:
     if given in (None, "auto"):
-        return grading.choose(expected)
-    if given not in get_args(grading.Grade):
+        return grades.choose(rows)
+    if given not in get_args(grades.Grade):
         raise BadInput(
-            f"There is no grade “{shorten(given, 40)}”; choose from {', '.join(get_args(grading.Grade))}."
+            f"There is no grade “{shorten(given, 40)}”; choose from {', '.join(get_args(grades.Grade))}."
         )
-    if given in grading.BY_EXPECTED and not expected:
+    if given in grades.BY_EXPECTED and not any(row.expected for row in rows):
         raise BadInput(
             f"The grade “{given}” needs expected answers; add a column named expected, or use the judge."
         )
-    grade: grading.Grade = given
+    grade: grades.Grade = given
     return grade
 
 

@@ -29,15 +29,22 @@ class ArmResult:
     spend: Spend = field(default_factory=Spend)
     fixed: int = 0
     broken: int = 0
+    verdicts: int = 0
+    unread: int = 0
+    matched: Counter[bool] = field(default_factory=Counter)  # of the rows with an expected answer
     _sums: list[float] = field(default_factory=list)
     _curves: int = 0
 
     def add(self, cell: Cell, first: Cell, drafts: int) -> None:
         self.statuses[cell.status] += 1
         self.spend += cell.spend
+        self.verdicts += cell.verdicts
+        self.unread += cell.unread
         if cell.grade is None:
             return
         self.grades[cell.grade] += 1
+        if cell.has_expected:
+            self.matched[any((cell.grade, *cell.curve))] += 1
         if first.grade is not None:
             self.fixed += first.grade < GOOD <= cell.grade
             self.broken += cell.grade < GOOD <= first.grade

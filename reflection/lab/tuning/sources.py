@@ -1,6 +1,6 @@
 """Where the answers of a trial come from: stored runs, people's labels, and files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -8,13 +8,13 @@ from typing import NamedTuple
 from reflection.core.draft import EDITED_CRITIQUE, REVIEWER, Draft
 from reflection.core.verdict import Finding, Verdict
 from reflection.errors import BadInput
-from reflection.lab.datasets import Row
+from reflection.lab import datasets
 from reflection.lab.experiments import blind_labels as blind
 from reflection.lab.tuning.trials import Sample
 from reflection.service.review.review_labels import review_labels
 from reflection.service.runs import history
 from reflection.store.listing import Filter
-from reflection.tables import Columns, Table, column_names
+from reflection.tables import Columns, Table, column_names, usage
 from reflection.text.phrases import shorten
 
 _RUNS_SEARCHED = 500
@@ -110,7 +110,7 @@ def typed(question: str, answer: str, critique: str = "") -> Sample:
 def read_answers(table: Table, columns: Columns, name: str) -> list[Sample]:
     """With their critiques, if a column is named so."""
     answer = _answer_column(columns, name)
-    critique = next((c for c in table.columns if column_names.plain(c) in ("critique", "feedback")), "")
+    critique = _critique_column(table)
     return [
         typed(_question(row, columns), row[answer], row.get(critique, ""))
         for row in table.rows
@@ -122,7 +122,10 @@ def read_good_answers(table: Table, columns: Columns, name: str) -> list[Sample]
     """Where there are labels, only the good ones, or the better of each pair."""
     if columns.label:
         return [row.sample for row in read_labels(table, columns, name).rows if row.good]
-    return read_answers(table, replace(columns, draft=columns.draft or columns.expected), name)
+    if columns.draft or not columns.expected:
+        return read_answers(table, columns, name)
+    rows = datasets.questions(table, replace(columns, checks=None), name)
+    return [Sample(row.task, row.answers[0]) for row in rows if row.answers]
 
 
 def read_labels(table: Table, columns: Columns, name: str) -> Labels:
@@ -130,8 +133,7 @@ def read_labels(table: Table, columns: Columns, name: str) -> Labels:
         raise BadInput(
             f"{name} has no label column; name one “label”, with good or bad, or 1 or 2 for pairs."
         )
-    known = {column_names.plain(column): column for column in table.columns}
-    both = next(([known[a], known[b]] for a, b in _PAIRS if a in known and b in known), None)
+    both = _pair_columns(table)
     answers = both or [_answer_column(columns, name)]
     marked, pairs, given = [], [], set()
     for number, row in enumerate(table.rows, 1):
@@ -156,6 +158,27 @@ def read_labels(table: Table, columns: Columns, name: str) -> Labels:
     return Labels(marked, pairs, len(table.rows) - len(marked) - len(pairs))
 
 
+def describe(read: Callable[[Table, Columns, str], object], table: Table, columns: Columns) -> usage.Usage:
+    """What one of the three readers above makes of a table."""
+    labelled = columns.label and read is not read_answers
+    answer = columns.draft or (columns.expected if read is read_good_answers and not labelled else None)
+    answers = (labelled and _pair_columns(table)) or ([answer] if answer else [])
+    used = usage.roles_of(columns, "question", "history", "context", *(["label"] if labelled else []))
+    used |= dict.fromkeys(answers, "answer")
+    if read is read_answers and (critique := _critique_column(table)):
+        used[critique] = "critique"
+    return usage.describe(table, used, [columns.question, *answers, columns.label if labelled else None])
+
+
+def _pair_columns(table: Table) -> list[str] | None:
+    known = {column_names.plain(column): column for column in table.columns}
+    return next(([known[a], known[b]] for a, b in _PAIRS if a in known and b in known), None)
+
+
+def _critique_column(table: Table) -> str:
+    return next((c for c in table.columns if column_names.plain(c) in ("critique", "feedback")), "")
+
+
 def _answer_column(columns: Columns, name: str) -> str:
     if not columns.draft:
         raise BadInput(f"{name} needs exactly one column of answers; name it “response”.")
@@ -163,4 +186,4 @@ def _answer_column(columns: Columns, name: str) -> str:
 
 
 def _question(row: dict[str, str], columns: Columns) -> str:
-    return Row(row[columns.question or ""], context=row.get(columns.context or "")).task
+    return datasets.asked(row, columns).task

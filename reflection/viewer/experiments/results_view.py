@@ -16,6 +16,7 @@ _VERDICTS: dict[int, tuple[str, html.Tone, str]] = {
     0: ("Not clear", "plain", "≈"),
     -1: ("Worse", "bad", "✗"),
 }
+_DOUBTFUL: tuple[str, html.Tone, str] = ("In doubt", "warn", "!")
 
 
 def show(experiment: Experiment) -> None:
@@ -46,7 +47,7 @@ def show(experiment: Experiment) -> None:
 
 
 def _summary(found: Results) -> None:
-    _, tone, sign = _VERDICTS[findings.deciding(found).direction]
+    _, tone, sign = _DOUBTFUL if findings.doubts(found) else _VERDICTS[findings.deciding(found).direction]
     partial = found.rows < found.experiment.row_count
     st.html(
         (html.label(f"So far, on {found.rows:,} of {found.experiment.row_count:,} rows") if partial else "")

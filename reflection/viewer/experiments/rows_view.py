@@ -38,7 +38,7 @@ def show(experiment: Experiment) -> None:
 
 
 def _question(row: Row) -> str:
-    expected = html.small(f"Expected: {_excerpt(row.expected)}", "p") if row.expected else ""
+    expected = html.small(f"Expected: {_excerpt(row.wanted)}", "p") if row.expected else ""
     return html.plain(_excerpt(row.question)) + expected
 
 

@@ -34,7 +34,8 @@ _GRADES = {
     "auto": "Choose from the data",
     "exact": "Expected answer: exact",
     "contains": "Expected answer: contains",
-    "number": "Expected answer: last number",
+    "number": "Expected answer: final number",
+    "choice": "Expected answer: multiple choice",
     "checks": "Checks (seen by the loop)",
     "judge": "One fixed judge",
 }
@@ -87,16 +88,15 @@ def _questions() -> tuple[list[Row], str] | None:
         dataset_picker.preview(table)
         return datasets.questions(table, tables.guess_columns(table), source), source
     uploaded = dataset_picker.upload(
-        "A file of questions", "experiment-file", ("question", "expected", "context", "checks")
+        "A file of questions",
+        "experiment-file",
+        ("question", "expected", "context", "checks"),
+        datasets.describe,
     )
     if uploaded is None:
         frame.small("A row has a question, and may have an expected answer, a context and its own checks.")
         return None
-    table, _, name = uploaded
-    rows = datasets.questions(*uploaded)
-    if left_out := len(table.rows) - len(rows):
-        frame.notice(f"Left out for having no question: {counted(left_out, 'row')}.", "warn")
-    return rows, name
+    return datasets.questions(*uploaded), uploaded[2]
 
 
 def _recipes() -> list[Recipe]:

@@ -1,11 +1,12 @@
 """What the views that run a trial share: their inputs, the start, the progress, and verdicts as cards."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from reflection.lab.tuning import stored_trials, trials
+from reflection.lab.tuning import sources, stored_trials, trials
 from reflection.lab.tuning.stored_trials import TRIAL
 from reflection.lab.tuning.stored_trials import About as About
 from reflection.lab.tuning.trials import Outcome, Sample, Trial
@@ -48,11 +49,12 @@ def uploaded(
     label: str, key: str, roles: Sequence[str], read: Callable[[Table, Columns, str], T]
 ) -> T | None:
     """Streamlit forgets an upload while its view is hidden, so the table is kept here."""
-    given = dataset_picker.upload(label, key, roles)
+    given = dataset_picker.upload(label, key, (*roles, "context"), partial(sources.describe, read))
     if given or st.session_state.get(key):
         st.session_state[f"{key}-kept"] = given
     elif given := st.session_state.get(f"{key}-kept"):
         frame.small(f"Using {given[2]}, which you uploaded earlier.")
+        dataset_picker.show_usage(key)
     return read(*given) if given else None
 
 

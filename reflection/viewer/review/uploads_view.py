@@ -44,7 +44,10 @@ def show() -> None:
 def _new() -> None:
     started = st.session_state.setdefault("uploads-started", 0)
     picked = dataset_picker.upload(
-        "A file of questions, with or without answers", f"review-file-{started}", roles=("question", "draft")
+        "A file of questions, with or without answers",
+        f"review-file-{started}",
+        ("question", "draft", "context"),
+        uploads.describe,
     )
     if picked is None:
         frame.small(f"Up to {uploads.MAX_ROWS:,} rows. Every row joins the queue, and keeps its own columns.")
@@ -69,6 +72,8 @@ def _new() -> None:
             recipe,
             question=columns.question,
             draft=columns.draft,
+            context=columns.context,
+            history=columns.history,
             judge_only=judge_only,
             asker=identity.asker(),
         )

@@ -1,6 +1,6 @@
 """Uploading a table: the file, a preview, and which column is which."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -9,10 +9,15 @@ from reflection import tables
 from reflection.errors import BadInput
 from reflection.render import html
 from reflection.tables import Columns, Table
+from reflection.tables.usage import Usage
 from reflection.text.phrases import counted, shorten
 from reflection.viewer.shell import frame
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARS = 5, 8, 160
+_ENCODINGS = (
+    *("utf-8", "utf-16", *(f"windows-{page}" for page in range(1250, 1259)), "koi8-r", "mac-roman"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5"),
+)
 _ROLES = {
     "question": "Question column",
     "expected": "Expected answer column",
@@ -24,7 +29,7 @@ _ROLES = {
 
 
 def upload(
-    label: str, key: str, roles: Sequence[str] = ("question", "expected")
+    label: str, key: str, roles: Sequence[str], describe: Callable[[Table, Columns], Usage]
 ) -> tuple[Table, Columns, str] | None:
     """The table, its columns and the file's name; None until there is a file and nothing is ambiguous."""
     megabytes = tables.MAX_BYTES // 10**6
@@ -39,16 +44,56 @@ def upload(
     if file is None:
         st.session_state.pop(kept, None)
         return None
-    if st.session_state.get(kept, (None,))[0] != file.file_id:
+    own = f"{key}-{file.file_id}"
+    encoding, sheet = (st.session_state.get(f"{own}-{option}") for option in ("encoding", "sheet"))
+    if st.session_state.get(kept, (None,))[0] != (own, encoding, sheet):
+        found: Table | str
         try:
-            st.session_state[kept] = (file.file_id, tables.read_table(file.getvalue(), file.name))
+            found = tables.read_table(file.getvalue(), file.name, encoding=encoding, sheet=sheet)
+            st.session_state[f"{own}-sheets"] = found.sheets
         except BadInput as error:
-            frame.notice(str(error), "error")
-            return None
-    table: Table = st.session_state[kept][1]
+            found = str(error)
+        st.session_state[kept] = ((own, encoding, sheet), found)
+    table: Table | str = st.session_state[kept][1]
+    _reading_options(own, table, is_text=not tables.is_workbook(file.getvalue()))
+    if isinstance(table, str):
+        frame.notice(table, "error")
+        return None
     preview(table)
-    columns = _choose_columns(table, f"{key}-{file.file_id}", roles)
-    return (table, columns, file.name) if columns else None
+    if not (columns := _choose_columns(table, f"{own}-{encoding}-{table.sheet}", roles)):
+        return None
+    if st.session_state.get(f"{key}-usage", (None,))[0] != (about := (own, encoding, sheet, columns)):
+        st.session_state[f"{key}-usage"] = (about, describe(table, columns))
+    show_usage(key)
+    return table, columns, file.name
+
+
+def show_usage(key: str) -> None:
+    """What becomes of the file that was last chosen under this key."""
+    if kept := st.session_state.get(f"{key}-usage"):
+        frame.small(kept[1].roles)
+        if kept[1].remarks:
+            frame.notice(" ".join(kept[1].remarks), "warn")
+
+
+def _reading_options(key: str, table: Table | str, *, is_text: bool) -> None:
+    """They stay when the file can't be read, as another choice may cure that."""
+    sheets = st.session_state.get(f"{key}-sheets", ())
+    if is_text:
+        st.selectbox(
+            "Encoding",
+            _ENCODINGS,
+            None,
+            key=f"{key}-encoding",
+            placeholder="detected" if isinstance(table, str) else f"{table.encoding} (detected)",
+            accept_new_options=True,
+            help="If letters look wrong below, pick or type another.",
+            width=280,
+        )
+    elif len(sheets) > 1:
+        if not isinstance(table, str):
+            st.session_state.setdefault(f"{key}-sheet", table.sheet)
+        st.selectbox("Sheet", sheets, key=f"{key}-sheet", width=280)
 
 
 def preview(table: Table) -> None:
@@ -57,7 +102,8 @@ def preview(table: Table) -> None:
         [html.plain(shorten(row[column], _PREVIEW_CHARS)) for column in columns]
         for row in table.rows[:_PREVIEW_ROWS]
     ]
-    size = f"{counted(len(table.rows), 'row')}, {counted(len(table.columns), 'column')}."
+    read_as = f", read as {table.encoding}" if table.encoding else ""
+    size = f"{counted(len(table.rows), 'row')}, {counted(len(table.columns), 'column')}{read_as}."
     shown = f" The first {_PREVIEW_ROWS} rows:" if len(table.rows) > _PREVIEW_ROWS else ""
     st.html(html.small(size + shown, "p") + html.tag("div", html.table(columns, rows), "rs-wide"))
 

@@ -1,0 +1,44 @@
+"""How a command reads a table, and says what it made of it."""
+
+import sys
+from collections.abc import Callable, Mapping, Sized
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+from typer import Option
+
+if TYPE_CHECKING:
+    from reflection.tables import Columns, Table
+    from reflection.tables.usage import Usage
+
+T = TypeVar("T", bound=Sized)
+Column = Annotated[str | None, Option(metavar="NAME", help="Where the header leaves it open.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's, if the detected one is wrong.")]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook to read.")]
+
+
+def read(
+    file: Path,
+    encoding: str | None,
+    sheet: str | None,
+    named: Mapping[str, str | None],
+    rows: "Callable[[Table, Columns, str], T]",
+    describe: "Callable[[Table, Columns], Usage]",
+    limit: int | None,
+) -> T:
+    """`named` has each role that the command has a flag for. The caller applies the limit."""
+    from reflection import tables
+    from reflection.lab import datasets
+    from reflection.render.terminal import printable
+
+    table = tables.read_path(file, encoding=encoding, sheet=sheet)
+    columns = datasets.named_columns(table, file.name, **named)
+    found = rows(table, columns, file.name)
+    roles, remarks = describe(table, columns)
+    lines = [f"{file.name}, read as {table.encoding or 'a workbook'}. {roles}", *remarks]
+    if len(table.sheets) > 1 and sheet is None:
+        lines.append("Choose another sheet with --sheet NAME.")
+    if limit and limit < len(found):
+        lines.append(f"Not used: all but the first {limit:,} of {len(found):,} rows.")
+    print(printable("\n".join(lines)), file=sys.stderr, flush=True)
+    return found

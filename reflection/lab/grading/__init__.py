@@ -1,0 +1,1 @@
+"""Grading an answer against the one that was expected."""
