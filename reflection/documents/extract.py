@@ -18,7 +18,7 @@ MAX_CHARACTERS = 20_000_000
 MAX_PAGES = pdf.MAX_PAGES
 _KINDS = {
     **{"txt": "text", "md": "markdown", "markdown": "markdown", "html": "html", "htm": "html"},
-    **{"pdf": "pdf", "docx": "word"},
+    **{"pdf": "pdf", "docx": "word", "xlsx": "workbook"},
     **{"csv": "table", "tsv": "table", "sqlite": "database", "sqlite3": "database", "db": "database"},
 }
 _TEXT_KINDS = ("text", "markdown", "html", "table")
@@ -26,14 +26,14 @@ _EDITION = 2  # raise it when extraction changes, so that files are read anew
 
 
 def is_data(name: str) -> bool:
-    return _kind(name) in ("table", "database")
+    return _kind(name) in ("table", "workbook", "database")
 
 
 def check(name: str, size: int) -> None:
     """Refuses what can be refused without reading it."""
     if _kind(name) is None:
         raise BadInput(
-            f"{name} is not a supported kind of file; use txt, md, html, pdf, docx, csv, tsv or SQLite."
+            f"{name} is not a supported kind of file; use txt, md, html, pdf, docx, csv, tsv, xlsx or SQLite."
         )
     if size > MAX_BYTES:
         raise BadInput(f"{name} is over the limit of {MAX_BYTES >> 20} MB; split it up.")

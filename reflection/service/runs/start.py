@@ -24,7 +24,7 @@ from reflection.store.runs import Origin
 from reflection.text.encoding import storable
 
 MAX_TEXT_CHARS = 200_000
-_DATA_FILES = (".csv", ".tsv", ".sqlite", ".sqlite3", ".db")
+_DATA_FILES = (".csv", ".tsv", ".xlsx", ".sqlite", ".sqlite3", ".db")
 _ONE_MODEL = (
     "This recipe wants a second model as critic, but none is set, so the writer judges its own text; "
     "choose a critic model."

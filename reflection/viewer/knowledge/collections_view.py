@@ -73,7 +73,7 @@ def _upload(collection: str) -> None:
     batch = st.session_state.setdefault(_UPLOADS, 0)
     uploads = st.file_uploader("Files", accept_multiple_files=True, key=f"files-{batch}-{collection}")
     frame.small(
-        f"txt, md, html, pdf and docx to search; csv, tsv and SQLite for the SQL tool. {collections.LIMITS}"
+        f"txt, md, html, pdf and docx to search; csv, tsv, xlsx and SQLite for the SQL tool. {collections.LIMITS}"
     )
     if uploads:
         bar, caption = st.progress(0.0), st.empty()
