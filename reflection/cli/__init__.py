@@ -2,28 +2,43 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
-from reflection.cli import ask, experiments, history, serve, tuning, worker
+from reflection.cli import ask, experiments, history, recipe_flags, serve, tuning, worker
 from reflection.errors import BadInput, ReflectionError
 
-app = typer.Typer(
-    help="A model drafts an answer, critics judge it, the model revises, and you have the last word.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    serve.ui,
+    ask.ask,
+    history.runs,
+    history.show,
+    ask.resume,
+    history.review,
+    history.export,
+    history.import_,
+    experiments.dataset,
+    experiments.experiment,
+    experiments.experiments,
+    tuning.agreement,
+    tuning.faults,
+    worker.worker,
 )
-for command in (serve.ui, ask.ask, history.runs, history.show, ask.resume, history.review):
-    app.command()(command)
-app.command()(history.export)
-app.command("import")(history.import_)
-for lab_command in (experiments.dataset, experiments.experiment, experiments.experiments):
-    app.command()(lab_command)
-app.command()(tuning.agreement)
-app.command()(tuning.faults)
-app.command()(worker.worker)
+
+
+def _app(called: str) -> typer.Typer:
+    app = typer.Typer(
+        help="A model drafts an answer, critics judge it, the model revises, and you have the last word.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for command in _COMMANDS:
+        name = command.__name__.removesuffix("_")
+        app.command(name)(recipe_flags.expanded(command, called=name == called))
+    return app
 
 
 def main() -> None:
@@ -31,7 +46,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="reflection")
+        _app(next((word for word in sys.argv[1:] if word != "--"), ""))(prog_name="reflection")
     except ReflectionError as error:
         from reflection.render.terminal import printable
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from reflection.cli import options as flags
+from reflection.cli.recipe_flags import RecipeFlags
 
 if TYPE_CHECKING:
     from reflection.core.run import Run
@@ -16,45 +17,18 @@ if TYPE_CHECKING:
 
 def ask(
     question: Annotated[str, Argument(help="The question, or - to read it from standard input.")],
+    *,
     recipe: flags.RecipeName = None,
-    critics: flags.Critics = None,
-    check: flags.Checks = None,
-    docs: flags.Docs = None,
-    tools: flags.Tools = None,
-    max_iterations: flags.MaxIterations = None,
-    revise: flags.Revise = None,
-    base_url: flags.BaseUrl = None,
-    api_key: flags.ApiKey = None,
-    model: flags.Model = None,
-    critic_model: flags.CriticModel = None,
-    critique_prompt: flags.CritiquePrompt = None,
-    refine_prompt: flags.RefinePrompt = None,
-    writer_prompt: flags.WriterPrompt = None,
+    changes: RecipeFlags,
     draft: Annotated[str | None, Option(metavar="TEXT", help="Start from this text.")] = None,
     store: Annotated[bool, Option(help="Keep the run, so that it appears in the app.")] = True,
     as_json: flags.AsJson = False,
 ) -> None:
     """Answer a question, showing each draft, critique and diff as it comes."""
-    from reflection.checks import parse_check
-    from reflection.service.runs.start import execute, new_run, recipe_from_arguments
+    from reflection.service.runs.start import execute, new_run
     from reflection.text.encoding import decode
 
-    settings, keys = recipe_from_arguments(
-        recipe,
-        base_url,
-        api_key,
-        critics=critics,
-        checks=[dict([parse_check(flag)]) for flag in check or ()],
-        docs=docs or None,
-        tools=flags.split(tools),
-        max_iterations=max_iterations,
-        revise=revise,
-        model=model,
-        critic_model=critic_model,
-        **flags.prompt_files(
-            critique_prompt=critique_prompt, refine_prompt=refine_prompt, writer_prompt=writer_prompt
-        ),
-    )
+    settings, keys = changes.over(recipe)
     question = decode(sys.stdin.buffer.read(), "Standard input").text if question == "-" else question
     run = new_run(question, settings, draft=draft, own_key=bool(keys), store=store)
     _follow(lambda watch: execute(run, "cli" if store else None, keys, watch), as_json)

@@ -10,6 +10,7 @@ from typer import Argument, Exit, Option
 
 from reflection.cli import options as flags
 from reflection.cli import table_files
+from reflection.cli.recipe_flags import RecipeFlags
 from reflection.cli.table_files import Column, Encoding, Sheet
 from reflection.errors import BadInput
 
@@ -40,22 +41,11 @@ def dataset(
 
 def experiment(
     file: Annotated[Path | None, Argument(help=_FILE)] = None,
+    *,
     recipe: Annotated[
         list[str] | None, Option(help="A recipe's name or YAML file; repeat it for more arms.")
     ] = None,
-    critics: flags.Critics = None,
-    check: flags.Checks = None,
-    docs: flags.Docs = None,
-    tools: flags.Tools = None,
-    max_iterations: flags.MaxIterations = None,
-    revise: flags.Revise = None,
-    base_url: flags.BaseUrl = None,
-    api_key: flags.ApiKey = None,
-    model: flags.Model = None,
-    critic_model: flags.CriticModel = None,
-    critique_prompt: flags.CritiquePrompt = None,
-    refine_prompt: flags.RefinePrompt = None,
-    writer_prompt: flags.WriterPrompt = None,
+    changes: RecipeFlags,
     baselines: Annotated[str, Option(metavar="A,B", help="first, best-of-n, or none.")] = "first,best-of-n",
     grade: Annotated[
         str, Option(metavar="HOW", help="exact, contains, number, choice, checks or judge.")
@@ -86,20 +76,16 @@ def experiment(
     """Run a file of questions through recipes and baselines, and say whether reflection helps."""
     from dataclasses import asdict
 
-    from reflection.checks import parse_check
     from reflection.lab.experiments import findings, runner
     from reflection.lab.experiments.plan import Options, forecast, make_plan, with_cap
-    from reflection.service.runs.start import recipe_from_arguments
 
     if (file is None) == (resume is None):
         raise BadInput("Give either a file of questions or --resume ID.")
     if fail_under is not None and not 0 <= fail_under <= 100:
         raise BadInput("Means go from 0 to 100, so give --fail-under in that range.")
-    _refuse_to_overwrite(
-        csv, file, *(docs or ()), *(recipe or ()), critique_prompt, refine_prompt, writer_prompt
-    )
+    _refuse_to_overwrite(csv, file, *(recipe or ()), *changes.files)
     if file is None:
-        experiment_id, keys = _reopen(resume or "", api_key, cap_cost, cap_tokens, dry_run)
+        experiment_id, keys = _reopen(resume or "", changes.given["api_key"], cap_cost, cap_tokens, dry_run)
     else:
         rows = _read(
             file,
@@ -111,21 +97,8 @@ def experiment(
             checks_column,
             limit=limit,
         )
-        changes = {
-            "critics": critics,
-            "checks": [dict([parse_check(flag)]) for flag in check or ()],
-            "docs": docs or None,
-            "tools": flags.split(tools),
-            "max_iterations": max_iterations,
-            "revise": revise,
-            "model": model,
-            "critic_model": critic_model,
-            **flags.prompt_files(
-                critique_prompt=critique_prompt, refine_prompt=refine_prompt, writer_prompt=writer_prompt
-            ),
-        }
         names: list[str | None] = [*recipe] if recipe else [None]
-        arms = [recipe_from_arguments(name, base_url, api_key, **changes) for name in names]
+        arms = [changes.over(name) for name in names]
         keys = arms[0][1]
         if any(given != keys for _, given in arms):
             raise BadInput(

@@ -12,26 +12,22 @@ from typer import Argument, Exit, Option
 
 from reflection.cli import options as flags
 from reflection.cli import table_files
+from reflection.cli.recipe_flags import JudgingFlags
 from reflection.cli.table_files import Column, Encoding, Sheet
 from reflection.text.phrases import counted
 
 if TYPE_CHECKING:
     from reflection.lab.tuning.trials import Sample, Trial
+    from reflection.recipes.recipe import Recipe
 
 Limit = Annotated[int | None, Option(min=1, metavar="N", help="Use only the first N rows.")]
 
 
 def agreement(
     file: Annotated[Path, Argument(help="question, response, label; or input, output_1, output_2, label.")],
+    *,
     recipe: flags.RecipeName = None,
-    critics: flags.Critics = None,
-    check: flags.Checks = None,
-    docs: flags.Docs = None,
-    base_url: flags.BaseUrl = None,
-    api_key: flags.ApiKey = None,
-    model: flags.Model = None,
-    critic_model: flags.CriticModel = None,
-    critique_prompt: flags.CritiquePrompt = None,
+    changes: JudgingFlags,
     question_column: Column = None,
     label_column: Column = None,
     encoding: Encoding = None,
@@ -47,9 +43,7 @@ def agreement(
         file, encoding, sheet, named, read, partial(sources.describe, read), limit
     ).first(limit)
     samples = [row.sample for row in labels.rows]
-    trial = _judge(
-        samples, recipe, base_url, api_key, check, critique_prompt, critics, docs, model, critic_model
-    )
+    trial = _judge(samples, *changes.over(recipe))
     outcomes = trial.outcomes(0)
     found = agreement.agreement(labels, outcomes, trial.recipes[0].pass_mark)
     _report(trial, agreement.as_dict(found, outcomes), [found.sentence, *found.lines()], as_json)
@@ -57,15 +51,9 @@ def agreement(
 
 def faults(
     file: Annotated[Path, Argument(help="Good answers: question, response.")],
+    *,
     recipe: flags.RecipeName = None,
-    critics: flags.Critics = None,
-    check: flags.Checks = None,
-    docs: flags.Docs = None,
-    base_url: flags.BaseUrl = None,
-    api_key: flags.ApiKey = None,
-    model: flags.Model = None,
-    critic_model: flags.CriticModel = None,
-    critique_prompt: flags.CritiquePrompt = None,
+    changes: JudgingFlags,
     question_column: Column = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -79,44 +67,18 @@ def faults(
     good = table_files.read(file, encoding, sheet, named, read, partial(sources.describe, read), limit)
     planted = planted_faults.plant_all(good[:limit])
     samples = planted_faults.samples(planted)
-    trial = _judge(
-        samples, recipe, base_url, api_key, check, critique_prompt, critics, docs, model, critic_model
-    )
+    trial = _judge(samples, *changes.over(recipe))
     outcomes = trial.outcomes(0)
     found = planted_faults.catch(planted, outcomes)
     lines = [found.sentence, found.caution, *found.lines(), planted_faults.BY_CODE]
     _report(trial, planted_faults.as_dict(found, outcomes), lines, as_json)
 
 
-def _judge(
-    samples: "Sequence[Sample]",
-    recipe: str | None,
-    base_url: str | None,
-    api_key: str | None,
-    checks: list[str] | None,
-    prompt: Path | None,
-    critics: str | None,
-    docs: list[str] | None,
-    model: str | None,
-    critic_model: str | None,
-) -> "Trial":
+def _judge(samples: "Sequence[Sample]", settings: "Recipe", keys: dict[str, str]) -> "Trial":
     """Ctrl-C ends it early, with what is finished."""
-    from reflection.checks import parse_check
     from reflection.lab.tuning import trials
     from reflection.service.permissions import PROGRAM
-    from reflection.service.runs.start import recipe_from_arguments
 
-    settings, keys = recipe_from_arguments(
-        recipe,
-        base_url,
-        api_key,
-        critics=critics,
-        checks=[dict([parse_check(flag)]) for flag in checks or ()],
-        docs=docs or None,
-        model=model,
-        critic_model=critic_model,
-        **flags.prompt_files(critique_prompt=prompt),
-    )
     trial = trials.Trial(samples, [settings], trials.judge, keys=keys, asker=PROGRAM)
     trial.start()
     total, shown = len(trial.samples), 0

@@ -82,6 +82,13 @@ class Budget(Settings):
     seconds: Annotated[float | None, About("Time budget, s", step=10)] = Field(None, gt=0)
 
 
+# Taken as settings too, and put where they belong.
+SHORTHAND = {
+    "checks": About(help="Such as max_words=60; repeatable.", flag="KIND=VALUE"),
+    "critique_prompt": About(help="Your own judge's prompt, with {response}.", flag="FILE"),
+    "model": About(help="The writer's model.", flag="NAME"),
+    "critic_model": About(help="The critics' model; by default the writer's.", flag="NAME"),
+}
 _NOT_JUDGING = About(judging=False)
 
 
@@ -310,7 +317,7 @@ def _explain(error: ValidationError) -> str:
     first = error.errors()[0]
     path = [str(part) for part in first["loc"] if not isinstance(part, int)]
     if first["type"] == "extra_forbidden":
-        known = [*Recipe.model_fields, "checks", "critique_prompt", "model", "critic_model"]
+        known = [*Recipe.model_fields, *SHORTHAND]
         near = difflib.get_close_matches(path[-1], known, n=1) if len(path) == 1 else []
         cure = f"did you mean “{near[0]}”?" if near else "remove it."
         return f"Bad recipe: there is no setting “{'.'.join(path)}”; {cure}"

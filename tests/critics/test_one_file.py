@@ -15,8 +15,9 @@ from tests.support.widgets import labelled, open_page
 @pytest.fixture(autouse=True)
 def tone(tmp_path, monkeypatch):
     page = (ROOT / "docs/development.md").read_text(encoding="utf-8")
-    (tmp_path / "tone.py").write_text(re.search(r"^```python\n(.*?)^```", page, re.S | re.M)[1])
-    monkeypatch.setattr(critics, "__path__", [*critics.__path__, str(tmp_path)])
+    (folder := tmp_path / "critics").mkdir()
+    (folder / "tone.py").write_text(re.search(r"^```python\n(.*?)^```", page, re.S | re.M)[1])
+    monkeypatch.setattr(critics, "__path__", [*critics.__path__, str(folder)])
     registry.critics.cache_clear()
     yield
     registry.critics.cache_clear()
