@@ -12,7 +12,8 @@ from uuid import uuid4
 from reflection import Recipe
 from reflection.core.journal import Live
 from reflection.models import defaults
-from reflection.models.client import Exchange, Request
+from reflection.models.client import Exchange
+from reflection.models.request import Request
 from reflection.recipes import prompts
 
 DRAFT = "Sunlight is scattered by the air, and blue light is scattered most, so the sky looks blue. " * 8

@@ -11,6 +11,21 @@ from tests.support.scripted import Endpoint
 pytest_plugins = ["tests.support.postgres", "tests.support.small_model"]
 
 
+_MARKS = {"browser": "browser", "postgres": "postgres", "retire_server": "real_model", "spawn": "slow"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks follow from the fixtures that a test uses, or from "postgres" as one of its parameters."""
+    for item in items:
+        values = getattr(item, "callspec", None) and item.callspec.params.values()
+        used = {*item.fixturenames, *(value for value in values or () if value == "postgres")}
+        for fixture in used & _MARKS.keys():
+            item.add_marker(_MARKS[fixture])
+        if not any(map(item.get_closest_marker, _MARKS.values())):
+            item.add_marker("quick")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Every test has its own data folder, and no way to reach a real API."""

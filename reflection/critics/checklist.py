@@ -12,8 +12,8 @@ from reflection.critics.judging import schemas, yes_no
 from reflection.critics.judging.case import Case, together
 from reflection.critics.judging.reading import read_json, read_object, read_text
 from reflection.errors import ModelError
-from reflection.models.client import Request
 from reflection.models.defaults import judge_model
+from reflection.models.request import Request
 from reflection.recipes import prompts
 from reflection.recipes.about import About
 from reflection.recipes.critic_settings import (

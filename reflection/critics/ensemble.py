@@ -11,8 +11,8 @@ from reflection.core.verdict import Verdict
 from reflection.critics.judging.case import Case, together
 from reflection.critics.judging.point import judge_point
 from reflection.errors import ModelError
-from reflection.models.client import Request
 from reflection.models.defaults import judge_model
+from reflection.models.request import Request
 from reflection.recipes.about import About
 from reflection.recipes.critic_settings import (
     Judge,

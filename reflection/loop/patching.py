@@ -17,7 +17,7 @@ from reflection.critics.checks import Check, Checks
 from reflection.loop import feedback
 from reflection.loop.feedback import say
 from reflection.models.caller import Caller
-from reflection.models.client import Request
+from reflection.models.request import Request
 from reflection.recipes import prompts
 from reflection.text.words import sentence_spans, words
 

@@ -11,7 +11,7 @@ from reflection.loop import feedback
 from reflection.loop.patching import patch
 from reflection.loop.stopping import decide
 from reflection.models.caller import Caller
-from reflection.models.client import Request
+from reflection.models.request import Request
 from reflection.models.tool_use import use_tools
 
 

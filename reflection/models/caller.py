@@ -9,7 +9,8 @@ from functools import cache
 from reflection.core.events import Call, Called, Noted, Slot
 from reflection.core.journal import Journal, Live
 from reflection.errors import BadInput, ModelError
-from reflection.models.client import RETRY_SECONDS, Exchange, Request, find_access
+from reflection.models.client import RETRY_SECONDS, Exchange, find_access
+from reflection.models.request import Request, cut_off
 from reflection.recipes.critic_settings import ModelChoice
 from reflection.tools.kit import Kit
 
@@ -63,13 +64,6 @@ class Caller:
         if not (limit := run.recipe.budget.seconds):
             return RETRY_SECONDS
         return min(RETRY_SECONDS, limit - run.seconds - (time.time() - run.events[-1].at))
-
-
-def cut_off(call: Call, role: str) -> str:
-    return (
-        f"The {role}'s reply was cut off after {call.output_tokens:,} tokens; "
-        f"raise {role}.max_tokens in the recipe, or ask for a shorter answer."
-    )
 
 
 def _require_whole(call: Call, role: str) -> None:

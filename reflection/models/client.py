@@ -3,11 +3,11 @@
 import random
 import time
 from asyncio import sleep
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from reflection.core.events import Call, Message
+from reflection.core.events import Call
 from reflection.core.journal import Live
 from reflection.errors import ModelError
 from reflection.models import builtin, dialect, endpoints, plain_tools, prices, transport
@@ -15,6 +15,7 @@ from reflection.models.defaults import first_chat_model
 from reflection.models.failures import NAME_A_MODEL, Fault
 from reflection.models.limiter import limiter
 from reflection.models.reply import Reply
+from reflection.models.request import Request
 from reflection.recipes.critic_settings import ModelChoice
 
 MAX_ATTEMPTS = 10
@@ -25,14 +26,6 @@ _BUILT_IN_TIMEOUT = 1800  # its calls queue behind each other, in silence
 
 _reached: set[str] = set()
 _first_listed: dict[str, str] = {}
-
-
-@dataclass(frozen=True)
-class Request:
-    messages: Sequence[Message]
-    schema: dict[str, Any] | None = None
-    tools: Sequence[dict[str, Any]] = ()
-    odds: bool = False  # ask how likely each first token was
 
 
 Access = tuple[endpoints.Endpoint, str | None]

@@ -67,7 +67,7 @@ class ToolRef(Settings):
     @model_validator(mode="before")
     @classmethod
     def _as_given(cls, given: Any) -> Any:
-        if callable(given):
+        if not isinstance(given, cls) and callable(given := getattr(given, "function", given)):
             return {"name": getattr(given, "__name__", "function"), "own": True, "function": given}
         return {"name": given} if isinstance(given, str) else given
 

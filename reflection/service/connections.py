@@ -9,13 +9,14 @@ from reflection.critics.checklist import derive
 from reflection.errors import BadInput, ModelError
 from reflection.models import client, defaults, endpoints
 from reflection.models.endpoints import PROVIDERS, Endpoint
+from reflection.models.request import Request
 from reflection.recipes.critic_settings import ModelChoice
 from reflection.recipes.recipe import Recipe
 from reflection.service import permissions
 from reflection.service.jobs import engine
 from reflection.service.runs.start import clean_text
 
-_GREETING = client.Request([{"role": "user", "content": "Say hello in five words or fewer."}])
+_GREETING = Request([{"role": "user", "content": "Say hello in five words or fewer."}])
 _PATIENCE = 5
 
 
@@ -72,7 +73,7 @@ def derive_checklist(question: str, recipe: Recipe, asker: permissions.Asker) ->
     """The checklist that a run would derive, for a person to edit first."""
     recipe = permissions.complete(recipe, asker)
 
-    async def ask(request: client.Request) -> Call:
+    async def ask(request: Request) -> Call:
         exchange = client.Exchange(recipe.critic, request, Live())
         await exchange.complete()
         return exchange.record()

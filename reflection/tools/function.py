@@ -50,7 +50,7 @@ def from_function(fn: Callable[..., Any]) -> Tool:
             raise ToolError(repr(error)) from None
         return result if isinstance(result, str) else to_json(result, fallback=str).decode()
 
-    return Tool(name, description, schema, run, SECONDS)
+    return Tool(name, description, schema, run, SECONDS, fn)
 
 
 def _arguments_model(name: str, parameters: list[inspect.Parameter]) -> type[BaseModel]:

@@ -34,6 +34,7 @@ class Tool:
     parameters: dict[str, Any]
     run: Callable[[Mapping[str, Any]], Awaitable[str]] = field(repr=False)
     seconds: float = 30
+    function: Callable[..., object] | None = None  # the user's own, if it was made from one
 
     async def call(self, arguments: Mapping[str, Any]) -> Result:
         """Never raises, except when cancelled: a failure is a result."""

@@ -3,25 +3,27 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reflection.core.draft import Draft
 from reflection.core.events import Judged, Message, Slot
 from reflection.core.run import Run
 from reflection.core.verdict import Reading, Source, Verdict
 from reflection.errors import ModelError
-from reflection.models.caller import Caller, cut_off
-from reflection.models.client import Request
+from reflection.models.request import Request, cut_off
 from reflection.recipes import prompts
 from reflection.recipes.critic_settings import Critic, ModelChoice
 from reflection.recipes.style import Style
+
+if TYPE_CHECKING:
+    from reflection.models.caller import Caller
 
 Reader = Callable[[str], Mapping[str, Reading]]
 
 
 @dataclass(frozen=True)
 class Case:
-    caller: Caller
+    caller: "Caller"
     draft: Draft
     critic: Critic
 

@@ -12,7 +12,7 @@ from reflection.core.events import Call, Message
 from reflection.core.verdict import Finding, Reading
 from reflection.critics.judging.case import Case
 from reflection.errors import ModelError
-from reflection.models.client import Request
+from reflection.models.request import Request
 from reflection.recipes import prompts
 from reflection.recipes.critic_settings import ModelChoice, Point
 

@@ -11,7 +11,7 @@ from reflection.critics.judging.case import Case
 from reflection.errors import ModelError
 from reflection.loop import steps
 from reflection.models.caller import Caller
-from reflection.models.client import Request
+from reflection.models.request import Request
 from reflection.recipes.critic_settings import Judge, ModelChoice
 from reflection.recipes.recipe import Recipe
 from reflection.service.jobs import engine
