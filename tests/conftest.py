@@ -100,9 +100,12 @@ def app(spawn, tmp_path):
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
+    from tests.support.browser import skip_stale_copies
+
     expect.set_options(timeout=30_000)
     on_path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    with sync_playwright() as playwright:
+    with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
+        skip_stale_copies(patch)
         yield playwright.chromium.launch(executable_path=on_path, args=["--disable-gpu"])
 
 

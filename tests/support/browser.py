@@ -2,7 +2,31 @@
 
 import re
 
-from playwright.sync_api import expect
+from playwright.sync_api import Page, expect
+
+
+def skip_stale_copies(patch):
+    """In mid-redraw Streamlit shows an old copy of an element beside the new one, and marks it as stale.
+
+    Locators leave those copies out, so a real duplicate still fails. To assert an absence, use `gone`.
+    """
+    any_element = Page.locator
+
+    def fresh(find):
+        def locator(page, *arguments, **options):
+            return find(page, *arguments, **options).and_(any_element(page, ":not([data-stale=true] *)"))
+
+        return locator
+
+    for name in ("locator", "get_by_text", "get_by_label", "get_by_role", "get_by_placeholder"):
+        patch.setattr(Page, name, fresh(getattr(Page, name)))
+
+
+def gone(locator):
+    """Absent once the redraw is over, and not only stale during it."""
+    expect(locator).to_have_count(0)
+    settled(locator.page)
+    expect(locator).to_have_count(0)
 
 
 def button(page, name):
