@@ -8,7 +8,7 @@ import pytest
 from tests.support.app import ROOT, App
 from tests.support.scripted import Endpoint
 
-pytest_plugins = ["tests.support.postgres", "tests.support.small_model"]
+pytest_plugins = ["tests.support.postgres", "tests.support.routes", "tests.support.small_model"]
 
 
 _MARKS = {"browser": "browser", "postgres": "postgres", "retire_server": "real_model", "spawn": "slow"}

@@ -3,37 +3,20 @@
 import http.client
 import json
 import socket
-import threading
 
 import httpx2
 import openai
 import pytest
-import uvicorn
-from starlette.applications import Starlette
 
-from reflection import Recipe, api
-from reflection.access.policy import Policy
+from reflection import Recipe
 from reflection.api import chat
 from reflection.api.bodies import MAX_BODY_BYTES
 from reflection.service import recipes
 from reflection.service.runs import history
-from tests.support.app import free_port
 from tests.support.scripted import Held, wait_until
 
 WHY = [{"role": "user", "content": "Why?"}]
 JSON = {"content-type": "application/json"}
-
-
-@pytest.fixture
-def port(endpoint):
-    config = uvicorn.Config(Starlette(routes=api.routes(Policy)), port=free_port(), log_config=None)
-    server = uvicorn.Server(config)
-    thread = threading.Thread(target=server.run, daemon=True)
-    thread.start()
-    wait_until(lambda: server.started)
-    yield config.port
-    server.should_exit = True
-    thread.join(10)
 
 
 @pytest.fixture
