@@ -3,6 +3,7 @@
 import http.client
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import openai
@@ -11,7 +12,10 @@ import pytest
 from reflection import Recipe
 from reflection.api import chat
 from reflection.api.bodies import MAX_BODY_BYTES
+from reflection.errors import StoreError
 from reflection.service import recipes
+from reflection.service.jobs import lease
+from reflection.service.jobs.sweep import Kind
 from reflection.service.runs import history
 from tests.support.scripted import Held, wait_until
 
@@ -151,3 +155,40 @@ def test_a_long_body_is_refused_before_it_ends(port, chunked):
     with socket.create_connection(("127.0.0.1", port), timeout=30) as connection:
         connection.sendall(head + (pieces if chunked else b"content-length: %d\r\n\r\n" % size))
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
+
+
+def test_a_chat_outlasts_a_short_outage_and_after_a_long_one_names_its_run(
+    endpoint, web, postgres, postgres_url, monkeypatch
+):
+    monkeypatch.setenv("REFLECTION_DATABASE_URL", postgres_url)
+    monkeypatch.setattr(Kind, "is_queued", lambda *_: False)  # this server has no worker
+    watch, failed_looks = history.watch, []
+
+    def counted_watch(run_id):
+        try:
+            return watch(run_id)
+        except StoreError:
+            failed_looks.append(run_id)
+            raise
+
+    def chat_through_outage(is_over):
+        held, before = Held("A precise", " answer."), len(endpoint.seen)
+        endpoint.writer = lambda seen: held
+        with ThreadPoolExecutor(1) as pool:
+            reply = pool.submit(
+                web.post, "/chat/completions", json={"model": "self-reflection", "messages": WHY}
+            )
+            wait_until(lambda: len(endpoint.seen) > before)
+            with postgres.outage(postgres_url):
+                held.release.set()
+                wait_until(lambda: is_over(reply))
+            return reply.result()
+
+    monkeypatch.setattr(history, "watch", counted_watch)
+    reply = chat_through_outage(lambda _: len(failed_looks) >= 5)
+    assert (reply.json()["choices"][0]["message"]["content"], len(endpoint.seen)) == ("A precise answer.", 2)
+
+    monkeypatch.setattr(lease, "OUTAGE_SECONDS", 0)
+    reply = chat_through_outage(lambda reply: reply.done())
+    assert (reply.status_code, reply.headers["x-should-retry"]) == (503, "false")
+    assert reply.json()["error"]["run_id"] == history.list_runs()[0].id

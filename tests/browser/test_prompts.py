@@ -94,7 +94,8 @@ def test_trying_an_edit_measuring_it_and_going_back(endpoint, app, page):
     reflect("Why?", recipe="mine")
     held = Held("It is", " too short.")
     endpoint.seen.clear()
-    endpoint.judge = lambda seen: held if "Stern" in seen.text else endpoint.scores.get(seen.draft, 5)
+    stern = lambda seen: held if "precise" in seen.text else "It is too short."  # noqa: E731
+    endpoint.judge = lambda seen: stern(seen) if "Stern" in seen.text else endpoint.scores.get(seen.draft, 5)
     page.goto(app.start().url + "/prompts?recipe=mine")
     field(page, "Critique prompt").fill("Stern: {question} {response}")
     tab(page, "Try")
@@ -102,14 +103,17 @@ def test_trying_an_edit_measuring_it_and_going_back(endpoint, app, page):
     button(page, "Try it").dblclick()
     wait_until(lambda: len(endpoint.seen) == 4)
     page.wait_for_url(re.compile("try="))
+    expect(page.get_by_text("1 of 2 answers")).to_be_visible()
+    app.kill()
+    app.start()
     page.reload()
-    expect(page.get_by_text("0 of 2 answers")).to_be_visible()
+    expect(page.get_by_text("1 of 2 answers")).to_be_visible()
     held.release.set()
     expect(
         page.get_by_text("The decision changed on 1 of 2 drafts: 0 now passing, 1 now failing")
     ).to_be_visible()
     expect(page.locator(".rs-trial .rs-card").first).to_contain_text("A precise answer.")
-    assert (len(endpoint.seen), len(list_runs())) == (4, 1)
+    assert (len(endpoint.seen), len(list_runs())) == (6, 1)  # the answer in flight is judged again
 
     tab(page, "Planted faults")
     button(page, "Plant faults and judge").click()

@@ -1,5 +1,6 @@
 """Several processes on one database, crashes, and databases that can't be used."""
 
+import gc
 import json
 import random
 import sqlite3
@@ -7,13 +8,16 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 import sqlalchemy as sa
 
 from reflection import Recipe, reflect
-from reflection.core.events import Called
+from reflection.core.events import Called, Resumed
 from reflection.errors import Conflict, StoreError
+from reflection.lab.experiments import stored
+from reflection.service.jobs import engine, sweep
 from reflection.service.permissions import ADMIN
 from reflection.service.runs import background, history
 from reflection.service.runs.start import new_run
@@ -96,6 +100,48 @@ def test_a_full_disk_is_named_and_earlier_runs_stay(endpoint):
     with pytest.raises(StoreError, match="is full"):
         reflect("word " * 30_000)
     assert history.get_run(before.id).to_dict() == before.to_dict()
+
+
+def test_a_disk_that_fills_during_an_experiment_gives_one_sentence(endpoint, cli, caplog, tmp_path):
+    (questions := tmp_path / "questions.txt").write_text("\n".join(f"Why {n}?" for n in range(40)))
+    by_content(endpoint)
+    db, room = database(), [0]
+    sa.event.listen(db.engine, "checkout", lambda raw, *_: raw.execute(f"PRAGMA max_page_count = {room[0]}"))
+    for pages in (12, 25, 40):
+        with db.read() as connection:
+            room[0] = connection.exec_driver_sql("PRAGMA page_count").scalar() + pages
+        status, _, err = cli("experiment", questions, "--concurrency", 8)
+        gc.collect()  # asyncio reports a fault that nobody looked at only now
+        assert (status, "is full" in err.splitlines()[-1], caplog.text) == (1, True, "")
+    assert {one.state for one in stored.newest()} == {"error"}
+
+
+def test_a_write_whose_answer_was_lost_can_be_made_again(endpoint):
+    run, db = new_run("Why?", Recipe()), database()
+    runs.create(db, run, "cli", (holder := Holder(db, RUNS, run.id)).owner)
+    run.apply(Resumed(attempt=1))
+    for again in (False, True):
+        runs.append(holder, runs.Change.of(run, 1), "[]", again=again)
+    assert history.get_run(run.id).events == run.events
+
+
+def test_the_queue_takes_any_address_that_the_store_takes_and_outlasts_an_outage(
+    endpoint, postgres, postgres_url, monkeypatch
+):
+    name = postgres_url.rpartition("/")[2]
+    postgres.execute(f"CREATE ROLE {name} LOGIN SUPERUSER PASSWORD 'a b+c''d@e/%'")
+    address = postgres_url.replace(f"postgres:{postgres.password}", f"{name}:a b+c'd%40e%2F%25")
+    monkeypatch.setenv("REFLECTION_DATABASE_URL", address + "?options=-c%20search_path%3Dours")
+    replace(postgres, database=name).execute("CREATE SCHEMA ours")
+    run, db = new_run("Why?", Recipe()), database()
+    runs.create(db, run, "app", owner=None)
+    with postgres.outage(postgres_url):
+        engine.call(background.RUN.offer(db, run.id))
+    sweeping = engine.spawn(sweep.sweep([background.RUN]))
+    try:
+        wait_until(lambda: history.get_run(run.id).stop_reason == "approved")
+    finally:
+        sweeping.cancel()
 
 
 def test_a_newer_database_is_refused_untouched(tmp_path):

@@ -12,7 +12,9 @@ from alembic.migration import MigrationContext
 
 from reflection import Recipe
 from reflection.core.archive import from_archive, to_archive
+from reflection.lab import background_work
 from reflection.lab.experiments.results import results
+from reflection.lab.tuning import planted_faults, stored_trials
 from reflection.models import endpoints
 from reflection.service import recipes
 from reflection.service.knowledge import collections
@@ -21,6 +23,7 @@ from reflection.store import experiments, uploads  # noqa: F401  (they add their
 from reflection.store.database import database
 from reflection.store.tables import metadata
 from tests.support.app import ROOT
+from tests.support.scripted import wait_until
 
 FORMATS = ROOT / "tests" / "formats"
 
@@ -62,6 +65,40 @@ def test_documents_and_experiments_open(home):
     assert "14 days" in collections.open_collection("shop").search("days")[0].text
     [experiment] = experiments.newest(database(), 5)
     assert (experiment.state, [arm.fixed for arm in results(experiment).recipes]) == ("done", [0])
+
+
+def test_a_run_and_an_experiment_that_were_in_flight_go_on(home, endpoint):
+    restore(FORMATS / "database-008.sql", home)
+    in_flight = "state = 'running', origin = 'app', owner = 'dead', lease_until = 1"
+    with closing(sqlite3.connect(home / "reflection.db")) as connection:
+        connection.executescript(f"""
+            DELETE FROM events WHERE run_id = '5b1122875c1f' AND position > 2;
+            UPDATE runs SET {in_flight}, stop_reason = NULL, event_count = 3 WHERE id = '5b1122875c1f';
+            UPDATE experiments SET {in_flight}, rows_done = 0;
+            UPDATE experiment_rows SET state = 'waiting';
+        """)
+    sweeping = background_work.start()
+    try:
+        run = wait_until(lambda: (run := history.get_run("5b1122875c1f")).stop_reason and run)
+        experiment = wait_until(
+            lambda: (one := experiments.newest(database(), 1)[0]).state != "running" and one
+        )
+    finally:
+        sweeping.cancel()
+    assert (run.error, run.output) == (None, "A precise answer.")
+    assert (experiment.state, experiment.rows_done, results(experiment).first_error) == ("done", 1, None)
+
+
+def test_trials_open(home):
+    restore(FORMATS / "database-009.sql", home)
+    ids = ("43f2313238b5", "18b8ee068059", "389f379dc1b5")
+    revised, paired, planted = (stored_trials.read(stored_trials.TRIAL.find(job_id)) for job_id in ids)
+    assert (revised.about.data, revised.samples[0].judged.failing[0].source) == ("Refine prompt", "person")
+    assert [(row.good, paired.outcomes(0)[row.sample].passed) for row in paired.about.data.rows] == [
+        (True, True),
+        (False, False),
+    ]
+    assert (planted_faults.samples(planted.about.data), planted.usage.calls) == (list(planted.results), 5)
 
 
 def test_the_newest_database_format_has_a_sample():

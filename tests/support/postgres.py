@@ -5,6 +5,7 @@ import secrets
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from tests.support.app import free_port
 class Server:
     port: int
     password: str
+    database: str = "postgres"
 
     def url(self, database="postgres"):
         """The superuser's URL."""
@@ -25,8 +27,19 @@ class Server:
     def execute(self, sql):
         import psycopg
 
-        with psycopg.connect(self.url(), autocommit=True) as connection:
+        with psycopg.connect(self.url(self.database), autocommit=True) as connection:
             connection.execute(sql)
+
+    @contextmanager
+    def outage(self, url):
+        """One database drops its connections and takes no new ones, as during a restart."""
+        name = url.rpartition("/")[2]
+        self.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        self.execute(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'")
+        try:
+            yield
+        finally:
+            self.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
 
 
 def _binaries():
