@@ -4,6 +4,7 @@ The queue only says who tries next. The lease says who owns a run, so a job that
 """
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -25,6 +26,9 @@ except ImportError:
 
 _TASK = "reflection.advance"
 _PATIENCE_SECONDS = 5
+# An outage is told in one sentence. Their line for each try, and their tracebacks, are for whoever sets up logging.
+for _library in ("procrastinate", "psycopg.pool"):
+    logging.getLogger(_library).addHandler(logging.NullHandler())
 
 
 class Queue:
@@ -90,6 +94,7 @@ class Queue:
                     delete_jobs="always",
                     install_signal_handlers=False,
                     fetch_job_polling_interval=1,
+                    shutdown_graceful_timeout=1,  # its runs go on; waiting for them would hold up new ones
                 )
             except ConnectorException as error:
                 engine.complain(StoreError(f"The queue can't be reached ({error.__cause__}); trying again."))
