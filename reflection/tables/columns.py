@@ -74,7 +74,8 @@ def _counts_as(table: Table, column: str) -> str:
     prefixed = _PREFIXED.fullmatch(column)
     if prefixed and column_names.is_known(prefixed[2]) and len(prefixed[2]) > 1:
         parents, leaf = [prefixed[1]], prefixed[2]
-    if not parents or not column_names.may_nest(parents[0]):
+    wraps_all = parents and all(other.startswith(f"{parents[0]}.") for other in table.columns)
+    if not parents or not (wraps_all or column_names.may_nest(parents[0])):
         return column
     alone = not prefixed and sum(other.startswith(".".join(parents) + ".") for other in table.columns) == 1
     if holder := next(filter(column_names.is_answer, parents), None):

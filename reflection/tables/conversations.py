@@ -24,15 +24,12 @@ def turns(value: Any) -> list[Turn]:
         return []
     if len(value) == 1 and (inner := turns(value[0])):
         return inner
-    found = []
-    for message in value:
-        if not (one := turn(message)):
-            return []
-        found.append(one)
+    # One odd entry must not turn the whole chat, with its answer, into a question.
+    found = [_turn(message) or Turn("", "", False) for message in value]
     return found if any(one.speaker in _SPEAKERS for one in found) else []
 
 
-def turn(message: Any) -> Turn | None:
+def _turn(message: Any) -> Turn | None:
     if isinstance(message, list) and len(message) == 2 and str(message[0]) in _SPEAKERS:
         message = {"role": message[0], "content": message[1]}
     if not isinstance(message, dict):
@@ -42,7 +39,8 @@ def turn(message: Any) -> Turn | None:
     if isinstance(message.get("data"), dict):
         message = {**message, **message["data"]}
     name = next(
-        (str(message[key]).lower() for key in ("role", "from", "speaker", "type") if key in message), ""
+        (str(message[key]).strip().lower() for key in ("role", "from", "speaker", "type") if key in message),
+        "",
     )
     speaker = _SPEAKERS.get(name) or (name if "role" in message or "from" in message else "")
     if not speaker or not any(key in message for key in (*_TEXTS, "tool_calls")):
@@ -59,18 +57,19 @@ def turn(message: Any) -> Turn | None:
 def split(chat: Sequence[Turn]) -> dict[str, str]:
     """The last question, its answer, and all that came before. Nothing after the question can leak into it."""
     asked = [place for place, one in enumerate(chat) if one.speaker == "user" and one.text]
-    answered = [place for place, one in enumerate(chat) if one.speaker == "assistant" and one.text]
     if not asked:  # some evals put the whole task in a system message
         asked = [place for place, one in enumerate(chat) if one.speaker == "system"]
     if not asked:
         return {"assistant": last_answer(chat)}
     place = asked[-1]
-    answer = chat[answered[-1]].text if answered and answered[-1] > place else ""
+    answer = last_answer(chat[place:])
     return {"user": chat[place].text, "assistant": answer, "earlier turns": transcript(chat[:place])}
 
 
 def last_answer(chat: Sequence[Turn]) -> str:
-    return next((one.text for one in reversed(chat) if one.speaker == "assistant" and one.text), "")
+    """A speaker with a name of its own, such as “Support”, is the assistant."""
+    said = (one.text for one in reversed(chat) if one.speaker not in ("user", "system", "tool"))
+    return next(filter(None, said), "")
 
 
 def transcript(chat: Sequence[Turn]) -> str:

@@ -47,7 +47,8 @@ def of_one_column(top: Sequence[Line], *, plain: bool) -> int | None:
             titled = apart or (not plain and place == 1 and not top[0][1][0].endswith((".", "。")))
             return place if not place or (titled and not asked) else None
     first = top[0][1][0] if top and not plain else ""
-    return 0 if first and (column_names.is_known(first) or column_names.may_nest(first)) else None
+    over_objects = first.isidentifier() and any(cell.startswith(("[{", "{")) for _, [cell] in top[1:2])
+    return 0 if over_objects or (first and column_names.is_known(first)) else None
 
 
 def _could_follow_a_title(top: Sequence[Line], place: int, known: int) -> bool:

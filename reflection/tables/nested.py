@@ -14,13 +14,15 @@ _DEPTH = 4
 def unpacked(table: Table, source: Source) -> Table:
     table = _without_archived(table)
     for column in table.columns:
-        table = _unpack(table, column, source, _DEPTH)
+        # A file's only column would become the question, with all that is inside it.
+        if len(table.columns) == 1 or column_names.may_nest(column.rpartition(".")[2]):
+            table = _unpack(table, column, source, _DEPTH)
     return table
 
 
 def _unpack(table: Table, column: str, source: Source, depth: int) -> Table:
     path = column.split(".")
-    if not depth or not column_names.may_nest(path[-1]) or column.startswith(column_names.ASSERTIONS):
+    if not depth or column.startswith(column_names.ASSERTIONS):
         return table
     answers = any(map(column_names.is_answer, path))
     values = [structure(row[column]) for row in table.rows]
@@ -52,7 +54,7 @@ def _unpack(table: Table, column: str, source: Source, depth: int) -> Table:
         note = f"Not used: the images, files or tool calls in {counted(partial, 'row')}."
         table = replace(table, notes=(*table.notes, note))
     for key in keys if not any(chats) else ():
-        if names[key] in table.columns:
+        if names[key] in table.columns and column_names.may_nest(key):
             table = _unpack(table, names[key], source, depth - 1)
     return table
 

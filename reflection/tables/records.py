@@ -23,7 +23,10 @@ def read_records(text: str, source: Source) -> Table:
     values = list(_values(text, source))
     records = _unwrapped(values[0]) if len(values) == 1 else values
     source.check_size(len(records), 0)
-    records = [{"messages": record} if conversations.turns(record) else record for record in records]
+    records = [
+        {"messages": record} if isinstance(record, list) and _is_chat(record) else record
+        for record in records
+    ]
     if records and all(isinstance(record, list) for record in records):
         return from_grid(
             enumerate(([as_cell(v) for v in record] for record in records), 1), source, ragged=True
@@ -57,7 +60,7 @@ def _values(text: str, source: Source) -> Iterator[Any]:
 def _unwrapped(value: Any) -> list[Any]:
     """The rows of a whole document: a list, a list under some key, or one list a column."""
     if not isinstance(value, dict):
-        return value if isinstance(value, list) and not conversations.turns(value) else [value]
+        return value if isinstance(value, list) and not _is_chat(value) else [value]
     if any(_is_of_one_row(key, field) for key, field in value.items()):
         return [value]
     lists = {key: field for key, field in value.items() if isinstance(field, list) and field}
@@ -75,10 +78,21 @@ def _unwrapped(value: Any) -> list[Any]:
     return [value]
 
 
+def _is_chat(items: list[Any]) -> bool:
+    """Not so a list of tickets, each with its sender, or of rows that are chats themselves."""
+    fields = {key for item in items if isinstance(item, dict) for key in item}
+    if not fields or any(map(column_names.is_question, fields)):
+        return False
+    speakers = {turn.speaker for turn in conversations.turns(items)}
+    return len(speakers) >= min(len(items), 2)
+
+
 def _is_of_one_row(key: str, field: Any) -> bool:
     if isinstance(field, dict):
         return column_names.may_nest(key) and any(map(column_names.is_known, field))
-    return (column_names.is_question(key) and isinstance(field, str)) or bool(conversations.turns(field))
+    return (column_names.is_question(key) and isinstance(field, str)) or (
+        isinstance(field, list) and _is_chat(field)
+    )
 
 
 def as_cell(value: Any) -> str:

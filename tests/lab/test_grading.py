@@ -122,6 +122,25 @@ CASES = [
     ),
     ("contains", "[1, 2, 3]", ["Sorted: [1,2,3]"], ["1", "[3, 2, 1]"]),
     ("contains", "K", ["Its symbol is K."], ["P"]),
+    (
+        "number",
+        "2",
+        ["2 or 2.0", "The answer is 2 (4/2)."],
+        ["√2", r"$2\pi$", "The answer is 2 or 3", "The answer is 2 + 2"],
+    ),
+    (
+        "contains",
+        "Yes",
+        ["Sure. Yes, you can."],
+        ["Correct me if I am wrong, but no.", "I can't say yes or no."],
+    ),
+    ("contains", "O(n^2)", ["It takes O(n²) time."], []),
+    (
+        "choice",
+        "C",
+        ["A) Lyon: south\nB) Paris: north\nC) Nice: sunny\nSo it is C."],
+        ["A) Lyon\nB) Paris\nC) Nice"],
+    ),
     ("exact", "B", ["**b.**"], ["A or B", "The answer is B."]),
     (
         "choice",

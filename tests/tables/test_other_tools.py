@@ -46,6 +46,9 @@ SHAPES = {
     "Gemini": {
         "contents": [{"role": "user", "parts": [{"text": Q}]}, {"role": "model", "parts": [{"text": A}]}]
     },
+    "a chat with odd entries": {"thread": [{"role": "system"}, CHAT[0], {"type": "reasoning"}, CHAT[1]]},
+    "a named assistant": {"messages": [{"role": "User ", "content": Q}, {"role": "Support", "content": A}]},
+    "an unknown wrapper": {"record": {"input": Q, "ideal": A}},
     "Ragas": {"user_input": Q, "response": "Quito", "reference": A},
     "older Ragas": {"question": Q, "answer": "Quito", "ground_truths": [A]},
     "DeepEval": {"input": Q, "actual_output": "Quito", "expected_output": A, "context": None},
@@ -123,6 +126,11 @@ def test_earlier_turns_go_with_the_question_and_what_is_lost_is_named():
 )
 def test_passages_become_context(fields):
     assert load(lines({"question": Q, **fields}), "a.jsonl")[0][0].context == "One.\n\nTwo."
+
+
+def test_tickets_with_a_sender_are_not_one_chat():
+    tickets = [{"from": "customer", "message": Q}, {"from": "agent", "message": Q}]
+    assert len(load(json.dumps(tickets).encode(), "a.json")[0]) == 2
 
 
 def test_a_list_is_any_of_its_answers():

@@ -12,21 +12,21 @@ _LEADING = re.compile(
     r"(?:([A-Z])(?![A-Za-z\d'’]|\.[A-Z]\b)|([a-z])(?=[)\].*:]|$))(?![)*]*(?:,| or| and) \(?[A-Z]\b)"
 )
 _LETTER = re.compile(r"(?<![A-Za-z\d'’°.])(?:([A-Z])(?![A-Za-z\d'’]|\.[A-Z]\b)|(?<=[ (])([a-j])(?=\)))")
-_A_WORD = re.compile(r"[AI] (?!(?:is|or|and|because)\b)[a-z]")  # the article, or the speaker
+_A_WORD = re.compile(r"[AI] (?!(?:is|or|and|because)\b)[a-z]")
 _RULED_OUT = re.compile(
     r"\b(?i:not|nor|neither|than) (?:option )?\W?[A-Z]\b|\b[A-Z]\b\)?(?: \w+)? is (?:wrong|incorrect|not)"
 )
 _CALLED_RIGHT = re.compile(
     r"\b([A-Z])\b[).*]* (?:\(?\w+[)*]* ){0,3}?is (?:the )?(?:correct|right|best)|(?:correct|right|best) \w+ is (.{1,20})"
 )
-_YES = "yes|true|correct|ja|oui|sí|sim|да|예|네|是|是的|はい"
-_NO = "no|false|incorrect|nein|non|não|нет|아니요|아니오|否|不是|いいえ"
+_YES = "yes|yep|true|correct|ja|oui|sí|sim|да|예|네|是|是的|はい"
+_NO = "no|nope|false|incorrect|nein|non|não|нет|아니요|아니오|否|不是|いいえ"
 _SAID = re.compile(
     rf"(?<![\w-])(?<!yes or )(?P<not>(?:not|n't) )?(?:(?P<yes>{_YES})|{_NO})(?=[*_\"”)]*(?: ?[^\w\s/-]| - |\s*$|\n))",
     re.IGNORECASE,
 )
 _OPENS = re.compile(
-    rf"[\W_]*(?:(?P<yes>{_YES})\b(?! (?:or|and) )|no (?:it|there|you|they|he|she|we|i|the|that)\b)", re.I
+    r"[\W_]*(?:(?P<yes>yes)\b(?! (?:or|and) )|no (?:it|there|you|they|he|she|we|i|the|that)\b)", re.I
 )
 
 
@@ -60,14 +60,15 @@ def picked(answer: str, offered: dict[str, str]) -> str | None:
     letters = {
         (found[1] or found[2]).upper()
         for found in _LETTER.finditer(answer)
-        if not _A_WORD.match(answer, found.start())
+        if not _is_a_word(answer, found.start())
     }
     if len(letters := letters & set(offered or letters)) == 1:
         return letters.pop()
     if len(bold := {one for part in final.bold(answer) if (one := _leading(part))}) == 1:
         return bold.pop()
-    if len(options(answer)) > 1:  # it only goes through the list
-        return _leading(answer.strip().splitlines()[-1]) if len(answer.strip().splitlines()[-1]) < 6 else None
+    if len(options(answer)) > 1:  # it goes through the list, and may then conclude
+        last = answer.strip().splitlines()[-1]
+        return None if _OPTION.match(last.lstrip("-* ")) or options(last) else picked(last, offered)
     return _leading(answer) or (None if letters else _named(answer, offered))
 
 
@@ -82,15 +83,21 @@ def said(answer: str) -> bool | None:
         if opening := _OPENS.match(text):
             return bool(opening["yes"])
         if found := list(_SAID.finditer(text)):
-            first = not text[: found[0].start()].strip('*_#"“ \n')
+            first = not re.search(r"\w[.!?。\n]", text[: found[0].start()])  # in the first sentence
             one = found[0 if first else -1]
             return bool(one["yes"]) != bool(one["not"])
-    return None
+    return False if re.match(r"[\W_]*No (?!one|doubt|problem|idea|worries)", answer) else None
+
+
+def _is_a_word(text: str, at: int) -> bool:
+    """The speaker, or the article that opens a sentence."""
+    in_a_sentence = text[at] == "A" and re.search(r"[\w,] $", text[max(0, at - 2) : at])
+    return not in_a_sentence and bool(_A_WORD.match(text, at))
 
 
 def _leading(text: str) -> str | None:
     found = _LEADING.match(text.strip())
-    if not found or (found[1] and _A_WORD.match(text.strip(), found.start(1))):
+    if not found or (found[1] and _is_a_word(text.strip(), found.start(1))):
         return None
     return (found[1] or found[2]).upper()
 

@@ -18,13 +18,20 @@ _BOLD = re.compile(r"\*\*([^*\n]{1,80})\*\*")
 def marked(answer: str) -> Iterator[str]:
     """The last box, and what follows the last “The answer is”."""
     answer = answer[-20_000:]
-    yield from [found[2] for found in _BOXED.finditer(answer)][-1:]
+    if box := boxed(answer):
+        yield box
     for found in list(_ANNOUNCED.finditer(answer))[-1:]:
         rest = answer[found.end() :]
         # “Answer:” may also head the whole working.
         heads = found[0].rstrip("*_ \n").endswith(":") and len(re.findall(r"\d+", rest)) > 2
         if (sentence := _SENTENCE.match(rest)) and not (heads and len(sentence[0].split()) > 4):
             yield sentence[0]
+
+
+def boxed(text: str) -> str:
+    start = max(text.rfind("\\boxed"), text.rfind("\\fbox"), 0)
+    found = _BOXED.match(text, start, start + 1000)
+    return found[2] if found else ""
 
 
 def bold(answer: str) -> list[str]:

@@ -9,6 +9,8 @@ import subprocess
 import sys
 from functools import lru_cache
 
+from reflection.lab.grading import final
+
 _SECONDS = 30
 _SYMBOLIC = re.compile(
     r"\\(?!(?:text|boxed|times|cdot|[dt]?frac|left|right)\b)[a-zA-Z]{2,}|\\[dt]?frac|\^|[√π∞]"
@@ -31,10 +33,17 @@ def is_formula(plain: str) -> bool:
     )
 
 
+def same(answer: str, expected: str) -> bool:
+    marked = next(final.marked(answer), answer if len(answer.split()) < 4 else "")
+    ending = _as_latex(marked or answer.strip().rpartition("\n")[2]).replace("**", "")
+    written = r"\s*".join(map(re.escape, "".join(_as_latex(expected).strip("$").split())))
+    if re.search(rf"(?<![\w+*/^{{\\-])(?<![+*/-] ){written}(?![\w^{{(/\\]|\s*[+*/-]\s?[\w\\])", ending):
+        return True
+    return _verified(_in_math(expected), *([_in_math(marked)] if marked else []), _as_latex(answer[-2000:]))
+
+
 @lru_cache(maxsize=1024)
-def same(answer: str, marked: str, expected: str) -> bool:
-    """`marked` is the part of the answer that it calls its result, if any."""
-    texts = [_in_math(expected), *([_in_math(marked)] if marked else []), _as_latex(answer[-2000:])]
+def _verified(*texts: str) -> bool:
     try:
         done = subprocess.run(
             [sys.executable, "-P", "-c", _PROGRAM],

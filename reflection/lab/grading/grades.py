@@ -35,10 +35,8 @@ def is_right(answer: str, row: Row, grade: Grade) -> bool:
 
 def matches(answer: str, expected: str, grade: Grade, question: str = "") -> bool:
     wanted = _result(expected)
-    if _bare(answer) == _bare(wanted) and "^" not in wanted:
-        return True
-    if grade == "exact":
-        return _bare(answer) == _bare(wanted)
+    if (equal := _bare(answer) == _bare(wanted)) or grade == "exact":
+        return equal
     offered = choices.options(question)
     if (letter := choices.letter(wanted, offered)) and (
         grade == "choice" or letter in offered or letter < "F"
@@ -55,7 +53,7 @@ def matches(answer: str, expected: str, grade: Grade, question: str = "") -> boo
     if number := numbers.bare(wanted):
         return _has_number(answer, number, wanted, anywhere=grade != "number")
     if formulas.is_formula(numbers.plain(wanted)) and not _is_amount(wanted):
-        return _is_formula(answer, wanted)
+        return formulas.same(answer, wanted)
     if grade == "number" and (number := numbers.result(wanted)):
         return _has_number(answer, number, wanted, anywhere=False)
     return _contains(answer, wanted) or _has_object(answer, wanted)
@@ -64,16 +62,9 @@ def matches(answer: str, expected: str, grade: Grade, question: str = "") -> boo
 def _has_number(answer: str, number: numbers.Number, wanted: str, *, anywhere: bool) -> bool:
     marked = next(final.marked(answer), "")
     if re.search(r"\\(?:sqrt|pi|frac)|[√π]", numbers.plain(marked)):
-        return _is_formula(answer, wanted)
+        return formulas.same(answer, wanted)
     given = numbers.all_in(answer) if anywhere and not numbers.all_in(marked) else [numbers.result(answer)]
     return any(one and numbers.same(one, number) for one in given)
-
-
-def _is_formula(answer: str, wanted: str) -> bool:
-    marked = next(final.marked(answer), answer if len(answer.split()) < 4 else "")
-    return "".join(marked.split()).strip("$.") == "".join(wanted.split()).strip("$") or formulas.same(
-        answer, marked, wanted
-    )
 
 
 def _is_amount(wanted: str) -> bool:
@@ -85,11 +76,11 @@ def _names_option(answer: str, wanted: str) -> bool:
 
 
 def _contains(answer: str, wanted: str) -> bool:
-    seen, term = (re.sub(r"\*\*|__|`", "", numbers.plain(text)) for text in (answer, wanted))
-    term = term.rstrip(".!。") or wanted
-    # 5 kg is not in 2.5 kg.
+    """With or without its Markdown. 5 kg is not in 2.5 kg."""
+    written, term = numbers.plain(answer), numbers.plain(wanted).rstrip(".!。") or wanted
     return any(
-        not re.search(r"\d[.,/]$|(?<!\w)-$", seen[:start][-2:]) or not term[0].isdigit()
+        not (term[0].isdigit() and re.search(r"\d[.,/]$|(?<!\w)-$", seen[max(0, start - 2) : start]))
+        for seen in (written, re.sub(r"\*\*|__|`", "", written))
         for start, _ in find_term(seen, term)
     )
 
@@ -106,14 +97,9 @@ def _has_object(answer: str, wanted: str) -> bool:
 
 
 def _result(expected: str) -> str:
-    boxed = (
-        next(final.marked(expected))
-        if re.search(r"\\boxed\{.*\}", expected) and any(final.marked(expected))
-        else expected
-    )
-    return boxed.rpartition(_WORKED)[2].strip() or expected
+    return final.boxed(expected) or expected.rpartition(_WORKED)[2].strip() or expected
 
 
 def _bare(text: str) -> str:
     folded = " ".join(numbers.plain(text).casefold().split())
-    return folded.strip(_WRAPPING) or folded
+    return re.sub(r"(?<![\w.])\.(?=\d)", "0.", folded).strip(_WRAPPING) or folded

@@ -30,13 +30,14 @@ _PLAIN = [
         (r"\\[,; ]|\\[()\[\]]", " "),
         (r"\\times|\\cdot", "×"),
         (r"\^\s?[{(]\s*([-+]?\d+)\s*[})]", r"^\1"),
-        (r"(?<!\d)- (?=\d+/)|\b(?:negative|(?<!\d )minus) (?=\d)", "-"),
+        (r"(?<!\d)- (?=\d+/)|(?<!\S)—(?=\d)|\b(?:negative|(?<!\d )minus) (?=\d)", "-"),
     )
 ]
-# What has digits but is no number of its own: m^2, CO2, x_1, a citation.
+# What has digits but is no number of its own: √2, m^2, CO2, x_1, a citation.
 _NO_NUMBER = re.compile(
-    r"(?<=[^\W\d])\^[-+]?\d+|_\{?\d+\}?(?!\w*_)|\[\^?\d{1,2}\](?=[.,\s\[]|$)"
-    r"|(?<![A-Za-z\d])(?!(?:Rs|R|USD|EUR|GBP|CHF|x)\d)[A-Za-z]+\d[A-Za-z\d]*|(?<=\d[a-z])[23]\b|(?<=\d[ck]m)[23]\b"
+    r"(?:\\sqrt\{|√\(?)[\d.]+|(?<![\d.])[\d.]++ ?(?=\\pi|π|\\sqrt|√)"
+    r"|(?<=[^\W\d])\^[-+]?\d+|_\{?\d+\}?(?!\w*_)|\[\^?\d{1,2}\](?=[.,\s\[]|$)"
+    r"|(?<![A-Za-z\d])(?!(?:Rs|R|USD|EUR|GBP|CHF|x)\d)[A-Za-z]+\d[A-Za-z\d]*|(?<=\d[a-df-z])[23]\b|(?<=\d[ck]m)[23]\b"
 )
 _NUMBER = re.compile(
     rf"(?P<minus>(?<![A-Za-z\d)%])-{_CURRENCY}?)?(?:(?P<whole>\d{{1,9}}) {{1,2}}(?=\d{{1,2}}/\d))?"
@@ -45,6 +46,7 @@ _NUMBER = re.compile(
     rf"(?:\s?(?P<unit>%|percent\b|{'|'.join(_SCALES)}))?"
 )
 _BARE = re.compile(rf"{_CURRENCY}?\s*(?!0\d)(?:{_NUMBER.pattern})\s?(?:{_CURRENCY}|\.)?")
+_UNSETTLED = re.compile(r"\d(?: or | ?[+×*÷] ?| - )\$?\d")  # two guesses, or a sum not worked out
 _ASIDE = re.compile(r"(?<=\S) \([^()\n]*\)")
 
 
@@ -74,9 +76,13 @@ def all_in(text: str) -> list[Number]:
 def result(answer: str) -> Number | None:
     """The one that is marked as the answer, or else the last."""
     for marked in final.marked(answer):
-        clauses = re.split("[,;] ", _ASIDE.sub("", marked))
-        if found := next(filter(None, (all_in(clause.rpartition("=")[2]) for clause in clauses)), None):
-            return found[0]
+        for clause in re.split("[,;] ", _ASIDE.sub("", marked)):
+            if found := all_in(part := clause.rpartition("=")[2]):
+                return (
+                    None
+                    if found[1:] and _UNSETTLED.search(part) and not _is_restated(part, found)
+                    else found[0]
+                )
     last_line = next((line for line in reversed(answer.splitlines()) if re.search(r"\d", line)), answer)
     bold = [found[0] for part in final.bold(last_line) if len(found := all_in(part)) == 1 and ":" not in part]
     if len(bold) == 1 and "=" not in last_line.rpartition("**")[2] and not re.match(r"\W*Step", last_line):
@@ -87,10 +93,9 @@ def result(answer: str) -> Number | None:
 
 def same(given: Number, wanted: Number) -> bool:
     """25% is 0.25, and 3.333 is the 3.33 that a sheet shows; but 0.54 is not 0.5."""
-    if bool(given.unit) != bool(wanted.unit) or given.scaled == wanted.scaled:
-        if given.scaled == wanted.scaled:
-            return True
-    elif given.scaled * wanted.value != wanted.scaled * given.value:
+    if given.scaled == wanted.scaled:
+        return True
+    if given.unit and wanted.unit and _SCALES.get(given.unit) != _SCALES.get(wanted.unit):
         return False
     # A fraction, or a computer's long decimal, can only be written rounded.
     endless = wanted.places is None or wanted.places > 5
@@ -110,6 +115,10 @@ def plain(text: str) -> str:
     for pattern, replacement in _PLAIN:
         text = pattern.sub(replacement, text)
     return text
+
+
+def _is_restated(text: str, found: list[Number]) -> bool:
+    return " or " in text and same(found[1], found[0])
 
 
 def _is_rounded(short: Number, value: Fraction) -> bool:
