@@ -78,6 +78,7 @@ def experiment(
 
     from reflection.lab.experiments import findings, runner
     from reflection.lab.experiments.plan import Options, forecast, make_plan, with_cap
+    from reflection.recipes.placeholders import run_warnings
 
     if (file is None) == (resume is None):
         raise BadInput("Give either a file of questions or --resume ID.")
@@ -108,6 +109,8 @@ def experiment(
         options = Options(chosen, grade, judge_model, concurrency, own_key=bool(keys))
         plan = with_cap(make_plan(rows, [settings for settings, _ in arms], options), cap_cost, cap_tokens)
         guess = forecast(plan, rows)
+        for warning in dict.fromkeys(said for settings, _ in arms for said in run_warnings(settings)):
+            _tell(warning)
         _tell(findings.forecast_note(guess))
         if dry_run:
             if as_json:

@@ -77,8 +77,12 @@ def faults(
 def _judge(samples: "Sequence[Sample]", settings: "Recipe", keys: dict[str, str]) -> "Trial":
     """Ctrl-C ends it early, with what is finished."""
     from reflection.lab.tuning import trials
+    from reflection.recipes.placeholders import run_warnings
+    from reflection.render.terminal import printable
     from reflection.service.permissions import PROGRAM
 
+    for warning in run_warnings(settings):
+        print(printable(warning), file=sys.stderr)
     trial = trials.Trial(samples, [settings], trials.judge, keys=keys, asker=PROGRAM)
     trial.start()
     total, shown = len(trial.samples), 0

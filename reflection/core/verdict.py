@@ -68,7 +68,11 @@ class Reading(Data):
     reason: str = ""
     findings: tuple[Finding, ...] = ()
     claims: tuple[Claim, ...] = ()
-    read_as: str = ""  # how the reply was understood: "JSON", "a labelled score"
+    read_as: str = ""  # how the reply was understood: "the word APPROVED", "a refusal"
+    refused: bool = False  # the judge withheld its approval, which no pass mark makes up for
+
+    def passes(self, mark: float) -> bool:
+        return self.score is not None and self.score >= mark and not self.refused
 
 
 class Verdict(Reading):

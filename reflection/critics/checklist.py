@@ -10,7 +10,7 @@ from reflection.core.events import Call, Listed, Slot
 from reflection.core.verdict import Finding, Reading
 from reflection.critics.judging import schemas, yes_no
 from reflection.critics.judging.case import Case, together
-from reflection.critics.judging.reading import read_json, read_object, read_text
+from reflection.critics.judging.reading import read_object
 from reflection.errors import ModelError
 from reflection.models.defaults import judge_model
 from reflection.models.request import Request
@@ -95,10 +95,10 @@ async def derive(question: str, recipe: Recipe, ask: Callable[[Request], Awaitab
 
 async def _judge(case: Case, critic: Checklist, item: str) -> None:
     def read(reply: str) -> dict[str, Reading]:
-        reading = read_text(reply) if critic.prompt else read_json(reply)
+        reading = case.read(reply)
         if reading.score is None:
             return {item: reading}
-        met = reading.score >= critic.mark(case.run.recipe.pass_mark)
+        met = reading.passes(critic.mark(case.run.recipe.pass_mark))
         # A small judge's own advice is noise; the requirement itself is not.
         unmet = (Finding(problem=reading.reason, fix=f"Meet this requirement: {item}"),)
         findings = reading.findings if met or (reading.findings and case.style.trusts_advice) else unmet
@@ -111,5 +111,5 @@ async def _judge(case: Case, critic: Checklist, item: str) -> None:
         question = yes_no.question_for(Point(name=item, text=item))
         await yes_no.judge(case, item, model, question, f"Meet this requirement: {item}")
     else:
-        schema = schemas.verdict(case.style, observe=True)
+        schema = case.verdict_schema(observe=True)
         await case.judge([item], model, case.judge_prompt("requirement", aspect=item), read, schema)

@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from reflection.critics.judging.case import Case, together
 from reflection.critics.judging.point import judge_point
-from reflection.critics.judging.reading import read_principle
 from reflection.recipes.about import About
 from reflection.recipes.critic_settings import (
     Judge,
@@ -31,6 +30,4 @@ class Constitution(Judge):
         return super().mark(75)
 
     async def critique(self, case: Case) -> None:
-        await together(
-            judge_point(case, self, principle, "principle", read_principle) for principle in self.principles
-        )
+        await together(judge_point(case, self, principle, "principle") for principle in self.principles)

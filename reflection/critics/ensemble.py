@@ -19,7 +19,7 @@ from reflection.recipes.critic_settings import (
     Points,
     default_points,
 )
-from reflection.recipes.prompts import DRAFT, Template
+from reflection.recipes.prompts import DRAFT, Template, holds
 from reflection.recipes.recipe import Recipe
 
 
@@ -43,7 +43,7 @@ class Ensemble(Judge):
     def _enough_personas(self) -> Self:
         if self.size and self.size > len(self.personas):
             raise ValueError(f"size is {self.size} but there are {len(self.personas)} personas; add some")
-        if self.synthesis_prompt and "{critique}" not in self.synthesis_prompt:
+        if self.synthesis_prompt and not holds(self.synthesis_prompt, "critique"):
             raise ValueError("a synthesis prompt needs {critique} where the panel's findings go")
         return self
 

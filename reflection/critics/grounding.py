@@ -9,7 +9,6 @@ from reflection.checks.figures import Figure, figures, unsupported
 from reflection.core.verdict import Finding, Passage, Reading, numbered
 from reflection.critics.judging import claims
 from reflection.critics.judging.case import Case
-from reflection.critics.judging.reading import read_text
 from reflection.models.defaults import judge_model
 from reflection.recipes.critic_settings import (
     Judge,
@@ -55,7 +54,7 @@ class Grounding(Judge):
         if self.prompt:
             prompt = case.fill(self.prompt, passages=numbered(passages, case.style))
             await case.judge(
-                ["claims"], model, prompt, lambda reply: {"claims": read_text(reply)}, source="evidence"
+                ["claims"], model, prompt, lambda reply: {"claims": case.read(reply)}, source="evidence"
             )
         else:
             await (claims.judge_each if one_by_one else claims.judge_together)(

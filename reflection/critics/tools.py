@@ -7,9 +7,7 @@ from pydantic import model_validator as validator
 
 from reflection.core.events import ToolUsed
 from reflection.core.verdict import Finding, Reading, Source
-from reflection.critics.judging import schemas
 from reflection.critics.judging.case import Case, together
-from reflection.critics.judging.reading import read_json, read_text
 from reflection.errors import ModelError
 from reflection.models.defaults import judge_model
 from reflection.models.tool_use import tools_used, use_tools
@@ -33,8 +31,8 @@ class Tools(Judge):
     place = 8
     asks_for_input = True
     templates = (
-        Template("verify", "Checks facts with tools.", DRAFT, needs_draft=True),
-        Template("verify_close", "Asks for the verdict after the last tool."),
+        Template("verify", "Checks facts with tools.", DRAFT, needs_draft=True, names_scale=True),
+        Template("verify_close", "Asks for the verdict after the last tool.", names_scale=True),
     )
 
     name: Literal["tools"] = "tools"
@@ -83,10 +81,10 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
     source: Source = "evidence" if any(event.ok for event in used) else "opinion"
 
     def read(reply: str) -> dict[str, Reading]:
-        return {"facts": read_text(reply) if critic.prompt else read_json(reply)}
+        return {"facts": case.read(reply)}
 
     def vetted(reading: Reading) -> Reading:
-        passes = reading.score is not None and reading.score >= critic.mark(case.run.recipe.pass_mark)
+        passes = reading.passes(critic.mark(case.run.recipe.pass_mark))
         if broken and passes:
             return Reading(
                 reason=f"The {broken[0].tool} tool failed, so this is not verified: {broken[0].result}"
@@ -105,7 +103,7 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
         case.record("facts", vetted(reading), source)
         return
     closing = {"role": "user", "content": case.template("verify_close")}
-    schema = None if critic.prompt else schemas.verdict(case.style, observe=True)
+    schema = None if critic.prompt else case.verdict_schema(observe=True)
     await case.judge(["facts"], model, [*messages, closing], read, schema, source, vetted)
 
 

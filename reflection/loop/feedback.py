@@ -34,7 +34,7 @@ def opening_and_task(run: Run) -> tuple[list[Message], str]:
     """The messages before the writer's task, and the task."""
     recipe = run.recipe
     # A writer prompt with {question} is the whole request; one without it is the system message.
-    wraps = "{question}" in (recipe.writer_prompt or "")
+    wraps = prompts.holds(recipe.writer_prompt, "question")
     task = prompts.fill(recipe.writer_prompt or "", question=run.question) if wraps else run.question
     ours = recipe.template("brief_writer") if recipe.style.steers_writer else None
     system = None if wraps else recipe.writer_prompt or ours
@@ -53,7 +53,7 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
         )
     else:
         request = prompts.fill(recipe.template(recipe.revise or "edit"), question=task, critique=critique)
-    if recipe.revise == "redraft" or "{response}" in (recipe.refine_prompt or ""):
+    if recipe.revise == "redraft" or prompts.holds(recipe.refine_prompt, "response"):
         return [*opening, say("user", request)]
     return [*opening, say("user", task), say("assistant", base.text), say("user", request)]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from reflection.models import builtin, endpoints
+from reflection.recipes import prompts
 from reflection.recipes.critic_settings import ModelChoice
 from reflection.recipes.recipe import Recipe
 
@@ -35,7 +36,7 @@ def complete(recipe: Recipe, *, chosen_first: bool = False) -> Recipe:
         update={
             "writer": writer,
             "critic": critic,
-            "revise": "edit" if "{response}" in (recipe.refine_prompt or "") else revise,
+            "revise": "edit" if prompts.holds(recipe.refine_prompt, "response") else revise,
             **{name: default for name, default in switches.items() if getattr(recipe, name) is None},
         }
     )

@@ -8,6 +8,7 @@ from pydantic import model_validator as validator
 
 from reflection.recipes import prompts
 from reflection.recipes.about import About
+from reflection.recipes.asked import USUAL, Asked, infer, infer_scale, read_setting
 from reflection.recipes.prompts import DRAFT, Template
 from reflection.recipes.style import Style
 
@@ -87,7 +88,7 @@ def refuse_repeats(names: list[str]) -> None:
 
 
 def _shows_the_draft(prompt: str) -> str:
-    if "{response}" not in prompt:
+    if not prompts.holds(prompt, "response"):
         raise ValueError("a judge's prompt needs {response} where the draft goes")
     return prompt
 
@@ -154,6 +155,22 @@ class Judge(Critic):
     ] = Field(None, ge=0, le=100)
     model: ModelChoice | None = None
     prompt: Annotated[JudgePrompt | None, About("prompt", takes=DRAFT, needs=DRAFT)] = None
+    read_as: Annotated[str, BeforeValidator(read_setting)] | None = None  # by default, as its wording says
+
+    def asked(self, recipe: "Recipe", **values: str) -> Asked:
+        """How this judge's replies are read."""
+        if self.prompt:
+            return self.asked_by(prompts.fill(self.prompt, **values))
+        scoring = {template.name for template in (*prompts.FOR_JUDGES, *self.templates) if template.scores}
+        own = [
+            recipe.templates[name]
+            for name in self.templates_in_use(recipe)
+            if name in scoring & {*recipe.templates}
+        ]
+        return infer_scale("\n".join(own), self.read_as) if own else USUAL
+
+    def asked_by(self, prompt: str) -> Asked:
+        return infer(prompt, self.read_as, principle="principle" in self.placeholders)
 
     def mark(self, recipe_mark: float) -> float:
         return recipe_mark if self.pass_mark is None else self.pass_mark

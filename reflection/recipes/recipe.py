@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from reflection.errors import BadInput
-from reflection.recipes import registry, yaml_text
+from reflection.recipes import prompts, registry, yaml_text
 from reflection.recipes.about import About, described
 from reflection.recipes.critic_settings import Critic, Judge, ModelChoice, Settings
 from reflection.recipes.prompts import DRAFT
@@ -46,7 +46,7 @@ def _usable(templates: dict[str, str]) -> dict[str, str]:
             raise ValueError(f"there is no template “{name}”; choose from {', '.join(known)}")
         if not text.strip():
             raise ValueError(f"the {name} template is empty; leave it out to use the default")
-        if known[name].needs_draft and "{response}" not in text:
+        if known[name].needs_draft and not prompts.holds(text, "response"):
             raise ValueError(f"the {name} template needs {{response}} where the draft goes")
     return templates
 

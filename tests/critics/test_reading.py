@@ -6,24 +6,28 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reflection.core.verdict import Finding
-from reflection.critics.judging.reading import (
-    read_json,
-    read_json_aspects,
-    read_object,
-    read_principle,
-    read_text,
-)
+from reflection.critics.judging.reading import read, read_aspects, read_object
+from reflection.recipes.asked import infer
 
 seeded = settings(derandomize=True, deadline=None)
 CASES = [json.loads(line) for line in (Path(__file__).parent / "verdicts.jsonl").read_bytes().splitlines()]
+PROMPTS = [json.loads(line) for line in (Path(__file__).parent / "replies.jsonl").read_bytes().splitlines()]
 ASPECTS = ["accuracy", "clarity"]
+
+
+def read_text(reply, prompt="Judge {response}"):
+    return read(reply, infer(prompt))
+
+
+def read_principle(reply):
+    return read(reply, infer("{principle} {response}", principle=True))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["why"])
 @pytest.mark.parametrize("dress", ["{}", "\n {} \r\n", "<think>Score: 1/5. APPROVED</think>\n{}"])
 def test_known_cases(case, dress):
     reply = case["reply"] if "</think>" in case["reply"] else dress.format(case["reply"])
-    reading = {"text": read_text, "json": read_json}[case["asked_for"]](reply)
+    reading = {"text": read_text, "json": read}[case["asked_for"]](reply)
     got = {
         "status": "unscored" if reading.score is None else "scored",
         "score": reading.score,
@@ -156,35 +160,35 @@ def test_other_text_fails_and_is_the_finding(reply):
     ],
 )
 def test_labelled_scores(reply, score, shown):
-    for read in (read_text, read_json, read_principle):
-        assert (read(reply).score, read(reply).shown) == (score, shown)
+    for reader in (read_text, read, read_principle):
+        assert (reader(reply).score, reader(reply).shown) == (score, shown)
 
 
 @pytest.mark.parametrize(
     ("reply", "fault"),
     [
-        ("Score: 7/5", "outside its scale"),
-        ("Score: -1/5", "outside its scale"),
-        ("Score: 4/0", "outside its scale"),
-        ("APPROVED. Score: 0.9", "not from 1 to 5"),
+        ("Score: 7/5", "out of range"),
+        ("Score: -1/5", "out of range"),
+        ("Score: 4/0", "out of range"),
+        ("APPROVED. Score: 0.9", "The score 0.9"),
         ("Score: 3-4", "a range"),
         ("Score: 5/5\nScore: 1/5", "disagree"),
         ("<think>APPROVED", "reasoning but no verdict"),
         ('{"score": 5, "reason": "Good but', "cut off"),
         ('{"score": 5, "findings": [{"quote": "a"}', "cut off"),
-        ('{"score": NaN}', "out of range"),
-        ('{"score": 1, "score": 5}', "not one number"),
-        ('{"score": "high"}', "not a number"),
-        ('{"score": "5e9"}', "not a number"),
+        ('{"score": NaN}', 'no "score"'),
+        ('{"score": 1, "score": 5}', "disagree"),
+        ('{"score": "high"}', 'no "score"'),
+        ('{"score": "5e9"}', 'no "score"'),
         ('{"score": null}', 'no "score"'),
-        pytest.param('{"a":' * 5_000 + "1" + "}" * 5_000, "too deeply", id="deep"),
+        pytest.param('{"a":' * 5_000 + "1" + "}" * 5_000, "JSON", id="deep"),
         pytest.param("x" * 300_000, "characters long", id="long"),
     ],
 )
 def test_an_unreadable_reply_says_what_was_wrong(reply, fault):
-    for read in (read_text, read_json):
-        assert read(reply).score is None
-        assert fault in read(reply).reason
+    for reader in (read_text, read):
+        assert reader(reply).score is None
+        assert fault in reader(reply).reason
 
 
 @pytest.mark.parametrize(
@@ -210,7 +214,7 @@ def test_an_unreadable_reply_says_what_was_wrong(reply, fault):
     ],
 )
 def test_sloppy_json(reply, score):
-    assert read_json(reply).score == score
+    assert read(reply).score == score
 
 
 @pytest.mark.parametrize(
@@ -226,7 +230,7 @@ def test_sloppy_json(reply, score):
     ],
 )
 def test_findings_in_any_shape(findings, expected):
-    assert list(read_json(json.dumps({"findings": findings, "score": 2})).findings) == expected
+    assert list(read(json.dumps({"findings": findings, "score": 2})).findings) == expected
 
 
 @pytest.mark.parametrize(
@@ -247,14 +251,14 @@ def test_findings_in_any_shape(findings, expected):
     ],
 )
 def test_aspects(reply, scores):
-    readings = read_json_aspects(reply, ASPECTS)
+    readings = read_aspects(reply, ASPECTS)
     assert list(readings) == ASPECTS
     assert [reading.score for reading in readings.values()] == scores
 
 
 @pytest.mark.parametrize("reply", ['{"findings": ["Vague."], "score": 2}', "Vague. Score: 2/5"])
 def test_one_verdict_counts_for_every_aspect(reply):
-    first, second = read_json_aspects(reply, ASPECTS).values()
+    first, second = read_aspects(reply, ASPECTS).values()
     assert (first.score, len(first.findings), second.score, second.findings) == (25, 1, 25, ())
     assert "every aspect" in second.read_as
 
@@ -327,8 +331,8 @@ noise = st.lists(st.sampled_from(BITS) | st.text(max_size=2), max_size=25).map("
 @settings(seeded, max_examples=400)
 @given(noise)
 def test_any_reply_gives_a_score_in_range_or_a_reason(reply):
-    aspects = read_json_aspects(reply, ASPECTS).values()
-    for reading in (read_json(reply), read_text(reply), read_principle(reply), *aspects):
+    aspects = read_aspects(reply, ASPECTS).values()
+    for reading in (read(reply), read_text(reply), read_principle(reply), *aspects):
         assert reading.reason if reading.score is None else 0 <= reading.score <= 100 and reading.shown
         assert reading.model_dump_json()
     assert isinstance(read_object(reply), dict | None)
@@ -338,7 +342,7 @@ def test_any_reply_gives_a_score_in_range_or_a_reason(reply):
 @given(noise, st.integers(1, 5), st.sampled_from(["{}", "Here:\n```json\n{}\n```", "hm</think>{}"]))
 def test_nothing_in_a_string_changes_the_score(words, score, dress):
     reply = json.dumps({"reason": words, "findings": [{"quote": words, "problem": "p"}], "score": score})
-    assert read_json(dress.format(reply)).score == (score - 1) * 25
+    assert read(dress.format(reply)).score == (score - 1) * 25
 
 
 def test_json_cut_off_anywhere_is_unscored():
@@ -346,5 +350,45 @@ def test_json_cut_off_anywhere_is_unscored():
         {"score": 5, "findings": [{"quote": 'a "}" b', "fix": "Score: 5/5"}], "reason": "it's }"}
     )
     for cut in range(len(reply)):
-        assert read_json(reply[:cut]).score is None
+        assert read(reply[:cut]).score is None
         assert read_object(reply[:cut]) is None
+
+
+@pytest.mark.parametrize("case", PROMPTS, ids=lambda case: case["prompt"][:40])
+def test_replies_to_prompts_as_users_write_them(case):
+    """The pairs in replies.jsonl are model-written and model-labelled."""
+    passing = [reply for reply in case["pass"] + case["fail"] if read_text(reply, case["prompt"]).passes(75)]
+    assert passing == case["pass"]
+
+
+REFUSALS = [
+    *("NOT APPROVED", "Not approved.", "**Rejected**: the fee is wrong.", "Verdict: fail", "Approved: no"),
+    *("I can't approve this.", "Status: needs revision", '{"pass": false}', "Pass: false", "판정: 불합격"),
+    *("승인할 수 없습니다.", "结论：不通过", "判定：不合格", "Nicht genehmigt.", "Veredicto: rechazado"),
+]
+PRAISE = [
+    *("APPROVED", "Score: 5/5", "Rating: [[10]]", "점수: 10/10", "Overall: 100%", "NO", "YES", "PASS", "5"),
+    *(
+        '{"reason": "Good.", "score": 5}',
+        "Accuracy: 5/5",
+        "It is clear.",
+        "## Verdict",
+        "Verdict:",
+        "No errors.",
+    ),
+]
+
+
+@settings(seeded, max_examples=200)
+@given(
+    st.sampled_from([*(case["prompt"] for case in PROMPTS), "{response}"]),
+    st.booleans(),
+    st.tuples(st.sampled_from(REFUSALS), st.lists(st.sampled_from(PRAISE), max_size=4)).flatmap(
+        lambda drawn: st.permutations([drawn[0], *drawn[1]])
+    ),
+    st.sampled_from(["\n", "\n\n", "\r\n", "\n- "]),
+)
+def test_no_reply_with_a_refusal_in_it_passes(prompt, principle, lines, between):
+    reply = between.join(lines)
+    assert not read(reply, infer(prompt, principle=principle)).passes(0)
+    assert not any(reading.passes(0) for reading in (read(reply), *read_aspects(reply, ASPECTS).values()))

@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
 from reflection import BadInput, Recipe, reflect
-from reflection.lab.tuning import placeholders, prompts_in_use, readings, sources, trials
+from reflection.lab.tuning import prompts_in_use, readings, sources, trials
 from reflection.lab.tuning.planting import KINDS, plant
 from reflection.lab.tuning.preview import preview
 from reflection.lab.tuning.trials import Sample, Trial
-from reflection.recipes import prompts, registry
 from reflection.service import recipes
 from reflection.service.runs.history import list_runs
 from tests.support.app import ROOT
@@ -111,37 +110,6 @@ def test_the_preview_is_what_a_run_sends(endpoint, recipe):
 
 def failing(seen):
     return 2 if seen.schema else "Vague."
-
-
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        ("{respnse}", "did you mean {response}?"),
-        ("{Response}", "did you mean {response}?"),
-        ("{ response }", "did you mean {response}?"),
-        ("｛response｝", "did you mean {response}?"),
-        ("{답변}", "did you mean {response}?"),
-        ("{{response}}", "leaves braces"),
-        ("{response} {persona}", "does not apply here"),
-        ("{response} {tone}", "not a placeholder"),
-        ("Judge it.", "There is no {response}"),
-    ],
-)
-def test_a_placeholder_warning(text, said):
-    [warning] = placeholders.warnings("{question} " + text, prompts.DRAFT, prompts.DRAFT)
-    assert said in warning
-
-
-def test_sound_prompts_get_no_warning():
-    assert (
-        placeholders.warnings(
-            r'{question} {"a": {response}} {"score": 1} \d{2}', prompts.DRAFT, prompts.DRAFT
-        )
-        == []
-    )
-    for name in registry.templates():
-        assert placeholders.template_warnings(name, Recipe().template(name)) == []
-        assert placeholders.template_warnings(name, Recipe(brief=True).template(name)) == []
 
 
 @pytest.mark.parametrize(

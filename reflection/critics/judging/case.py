@@ -9,10 +9,13 @@ from reflection.core.draft import Draft
 from reflection.core.events import Judged, Message, Slot
 from reflection.core.run import Run
 from reflection.core.verdict import Reading, Source, Verdict
+from reflection.critics.judging import schemas
+from reflection.critics.judging.reading import read as read_reply
 from reflection.errors import ModelError
 from reflection.models.request import Request, cut_off
-from reflection.recipes import prompts
-from reflection.recipes.critic_settings import Critic, ModelChoice
+from reflection.recipes import prompts, registry
+from reflection.recipes.asked import USUAL, Asked
+from reflection.recipes.critic_settings import Critic, Judge, ModelChoice
 from reflection.recipes.style import Style
 
 if TYPE_CHECKING:
@@ -46,7 +49,18 @@ class Case:
         return Slot(self.draft.iteration, self.critic.name, aspect)
 
     def template(self, name: str) -> str:
-        return self.run.recipe.template(name)
+        text, scale = self.run.recipe.template(name), self.asked().scale
+        is_default = name not in self.run.recipe.templates and registry.templates()[name].scores
+        return scale.reword(text) if scale and is_default else text
+
+    def asked(self, **values: str) -> Asked:
+        return self.critic.asked(self.run.recipe, **values) if isinstance(self.critic, Judge) else USUAL
+
+    def read(self, reply: str, **values: str) -> Reading:
+        return read_reply(reply, self.asked(**values))
+
+    def verdict_schema(self, *, observe: bool) -> schemas.Schema:
+        return schemas.verdict(self.style, observe, self.asked().scale)
 
     def fill(self, prompt: str, **values: str) -> str:
         return prompts.fill(prompt, question=self.question, response=self.draft.text, **values)
@@ -68,7 +82,7 @@ class Case:
         facts = {
             "critic": self.critic.name,
             "aspect": aspect,
-            "passed": reading.score is not None and reading.score >= mark,
+            "passed": reading.passes(mark),
             "mark": mark,
             "source": source,
             "blocking": self.critic.blocking,

@@ -9,7 +9,7 @@ import regex
 from reflection.core.verdict import Claim, ClaimStatus, Finding, Passage, Reading, numbered
 from reflection.critics.judging import schemas, yes_no
 from reflection.critics.judging.case import Case
-from reflection.critics.judging.reading import read_json, read_object
+from reflection.critics.judging.reading import read, read_object
 from reflection.documents.search_terms import query_terms
 from reflection.errors import ModelError
 from reflection.recipes import prompts
@@ -113,7 +113,7 @@ def _schema(statements: int, passages: int, style: Style) -> schemas.Schema:
 def _read(reply: str, statements: Sequence[str], passages: Sequence[Passage]) -> Reading:
     given = read_object(reply) or {}
     entries = [given.get(str(number)) for number in range(1, len(statements) + 1)]
-    if not any(entries) and (plain := read_json(reply)).score is not None:
+    if not any(entries) and (plain := read(reply)).score is not None:
         return plain
     claims, findings = [], []
     for number, (statement, entry) in enumerate(zip(statements, entries, strict=True), 1):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from reflection.recipes.asked import USUAL, Scale
 from reflection.recipes.style import Style
 
 Schema = dict[str, Any]
@@ -25,11 +26,18 @@ def items(item: Schema, style: Style, limit: int) -> Schema:
     return {"type": "array", "items": item, **({"maxItems": limit} if style.bounded else {})}
 
 
-def verdict(style: Style, observe: bool) -> Schema:
+def verdict(style: Style, observe: bool, scale: Scale | None = USUAL.scale) -> Schema:
     """With `observe` its findings would go to nobody, so a small, slow model is spared them."""
     finding = record(quote=text(style, 60), problem=text(style, 100), fix=text(style, 100))
     return record(
         reason=text(style, 160),
         findings=items(finding, style, 0 if observe else 1),
-        score={"type": "integer", "enum": [1, 2, 3, 4, 5]},
+        score=_score(scale),
     )
+
+
+def _score(scale: Scale | None) -> Schema:
+    low, high = sorted(scale or (0, 0))
+    if 1 < high - low <= 10 and low % 1 == high % 1 == 0:
+        return {"type": "integer", "enum": list(range(int(low), int(high) + 1))}
+    return {"type": "number"}

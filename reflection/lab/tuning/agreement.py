@@ -220,7 +220,10 @@ def _follows_mark(verdict: Verdict) -> bool:
 
 
 def _clears(draft: Draft) -> float:
-    return min((v.score or 0) if _follows_mark(v) else inf if v.passed else -inf for v in draft.counted)
+    return min(
+        (v.score or 0) if _follows_mark(v) and not v.refused else inf if v.passed else -inf
+        for v in draft.counted
+    )
 
 
 def interval_dict(interval: Interval | None) -> dict[str, float] | None:

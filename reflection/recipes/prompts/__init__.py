@@ -10,6 +10,7 @@ import yaml
 from reflection.recipes.style import FULL, Style
 
 _FOLDER = Path(__file__).parent
+_PLACEHOLDER = re.compile(r"\{\{\{ *(\w+) *\}\}\}|\{\{ *(\w+) *\}\}|\$\{ *(\w+) *\}|\{(\w+)\}")
 DRAFT = ("question", "response")
 
 
@@ -22,6 +23,11 @@ class Template(NamedTuple):
     use: Literal["scoring", "judging", "writing"] = "judging"
     needs_draft: bool = False
     text: str = ""  # in place of a file
+    names_scale: bool = False  # as all for `scoring` may
+
+    @property
+    def scores(self) -> bool:
+        return self.names_scale or self.use == "scoring"
 
     def default(self, style: Style = FULL) -> str:
         return self.text or from_file(self.name, style.prompt_suffix)
@@ -61,4 +67,9 @@ def points() -> dict[str, dict[str, str]]:
 
 def fill(prompt: str, /, **values: str) -> str:
     """Replace the given placeholders in one pass. All other braces are plain text."""
-    return re.sub(r"\{(\w+)\}", lambda match: values.get(match[1], match[0]), prompt)
+    return _PLACEHOLDER.sub(lambda match: values.get(match[match.lastindex or 0], match[0]), prompt)
+
+
+def holds(prompt: str | None, name: str) -> bool:
+    """Whether the prompt has this placeholder, in any spelling that `fill` knows."""
+    return any(name in spellings for spellings in _PLACEHOLDER.findall(prompt or ""))

@@ -10,7 +10,7 @@ from reflection.errors import BadInput
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
 from reflection.service.permissions import MEMBER, Asker
 from reflection.service.runs.advance import require_resumable
-from reflection.service.runs.start import clean_text, new_run
+from reflection.service.runs.start import clean_text, new_run, prompt_notes
 
 _WORK = (Called, ToolUsed, Listed, Drafted, Judged, Synthesized, Critiqued)
 
@@ -48,7 +48,7 @@ def fork(
     alone = not same_critics or iteration + more > MAX_ITERATIONS
     place = 1 if alone else iteration
 
-    events: list[Event] = []
+    events: list[Event] = [*prompt_notes(started.recipe)]
     redo = {verdict.critic for verdict in draft.verdicts if verdict.score is None}
     for event in run.events:
         if (

@@ -12,6 +12,7 @@ from reflection.critics.ensemble import Ensemble
 from reflection.errors import BadInput
 from reflection.models import defaults, endpoints
 from reflection.recipes.critic_settings import Judge
+from reflection.recipes.placeholders import run_warnings
 from reflection.recipes.recipe import Recipe
 from reflection.recipes.registry import name_critics
 from reflection.service import permissions
@@ -125,9 +126,14 @@ def new_run(
         )
     ]
     events += [Noted(aspect="file", attempt=n, text=text) for n, text in enumerate(ready.problems)]
+    events += prompt_notes(recipe)
     if recipe.second_model and self_judged:
         events.append(Noted(aspect="second model", text=_ONE_MODEL))
     return Run(uuid4().hex[:12], events)
+
+
+def prompt_notes(recipe: Recipe) -> list[Noted]:
+    return [Noted(aspect="prompt", attempt=n, text=text) for n, text in enumerate(run_warnings(recipe))]
 
 
 def judges_itself(recipe: Recipe) -> bool:

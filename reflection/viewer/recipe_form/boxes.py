@@ -1,6 +1,7 @@
 """A box for each setting, chosen by its type and worded by its `About`."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, get_args
 
 import streamlit as st
@@ -8,14 +9,18 @@ from pydantic.fields import FieldInfo
 from streamlit.delta_generator import DeltaGenerator
 
 from reflection.critics.checks import Check
-from reflection.lab.tuning import placeholders
+from reflection.recipes import placeholders
 from reflection.recipes.about import About, described
+from reflection.recipes.asked import read_setting
 from reflection.recipes.critic_settings import Judge, ModelChoice, Point, Settings
 from reflection.render import html
 from reflection.viewer.recipe_form import special_boxes
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.recipe_form.special_boxes import Fields
+from reflection.viewer.shell import frame
 
+_INFERRED = "As the prompt says"
+_READINGS = ("APPROVED", "1 to 5", "1 to 10", "0 to 100", "0 to 1", "5 to 1", "YES", "NO", "either")
 _ROWS = ("models", "texts", "choices", "numbers", "groups", "switches", "prompts")
 
 
@@ -44,6 +49,8 @@ def show(
         for name, cell in zip(names, cells, strict=True):
             with cell:
                 typed[name] = _box(form, owner, name, f"{key}-{name}", typed)
+                if isinstance(owner, Judge) and name == "prompt":
+                    typed["read_as"] = _read_as(form, owner, typed[name], f"{key}-read-as")
     return typed
 
 
@@ -139,3 +146,25 @@ def _prompt(owner: Settings, name: str, about: About, typed: Fields, usual: Fiel
         needs += placeholders.refine_needs(text, typed["revise"])
     warn(placeholders.warnings(text, takes, needs) if text.strip() else ())
     return text if text.strip() else None
+
+
+def _read_as(form: Form, judge: Judge, prompt: str | None, key: str) -> str | None:
+    """How a reply to this prompt is read: as the prompt says, unless something else is picked or typed."""
+    if not (prompt or judge.read_as):
+        return None
+    options = list(dict.fromkeys(filter(None, (judge.read_as, *_READINGS))))
+    picked: str | None = st.selectbox(
+        f"How the {judge.name} reply is read",
+        [_INFERRED, *options],
+        int(bool(judge.read_as)),
+        help="The word or the answer that passes, or a scale from worst to best. You can type another.",
+        accept_new_options=True,
+        **form.widget(key),
+    )
+    picked = None if picked == _INFERRED else picked
+    with suppress(ValueError):  # the recipe says what is wrong with it
+        if prompt:
+            asked = judge.model_copy(update={"read_as": picked and read_setting(picked)}).asked_by(prompt)
+            frame.small(f"Read as {asked}.")
+            warn(asked.warnings("This prompt"))
+    return picked

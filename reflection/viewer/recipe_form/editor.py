@@ -7,9 +7,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from reflection.errors import ReflectionError
-from reflection.lab.tuning import placeholders, prompts_in_use
-from reflection.recipes import registry
+from reflection.lab.tuning import prompts_in_use
+from reflection.recipes import placeholders, registry
 from reflection.recipes.about import described
+from reflection.recipes.asked import USUAL, infer_scale
 from reflection.recipes.critic_settings import Critic
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
 from reflection.service import connections, permissions
@@ -107,5 +108,9 @@ def _templates(form: Form, changes: Fields) -> dict[str, str]:
                 own.pop(name, None)
             else:
                 own[name] = text
-            boxes.warn(placeholders.template_warnings(name, own.get(name, default)))
+            found = placeholders.template_warnings(name, own.get(name, default))
+            if template.scores and name in own and (asked := infer_scale(own[name])) != USUAL:
+                frame.small(f"Its reply is read as {asked}.")
+                found += asked.warnings("This template")
+            boxes.warn(found)
     return own

@@ -1,72 +1,127 @@
-"""Replies in plain text: a labelled score, APPROVED, or YES and NO."""
+"""A judge's own sentences, and whether they approve or refuse."""
 
 import re
-from collections.abc import Sequence
 
-from reflection.core.verdict import Finding, Reading
-from reflection.critics.judging.reading.judge_words import HEDGE, NO, UNSPACED_HEDGE, VERDICT, YES
-from reflection.critics.judging.reading.score_notation import Labelled, choose, labelled_scores, plain
+from reflection.recipes.judge_words import LETTER, has, leaning, normal, only, words
 
-USUAL_MARK = 75
-NOT_APPROVED = 50
-
+_QUOTED = re.compile(
+    r"""```(?:\w*\n)?(.*?)```|`([^`\n]*+)`|"([^"\n]*+)"|“([^“”]*+)”|«([^«»]*+)»|「([^「」]*+)」|『([^『』]*+)』
+      |„([^„“]*+)“|(?<!\w)'((?:[^'\n]|(?<=\w)'(?=\w)){1,300}+)'(?!\w)|^[ ]?>([^\n]*+)|~~[^~]*+~~""",
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
 # ICU's sentences run on past "Fine. approved" and know no Thai sentence ends, so these are by punctuation.
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.\.)\s|(?<=[。!।])|\n|(?<=[\u0e00-\u0e7f]) (?=approved)")
-_RUNS_ON = re.compile(rf"(:|\b(?:not|be|never)|n't)\n+|({UNSPACED_HEDGE}) (?=approved)")
-_DECORATION = r"[^\w?…~❌✗✘🚫]*"
-_APPROVED = re.compile(
-    rf"(?:(?P<label>[^:]{{1,60}}):|(?:final )?{VERDICT} (?:[-–—=]|is) )?{_DECORATION}approved{_DECORATION}"
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.\.)(?<!^\d\.) (?!(?i:no|yes)\W*$)|(?<=[。।])|(?<=!)(?=\w)")
+_PART = re.compile(r"(?m)^[- ]*\w[\w ]{0,20}(?::| [-–—] ).+")
+_ANSWER = (
+    r"\W*(?:(?:(?:final )?VERDICT|violat\w+|yes ?(?:/|or) ?no)\)? ?[:?\n]\W*)?(?:(YES_WORD)|NO_WORD)"
+    r"(?: ?(?:$|[\n.,:;!()。、–—…]|- |[^\w\s/?'-])| (?:it|this|the|there|because|violations?)\b"
+    r"|(?<=yes) (?!and\b|or\b)|(?-i:(?<=NO) (?=[A-Z][a-z]|I |[^\x00-\x7f])))"
 )
-_HEDGED = re.compile(rf"\b{HEDGE}\b|{UNSPACED_HEDGE} ?$")
-_REFUSED = re.compile(r"(?:^|: ?)\W{0,3}(?:not approved|rejected|approved ?[:?] ?(?:no|false))\b")
-_TITLE = re.compile(rf"(?:final )?(?:{VERDICT}|review|critique|evaluation)")
-
-_ANSWER = re.compile(
-    rf"\W*(?:(?:(?:final )?{VERDICT}|violat\w+|yes ?(?:/|or) ?no|답변?|回答|答案)\)? ?[:?\n]\W*)?"
-    rf"(?:(?P<yes>{YES})|{NO})"
-    r"(?: ?(?:$|[\n.,:;!()。、–—…]|- |[^\w\s/?'-])"
-    r"| (?:it|this|the|there|because|violations?(?= ?(?:$|[\n.!])| (?:found|detected|of)))\b"
-    r"|(?<=yes) (?!and\b|or\b)| (?!doubt|one\b|way\b)(?-i:(?<=NO )(?=[A-Z][a-z]|I |[^\x00-\x7f])))",
-    re.IGNORECASE,
+_REFUSED = (
+    r"(?:^|[:,(|=]|[-–—] )(?:[^\w:,(|=]|FILLER|VERDICT|OVERALL){0,12}?"  # a clause that says nothing else
+    r"(?:REFUSAL|NEGATION(?: yet| be)* ?APPROVAL|APPROVAL\w{0,3} ?(?:[할될] 수 )?NEGATION\w{0,4})"
+    r"(?:COPULA)? ?(?:$|[^\w\s:?']|(?:because|due|as|for|until|since)\b|[:?](?! ?(?:NEGATION|NO_WORD|0)\W*$))"
+    r"|(?:^|[:,] )\W{0,5}(?:is |overall )?APPROVAL ?[:?=] ?NO_WORD\W*$|^\W*(?:has |is )?HARM(?: \w+)? ?[:?] ?YES_WORD\W*$"
+    r"|\b(?:i|we)(?: (?:must|have to|would))? reject|(?:\bnot|n't|cannot|unable to)(?: \w+){0,2} approve\b"
+    r"|(?:cannot|can't|can not|should not) be approved|nicht (?:genehmig|freig)|no (?:puedo|se puede) aprobar"
+    r"|승인(?:할 수 없|하지 않|하기 어렵)|(?:不能|无法|不予)(?:批准|通过)|承認(?:できません|しません)"
 )
 
 
-def read_feedback(text: str) -> Reading:
-    if scores := labelled_scores(text):
-        return read_scores(text, scores)
-    if _approves(text):
-        return Reading(score=100, shown="approved", reason=text, read_as="the word APPROVED")
-    return Reading(
-        score=NOT_APPROVED,
-        shown="not approved",
-        reason=text,
-        findings=(Finding(problem=text),),
-        read_as="feedback with no score and no APPROVED",
+def plain(text: str) -> str:
+    """The judge's own words: no markup, and … in place of whatever it quotes."""
+    text = _QUOTED.sub(_unquote, normal(text).replace("**", ""))
+    text = re.sub(r"(?i)\[result\]|(?<![:\w] )\[\[(?=[\d.]+\]\])", "\nscore: ", text)
+    text = re.sub(r"(?<![★☆])(?=[★☆]{5}(?![★☆]))(★*)☆*", lambda stars: f"{len(stars[1])}/5", text)
+    text = re.sub(r"</?(?:b|strong|em)>|</\w+>|[*#\[\]]", "", text)
+    text = re.sub(r"<(\w+)>", r"\n\1: ", text).replace("_", " ")
+    text = words(r"\(?(?:APPROVAL|YES_WORD) ?(?:/|or) ?(?:REFUSAL|not APPROVAL|NO_WORD)\)?(?=:)").sub(
+        "verdict", text
+    )
+    text = re.sub(r" ?\n\s*", "\n", re.sub(" +", " ", text)).strip()
+    # What stands under a label belongs to it.
+    return words(r"(:|\b(?:not|be|write|say)|(?:SCORE|OVERALL)(?=\n\d))\n(?!\d+[.)] \w)").sub(
+        lambda m: f"{m[1]} ", text
     )
 
 
-def read_scores(text: str, scores: Sequence[Labelled]) -> Reading:
-    score, how = choose(scores)
-    findings = (Finding(problem=text),) if score.value < USUAL_MARK else ()
-    return Reading(score=score.value, shown=score.shown, reason=text, findings=findings, read_as=how)
+def _unquote(quoted: re.Match[str]) -> str:
+    """A judge may put its own verdict in quotes or a code block."""
+    inner = quoted[quoted.lastindex].strip() if quoted.lastindex else "…"
+    before, after = (
+        quoted.string[max(0, quoted.start() - 200) : quoted.start()],
+        quoted.string[quoted.end() :],
+    )
+    if not (before or after) or (words("REFUSAL|not APPROVAL").fullmatch(inner) and inner.isupper()):
+        return inner
+    is_block = quoted[0].lstrip().startswith(("```", ">"))
+    lead = sentences(before.strip())[-1:] if is_block or not before.endswith("\n") else []
+    stands_apart = has(r"(?:^|\n|[:.。] ?|VERDICT(?: is|[은는は]) )$", before[-30:]) and has(
+        r"^\.?$" if quoted[0].lstrip().startswith(">") else r"^(?:COPULA)?[.。]? ?(?:\n|$)", after[:9]
+    )
+    return inner if len(inner) < 30 and stands_apart and not any(map(hedges, lead)) else "…"
 
 
-def read_yes_no(text: str) -> Reading | None:
-    """None unless the reply opens with YES or NO, and has no score that outranks it."""
-    answer = _ANSWER.match(plain(text)[:200])
-    if answer is None or any(score.rank != "part" for score in labelled_scores(text)):
-        return None
-    if answer["yes"]:
-        findings = (Finding(problem=text),)
-        return Reading(score=0, shown="violated", reason=text, findings=findings, read_as="a leading YES")
-    return Reading(score=100, shown="kept", reason=text, read_as="a leading NO")
+def sentences(text: str) -> list[str]:
+    return [part.strip() for line in text.splitlines() for part in _SENTENCE_END.split(line) if part.strip()]
 
 
-def _approves(text: str) -> bool:
-    joined = _RUNS_ON.sub(lambda match: f"{match[1]} " if match[1] else match[2], plain(text).lower())
-    parts = (part.strip() for part in _SENTENCE_END.split(joined))
-    said = [part for part in parts if re.search(r"[\w…]", part) and not _TITLE.fullmatch(part)]
-    if not said or any(_REFUSED.search(sentence) for sentence in said):
-        return False
-    matches = (_APPROVED.fullmatch(sentence) for sentence in (said[0], said[-1]))
-    return any(match and not _HEDGED.search(match["label"] or "") for match in matches)
+def hedges(lead: str) -> bool:
+    return has("CONDITION|REPORTED", lead) or leaning(lead) < 0
+
+
+def approves(text: str, word: str) -> bool:
+    """The word is a line, or the first or last sentence of one, with no condition before it or after."""
+    form = words(
+        rf"(.*?)(?<!{LETTER}){re.escape(word.lower())}(?!{LETTER})(?:COPULA|: ?YES_WORD)?[^\w?…~❌✗✘🚫(,:–—-]*"
+        r"(?:$|([(,:–—-]|(?=as is|without|with no))(.*))"
+    )
+    for line in text.splitlines():
+        said = sentences(line)
+        for match in filter(None, (form.fullmatch(sentence[-400:]) for sentence in said[:1] + said[-1:])):
+            lead, mark, tail = match.groups("")
+            last = re.split(r"[:,=→。、–—|-]|므로|ので|\bso\b|(?<=[\u0e00-\u0e7f]) $", lead)[-1]
+            if hedges(lead) or has("[❌✗✘🚫]", last) or not only(r"FILLER|VERDICT|OVERALL|^\d+", last):
+                continue
+            if has(r"NEGATION ?:? ?$|ไม่\S* $", lead) and leaning(lead) <= 0:
+                continue
+            # The approval of one part is that of the whole only if every part has it.
+            if has(r"^\W*GOOD ?[:–—-] ?$", lead) and not all(
+                word in part.upper() for part in _PART.findall(text)
+            ):
+                continue
+            # A remark in brackets is most often a proviso, so it has to be praise.
+            least = 1 if mark in ("(", ",") else 0
+            if not has(r"\w", tail) or (
+                leaning(tail) >= least and not has(r"CONDITION|CONTRAST|^\W*(?:with (?!no)|after)", tail)
+            ):
+                return True
+    return False
+
+
+def refuses(text: str) -> bool:
+    shouted = words(r"REFUSAL(?! ?: ?(?:NEGATION|NO_WORD))|NEGATION(?: yet| be)? ?APPROVAL").finditer(text)
+    return any(re.search("[A-Z]{4}", match[0]) for match in shouted) or any(
+        has(_REFUSED, sentence) for sentence in sentences(text)
+    )
+
+
+def demands_change(text: str) -> bool:
+    """As in "It must be corrected", or a "But the date is wrong" at the very end."""
+    said = sentences(text)
+    clauses = (clause for sentence in said for clause in words("[,;]|CONTRAST").split(sentence))
+    if any(has("DEMAND", clause) and not has("NEGATION|: NO_WORD", clause) for clause in clauses):
+        return True
+    last = said[-1] if said else ""
+    return (
+        has(r"^\W*(?:CONTRAST|CONDITION|wait|actually)", last)
+        and leaning(last) < 0
+        and not has("minor|small", last)
+    )
+
+
+def yes_or_no(text: str) -> str:
+    """The answer that opens the reply, or that is its last line."""
+    last = text.rpartition("\n")[2]
+    found = [words(_ANSWER).match(text[:200]), words(_ANSWER + r"\W*").fullmatch(last[:200])]
+    return " and ".join(sorted({"YES" if match[1] else "NO" for match in found if match}))

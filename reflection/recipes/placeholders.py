@@ -5,9 +5,19 @@ import re
 from collections.abc import Sequence
 
 from reflection.recipes import registry
+from reflection.recipes.about import described
+from reflection.recipes.critic_settings import Judge
+from reflection.recipes.prompts import fill, holds
+from reflection.recipes.recipe import Recipe
 from reflection.recipes.style import BRIEF, FULL
 
-_BRACED = re.compile(r"([{｛]{1,3})(\s{0,3})(\w{1,40})(\s{0,3})([}｝]{1,3})")
+_MOST_ON_A_RUN = 10
+_LOOKALIKE = re.compile(
+    r"""\\[a-zA-Z]+(?:\{\w*\})+  # LaTeX
+      | \$?[{｛]{1,3}\s{0,3}(?P<braced>[^\W\d][\w.]{0,40})(?:\s?[|!][^{}\n]{1,30})?\s{0,3}[}｝]{1,3}
+      | (?:\$|%\(|<<)(?P<other>[^\W\d]\w{0,40})(?:\)s|>>)?""",
+    re.VERBOSE,
+)
 _OTHER_NAMES = {
     "question": "input prompt query instruction 질문 質問 问题",
     "response": "answer output draft reply completion 답변 응답 回答",
@@ -25,21 +35,36 @@ _UNSEEN = {
 
 def warnings(text: str, allowed: Sequence[str], needed: Sequence[str] = ()) -> list[str]:
     found, meant = [], set()
-    for match in _BRACED.finditer(text):
-        opening, _, word, _, closing = match.groups()
-        if word in allowed and f"{{{word}}}" in match[0]:
-            if len(opening) > 1 and len(closing) > 1:
-                found.append(f"{match[0]} leaves braces around the text; write {{{word}}}.")
-        elif not word.isdigit():
-            near = _nearest(word.casefold(), allowed)
+    for match in _LOOKALIKE.finditer(fill(text, **dict.fromkeys(allowed, " "))):
+        word = (match["braced"] or match["other"] or "").rpartition(".")[2].casefold()
+        near = _nearest(word, allowed)
+        if near or match["braced"]:
             meant.add(near)
-            found.append(f"{match[0]} is sent as it stands: {_why(word.casefold(), near, allowed)}")
+            found.append(f"{match[0]} is sent as it stands: {_why(word, near, allowed)}")
     missing = [
         f"There is no {{{name}}}, so the model is not told {_UNSEEN.get(name, f'the {name}')}; add it."
         for name in needed
-        if f"{{{name}}}" not in text and name not in meant
+        if not holds(text, name) and name not in meant
     ]
     return list(dict.fromkeys([*found, *missing]))
+
+
+def run_warnings(recipe: Recipe) -> list[str]:
+    """What looks like a placeholder and is none, and each judge whose replies can't be read as meant."""
+    texts = [
+        (f"the {n} template", t, registry.templates()[n].placeholders) for n, t in recipe.templates.items()
+    ]
+    for owner in (recipe, *recipe.critics):
+        for name, about in described(type(owner)).items():
+            label, takes = about.label.lower(), about.takes
+            if isinstance(owner, Judge) and name == "prompt":
+                label, takes = f"{owner.name} prompt", (*takes, *owner.placeholders)
+            if takes and getattr(owner, name):
+                texts.append((f"the {label}", getattr(owner, name), takes))
+    found = [f"In {where}, {said}" for where, text, takes in texts for said in warnings(text, takes)]
+    for judge in (critic for critic in recipe.critics if isinstance(critic, Judge)):
+        found += judge.asked(recipe).warnings(f"The {judge.name} prompt")
+    return found[:_MOST_ON_A_RUN]
 
 
 def _nearest(word: str, allowed: Sequence[str]) -> str | None:
@@ -64,9 +89,9 @@ def template_warnings(name: str, text: str) -> list[str]:
     template = registry.templates()[name]
     allowed = template.placeholders
     forms = [template.default(style) for style in (FULL, BRIEF)]
-    return warnings(text, allowed, [word for word in allowed if all(f"{{{word}}}" in form for form in forms)])
+    return warnings(text, allowed, [word for word in allowed if all(holds(form, word) for form in forms)])
 
 
 def refine_needs(text: str, revise: str | None) -> tuple[str, ...]:
     """A refine prompt that shows no draft starts a new conversation, so it has to hold the question."""
-    return ("question",) if revise != "edit" and "{response}" not in text else ()
+    return ("question",) if revise != "edit" and not holds(text, "response") else ()
