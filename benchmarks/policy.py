@@ -5,10 +5,11 @@ python -m benchmarks.policy
 An answer is right if it states the expected figure. The loop never sees that figure as an expected answer.
 """
 
-from decimal import Decimal
+from fractions import Fraction
 
 from reflection import Recipe, reflect
-from reflection.checks.figures import figures
+from reflection.checks.quantities.numerals import numerals
+from reflection.checks.quantities.style import Style
 
 QUESTIONS = {
     "How many days do I have to return an unopened item?": "45",
@@ -35,7 +36,7 @@ QUESTIONS = {
 
 
 def is_right(answer: str | None, expected: str) -> bool:
-    return any(figure.value == Decimal(expected) for figure in figures(answer or ""))
+    return any(Fraction(expected) in number.values for number in numerals(answer or "", Style("en", ".")))
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from reflection.checks import arithmetic, case_and_ends, counts, json_check, pat
 from reflection.checks.kind import Kind
 from reflection.errors import BadInput
 
-_REGISTRY = {
+_REGISTRY: dict[str, Kind] = {
     kind.name: kind
     for module in (counts, word_use, case_and_ends, arithmetic, patterns, json_check)
     for kind in module.KINDS

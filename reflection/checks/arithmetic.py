@@ -3,27 +3,38 @@
 from reflection.checks import values
 from reflection.checks.kind import Kind
 from reflection.checks.measured import Measured, met, unmet
-from reflection.checks.sums import sums
 from reflection.core.verdict import Finding
+
+_STATUSES = ("right", "wrong", "not checked")
+_SKIPPED = "It may be algebra, a change of units, or rounded to a whole number."
 
 
 def arithmetic(text: str) -> Measured:
+    from reflection.checks.sums import sums
+
     found = list(sums(text))
     if not found:
         return met("no sums", "The answer writes out no sum that could be worked out again.")
-    wrong = {one.quote: one for one in found if not one.right}
-    shown = f"{sum(one.right for one in found)} of {len(found)} right"
+    right, wrong, skipped = ([one for one in found if one.status == status] for status in _STATUSES)
+    shown = f"{len(right)} of {len(found)} right" + f", {len(skipped)} not checked" * bool(skipped)
     findings = [
         Finding(
             quote=one.quote,
             problem=f"{one.expression} is {one.result}, not {one.stated}.",
             fix=f"Use {one.expression} = {one.result}.",
         )
-        for one in wrong.values()
+        for one in {one.quote: one for one in wrong}.values()
     ]
     if findings:
-        return unmet(sum(one.right for one in found) / len(found), shown, findings)
-    return met(shown, "Every sum is right. Whether they are the right sums, code can't tell.")
+        is_met, reading = unmet(len(right) / (len(right) + len(wrong)), shown, findings)
+    elif skipped:
+        is_met, reading = met(shown, "No sum was found wrong, but not all could be worked out.")
+    else:
+        is_met, reading = met(shown, "Every sum is right. Whether they are the right sums, code can't tell.")
+    unchecked = tuple(
+        Finding(quote=quote, problem=_SKIPPED) for quote in dict.fromkeys(s.quote for s in skipped)
+    )
+    return Measured(is_met, reading.model_copy(update={"unchecked": unchecked}))
 
 
 KINDS = (

@@ -1,16 +1,22 @@
 """Checks on a draft's form: its letter case, and how it starts and ends."""
 
+import regex
+
 from reflection.checks import values
 from reflection.checks.kind import Kind
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
+from reflection.text.visible import visible
 from reflection.text.words import find_term
 
+# What may stand outside a text that begins or ends with a word: quote marks, a full stop, an emoji.
+_NO_WORDS = regex.compile(r"[^\p{L}\p{N}]*")
 _CASES = {"lower": "lowercase letters, with no capital letters", "upper": "CAPITAL LETTERS"}
 
 
 def letter_case(case: str, text: str) -> Measured:
-    upper, lower = sum(map(str.isupper, text)), sum(map(str.islower, text))
+    seen = visible(text).text
+    upper, lower = sum(map(str.isupper, seen)), sum(map(str.islower, seen))
     right, wrong = (upper, lower) if case == "upper" else (lower, upper)
     if not wrong:
         return met(f"all {case} case", f"Every letter is in {case} case.")
@@ -20,11 +26,20 @@ def letter_case(case: str, text: str) -> Measured:
 
 
 def starts_with(opening: str, text: str) -> Measured:
-    return _edge("start", opening, any(not text[:start].strip() for start, _ in find_term(text, opening)))
+    before = (
+        form[:start] for form in (visible(text).text, text) for start, _ in find_term(form, opening)[:1]
+    )
+    return _edge("start", opening, any(_is_nothing(rest, opening[0]) for rest in before))
 
 
 def ends_with(closing: str, text: str) -> Measured:
-    return _edge("end", closing, any(not text[end:].strip() for _, end in find_term(text, closing)))
+    after = (form[end:] for form in (visible(text).text, text) for _, end in find_term(form, closing)[-1:])
+    return _edge("end", closing, any(_is_nothing(rest, closing[-1]) for rest in after))
+
+
+def _is_nothing(rest: str, outermost: str) -> bool:
+    """A wanted text with a sign of its own at that end must stand at the very end."""
+    return bool(_NO_WORDS.fullmatch(rest)) if regex.match(r"[\w*]", outermost) else not rest.strip()
 
 
 def _edge(edge: str, wanted: str, is_there: bool) -> Measured:

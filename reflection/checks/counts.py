@@ -9,6 +9,7 @@ from reflection.checks.kind import Kind
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
 from reflection.text.phrases import counted
+from reflection.text.visible import visible
 from reflection.text.words import sentence_spans, words
 
 _BULLET = regex.compile(r"^[ \t]*[*+•-][ \t]+(?![ \t*-]*$)\S", regex.MULTILINE)
@@ -48,7 +49,7 @@ def _most(name: str, noun: str, parts: Callable[[str], Sized], note: str = "") -
         f"At most this many {noun}s{note}.",
         values.LIMIT,
         lambda limit: f"at most {counted(limit, noun)}",
-        lambda limit, text: at_most(limit, len(parts(text)), noun),
+        lambda limit, text: at_most(limit, len(parts(visible(text).text)), noun),
         leaves_no_room=True,
     )
 
@@ -59,7 +60,7 @@ def _least(name: str, noun: str, parts: Callable[[str], Sized]) -> Kind:
         f"At least this many {noun}s.",
         values.LIMIT,
         lambda least: f"at least {counted(least, noun)}",
-        lambda least, text: at_least(least, len(parts(text)), noun),
+        lambda least, text: at_least(least, len(parts(visible(text).text)), noun),
     )
 
 

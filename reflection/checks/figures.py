@@ -1,110 +1,229 @@
-"""Finding figures, dates and amounts in text, so that code can tell which ones a source does not have."""
+"""An answer's figures against its sources: each is confirmed, found wrong, or named as not checked."""
 
-import unicodedata
-from collections.abc import Iterable, Iterator
-from decimal import Decimal
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import groupby
+from typing import Literal, NamedTuple
 
 import regex
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+from reflection.checks.quantities.figure import Figure, Meaning
+from reflection.checks.quantities.reader import figures
+from reflection.checks.quantities.style import Style, style_of
+from reflection.checks.quantities.units import Unit, unit_names
+from reflection.core.verdict import Finding, Passage, Reading
+from reflection.documents.search_terms import query_terms
+from reflection.text.visible import visible
+
+Status = Literal["confirmed", "wrong", "not checked"]
+Search = Callable[[str, int], Sequence[Passage]]
+_CLAUSE_END = regex.compile(r"[.,;!?]\s|[。，；\n]| and | but ")
+_MOST_CITED = 50
+_EMPHASIS = regex.compile(r"\*\*|__|`")
+# Where a table's head names the unit of its bare numbers: Price ($), Weight in kg, days: 30.
+_HEAD = regex.compile(r"[(\[]([^()\[\]\n]{1,20})[)\]]|([^\s\d(_]{1,20}+) ?[:|]|\bin (\S{1,20}+)")
+_LOSS = regex.compile(
+    r"\b(?:f[ae]ll|down|los[st]|drop|decl|decr|reduc|shr[aiu]nk|discount|off\b|owe|deficit)", regex.I
 )
-_WORDS = {word: n for n, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
-_TENS = dict(
-    zip(
-        ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"),
-        range(20, 100, 10),
-        strict=True,
+
+
+class Stated(NamedTuple):
+    quote: str  # as the draft has it
+    at: int
+    figure: Figure
+    status: Status
+    why: str = ""  # it is not checked
+
+
+class _Given(NamedTuple):
+    """What tells one mention of a value from another."""
+
+    sure: bool
+    written: str
+    per: frozenset[Unit]
+    counts: tuple[str, ...]
+
+
+class Sources:
+    """The figures of some texts, by value."""
+
+    def __init__(self, texts: Iterable[tuple[str, Style]]) -> None:
+        self.given: dict[Meaning, set[_Given]] = defaultdict(set)
+        self.stated: set[Meaning] = set()  # in so many words, and not only implied
+        self.with_unit: set[Hashable] = set()
+        self.counted: set[str] = set()
+        self.holders: dict[str, list[int]] = defaultdict(list)  # the texts that have a family or a noun
+        for index, (text, around) in enumerate(texts):
+            self._add(index, _EMPHASIS.sub("", text), style_of(text, around))
+
+    def _add(self, index: int, text: str, style: Style) -> None:
+        found = figures(text, style)
+        names = unit_names(style.language)
+        bare = any(not figure.family for figure in found)
+        heads = {name for head in _HEAD.findall(text) for name in head if name} if bare else set()
+        units = {unit for name in heads for unit in names.get(name)}
+        for figure in found:
+            written = _digits(text[figure.start : figure.end])
+            meanings = set(figure.meanings | figure.implies)
+            if figure.family:
+                self.with_unit |= figure.numbers
+            else:
+                self.counted.update(map(_stem, figure.counts))
+                values = [
+                    value for value in figure.numbers if isinstance(value, Fraction) and not figure.counts
+                ]
+                meanings |= {(unit.dimension, value * unit.size) for unit in units for value in values}
+            self.stated |= figure.meanings
+            for meaning in meanings:
+                self.given[meaning].add(_Given(figure.sure, written, figure.per, figure.counts))
+        for like in {like for figure in found for like in _likeness(figure)}:
+            self.holders[like].append(index)
+
+
+@lru_cache(maxsize=2)
+def _read(passages: tuple[Passage, ...]) -> Sources:
+    def styled() -> Iterator[tuple[str, Style]]:
+        for _, of_one_file in groupby(passages, lambda passage: passage.file):
+            texts = [passage.text for passage in of_one_file]
+            style = style_of("\n".join(texts))
+            yield from ((text, style) for text in texts)
+
+    return Sources(styled())
+
+
+def check_figures(
+    draft: str, question: str, passages: Sequence[Passage], likely: Sequence[Passage] = ()
+) -> list[Stated]:
+    """Each figure of the draft, once. All `passages` are read only if the `likely` ones leave a doubt."""
+    seen, asked = visible(draft), style_of(question)
+    found = figures(seen.text, style_of(seen.text, asked))
+    files = {passage.file for passage in likely}
+    styles = {name: style_of("\n".join(p.text for p in passages if p.file == name)) for name in files}
+    sources = [Sources([(question, asked), *((p.text, styles[p.file]) for p in likely)])]
+    stated: dict[Hashable, Stated] = {}
+    for figure in found:
+        status, why = _judge(figure, seen.text, sources)
+        if status != "confirmed" and len(sources) == 1:
+            sources.append(_read(tuple(passages)))
+            status, why = _judge(figure, seen.text, sources)
+        place = seen.written(figure.start, figure.end)
+        stated.setdefault((figure.meanings, status), Stated(draft[place], place.start, figure, status, why))
+    return list(stated.values())
+
+
+def measure_figures(
+    draft: str,
+    question: str,
+    passages: Sequence[Passage],
+    likely: Sequence[Passage],
+    search: Search,
+) -> Reading:
+    stated = check_figures(draft, question, passages, likely)
+    if not stated:
+        return Reading(score=100, shown="none stated", reason="Code found no figure, date or amount.")
+    wrong = [one for one in stated if one.status == "wrong"]
+    unchecked = [Finding(quote=one.quote, problem=one.why) for one in stated if one.status == "not checked"]
+    findings = [
+        Finding(
+            quote=one.quote,
+            problem=f'"{one.quote}" is in neither the documents nor the question.',
+            fix="Use only the figures that the source gives.",
+            passage=_cited(one, draft, question, passages, likely, search) if number < _MOST_CITED else None,
+        )
+        for number, one in enumerate(wrong)
+    ]
+    found = len(stated) - len(wrong) - len(unchecked)
+    every = "No figure was found wrong, but not all were checked." if unchecked else ""
+    return Reading(
+        score=100 * found / (found + len(wrong)) if wrong else 100,
+        shown=f"{found} of {len(stated)} found" + f", {len(unchecked)} not checked" * bool(unchecked),
+        reason=" ".join(finding.problem for finding in findings)
+        or every
+        or "Every figure is in the documents or the question.",
+        findings=tuple(findings),
+        unchecked=tuple(unchecked),
     )
-)
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_SCALES = {"thousand": 10**3, "k": 10**3, "million": 10**6, "m": 10**6, "billion": 10**9, "bn": 10**9}
-_SCALES |= {"천": 10**3, "만": 10**4, "万": 10**4, "억": 10**8, "亿": 10**8, "億": 10**8}
-_UNITS = {
-    "percent": r"[%％]|per ?cent\b|퍼센트",
-    "money": r"\p{Sc}|(?:dollar|euro|pound|cent)s?\b|(?:usd|eur|gbp)\b|원|円|元|บาท",
-    "minute": r"min(?:ute)?s?\b|분|分钟|นาที",
-    "hour": r"h(?:ou)?rs?\b|시간|時間|小时|ชั่วโมง",
-    "day": r"(?:(?:business|working|calendar) )?days?\b|일|天|日|วัน",
-    "week": r"weeks?\b|주|週|周|สัปดาห์",
-    "month": r"months?\b|개월|[个個ヶか]月|เดือน",
-    "year": r"years?\b|년|年|ปี",
-}
-_MONTH = (
-    r"(?P<name>(?-i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?))\b"
-)
-_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b(?![.,]\d)"
-_FIGURE = regex.compile(
-    r"(?P<marker>^[ \t>#*]*\d{1,2}[.)](?=\s)|\[\d{1,2}\]|\b(?:passage|step) \d+)"
-    r"|\b(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)\b"
-    r"|(?<!\d)(?P<month>\d{1,2}) ?[월月] ?(?P<day>\d{1,2}) ?[일日号]"
-    rf"|\b{_MONTH}\.? {_DAY}|\b{_DAY} (?:of )?{_MONTH}"
-    r"|(?:(?P<sign>\p{Sc}) ?|(?<![A-Za-z\d]))"
-    r"(?:(?P<digits>\d{1,18}(?:[.,]\d{1,18}|[\u00a0\u202f]\d{3}){0,6})"
-    rf"|(?P<tens>{'|'.join(_TENS)})(?:[- ](?P<word>{'|'.join(list(_WORDS)[1:10])}))?\b"
-    rf"|(?P<word>{'|'.join(_WORDS)})\b)"
-    r"(?: ?(?P<scale>(?:thousand|million|billion|bn)\b|[천만万억亿億])|(?(sign)(?P<scale>[km])\b|(?!)))?"
-    rf"(?:[ -]?(?:{'|'.join(f'(?P<u_{name}>{pattern})' for name, pattern in _UNITS.items())}))?",
-    regex.I | regex.M,
-)
 
 
-class Figure(NamedTuple):
-    quote: str
-    value: Decimal
-    unit: str  # empty if it has none that we know
+def _cited(
+    wrong: Stated,
+    draft: str,
+    question: str,
+    passages: Sequence[Passage],
+    likely: Sequence[Passage],
+    search: Search,
+) -> Passage | None:
+    """The best match that has a like figure, a price for a price, and a word of this one's clause."""
+    before, after = draft[max(0, wrong.at - 150) : wrong.at], draft[wrong.at + len(wrong.quote) :][:150]
+    clause = f"{_CLAUSE_END.split(before)[-1]} {_CLAUSE_END.split(after)[0]}"
+    holders = _read(tuple(passages)).holders
+    alike = {
+        passages[at] for at in next((holders[one] for one in _likeness(wrong.figure) if one in holders), [])
+    }
+    terms = set(query_terms(clause))
+    ranked = [*search(f"{question} {clause}", 10), *search(clause, 5), *likely]
+    return max(ranked, key=lambda p: (p in alike, not terms.isdisjoint(query_terms(p.text))), default=None)
 
 
-def figures(text: str) -> Iterator[Figure]:
-    for match in _FIGURE.finditer(text):
-        if match["marker"]:
-            continue
-        if match["day"]:
-            month = _MONTHS.index(match["name"][:3].lower()) + 1 if match["name"] else int(match["month"])
-            yield Figure(match[0], Decimal(100 * month + int(match["day"])), "date")
-            if match["year"]:
-                yield Figure(match[0], Decimal(int(match["year"])), "")
-            continue
-        unit = "money" if match["sign"] else next((name for name in _UNITS if match[f"u_{name}"]), "")
-        if match["digits"]:
-            value = _number(match["digits"])
-        else:
-            value = Decimal(
-                _TENS.get((match["tens"] or "").lower(), 0) + _WORDS.get((match["word"] or "").lower(), 0)
-            )
-            if value < 2 and not unit:
-                continue  # "one" is mostly a pronoun
-        yield Figure(match[0], value * _SCALES.get((match["scale"] or "").lower(), 1), unit)
+def _likeness(figure: Figure) -> list[str]:
+    return [*(f"of {_stem(word)}" for word in figure.counts), figure.family]
 
 
-def unsupported(text: str, sources: Iterable[str]) -> tuple[list[Figure], int]:
-    """The figures in `text` that no source has, and how many it has in all.
+def _judge(figure: Figure, text: str, sources: Sequence[Sources]) -> tuple[Status, str]:
+    def mentions(meanings: Collection[Meaning]) -> list[_Given]:
+        return [given for one in sources for meaning in meanings for given in one.given.get(meaning, ())]
 
-    A number counts as found with the same unit, or where either side gives none: $30 does not support 30 days.
-    """
-    known: dict[Decimal, set[str]] = {}
-    for figure in (figure for source in sources for figure in figures(source)):
-        known.setdefault(figure.value, set()).add(figure.unit)
-    stated = {(figure.value, figure.unit): figure for figure in figures(text)}
-    return [figure for figure in stated.values() if not _among(figure, known.get(figure.value, set()))], len(
-        stated
-    )
+    same = [given for given in mentions(figure.meanings) if _fits_rate(figure, given)]
+    alike = [given for given in same if _counts_the_same(figure, given)]
+    written = _digits(text[figure.start : figure.end])
+    if figure.sure and figure.family == "clock":
+        written = ""  # 5:00 pm says more than 5:00
+    if any((given.sure and figure.sure) or (written and given.written == written) for given in alike):
+        return "confirmed", ""
+    if alike:
+        return "not checked", "It, or the like figure in the sources, can be read in two ways."
+    with_unit = not figure.family and any(figure.numbers & one.with_unit for one in sources)
+    if with_unit and figure.sure and not figure.counts:
+        return "confirmed", ""
+    if figure.passing and not any(_stem(word) in one.counted for word in figure.counts for one in sources):
+        return "not checked", "The sources do not have it, but it may be no figure."
+    if same and not figure.passing:
+        return "not checked", "The sources have this number, but may count something else."
+    bare = mentions([("", number) for number in figure.numbers]) if figure.family else []
+    if any(not _is_plural(given.counts) for given in bare) or (with_unit and not _is_plural(figure.counts)):
+        return "not checked", "The sources have this number, but its unit can't be compared."
+    if figure.family == "date" and _lacks_only_the_year(figure, sources):
+        return "not checked", "The sources give this day with no year."
+    opposite = [(dimension, -value) for dimension, value in figure.meanings if isinstance(value, Fraction)]
+    if mentions(opposite) and _LOSS.search(text, max(0, figure.start - 40), figure.end + 20):
+        return "not checked", "The sources have it with the other sign, which the words may stand for."
+    return "wrong", ""
 
 
-def _among(figure: Figure, units: set[str]) -> bool:
-    if figure.unit == "date":
-        return "date" in units
-    return bool(units & {figure.unit, ""} if figure.unit else units - {"date"})
+def _fits_rate(figure: Figure, given: _Given) -> bool:
+    return not (figure.per and given.per) or bool(figure.per & given.per)
 
 
-def _number(digits: str) -> Decimal:
-    """1,000.5 and 1.000,5 alike, in the digits of any script."""
-    plain = "".join(str(unicodedata.digit(c)) if c.isdigit() else c for c in digits if not c.isspace())
-    *groups, last = regex.split(r"[.,]", plain)
-    marks = regex.findall(r"[.,]", plain)
-    grouped = (
-        len(last) == 3 and len(set(marks)) == 1 and (marks[0] == "," or len(marks) > 1) and groups != ["0"]
-    )
-    return Decimal("".join(groups) + ("" if grouped or not groups else ".") + last)
+def _counts_the_same(figure: Figure, given: _Given) -> bool:
+    ours, theirs = ({_stem(word) for word in words} for words in (figure.counts, given.counts))
+    return not (ours and theirs) or bool(ours & theirs)
+
+
+def _lacks_only_the_year(figure: Figure, sources: Sequence[Sources]) -> bool:
+    days = {meaning for meaning in figure.implies if isinstance(meaning[1], tuple) and meaning[1][2]}
+    return any(days & one.stated for one in sources)
+
+
+def _is_plural(words: tuple[str, ...]) -> bool:
+    """50 employees are surely not $50, but 50 flat may be."""
+    return any(word.isascii() and len(word) > 3 and word.endswith("s") for word in words[:1])
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:4]
+
+
+def _digits(written: str) -> str:
+    return " ".join(regex.findall(r"\d+(?:[.,:/-]\d+)*", written))

@@ -1,112 +1,215 @@
-"""Finding written sums such as “3 boxes × $4 = $12”, and working them out again.
+"""Finding written sums such as “3 boxes × $4 = $12”.
 
-A false alarm would send a right answer back, so whatever might be algebra or a change of units is skipped.
+Each piece of a line becomes one letter, and a small grammar over those letters finds the two sides of each
+equals sign. What looks like a sum but does not fit, such as algebra, is named as not checked.
 """
 
-import ast
-import math
-import operator
-from collections.abc import Callable, Iterator
-from fractions import Fraction
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import regex
 
-_MAX_SIDE_CHARS = 200
-_NUMBER = r"\d{1,3}(?:,\d{3}){1,4}(?!\d)(?:\.\d{1,12})?|\d{1,15}(?:\.\d{1,12})?|\.\d{1,12}"
-_UNIT = r"(?:(?: |/)(?!(?:x|and|or|of|is|so|to|by|times|plus|minus|than|then)\b)\p{L}{2,}\b){1,4}"
-_OPERAND = rf"\(*+\p{{Sc}}?(?:{_NUMBER})%?(?P<unit>{_UNIT})?\)*+"
-_CHAIN = rf"{_OPERAND}(?: ?(?:[-+*/×÷−]|(?<=[ \d])x(?=[ \d])) ?{_OPERAND})"
-_LEFT = regex.compile(rf"(?<![\w.,\p{{Sc}}]){_CHAIN}+ *$")
-_RIGHT = regex.compile(rf" *(?P<value>[-−]?{_CHAIN}*+)")
-# What makes the figures beside it only a part of something larger: x + 3 + 2, 15% of 2 + 4, 2 1/2, 12:30.
-_JOINED_BEFORE = regex.compile(
-    r"(?:[\w)%][ ]*[-−]|[+*/×÷^√·)%!{\d]|\d[:,]|\\\w+|\b(?:x|times|plus|minus|by)|(?:[\d%]|half) of)[ ]*$|[-−]$"
-)
-_JOINED_AFTER = regex.compile(
-    r"[\w^!(]|[:,]\d| *(?:[+*/×÷^·\\\d]|[-−] ?\w\b|x\b|[Rr] ?\d|(?:(?:and|with|of|or)\b|,).{0,30}(?:remainder|left))"
-)
-_SCALED = regex.compile(r"\b(?:dozens?|hundred|thousand|million|billion|remainder|squared|cubed)\b")
-_UNIT_CHANGES = (7, 12, 24, 60, 100, 1000)
-_MEASURES = {"second", "minute", "hour", "day", "week", "month", "year", "cent", "feet", "cm", "km", "kg"}
-_SIGNS = str.maketrans({"×": "*", "x": "*", "÷": "/", "−": "-"})
-_OPERATORS: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
+from reflection.checks.quantities.amounts import Amount, amounts
+from reflection.checks.quantities.reader import LINK
+from reflection.checks.quantities.style import Style, style_of
+from reflection.checks.working import NOT_CHECKED, Outcome, Piece, Status, work_out
+from reflection.text.language import COMMON_WORDS
+from reflection.text.visible import UNSEEN, visible
+
+_LATEX = [
+    (regex.compile(pattern), plain)
+    for pattern, plain in (
+        (r"\\(?:text|mathrm|textbf|mathbf|boxed)\{([^{}]*+)\}", "{1}"),
+        (r"\{,\}", ","),
+        (r"\^\{([^{}]*+)\}", "^({1})"),
+        (r"(?<=\d) ?\\[dt]?frac\{(\d)\}\{(\d)\}", " {1}/{2}"),
+        (r"\\[dt]?frac\{([^{}]*+)\}\{([^{}]*+)\}", "(({1})/({2}))"),
+        (r"\\(?:times|cdot)(?![a-z])", "×"),
+        (r"\\div(?![a-z])", "÷"),
+        (r"\\approx", "≈"),
+        (r"\\[()\[\],;! ]|\$\$|&(?==)|\\\\|\\quad", " "),
+        (r"\\left|\\right", ""),
+        (r"(?<=[\d)}%\x01])\$(?![\d\w])|\$(?=[(\\-])(?!-\d[\d.,]*+(?! ?[-+*/×]))", " "),
+    )
+]
+_BEFORE_A_NUMBER = r"(?= *[\d(\p{Sc}.])"
+# A number is the letter n, and any other sign a comma.
+_LETTERS = {
+    # Ends what a sum may reach over: a line, a sentence, a cell, an address, a comparison or a label.
+    "|": rf"{LINK}|[=<>!]=+|=>|[-=]+>|[\t;；。]|(?<!\.)\.(?=\s)|\n(?!\s{{0,40}}[=≈])"
+    r"|(?<=^[ \t]{0,8}|[;.] )(?:(?:Step|Day|Week|Month|Year|Part|Option) \d+ [-–]|\(?[a-z\d]\)(?= [^-+*/×=]))",
+    "=": r"[=＝]|等于|\b(?:equals|is equal to)\b",
+    "≈": r"≈",
+    "i": r"\b(?:is|makes|gives)\b",
+    "+": r"[+＋]|\bplus\b",
+    "-": r"[-−–－]|\bminus\b",
+    "^": r"\^|(?<=[\d)])(?:\*\*|⁻?[⁰¹²³⁴-⁹]+)",
+    "*": rf"[*×✕·⋅＊]|(?<![^\W\d])[xX]{_BEFORE_A_NUMBER}|\bmultiplied by\b"
+    rf"|\btimes\b(?:{_BEFORE_A_NUMBER}|(?= (?!as|a|per|the|more)\w+ (?:is|eq|=)))",
+    "/": r"[/÷]|\b(?:divided by|out of)\b",
+    "o": r"(?<=(?:[%)¼-¾]|cent|\d/\d{1,3}) )of\b",
+    "(": r"[(（\[]",
+    ")": r"[)）\]]",
+    # Algebra, and what else is not worked out.
+    "v": r"\\[a-z]+|[√π%{}]|(?<=\d)(?:[:,](?=\d)|!(?= *[-+*/×=]))|(?<=\d ):(?= \d)"
+    r"|\b(?:mod|sqrt|log|ln|sin|cos|tan|squared|cubed|half(?: of)?|twice|double|remainder)\b"
+    r"|(?<![\p{L}'’])(?!a )[A-Za-z](?![\p{L}'’]|-\p{L}{2})",
+    # A word that ends a clause, and any other word.
+    "s": r"\b(?:and|or|so|then|but|which|that|than|are|was|were|has|have|had|if|because|since|be|gets?)\b(?:['’]s)?",
+    "w": r"\p{L}[\p{L}\p{M}]*+(?:[-'’]\p{L}{2,}+|['’]s)*+",
 }
+_PIECE = regex.compile("|".join(f"({pattern})" for pattern in _LETTERS.values()) + r"|\S", regex.M)
+_NAMED = r"(?:w|ow|/w|\(w{1,4}\)){0,6}+"
+_OPERAND = rf"(?:-?\()*+-?n{_NAMED}(?:\){_NAMED})*+"
+_SIDE = regex.compile(rf"{_OPERAND}(?:(?:[-+*/^o]|(?=\()|(?<=\))(?=n)){_OPERAND})*")
+_LEADS_IN = regex.compile(r"(?:[-+*/^v)no]|[n)]w*[-+*/^o]w+)\(*$")
+_GOES_ON = regex.compile(r"[+*/^]|v(?![ws])|-[v(]")
+_OPERATION = regex.compile(r"[nv)w][-+*/^o]+[nv(w]|[nv]\(?[nv]|nw{1,3}n")
+_BESIDE_A_SIGN = regex.compile(
+    r"(?:[+×*=]|plus|minus|times|by|equals|is) ?\0|\0 ?(?:[+×*=]|plus|minus|times|div|equals)"
+)
+_MAX_PIECES = 400
 
 
 class Sum(NamedTuple):
-    quote: str
+    quote: str  # as the draft has it
+    status: Status
     expression: str  # without its units
     stated: str
     result: str
-    right: bool
 
 
-def sums(text: str) -> Iterator[Sum]:
-    for sign in regex.finditer(r"(?<![=<>!])=(?![=>])", text):
-        before = text[max(0, sign.start() - _MAX_SIDE_CHARS) : sign.start()].rpartition("\n")[2]
-        after = text[sign.end() : sign.end() + _MAX_SIDE_CHARS].partition("\n")[0]
-        left, right = _LEFT.search(before), _RIGHT.match(after)
-        if not (left and right) or _SCALED.search(left[0] + right[0]):
-            continue
-        if _JOINED_BEFORE.search(before[: left.start()].lstrip(" \t*-")) or _JOINED_AFTER.match(
-            after, right.end()
-        ):
-            continue
-        if found := _worked_out(left, right):
-            yield found
+def sums(draft: str) -> Iterator[Sum]:
+    seen = visible(_without_latex(draft))
+    pieces = list(_pieces(seen.text, style_of(seen.text)))
+    letters = "".join(piece.letter for piece in pieces)
+    for sign in regex.finditer("[=≈i]", letters):
+        if found := _sum_at(sign.start(), letters, pieces):
+            first, last, outcome = found
+            yield Sum(draft[seen.written(pieces[first].start, pieces[last].end)], *outcome)
 
 
-def _worked_out(left: regex.Match[str], right: regex.Match[str]) -> Sum | None:
-    expression, stated = _bare(left[0]), _bare(right["value"])
-    units = {unit.split()[0].removesuffix("s") for unit in left.captures("unit")}
-    if regex.search(r"[-+]", expression) and ("%" in expression or (units & _MEASURES and len(units) > 1)):
-        return None  # $80 - 10%, or 2 hours + 30 minutes
-    try:
-        value, claimed = _value(expression), _value(stated)
-    except (SyntaxError, ValueError, ZeroDivisionError):
+def _without_latex(text: str) -> str:
+    """Of the same length, so that a quote can be cut from the draft."""
+    for _ in range(3 if "\\" in text or "$" in text else 0):  # commands nest
+        for pattern, plain in _LATEX:
+            text = pattern.sub(partial(_padded, plain), text)
+    return text
+
+
+def _padded(plain: str, match: regex.Match[str]) -> str:
+    new = match.expandf(plain)
+    return new[:-1] + UNSEEN * (len(match[0]) - len(new)) + new[-1:]
+
+
+def _pieces(text: str, style: Style) -> Iterator[Piece]:
+    at, letters = 0, ["", *_LETTERS]
+    ends_a_clause = () if style.language == "en" else COMMON_WORDS.get(style.language, ())
+    for amount in [*(one for one in amounts(text, style) if _takes_part(one, text)), None]:
+        limit = amount.start if amount else len(text)
+        while (match := _PIECE.search(text, at)) and match.start() < limit:
+            letter = letters[match.lastindex or 0] or ","
+            at = min(match.end(), limit) if letter == "w" else match.end()
+            written = text[match.start() : at]
+            yield Piece("s" if written in ends_a_clause else letter, match.start(), at, written)
+            if letter == "^" and written not in ("^", "**"):
+                yield Piece("n", match.start(), at, written)
+        if amount and amount.start >= at:
+            at = amount.end
+            yield Piece("n" if amount.number.values else "v", limit, at, text[limit:at], amount)
+
+
+def _takes_part(amount: Amount, text: str) -> bool:
+    """A number in words counts only beside a sign."""
+    near = text[max(0, amount.start - 12) : amount.start] + "\0" + text[amount.end : amount.end + 12]
+    return not amount.number.spelt or bool(_BESIDE_A_SIGN.search(near))
+
+
+def _sum_at(sign: int, letters: str, pieces: list[Piece]) -> tuple[int, int, Outcome] | None:
+    """The first and last piece of the sum around this equals sign, and how it came out."""
+    earliest = max(0, sign - _MAX_PIECES)
+    sentence = max(earliest, *(letters.rfind(end, earliest, sign) + 1 for end in "|=≈si"))
+    clause = max(sentence, letters.rfind(",", sentence, sign) + 1)
+    start = next((at for at in range(clause, sign) if _is_side(letters, at, sign)), sign)
+    right = _SIDE.match(letters, sign + 1, sign + _MAX_PIECES)
+    if not right:
+        return _unread(sentence, sign, letters)
+    end = _balanced_end(letters, sign + 1, right.end())
+    last = letters.rindex("n", sign, end)
+    last += len(letters[last + 1 : end]) - len(letters[last + 1 : end].lstrip(")"))
+    left, before = letters[start:sign], letters[clause:start]
+    goes_on = _GOES_ON.match(letters, end) or _is_glued(pieces, last + 1, last)
+    is_part = (
+        _LEADS_IN.search(before) or _is_glued(pieces, start - 1, start) or _is_taken_of(pieces[clause:start])
+    )
+    operates = left.count("n") > 1
+    if letters[sign] == "i" and not (
+        operates and _reads_as_sum(pieces[start:sign], pieces[last + 1 : last + 2])
+    ):
         return None
-    if value != claimed and not regex.fullmatch(r"-?[\d.]+%?", stated):
-        return None  # a running total, as in 2 + 3 = 5 + 4 = 9
-    in_percent = stated.endswith("%")
-    last_place = Fraction(1, 10 ** (len(stated.rstrip("%").partition(".")[2]) + 2 * in_percent))
-    # Rounded up or down at the last place shown, a figure is still right.
-    is_right = abs(value - claimed) < last_place or (in_percent and abs(value / 100 - claimed) < last_place)
-    if units or right["unit"] or "%" in expression:
-        is_right = is_right or any(value * n == claimed or value == claimed * n for n in _UNIT_CHANGES)
-    quote = f"{left[0]}={right[0]}".removesuffix(right["unit"] or "")
-    result = _shown(value * 100) + "%" if in_percent and "100" not in expression else _shown(value)
-    return Sum(quote, expression, stated, result, is_right)
+    if not left or is_part or goes_on or not (operates or letters.count("n", sign, end) > 1):
+        return _unread(clause if operates and not is_part else sentence, sign, letters)
+    outcome = work_out(pieces[start:sign], pieces[sign + 1 : end], roughly=letters[sign] == "≈")
+    if not operates and outcome.status != "right":
+        if letters[end : end + 1] in ("=", "≈") or letters[start - 1 : start] in ("=", "≈"):
+            return None  # a label, as in Day 2 = 5 + 3 = 8, or a step that its own sign answers for
+        if left != "n" or before:
+            outcome = NOT_CHECKED
+    return start, last, outcome
 
 
-def _bare(side: str) -> str:
-    without_units = regex.sub(rf"{_UNIT}|\p{{Sc}}|,", "", side).translate(_SIGNS)
-    return regex.sub(r"(?<=\S) *([-+*/]) *", r" \1 ", without_units.strip())
+def _unread(start: int, sign: int, letters: str) -> tuple[int, int, Outcome] | None:
+    """What does not fit the grammar is a sum all the same if it does something to numbers and gives one."""
+    left = letters[start:sign]
+    result = regex.match(r"[-(vws]{0,3}n", letters[sign + 1 : sign + 5])
+    ends_in_a_number = regex.search(r"n[^,]*$|\)$", left) and "n" in left
+    if letters[sign] == "i" or not (
+        result and ends_in_a_number and _OPERATION.search(regex.sub("/w|ww+", "w", left))
+    ):
+        return None
+    return start + len(left) - len(left.lstrip("w,-+*/^o)")), sign + result.end(), NOT_CHECKED
 
 
-def _value(expression: str) -> Fraction:
-    # Numbers become strings, so that 0.1 stays exact and 08 is no syntax error.
-    quoted = regex.sub(r"([\d.]+)(%?)", lambda found: f"'{found[1]}{'e-2' if found[2] else ''}'", expression)
-    return _evaluate(ast.parse(quoted, mode="eval").body)
+def _is_side(letters: str, start: int, end: int) -> bool:
+    if letters[start] not in "-(n" or letters.count("(", start, end) != letters.count(")", start, end):
+        return False
+    follows_a_term = letters[start] == "-" and letters[start - 1 : start] in ("v", ")")
+    return not follows_a_term and _SIDE.fullmatch(letters, start, end) is not None
 
 
-def _evaluate(node: ast.expr) -> Fraction:
-    match node:
-        case ast.Constant(str(number)):
-            return Fraction(number)
-        case ast.UnaryOp(ast.USub(), operand):
-            return -_evaluate(operand)
-        case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
-            return _OPERATORS[type(sign)](_evaluate(left), _evaluate(right))
-    raise ValueError("not arithmetic")
+def _balanced_end(letters: str, start: int, end: int) -> int:
+    """Short of a bracket that closes around the whole sum, or opens a remark after it."""
+    depth, balanced = 0, start
+    for at in range(start, end):
+        if letters[at] == "(" and not depth and at > start and letters[at - 1] in "nw":
+            return at
+        depth += (letters[at] == "(") - (letters[at] == ")")
+        if depth < 0:
+            break
+        if not depth:
+            balanced = at + 1
+    return balanced if "n" in letters[start:balanced] else letters.index("n", start) + 1
 
 
-def _shown(value: Fraction) -> str:
-    if value.denominator == 1:
-        return str(value)
-    places = 2 if abs(value) >= 1 else 2 - math.floor(math.log10(abs(value)))
-    return f"{float(value):.{places}f}".rstrip("0").rstrip(".")
+def _is_glued(pieces: list[Piece], outside: int, inside: int) -> bool:
+    """Whether Latin letters stand hard against the sum, as in f(2 + 3) or 2x."""
+    if not 0 <= outside < len(pieces):
+        return False
+    word, edge = pieces[outside], pieces[inside]
+    return (
+        word.letter in "vw" and word.written.isascii() and (word.end == edge.start or edge.end == word.start)
+    )
+
+
+def _is_taken_of(before: list[Piece]) -> bool:
+    """3 boxes of 4 + 2, or 3 apples at $2 + $1."""
+    return any(piece.letter == "n" for piece in before[-3:]) and before[-1].written in ("of", "at", "off")
+
+
+def _reads_as_sum(left: list[Piece], after: list[Piece]) -> bool:
+    """With “is” for a sign, 3-5 and 24/7 are no sums, and nor is “5 + 5 is 2 more than 8”."""
+    plain = all(piece.letter != "w" and piece.written not in ("-", "–", "/", "out of") for piece in left)
+    return plain and not any(
+        piece.written in ("more", "less", "fewer", "times", "of", "higher", "lower") for piece in after
+    )

@@ -10,6 +10,7 @@ from reflection.checks.kind import Kind, Mend
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
 from reflection.text.phrases import counted
+from reflection.text.visible import visible
 from reflection.text.words import find_term
 
 
@@ -19,11 +20,20 @@ def _named(term: str) -> str:
     return f'the {"phrase" if " " in bare else "word"} "{bare}"'
 
 
+def _places(text: str, term: str) -> list[slice]:
+    """Where a reader sees the term. One that has Markdown or an address in it is looked for as written too."""
+    seen = visible(text)
+    places = [seen.written(*span) for span in find_term(seen.text, term)]
+    if not places and regex.search(r"[^\w\s*'’-]|[-*_]{2}|^[-*_]|^http", term):
+        return [slice(*span) for span in find_term(text, term)]
+    return places
+
+
 def include(terms: list[str], text: str) -> Measured:
     findings = [
         Finding(problem=f"The answer lacks {_named(term)}.", fix=f"Include {_named(term)}.")
         for term in terms
-        if not find_term(text, term)
+        if not _places(text, term)
     ]
     present = len(terms) - len(findings)
     shown = f"{present} of {counted(len(terms), 'term')}"
@@ -33,8 +43,8 @@ def include(terms: list[str], text: str) -> Measured:
 def exclude(terms: list[str], text: str) -> Measured:
     findings = []
     for term in terms:
-        if spans := find_term(text, term):
-            quote = text[slice(*spans[0])]
+        if spans := _places(text, term) or [slice(*span) for span in find_term(text, term)]:  # in a link too
+            quote = text[spans[0]]
             times = f" {len(spans)} times" if len(spans) > 1 else ""
             fix = f"Do not use {_named(term)}{' in any form' if term.endswith('*') else ''}."
             findings.append(Finding(quote=quote, problem=f'The answer uses "{quote}"{times}.', fix=fix))
@@ -46,7 +56,7 @@ def exclude(terms: list[str], text: str) -> Measured:
 def _uses(wanted: Mapping[str, int], text: str, bound: str) -> Measured:
     findings, shares, counts = [], [], []
     for term, times in wanted.items():
-        count = len(find_term(text, term))
+        count = len(_places(text, term))
         short = count < times if bound == "at least" else count > times
         shares.append(min(count, times) / max(count, times) if short else 1)
         counts.append(f"{term} × {count:,}")

@@ -74,11 +74,16 @@ class Draft:
         return doubts + [f"the {critic} critic gave no score" for critic in silent]
 
     @property
+    def unchecked(self) -> list[Finding]:
+        """What nobody vouches for, and so keeps confidence from being high."""
+        return [passed_over for verdict in self.counted for passed_over in verdict.unchecked]
+
+    @property
     def confidence(self) -> Confidence:
         score = self.score
         if score is None or score < 50 or self.doubts:
             return "low"
-        return "high" if score > 80 and self.passed else "medium"
+        return "high" if score > 80 and self.passed and not self.unchecked else "medium"
 
     @property
     def open_findings(self) -> list[tuple[Verdict, Finding]]:
@@ -98,7 +103,7 @@ class Draft:
                 "aspect": verdict.aspect,
                 "status": verdict.status,
                 **verdict.model_dump(
-                    mode="json", include={"score", "passed", "reason", "findings", "observe", "source"}
+                    mode="json", include={"score", "passed", "reason", "findings", "unchecked", "observe", "source"}
                 ),
             }
             for verdict in self.verdicts

@@ -68,6 +68,7 @@ class Reading(Data):
     reason: str = ""
     findings: tuple[Finding, ...] = ()
     claims: tuple[Claim, ...] = ()
+    unchecked: tuple[Finding, ...] = ()  # what code passed over, each with its quote and the cause
     read_as: str = ""  # how the reply was understood: "the word APPROVED", "a refusal"
     refused: bool = False  # the judge withheld its approval, which no pass mark makes up for
 

@@ -5,18 +5,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
-from reflection.checks.figures import Figure, figures, unsupported
-from reflection.core.verdict import Finding, Passage, Reading, numbered
+from reflection.core.verdict import Passage, Reading, numbered
 from reflection.critics.judging import claims
 from reflection.critics.judging.case import Case
 from reflection.models.defaults import judge_model
-from reflection.recipes.critic_settings import (
-    Judge,
-)
+from reflection.recipes.critic_settings import Judge
 from reflection.recipes.prompts import DRAFT, Template
 from reflection.recipes.recipe import Recipe
 from reflection.recipes.style import FULL
-from reflection.text.words import sentences, words
+from reflection.text.words import sentence_spans, words
 
 
 class Grounding(Judge):
@@ -44,7 +41,8 @@ class Grounding(Judge):
         limits = FULL if one_by_one else case.style  # a small model can't take many in one prompt
         statements = _statements(case.draft.text, limits.statements)
         passages = await asyncio.to_thread(_passages, case, statements, limits.more_passages)
-        case.record("figures", _figures(case, passages), "code", mark=100)
+        if not case.has("figures"):
+            case.record("figures", await asyncio.to_thread(_figures, case, passages), "code", mark=100)
         if not passages:
             case.record(
                 "claims", Reading(reason="No passage in the documents bears on this question or answer.")
@@ -65,9 +63,8 @@ class Grounding(Judge):
 def _statements(text: str, most: int) -> list[str]:
     """Cut by code, so that every part of the draft is judged and every quote is real."""
     ends = [0]
-    for sentence in sentences(text):
-        end = text.index(sentence, ends[-1]) + len(sentence)
-        if any(word.isalpha() for word in words(sentence)):  # a list's "1." belongs to what follows
+    for start, end in sentence_spans(text):
+        if any(word.isalpha() for word in words(text[start:end])):  # a bare number belongs to what follows
             ends.append(end)
     size = max(1, -(-(len(ends) - 1) // most))
     cuts = [0, *ends[size:-1:size], len(text)]
@@ -81,33 +78,9 @@ def _passages(case: Case, statements: Sequence[str], extra: int) -> list[Passage
     return list(dict.fromkeys([*found, *more]))[: len(found) + extra]
 
 
-def _figures(case: Case, passages: Sequence[Passage]) -> Reading:
-    missing, total = unsupported(case.draft.text, [case.question, *(passage.text for passage in passages)])
-    if not total:
-        return Reading(score=100, shown="none stated", reason="The answer states no figure, date or amount.")
-    findings = tuple(
-        Finding(
-            quote=figure.quote,
-            problem=f'"{figure.quote}" is in neither the documents nor the question.',
-            fix="Use only the figures that the source gives.",
-            passage=_nearest(case, figure, passages),
-        )
-        for figure in missing
-    )
-    return Reading(
-        score=100 * (total - len(missing)) / total,
-        shown=f"{total - len(missing)} of {total} found",
-        reason=" ".join(f.problem for f in findings) or "Every figure is in the documents or the question.",
-        findings=findings,
-    )
+def _figures(case: Case, likely: Sequence[Passage]) -> Reading:
+    from reflection.checks.figures import measure_figures
 
-
-def _nearest(case: Case, wrong: Figure, passages: Sequence[Passage]) -> Passage | None:
-    """The passage most likely to hold the right figure: the best match that has one of the same unit."""
-    sentence = next((s for s in sentences(case.draft.text) if wrong.quote in s), "")
-    found = case.caller.kit.search(f"{case.run.question} {sentence}", 10)
-    ranked = [passage for passage in [*found, *passages] if passage in passages]
-    alike = [
-        passage for passage in ranked if any(figure.unit == wrong.unit for figure in figures(passage.text))
-    ]
-    return next(iter(alike or ranked), None)
+    kit = case.caller.kit
+    passages = list(dict.fromkeys([*kit.passages(), *likely]))
+    return measure_figures(case.draft.text, case.question, passages, likely, kit.search)

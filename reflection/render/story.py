@@ -6,7 +6,7 @@ from reflection.core.run import Run
 from reflection.core.verdict import Verdict
 from reflection.loop.stopping import spent_budget
 from reflection.models.endpoints import BUILT_IN
-from reflection.text.phrases import counted
+from reflection.text.phrases import counted, excerpt
 
 _CHECK_NAMES = {"include": "required words", "exclude": "banned words", "max_words": "word limit"}
 STOP_LABELS = {
@@ -66,8 +66,12 @@ def unverified(run: Run) -> bool:
 def why_doubt(run: Run) -> str | None:
     """Why a person should look at this run."""
     draft = run.best_draft
-    if not draft or not run.needs_help:
+    if not draft or not (run.needs_help or draft.unchecked):
         return None
+    if not run.needs_help:
+        quotes = [f"“{excerpt(one.quote, 60)}”" for one in draft.unchecked]
+        more = f" and {len(quotes) - 4:,} more" if len(quotes) > 4 else ""
+        return f"Confidence is not high, as code could not check {', '.join(quotes[:4])}{more}."
     silent = [verdict.reason for verdict in run.drafts[-1].unscored]
     if run.stop_reason == "critic_failed" and silent:
         return f"Confidence is low, as a verdict is missing. {silent[0]}"

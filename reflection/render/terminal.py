@@ -138,6 +138,8 @@ class Trace:
                 self._indent(Text(printable(f"- {finding.as_line(quote=True)}")), 4)
                 if source := finding.passage:
                     self._indent(Text(printable(f"{source.citation}: {source.text}"), "cyan"), 6)
+            for one in verdict.unchecked:
+                self._indent(Text(printable(f"? Not checked: {one.as_line(quote=True)}"), "yellow"), 4)
         for remark in (story.disagreement(draft), draft.synthesis and f"Synthesis: {draft.synthesis}"):
             if remark:
                 self._indent(Text(printable(remark)))

@@ -9,6 +9,8 @@ from itertools import accumulate, pairwise
 import regex
 from icu4py.breakers import BaseBreaker, SentenceBreaker, WordBreaker
 
+from reflection.text.language import language_of
+
 Span = tuple[int, int]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -23,7 +25,13 @@ _INNER_EDGE = regex.compile(
     r"(?<=\w)['’](?=s\b)|(?<=\b(?:[cdjlmnst]|qu|dell|all|un))['’]|(?<=\p{L})[.:@](?=\p{L})|\b_++|(?<!_)_++\b",
     regex.IGNORECASE,
 )
-_LEADS_ON = regex.compile(r"(?:^[#*\s]{0,8}\d{1,2}|\b(?:Mrs?|Ms|Dr|Prof|St|vs|(?:P\.){1,2}S))\.$")
+_LEADS_ON = regex.compile(r"^[#*\s]{0,8}(?:\d{1,2}|(?:P\.){1,2}S)\.\**$")
+_WRAPPING = regex.compile(r"""(?:^|(?<=[\s。！？]))["“„«「(*_]+|(?<=[.!?。！？])["”“»」)*_]+""")
+_SAID = regex.compile(r"""(?<=[!?]["”)]) \p{Ll}""")  # "Stop!" he said.
+# sentencex knows "me." and "no." as abbreviations.
+_AFTER_A_PLAIN_WORD = regex.compile(r"(?<= (?!vs|cf)[a-z]{2,12})\.(?= [A-Z])|(?<=\b(?:me|no|us))\.(?= [a-z])")
+_CLOSING = regex.compile(r"""["”“»」)*_]+""")
+_JOINING_HYPHEN = regex.compile(r"(?<=\w)-(?=\p{L})")
 _PLAIN = str.maketrans("‘’ʼ“”‐‑", "'''\"\"--", "\u00ad\u200b\ufe0f\ufeff")
 _QUOTE_MARKS = "\"'`“”‘’„«»‹›「」『』"
 
@@ -58,35 +66,40 @@ def sentences(text: str) -> list[str]:
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """Where each sentence stands. A list's “1.” is none, and a title such as “Dr.” ends none."""
-    spans: list[Span] = []
-    end, goes_on = 0, False
-    for sentence in sentences(text):
-        start = text.index(sentence, end)
-        joins = goes_on and "\n" not in text[end:start]
-        end = start + len(sentence)
-        goes_on = _LEADS_ON.search(sentence) is not None
-        if joins:
-            spans[-1] = (spans[-1][0], end)
-        elif is_word(sentence):
-            spans.append((start, end))
-        else:
-            goes_on = False
+    """Where each sentence stands, as a reader counts them. “1.”, “Dr.” and “J. K.” end none."""
+    from sentencex import segment
+
+    language, spans = language_of(text) or "en", []
+    # Sentences inside quotes or brackets count too, and sentencex would keep them together.
+    for line in re.finditer(r".+", _SURROGATE.sub("\ufffd", text)):
+        unwrapped = _WRAPPING.sub(lambda marks: " " * len(marks[0]), line[0])
+        if language == "en":
+            unwrapped = _AFTER_A_PLAIN_WORD.sub("!", unwrapped)
+        start = end = 0
+        for sentence in filter(None, map(str.strip, segment(language, unwrapped))):
+            end = unwrapped.index(sentence, end) + len(sentence)
+            end = closed.end() if (closed := _CLOSING.match(line[0], end)) else end
+            part = line[0][start:end]
+            goes_on = _SAID.match(line[0], end) or (_LEADS_ON.search(part) and end < len(line[0].rstrip()))
+            if is_word(part) and not goes_on:
+                spans.append((line.start() + end - len(part.lstrip()), line.start() + end))
+                start = end
     return spans
 
 
 def find_term(text: str, term: str) -> list[Span]:
     """Where a word or phrase stands whole, in any letter case. `refund*` takes any ending.
 
-    In scripts where particles attach (Chinese, Japanese, Korean, Thai) it matches anywhere.
+    A hyphen and a space between words are the same. In scripts where particles attach
+    (Chinese, Japanese, Korean, Thai) it matches anywhere.
     """
     parts = [
         regex.escape(part[:-1]) + _ANY_ENDING
         if part.endswith("*") and part[-2:-1] not in ("", "*")
         else regex.escape(part)
-        for part in _fold(term, caseless=True)[0].split()
+        for part in _JOINING_HYPHEN.sub(" ", _fold(term, caseless=True)[0]).split()
     ]
-    return list(_find(text, parts, caseless=True, whole=True))
+    return list(_find(text, parts, caseless=True, whole=True, gap="(?: +|[-–])"))
 
 
 def find_quote(text: str, quote: str) -> Span | None:
@@ -132,11 +145,11 @@ def _split(text: str, breaker: type[BaseBreaker]) -> list[str]:
     return [text[start:end] for start, end in pairwise(accumulate(map(len, parts), initial=0))]
 
 
-def _find(text: str, parts: list[str], *, caseless: bool, whole: bool) -> Iterator[Span]:
+def _find(text: str, parts: list[str], *, caseless: bool, whole: bool, gap: str = " +") -> Iterator[Span]:
     if not parts:
         return
     folded, origins = _fold(text, caseless=caseless)
-    pattern = regex.compile(" +".join(parts))
+    pattern = regex.compile(gap.join(parts))
     position = 0
     while match := pattern.search(folded, position):
         first, last = match.span()

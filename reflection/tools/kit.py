@@ -14,3 +14,4 @@ if TYPE_CHECKING:
 class Kit:
     search: Callable[[str, int], Sequence[Passage]] = lambda query, limit: ()
     tools: Sequence["Tool"] = ()
+    passages: Callable[[], Sequence[Passage]] = tuple  # all that `search` looks through

@@ -188,6 +188,43 @@ def test_json_must_be_the_whole_answer(text, score):
     assert "JSON only" in reading.findings[0].fix
 
 
+@pytest.mark.parametrize(
+    ("kind", "value", "text", "is_met"),
+    [
+        ("ends_with", "Thank you", "Done. Thank you.", True),
+        ("ends_with", "Thank you", "Done. *Thank you!* 😀", True),
+        ("ends_with", "Thank you", "Thank you, Sam.", False),
+        ("ends_with", "Any questions?", "**Any questions?**", True),
+        ("ends_with", '"', '"Hi".', False),
+        ("starts_with", "Dear Sam", "**Dear** Sam", True),
+        ("starts_with", "Dear", "# Dear Sam", True),
+        ("starts_with", "# Title", "# Title", True),
+        ("include", "30 days", "**30** days", True),
+        ("include", "our policy", "See our [policy](https://a.example).", True),
+        ("include", "refund", "See [this](https://a.example/refund).", False),
+        ("include", "a.example", "See [this](https://a.example/refund).", True),
+        ("include", "**Note**", "**Note**: this", True),
+        ("exclude", "money back", "A money-back promise", False),
+        ("exclude", "money-back", "Your money back", False),
+        ("exclude", "money back", "Your money - back then", True),
+        ("min_uses", {"30 days": 2}, "30 days, `30` days", True),
+        ("max_words", 2, "[Our policy](https://a.example/the/policy)", True),
+        ("max_chars", 4, "## **Fine**", True),
+        ("max_chars", 4, "2*3*4", False),
+        ("case", "upper", "[SEE](https://a.example)", True),
+        ("exclude_chars", "*", "**Bold**", False),
+        ("regex", r"\*\*\w+\*\*", "**Bold**", True),
+    ],
+)
+def test_checks_measure_what_a_reader_sees_unless_they_ask_about_markdown(kind, value, text, is_met):
+    assert measure(kind, value, text).met == is_met
+
+
+def test_a_quote_across_markdown_is_cut_from_the_draft():
+    (finding,) = measure("exclude", "money back", "Your **money** back.").reading.findings
+    assert finding.quote == "money** back"
+
+
 def test_an_excluded_word_is_quoted_as_written():
     (finding,) = measure("exclude", "guarantee*", "It is Guaranteed.").reading.findings
     assert finding.quote == "Guaranteed"

@@ -1,14 +1,12 @@
 """Grounding, tools, checklists and lessons, through the library and real HTTP."""
 
 import json
-from decimal import Decimal
 
 import pytest
 
 from reflection import BadInput, Recipe, reflect
-from reflection.checks.figures import figures, unsupported
 from reflection.core.events import Called, Noted, ToolUsed
-from reflection.render.run import slides, timeline
+from reflection.render.run import overview, slides, timeline
 from reflection.service.knowledge import lessons
 from reflection.service.review.deciding import review
 from reflection.service.runs import examples
@@ -42,29 +40,6 @@ def has_result(seen):
     return any(message["role"] == "tool" for message in seen.body["messages"])
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("a 30-day, thirty day or twenty-one hour wait", [(30, "day"), (30, "day"), (21, "hour")]),
-        (
-            "$1,250.50 or 1.250,50 € or $1.2 million or $3k",
-            [("1250.5", "money")] * 2 + [(1_200_000, "money"), (3000, "money")],
-        ),
-        ("1. Pay 12% of one [2], model X500", [(12, "percent")]),
-        ("5 March, March 5th, 3월 5일, 2026-03-05", [(305, "date")] * 4 + [(2026, "")]),
-        ("14일 이내, 3만원, ๓๐ วัน, ３０天", [(14, "day"), (30000, "money"), (30, "day"), (30, "day")]),
-        ("often someone may 5", [(5, "")]),
-    ],
-)
-def test_figures(text, expected):
-    assert [(f.value, f.unit) for f in figures(text)] == [(Decimal(value), unit) for value, unit in expected]
-
-
-def test_a_number_with_another_unit_supports_nothing():
-    missing, total = unsupported("Within 30 days or fourteen days, for $30.00.", [POLICY])
-    assert ([figure.quote for figure in missing], total) == (["30 days"], 3)
-
-
 def test_code_flags_an_invented_figure_that_the_judge_lets_by(endpoint, policy):
     endpoint.drafts = ["Within 30 days.", "Within 14 days."]
     endpoint.judge = lambda seen: claims("supported")
@@ -87,6 +62,50 @@ def test_each_wrong_figure_gets_the_passage_that_has_its_kind(endpoint, policy):
     )
     findings = by_aspect(run.drafts[0])["figures"].findings
     assert [(finding.quote, finding.passage.number) for finding in findings] == [("9 days", 1), ("$5", 2)]
+
+
+def test_a_wrong_rent_is_cited_against_the_rent(endpoint, tmp_path):
+    notice = "# Notice\nTo end the lease of the flat, the tenant gives 60 days of notice, or pays $300."
+    (tmp_path / "lease.md").write_text(f"{notice}\n\n# Rent\nThe rent is $1,850.")
+    draft = "The tenant gives 60 days of notice to end the lease, and the rent is $1,950."
+    run = reflect(
+        "What notice does the tenant give to end the lease?", docs="lease.md", draft=draft, max_iterations=1
+    )
+    [finding] = by_aspect(run.drafts[0])["figures"].findings
+    assert (finding.quote, "$1,850" in finding.passage.text) == ("$1,950", True)
+
+
+def test_figures_are_looked_for_in_all_of_the_documents(endpoint, tmp_path):
+    prices = [f"${n}5" for n in range(10, 30)]
+    (tmp_path / "fees.md").write_text("\n\n".join(f"# Fee\nA fee is {price}." for price in prices))
+    run = reflect("Which fees?", docs="fees.md", draft=", ".join(prices), max_iterations=1)
+    assert by_aspect(run.drafts[0])["figures"].shown == "20 of 20 found"
+
+
+def test_what_was_not_checked_is_named_and_keeps_confidence_from_high(endpoint, policy, cli):
+    endpoint.judge = lambda seen: claims("supported")
+    assert reflect(QUESTION, docs=policy, draft="Within 14 days.").confidence == "high"
+    run = get_run(reflect(QUESTION, docs=policy, draft="You have two options within 14 days.").id)
+    assert (run.stop_reason, run.confidence, run.needs_help) == ("approved", "medium", False)
+    assert by_aspect(run.drafts[0])["figures"].shown == "1 of 2 found, 1 not checked"
+    assert "could not check “two”" in overview.notices(run)
+    assert "? not checked" in "".join(timeline.steps(run))
+    assert 'Not checked: "two"' in "".join(cli("show", run.id)[1:])
+
+
+@pytest.mark.parametrize("mark", [1, 75])
+def test_one_invented_claim_fails_whatever_the_pass_mark(endpoint, policy, mark):
+    statuses = ["supported"] * 3 + ["not covered"]
+    endpoint.judge = lambda seen: {str(n): claims(status)["1"] for n, status in enumerate(statuses, 1)}
+    draft = "Headphones go back. Opened ones too. Shipping has a price. You get a pony."
+    run = reflect(
+        QUESTION,
+        recipe=Recipe(pass_mark=mark, critics=["grounding"]),
+        docs=policy,
+        draft=draft,
+        max_iterations=1,
+    )
+    assert (by_aspect(run.drafts[0])["claims"].passed, run.passed, run.confidence) == (False, False, "medium")
 
 
 @pytest.mark.parametrize(

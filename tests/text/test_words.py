@@ -6,7 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflection.text.words import find_quote, find_term, segments, sentences, strip_reasoning, words
+from reflection.text.visible import visible
+from reflection.text.words import (
+    find_quote,
+    find_term,
+    segments,
+    sentence_spans,
+    sentences,
+    strip_reasoning,
+    words,
+)
 
 seeded = settings(derandomize=True, deadline=None)
 AWKWARD = ["a", "Cat", " ", "\r\n", "\0", "\ud800", "😀", "e\u0301", "ß", "退款", "น้ำ", "환불", "*", "'", "."]
@@ -40,6 +49,37 @@ def test_words(text, expected):
 
 def test_sentences():
     assert sentences("It is 4.5 m. Really?\n\n很好。谢谢") == ["It is 4.5 m.", "Really?", "很好。", "谢谢"]
+
+
+@pytest.mark.parametrize(
+    "parted",
+    [
+        "we ship.| we refund.| we care.",
+        "i said no.| you said yes.",
+        "J. K. Rowling wrote it.",
+        "It is due on Jan. 5.",
+        "Call me.| The U.S. Army is big.| Mr. Smith agrees.",
+        "It costs $5.| 30 days remain.",
+        '"Hi.| I am here.| Bye."',
+        '"Stop!" he said.| **Fine.**| (It is so.| Really.)',
+        "1. Go to acme.com|\n2. See v1.2, e.g. at 9 a.m. on Monday.",
+        "Am 3. März ist die Frist.| Das ist z. B. gut.",
+        "好。|「很好。」|谢谢",
+    ],
+)
+def test_sentences_as_a_reader_counts_them(parted):
+    text = parted.replace("|", "")
+    assert [text[start:end] for start, end in sentence_spans(text)] == [s.strip() for s in parted.split("|")]
+
+
+@settings(seeded, max_examples=300)
+@given(st.lists(st.sampled_from([*AWKWARD, *'[]()`#>|-"\\\n\t!', "**", "1. ", "```", "&amp;"])).map("".join))
+def test_what_is_seen_and_each_sentence_lead_back_to_the_text(text):
+    seen = visible(text)
+    assert list(seen.origins) == sorted(seen.origins)
+    assert all(text[at] == sign for at, sign in zip(seen.origins, seen.text, strict=True) if sign.isalnum())
+    edges = [edge for span in sentence_spans(text) for edge in span]
+    assert edges == sorted(edges) and all(0 <= edge <= len(text) for edge in edges)
 
 
 def test_threads_do_not_disturb_each_other():

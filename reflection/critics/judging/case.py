@@ -78,7 +78,8 @@ class Case:
     def record(self, aspect: str, reading: Reading, source: Source = "opinion", **more: Any) -> None:
         if self.has(aspect):
             return
-        mark = more.get("mark", self.critic.mark(self.run.recipe.pass_mark))
+        # One claim that is not supported fails them all, whatever the pass mark.
+        mark = more.get("mark", 100 if reading.claims else self.critic.mark(self.run.recipe.pass_mark))
         facts = {
             "critic": self.critic.name,
             "aspect": aspect,

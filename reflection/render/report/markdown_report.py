@@ -108,6 +108,8 @@ def _verdict(run: Run, verdict: Verdict) -> Iterator[str]:
     for finding in verdict.findings:
         source = "" if verdict.claims else _cited(finding.passage)
         yield f"  - Finding: {inline(finding.as_line(quote=True))}{source}"
+    for one in verdict.unchecked:
+        yield f"  - Not checked: {inline(one.as_line(quote=True))}"
 
 
 def _cited(passage: Passage | None) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from reflection.core.events import ToolUsed
 from reflection.core.run import Run
-from reflection.core.verdict import Claim, Passage
+from reflection.core.verdict import Claim, Finding, Passage
 from reflection.render import html, story
 from reflection.text.phrases import counted
 
@@ -26,6 +26,11 @@ def claim(judged: Claim, fix: str) -> str:
     advice = f" <b>→</b> {html.escape(fix)}" if fix else ""
     said = f"{html.chip(f'{sign} {judged.status}', tone)} {html.escape(judged.quote)}{advice}"
     return html.tag("div", said + passage(judged.passage), "rs-finding")
+
+
+def unchecked(one: Finding) -> str:
+    said = f"{html.chip('? not checked', 'warn')} {html.bold(one.quote)} {html.small(one.problem)}"
+    return html.tag("div", said, "rs-finding")
 
 
 def tool_calls(run: Run, iteration: int, *, writer: bool) -> str:

@@ -85,7 +85,8 @@ def _verdict(verdict: Verdict, name: str, numbers: Mapping[str, int]) -> str:
     elif findings and (verdict.passed or verdict.observe):
         remarks = html.small(counted(len(verdict.findings), "remark") + ", not sent to the writer", "summary")
         findings = html.tag("details", remarks + findings)
-    return html.tag("div", title + reason + findings, "rs-verdict")
+    unchecked = "".join(map(evidence.unchecked, verdict.unchecked))
+    return html.tag("div", title + reason + findings + unchecked, "rs-verdict")
 
 
 def finding(found: Finding, aspect: str = "", number: int | None = None) -> str:

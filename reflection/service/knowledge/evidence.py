@@ -56,10 +56,11 @@ def open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
 
     library = collections.open_library(files)
     if not _uses_tools(recipe):
-        return Kit(library.search)
+        return Kit(library.search, passages=library.passages)
     names = [tool.name for tool in recipe.tools if not tool.own]
     built_in = toolbox(names, library.search if library.passage_count else None, library.data_files)
-    return Kit(library.search, [*built_in, *(from_function(t.function) for t in recipe.tools if t.function)])
+    own = [from_function(tool.function) for tool in recipe.tools if tool.function]
+    return Kit(library.search, [*built_in, *own], library.passages)
 
 
 def _unqueried(data_files: Sequence[tuple[str, bytes]]) -> str:

@@ -1,0 +1,1 @@
+"""Reading quantities out of text, for the figures that grounding compares and the sums that are worked out."""
