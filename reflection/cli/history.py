@@ -104,7 +104,8 @@ def review(
     if as_json:
         flags.print_json(run.to_dict())
     else:
-        print(f"Run {run.id} is {decision}.")
+        kept = " The override stays its answer." if run.review and run.review.confirms else ""
+        print(f"Run {run.id} is {decision}.{kept}")
 
 
 def _user() -> str:

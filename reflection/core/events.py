@@ -165,10 +165,11 @@ class Reviewed(BaseEvent):
     note: str = ""
     reviewer: str = ""
     sent_to: str | None = None  # a rejection that was sent back names the run that goes on
+    confirms: bool = False  # an approval of an override, which stays an override
 
     @property
     def outcome(self) -> str:
-        return "sent back" if self.sent_to else self.decision
+        return "sent back" if self.sent_to else "override approved" if self.confirms else self.decision
 
 
 class Undone(BaseEvent):
@@ -177,6 +178,13 @@ class Undone(BaseEvent):
     kind: Literal["undone"] = "undone"
     note: str = ""
     reviewer: str = ""
+
+
+class Withdrawn(BaseEvent):
+    """The send-back that began this run no longer stands, or with `undone`, stands again."""
+
+    kind: Literal["withdrawn"] = "withdrawn"
+    undone: bool = False
 
 
 class Marked(BaseEvent):
@@ -201,6 +209,7 @@ Event = Annotated[
     | Resumed
     | Reviewed
     | Undone
+    | Withdrawn
     | Marked,
     Field(discriminator="kind"),
 ]

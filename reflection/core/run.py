@@ -22,6 +22,7 @@ from reflection.core.events import (
     StopReason,
     Synthesized,
     Undone,
+    Withdrawn,
 )
 from reflection.core.verdict import Verdict
 from reflection.recipes.critic_settings import Critic
@@ -55,6 +56,7 @@ class Run:
         self.drafts: list[Draft] = []
         self.decisions: list[Reviewed | Undone] = []
         self.standing: list[Reviewed] = []  # the decisions that were not undone
+        self.withdrawn = False
         self.marks: dict[Slot, Marked] = {}
         self._stopped: Stopped | None = None
         for event in rest:
@@ -92,6 +94,8 @@ class Run:
             case Undone():
                 self.decisions.append(event)
                 del self.standing[-1:]
+            case Withdrawn():
+                self.withdrawn = not event.undone
             case Marked(right=None):
                 self.marks.pop(event.slot, None)
             case Marked():
@@ -132,6 +136,25 @@ class Run:
     @property
     def review(self) -> Reviewed | None:
         return self.standing[-1] if self.standing else None
+
+    @property
+    def sent_to(self) -> str | None:
+        return self.review.sent_to if self.review else None
+
+    @property
+    def answer(self) -> str | None:
+        """The text that the screens show, and so the one that the next decision is about."""
+        return (self.review and self.review.text) or self.output
+
+    @property
+    def review_note(self) -> str:
+        """Why the standing decision was made. An approved override keeps its author's note."""
+        notes = []
+        for review in reversed(self.standing):
+            notes.append(review.note)
+            if not review.confirms:
+                break
+        return " ".join(filter(None, reversed(notes)))
 
     @property
     def stop_reason(self) -> StopReason | None:
@@ -182,7 +205,7 @@ class Run:
     @property
     def review_reason(self) -> ReviewReason | None:
         """Why this run is one for a person to decide, if it is."""
-        if self.started.experiment:
+        if self.started.experiment or self.withdrawn:
             return None
         if not self.drafts:  # every uploaded row needs a decision, even one whose run failed
             return "no_draft" if self.started.batch and self.recipe.review == "all" else None
@@ -195,7 +218,7 @@ class Run:
 
     @property
     def final_answer(self) -> str | None:
-        if self.state != "done":
+        if self.state != "done" or self.withdrawn:
             return None
         if self.review:
             return None if self.review.decision == "rejected" else self.review.text
@@ -219,7 +242,7 @@ class Run:
         return sum(
             max(0.0, event.at - before.at)
             for before, event in pairwise(own)
-            if not isinstance(event, Resumed | Reviewed | Undone | Marked)
+            if not isinstance(event, Resumed | Reviewed | Undone | Withdrawn | Marked)
         )
 
     def to_dict(self) -> dict[str, Any]:

@@ -9,8 +9,7 @@ from reflection.errors import BadInput, NotFound
 from reflection.lab import datasets
 from reflection.recipes.recipe import Recipe
 from reflection.service.permissions import MEMBER, Asker
-from reflection.service.review import decision_record
-from reflection.service.review.send_back import latest
+from reflection.service.review import decision_record, links
 from reflection.service.runs.start import clean_text, new_run
 from reflection.store import reviews, runs, uploads
 from reflection.store.database import database
@@ -20,6 +19,7 @@ from reflection.store.uploads import Upload as Upload
 from reflection.tables import Columns, Table, usage
 
 MAX_ROWS = 10_000
+_STOP_POLL_SECONDS = 0.1
 _ADDED = ("final_answer", "decision", "reviewer", "note", "decided_at", "confidence", "problem", "run_id")
 
 
@@ -81,7 +81,7 @@ def export(upload_id: str) -> Table:
     upload, rows = uploads.load(db, upload_id), uploads.rows(db, upload_id)
     names = {name: _unused(name, upload.columns) for name in _ADDED}
     found = reviews.load_many(db, [row.run_id for row in rows if row.run_id])
-    results = {run.id: _result(latest(run)) for run in found}
+    results = {run.id: _result(links.latest(run)) for run in found}
     exported = []
     for row in rows:
         missing = {"decision": "not run", "problem": row.problem or "Its run was deleted."}
@@ -100,9 +100,9 @@ def _result(run: Run) -> dict[str, str]:
     }
     if review := run.review:
         result |= {
-            "decision": review.outcome,
+            "decision": "sent back" if review.sent_to else review.decision,
             "reviewer": review.reviewer,
-            "note": review.note,
+            "note": run.review_note,
             "decided_at": decision_record.timestamp(review.at),
         }
     return result
@@ -130,10 +130,13 @@ def source(run: Run) -> tuple[Upload, Row] | None:
     db = database()
     if not run.started.batch:
         return None
+    run_id: str | None = run.id
+    row, visited = None, set()
+    while run_id and run_id not in visited and (row := uploads.row_of(db, run_id)) is None:
+        visited.add(run_id)
+        run_id = reviews.sender(db, run_id)
     try:
-        while (row := uploads.row_of(db, run.id)) is None and run.started.parent:
-            run = runs.load(db, run.started.parent)
-        return (uploads.load(db, run.started.batch or ""), row) if row else None
+        return (uploads.load(db, run.started.batch), row) if row else None
     except NotFound:
         return None
 
@@ -155,5 +158,9 @@ def left_out(upload_id: str) -> list[Row]:
 
 
 def delete(upload_id: str) -> None:
-    """With its runs and their decisions."""
-    uploads.delete(database(), upload_id)
+    """With its runs and their decisions. The owner of a running one first gets the time to stop it."""
+    db = database()
+    deadline = time.monotonic() + runs.LEASE_SECONDS
+    while not uploads.wind_down(db, upload_id) and time.monotonic() < deadline:
+        time.sleep(_STOP_POLL_SECONDS)
+    uploads.delete(db, upload_id)

@@ -63,8 +63,8 @@ class Trace:
         self.outcome(run)
         if run.review:
             by = f" by {run.review.reviewer}" if run.review.reviewer else ""
-            self._say(f"{run.review.decision.capitalize()}{by}. {run.review.note}", "bold")
-        if answer := run.final_answer or run.output:
+            self._say(f"{run.review.outcome.capitalize()}{by}. {run.review.note}", "bold")
+        if answer := run.answer:
             self._say(answer)
 
     def outcome(self, run: Run) -> None:

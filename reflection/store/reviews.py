@@ -52,6 +52,13 @@ def reviewed(db: Database, limit: int | None = None, decision: str | None = None
         return list(connection.scalars(query.limit(limit)))
 
 
+def sender(db: Database, run_id: str) -> str | None:
+    """The run whose standing decision sent its answer back, to this one."""
+    query = sa.select(runs.c.id).where(runs.c.decision == "rejected", runs.c.sent_to == run_id)
+    with db.read() as connection:
+        return connection.scalar(query)
+
+
 def marked(db: Database) -> list[str]:
     """Runs with a mark on a verdict, latest first."""
     query = sa.select(runs.c.id).where(runs.c.marked_at > 0).order_by(runs.c.marked_at.desc())

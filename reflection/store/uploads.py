@@ -111,13 +111,20 @@ def row_of(db: Database, run_id: str) -> Row | None:
     return next(iter(_rows(db, upload_rows.c.run_id == run_id)), None)
 
 
+def move_row(db: Database, old_run_id: str, new_run_id: str) -> None:
+    with db.write() as connection:
+        connection.execute(
+            upload_rows.update().where(upload_rows.c.run_id == old_run_id).values(run_id=new_run_id)
+        )
+
+
 def progress(db: Database, upload_id: str) -> Progress:
     # The states are counted, not filtered on, so that the batch's index is the one used.
     waiting = runs.c.state == "awaiting_review"
     kinds = (
         runs.c.state == "running",
         waiting,
-        (runs.c.state == "done") & runs.c.sent_to.is_(None),
+        runs.c.decision.is_not(None) & runs.c.sent_to.is_(None),
         waiting & (runs.c.stop_reason == "error"),
     )
     query = sa.select(*(sa.func.count(sa.case((kind, 1))) for kind in kinds)).where(runs.c.batch == upload_id)
@@ -127,10 +134,18 @@ def progress(db: Database, upload_id: str) -> Progress:
 
 def failed(db: Database, upload_id: str) -> list[str]:
     query = sa.select(runs.c.id).where(
-        runs.c.batch == upload_id, runs.c.stop_reason == "error", runs.c.decision.is_(None)
+        runs.c.batch == upload_id, runs.c.stop_reason == "error", runs.c.state == "awaiting_review"
     )
     with db.read() as connection:
         return list(connection.scalars(query))
+
+
+def wind_down(db: Database, upload_id: str) -> bool:
+    """Delete the unfinished runs that nobody owns, and ask the others to stop. True once none is left."""
+    running = (runs.c.batch == upload_id) & (runs.c.state == "running")
+    with db.write() as connection:
+        connection.execute(runs.delete().where(running, runs.c.lease_until <= db.now))
+        return not connection.execute(runs.update().where(running).values(stop_requested=True)).rowcount
 
 
 def delete(db: Database, upload_id: str) -> None:

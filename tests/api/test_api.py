@@ -48,6 +48,8 @@ def test_an_overridden_answer_gets_back_to_whoever_asked(endpoint, web, cli):
     assert (run["state"], run["final_answer"]) == ("done", "Because.")
     assert run == json.loads(cli("show", run["id"], "--json")[1])
     assert web.post(f"{path}/review", json={"decision": "rejected"}).status_code == 409
+    approved = web.post(f"{path}/review", json={"decision": "approved", "replace": True}).json()
+    assert (approved["final_answer"], approved["review"]["decision"]) == ("Because.", "overridden")
     again = web.post(f"{path}/review", json={"decision": "rejected", "replace": True}).json()
     assert (again["final_answer"], again["review"]["reviewer"]) == (None, "API")
 

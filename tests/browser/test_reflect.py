@@ -51,7 +51,8 @@ def test_ask_watch_reload_override_and_restart(endpoint, app, page):
     expect(page.locator(".rs-answer")).to_have_text("A kind answer.")
     assert get_run(run_id).review.note == "Tone"
     button(page, "Approve").click()
-    wait_until(lambda: get_run(run_id).final_answer == "A precise answer.")
+    wait_until(lambda: len(get_run(run_id).decisions) == 2)
+    assert get_run(run_id).final_answer == "A kind answer."
 
 
 def test_a_killed_app_resumes_its_run_and_stop_keeps_what_is_done(endpoint, app, page):

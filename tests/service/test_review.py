@@ -15,13 +15,13 @@ from reflection.service.jobs import engine
 from reflection.service.knowledge import lessons
 from reflection.service.review import decision_record, review_labels, review_queue
 from reflection.service.review.deciding import mark, review, undo
-from reflection.service.review.send_back import send_back, take_back
+from reflection.service.review.send_back import send_back
 from reflection.service.runs.advance import resume
-from reflection.service.runs.history import get_run
-from reflection.store import runs
+from reflection.service.runs.history import count_runs, delete_run, get_run
+from reflection.store import reviews, runs
 from reflection.store.database import database
 from reflection.tables import Table
-from tests.support.scripted import Raw, wait_until
+from tests.support.scripted import Held, Raw, wait_until
 
 ALL = Recipe(name="desk", review="all", max_iterations=1)
 
@@ -198,5 +198,113 @@ def test_a_note_reaches_the_writer_and_the_new_answer_reaches_the_export(endpoin
     assert uploads.source(review(linked, "approved"))[1].number == 1
     assert uploads.export(upload.id).rows[0]["final_answer"] == "Thirty days."
     assert uploads.progress(upload.id).decided == 1
-    take_back(first)
-    assert uploads.export(upload.id).rows[0]["decision"] == "waiting"
+    for too_late in (lambda: undo(first), lambda: review(first, "approved")):
+        with pytest.raises(BadInput, match=f"already approved; decide there, in run {linked}"):
+            too_late()
+    assert uploads.export(upload.id).rows[0]["final_answer"] == "Thirty days."
+
+
+def ticket():
+    table = Table(["q", "a"], [{"q": "When?", "a": "Soon."}])
+    upload = uploads.start(table, "t.csv", Recipe(name="desk", lessons=True), question="q", draft="a")
+    work_off_uploads()
+    return upload.id, review_queue.first(upload.id)
+
+
+def sent(run_id):
+    linked = send_back(run_id, "Say more.").sent_to
+    wait_until(lambda: get_run(linked).stop_reason)
+    return linked
+
+
+def exported(upload):
+    [row] = uploads.export(upload).rows
+    return row["decision"], row["final_answer"]
+
+
+def waiting():
+    return reviews.queue(database(), 9)
+
+
+def test_approving_an_overridden_run_keeps_the_override(endpoint, cli):
+    upload, run_id = ticket()
+    review(run_id, "overridden", text="In 30 days.", note="Name it.", reviewer="Ann")
+    assert "The override stays" in cli("review", run_id, "--approve")[1]
+    run = from_archive(to_archive(review(run_id, "approved", reviewer="Bo")))
+    assert (run.final_answer, run.review.decision, run.review.reviewer) == ("In 30 days.", "overridden", "Bo")
+    assert exported(upload) == ("overridden", "In 30 days.")
+    assert uploads.export(upload).rows[0]["note"] == "Name it."
+    assert decision_record.preference_pairs() == [
+        {"prompt": "When?", "chosen": "In 30 days.", "rejected": "Soon."}
+    ]
+    assert [row["decision"] for row in decision_record.record()] == ["overridden", *2 * ["override approved"]]
+    assert [(one.answer, one.good) for one in review_labels.review_labels()] == [
+        ("Soon.", False),
+        ("In 30 days.", True),
+    ]
+    assert lessons.list_lessons("desk")[0].text.endswith("instead: “In 30 days.”. Their note: Name it.")
+
+
+def test_rejecting_and_sending_back_are_about_the_override_too(endpoint):
+    endpoint.drafts = ["In thirty days."]
+    _, run_id = ticket()
+    review(run_id, "overridden", text="In 30 days.")
+    rejected = review(run_id, "rejected")
+    assert (rejected.review.text, rejected.final_answer) == ("In 30 days.", None)
+    assert "In 30 days." in screen.answer(rejected, "")
+    assert not any(label.good for label in review_labels.review_labels())
+    assert decision_record.preference_pairs() == []
+    assert review(run_id, "approved").final_answer == "In 30 days."
+    sent(run_id)
+    assert "In 30 days." in endpoint.written[0].text
+
+
+def test_a_ticket_waits_once_whatever_becomes_of_its_send_back(endpoint, either_database):
+    endpoint.drafts = [Held("Never finished")]
+    upload, first = ticket()
+    linked = send_back(first, "Say more.").sent_to
+    undo(first)
+    assert (waiting(), exported(upload)) == ([first], ("waiting", ""))
+    copy = from_archive(to_archive(get_run(linked)))
+    assert (copy.state, copy.stop_reason, copy.final_answer) == ("done", "cancelled", None)
+    assert tuple(vars(uploads.progress(upload)).values()) == (0, 1, 0, 0)
+    with pytest.raises(BadInput, match=f"decide on run {first} instead"):
+        review(linked, "approved")
+
+
+def test_replacing_a_send_back_withdraws_its_run_until_that_is_undone(endpoint):
+    endpoint.drafts = ["Thirty days."]
+    upload, first = ticket()
+    linked = sent(first)
+    review(first, "approved")
+    assert (waiting(), exported(upload)) == ([], ("approved", "Soon."))
+    undo(first)
+    assert (waiting(), exported(upload)) == ([linked], ("waiting", ""))
+    review(first, "rejected")
+    delete_run(linked)
+    undo(first)
+    assert (waiting(), exported(upload)) == ([first], ("waiting", ""))
+
+
+@pytest.mark.parametrize("deleted", [[0], [1], [2], [1, 2], [1, 0], [2, 1]])
+def test_deleting_runs_of_a_chain_of_send_backs_strands_no_row(endpoint, deleted):
+    endpoint.drafts = ["Thirty days.", "Thirty days from today."]
+    upload, first = ticket()
+    chain = [first, second := sent(first), sent(second)]
+    for place in deleted:
+        delete_run(chain[place])
+    last = get_run(chain[max({0, 1, 2} - set(deleted))])
+    assert waiting() == [last.id]
+    assert uploads.source(last)[1].number == 1
+    review(last.id, "approved")
+    assert exported(upload) == ("approved", last.output)
+
+
+def test_deleting_an_upload_first_stops_its_running_row(endpoint):
+    endpoint.drafts = [Held("Never finished")]
+    upload = uploads.start(Table(["q"], [{"q": "One?"}, {"q": "Two?"}]), "t.csv", Recipe(), question="q")
+    running = engine.spawn(resume(database(), uploads.export(upload.id).rows[0]["run_id"], {}))
+    wait_until(lambda: endpoint.written)
+    uploads.delete(upload.id)
+    assert running.result().stop_reason == "cancelled"
+    assert count_runs() == 0

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from reflection.core.events import BaseEvent, Called, Event
+from reflection.core.events import BaseEvent, Called, Event, Reviewed
 from reflection.core.run import Run
 
 _NAMES = {"text": "answer", "sent_to": "sent back as run", "right": "the verdict is right"}
@@ -30,8 +30,10 @@ def decisions(run: Run) -> list[tuple[str, str, str, str]]:
 
 
 def _decision(event: Event) -> tuple[str, str, str, str]:
-    own = event.model_dump(exclude=set(BaseEvent.model_fields))
+    own = event.model_dump(exclude={*BaseEvent.model_fields, "confirms"})
     who, what = own.pop("reviewer"), own.pop("decision", event.kind)
+    if isinstance(event, Reviewed) and event.confirms:
+        what = event.outcome
     details = [f"draft {event.iteration}, {event.critic}, {event.aspect}"] if event.critic else []
     if "right" in own and own["right"] is None:
         details.append("taken back")

@@ -11,6 +11,7 @@ from reflection.render.run import evidence, verdicts
 TONES: dict[str, html.Tone] = {
     "approved": "good",
     "overridden": "info",
+    "override approved": "good",
     "rejected": "bad",
     "sent back": "warn",
 }
@@ -33,8 +34,8 @@ def answer(run: Run, source: str) -> str:
     question = html.row(html.label("Question"), html.small(source)) + html.plain(run.question, "rs-question")
     draft, review = run.best_draft, run.review
     state = html.chip(review.outcome.capitalize(), TONES[review.outcome]) if review else ""
-    if review and review.decision == "overridden":
-        which, body = "the reviewer's text", html.plain(review.text, "rs-scroll")
+    if run.answer != run.output:
+        which, body = "the reviewer's text", html.plain(run.answer or "", "rs-scroll")
     elif draft:
         which = "as given" if draft.given else f"draft {draft.iteration} of {len(run.drafts)}"
         if not draft.given and run.started.draft:

@@ -33,10 +33,10 @@ def relearn(run: Run) -> None:
 def _lesson(run: Run) -> str | None:
     about, review = f"For “{excerpt(run.question, 100)}”,", run.review
     if review and review.decision in ("overridden", "rejected"):
-        why = f" Their note: {excerpt(review.note, 150)}" if review.note else ""
+        why = f" Their note: {excerpt(run.review_note, 150)}" if run.review_note else ""
         did = "wrote this instead:" if review.decision == "overridden" else "rejected:"
         return f"{about} a reviewer {did} “{excerpt(review.text, 180)}”.{why}"
-    findings = run.best_draft.open_findings if run.best_draft and not review else []
+    findings = run.best_draft.open_findings if run.best_draft and not (review or run.withdrawn) else []
     advice = " ".join(dict.fromkeys(finding.fix or finding.problem for _, finding in findings))
     return f"{about} no draft passed. {excerpt(advice, 350)}" if advice else None
 

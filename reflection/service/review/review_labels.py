@@ -40,7 +40,7 @@ def review_labels(limit: int | None = None) -> list[Label]:
 def _labels(run: Run) -> Iterator[Label]:
     if (review := run.review) is None:
         return
-    if review.decision == "overridden" and run.output and run.output != review.text:
+    if run.output and run.output != review.text:
         yield Label(run.id, run.question, run.output, good=False)
     if review.text:
         yield Label(run.id, run.question, review.text, good=review.decision != "rejected")

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from reflection.core.run import Run
 from reflection.errors import NotFound
+from reflection.service.review import links
 from reflection.store import listing, runs
 from reflection.store.database import Database, database
 from reflection.store.leases import LEASE_SECONDS
@@ -78,4 +79,6 @@ def delete_run(run_id: str) -> None:
         while owned and time.monotonic() < deadline:
             owned = runs.pulse(db, run_id).owned
             time.sleep(_STOP_POLL_SECONDS)  # also after it has stopped, when the owner stores its lesson
+    deleted = listing.by_id(db, run_id)
     runs.delete(db, run_id)
+    links.close_gap(run_id, deleted.sent_to if deleted else None)

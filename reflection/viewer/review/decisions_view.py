@@ -10,7 +10,7 @@ from reflection.errors import ReflectionError
 from reflection.render import html
 from reflection.render.run import review
 from reflection.service.review import decision_record
-from reflection.service.review.send_back import take_back
+from reflection.service.review.deciding import undo
 from reflection.tables import spreadsheets
 from reflection.text.phrases import excerpt
 from reflection.viewer.review.desk_state import desk, go_to_queue
@@ -97,7 +97,7 @@ def _row(run: Run) -> None:
 
 def _undo(run_id: str, seen: int) -> None:
     try:
-        take_back(run_id, reviewer=identity.reviewer(), seen=seen)
+        undo(run_id, reviewer=identity.reviewer(), seen=seen)
         desk().settled(run_id)
     except ReflectionError as error:
         st.session_state[_TROUBLE] = str(error)

@@ -10,8 +10,8 @@ from reflection.core.run import Run
 from reflection.errors import Conflict, NotFound, ReflectionError
 from reflection.render import html
 from reflection.service.review import review_queue
-from reflection.service.review.deciding import review
-from reflection.service.review.send_back import send_back, take_back
+from reflection.service.review.deciding import review, undo
+from reflection.service.review.send_back import send_back
 from reflection.service.runs import background, history
 from reflection.text.phrases import excerpt
 from reflection.viewer.shell import identity
@@ -108,7 +108,7 @@ class Desk:
     def undo(self) -> None:
         run_id, seen = self.decided.pop()
         undone = history.get_run(run_id).review
-        run = take_back(run_id, reviewer=identity.reviewer(), seen=seen)
+        run = undo(run_id, reviewer=identity.reviewer(), seen=seen)
         self.decided = [(id_, len(run.decisions) if id_ == run_id else n) for id_, n in self.decided]
         self.open(run_id)
         st.session_state[self.note_key] = undone.note if undone else ""

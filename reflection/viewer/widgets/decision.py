@@ -9,8 +9,8 @@ from reflection.core.run import Run
 from reflection.errors import Conflict
 from reflection.render import diff_html, html
 from reflection.render.diff import diff
-from reflection.service.review.deciding import last_decision, review
-from reflection.service.review.send_back import send_back, take_back
+from reflection.service.review.deciding import last_decision, review, undo
+from reflection.service.review.send_back import send_back
 from reflection.service.runs import follow_up, history
 from reflection.viewer.review.desk_state import desk
 from reflection.viewer.shell import frame, identity
@@ -46,7 +46,7 @@ def show(run: Run) -> None:
         if run.drafts and follow_up.can_go_on(run) and buttons.button("Send back", icon=":material/reply:"):
             _record(run, partial(send_back, run.id, note))
         if run.review and buttons.button("Undo", icon=":material/undo:"):
-            _record(run, partial(take_back, run.id))
+            _record(run, partial(undo, run.id))
         passed_at_once = len(run.drafts) == 1 and run.passed and follow_up.can_go_on(run)
         if passed_at_once and buttons.button(
             "Critique harder",

@@ -1,0 +1,91 @@
+"""An answer that was sent back goes on in a linked run. Of such a chain, exactly one run holds the answer."""
+
+import time
+from contextlib import suppress
+
+from reflection.core.events import Reviewed, Undone, Withdrawn
+from reflection.core.run import Run
+from reflection.errors import BadInput, NotFound
+from reflection.service.knowledge import lessons
+from reflection.service.review.appending import append
+from reflection.store import reviews, runs, uploads
+from reflection.store.database import database
+
+_STOP_POLL_SECONDS = 0.1
+
+
+def linked(run: Run) -> Run | None:
+    """The run that this one's answer was sent back to, if that decision stands and that run is stored."""
+    with suppress(NotFound):
+        return runs.load(database(), run.sent_to) if run.sent_to else None
+    return None
+
+
+def latest(run: Run) -> Run:
+    """The run that holds this one's answer now, after any number of send-backs."""
+    visited = {run.id}
+    while (following := linked(run)) and following.id not in visited:
+        visited.add((run := following).id)
+    return run
+
+
+def require_open(run: Run) -> None:
+    """Refuse a decision or an undo that would count for nothing, or make another count for nothing."""
+    if run.withdrawn:
+        raise BadInput(
+            f"The send-back that began this run was taken back; decide on run {run.started.parent} instead."
+        )
+    if (following := linked(run)) and following.review:
+        raise BadInput(
+            f"This answer was sent back, and its new answer is already {following.review.outcome}; "
+            f"decide there, in run {following.id}, or undo that decision first."
+        )
+
+
+def follow(run: Run) -> None:
+    """After a decision or an undo: a linked run waits only for as long as its send-back stands."""
+    sent = (event.sent_to for event in run.all(Reviewed) if event.sent_to)
+    for linked_id in dict.fromkeys(sent):
+        with suppress(NotFound):
+            _withdraw(linked_id, linked_id != run.sent_to)
+
+
+def _withdraw(run_id: str, withdrawn: bool) -> None:
+    from reflection.service.runs import (
+        background,
+    )  # it loads the whole loop, which listing runs has no need of
+
+    db = database()
+    deadline = time.monotonic() + 2 * runs.LEASE_SECONDS
+    while (run := runs.load(db, run_id)).state == "running" and withdrawn and time.monotonic() < deadline:
+        background.stop(run_id)
+        time.sleep(_STOP_POLL_SECONDS)
+    if run.withdrawn != withdrawn:
+        run = append(run_id, lambda now: Withdrawn(attempt=len(now.all(Withdrawn)), undone=not withdrawn))
+        lessons.relearn(run)
+
+
+def undo_dead_ends(run: Run) -> Run:
+    """A send-back whose linked run is deleted can't stand: nothing would wait in its place."""
+    while run.sent_to and not linked(run):
+        run = append(
+            run.id, lambda now: Undone(attempt=len(now.decisions), note="Its linked run was deleted.")
+        )
+    return run
+
+
+def close_gap(deleted_id: str, sent_to: str | None) -> None:
+    """The deleted run's own linked run takes its place in the chain; with none, the run before it waits again."""
+    db = database()
+    if sent_to:
+        uploads.move_row(db, deleted_id, sent_to)
+    if sender_id := reviews.sender(db, deleted_id):
+        sender = runs.load(db, sender_id)
+        sending, sender = sender.standing[-1], undo_dead_ends(sender)
+        if sent_to:
+            moved = {"sent_to": sent_to, "at": time.time()}
+            sender = append(
+                sender_id, lambda now: sending.model_copy(update={**moved, "attempt": len(now.decisions)})
+            )
+        lessons.relearn(sender)
+        follow(sender)
