@@ -1,6 +1,7 @@
 """A file of questions goes through one recipe into the review queue, and comes back with its answers."""
 
 import time
+from contextlib import suppress
 from uuid import uuid4
 
 from reflection.core.events import Resumed
@@ -143,6 +144,15 @@ def source(run: Run) -> tuple[Upload, Row] | None:
 
 def newest(limit: int, offset: int = 0) -> list[Upload]:
     return uploads.newest(database(), limit, offset)
+
+
+def newest_and(upload_id: str | None, limit: int) -> list[Upload]:
+    """With this one too, however old, unless it was deleted."""
+    found = newest(limit)
+    with suppress(NotFound):
+        if upload_id and all(upload.id != upload_id for upload in found):
+            found.append(uploads.load(database(), upload_id))
+    return found
 
 
 def count() -> int:

@@ -22,6 +22,11 @@ class Upload:
     columns: list[str]
     row_count: int
 
+    @property
+    def tag(self) -> str:
+        """Tells two files of one name apart."""
+        return f"#{self.id[:6]}"
+
 
 @dataclass(frozen=True)
 class Row:

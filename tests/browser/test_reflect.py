@@ -35,12 +35,11 @@ def test_ask_watch_reload_override_and_restart(endpoint, app, page):
     expect(page.locator(".rs-sides .rs-text")).to_have_text(["A vague answer.", "A precise answer."])
 
     button(page, "Override").click()
-    dialog = page.get_by_role("dialog")
-    dialog.get_by_text("Draft 1", exact=True).click()
-    expect(dialog.locator("ins")).to_have_text("vague")
-    type_in(dialog.get_by_label("Your answer"), "A kind answer.")
-    expect(dialog.locator("ins")).to_have_text("kind")
-    type_in(dialog.get_by_label("Why"), "Tone")
+    button(page, "Draft 1").click()
+    expect(page.locator(".rs-changes ins")).to_have_text(["vague"])
+    page.get_by_label("Your answer").fill("A kind answer.")
+    expect(page.locator(".rs-changes ins")).to_have_text(["kind"])
+    page.get_by_label("Note").fill("Tone")
     button(page, "Save override").click()
     expect(page.locator(".rs-answer")).to_have_text("A kind answer.")
 

@@ -7,41 +7,60 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from reflection import reflect
+from reflection.lab import uploads
 from reflection.recipes.recipe import Recipe
 from reflection.service.review import review_labels, review_queue
 from reflection.service.review.deciding import review
 from reflection.service.runs.history import get_run
-from tests.support.browser import button, type_in
+from reflection.tables import Table
+from tests.support.browser import button, settled, type_in
 from tests.support.scripted import wait_until
 
 ALL = Recipe(review="all", max_iterations=1)
 READY = """async () => {
-  const drawn = () => document.querySelector('[data-test-script-state="notRunning"]');
-  while (!drawn() || performance.now() - window.pressedAt < 260) await new Promise(go => setTimeout(go, 10));
-  await new Promise(go => requestAnimationFrame(() => setTimeout(go)));
+  const idle = () => document.querySelector('.rs-decision[aria-busy="false"]');
+  while (!idle() || performance.now() - window.pressedAt < 260) await new Promise(go => setTimeout(go, 10));
   addEventListener("keyup", () => window.pressedAt = performance.now(), {once: true, capture: true});
 }"""
 
 
 def action(page, name):
-    return page.locator(".st-key-review-queue").get_by_role("button", name=name)
+    """There is one decision form in a page at any time, so this never finds a stale copy."""
+    return page.locator(".rs-decision").get_by_role("button", name=name, exact=True)
 
 
 def press(page, key):
-    """Keys do nothing until a run is fully drawn, and the same key again at once is a bounce."""
+    """Keys do nothing until the last one is answered, and the same key again at once is a bounce."""
     page.evaluate(READY)
     page.keyboard.press(key)
 
 
+def on_screen(page, question):
+    expect(page.locator(".rs-question")).to_have_text([question])  # a list waits out a stale copy
+    settled(page)
+
+
+def told(page):
+    return page.locator(".rs-decision").get_by_role("alert")
+
+
+def view(page, name):
+    settled(page)
+    page.get_by_role("radio", name=name).click()
+
+
 def downloaded(page, name):
+    settled(page)
     with page.expect_download() as download:
-        button(page, name).click()
+        button(page, name).first.click()
     return Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines()
 
 
 def sit_down(page, app, name):
     page.goto(f"{app.url}/review")
     type_in(page.get_by_label("Your name"), name)
+    page.wait_for_function(f"document.cookie.includes('={name}')")
+    settled(page)
 
 
 def test_upload_forty_answers_clear_them_by_keyboard_and_export(endpoint, app, page, tmp_path):
@@ -54,18 +73,21 @@ def test_upload_forty_answers_clear_them_by_keyboard_and_export(endpoint, app, p
         writer = csv.DictWriter(file, list(tickets[0]))
         writer.writeheader()
         writer.writerows(tickets)
+    older = Table(["q", "a"], [{"q": "From last week?", "a": "Yes."}])
+    older = uploads.start(older, "tickets.csv", ALL, question="q", draft="a")
     sit_down(page, app.start(), "Ann")
-    expect(page.get_by_text("Nothing waits for review.")).to_be_visible()
-    page.get_by_text("Upload", exact=True).click()
+    on_screen(page, "From last week?")
+    view(page, "Upload")
     page.locator("input[type=file]").set_input_files(tmp_path / "tickets.csv")
     page.get_by_text("Only judge the existing answers").click()
     expect(page.get_by_text("at most about 80 calls")).to_be_visible()
     button(page, "Run 40 rows").click()
-    expect(page.get_by_role("link", name="Review (40)")).to_be_visible()
-    button(page, "Review these").click()
+    expect(page.get_by_role("link", name="Review (41)")).to_be_visible()
+    expect(page.get_by_text("40 waiting")).to_have_count(1)
+    settled(page)
+    button(page, "Review these").first.click()
 
-    question = page.locator(".rs-question")
-    expect(question).to_have_text("Where is order 7?")
+    on_screen(page, "Where is order 7?")
     expect(page.get_by_text("ticket: 0007")).to_be_visible()
     expect(page.locator(".rs-grounds")).to_contain_text("Be specific.")
     expect(action(page, "Override")).to_be_visible()
@@ -73,17 +95,18 @@ def test_upload_forty_answers_clear_them_by_keyboard_and_export(endpoint, app, p
     expect(page.get_by_label("Your answer")).to_be_focused()
     page.keyboard.type(" It arrives Monday.")
     page.keyboard.press("Control+Enter")
-    expect(question).to_have_text("Where is order 21?")
+    on_screen(page, "Where is order 21?")
     expect(action(page, "Reject")).to_be_visible()
     press(page, "n")
     page.keyboard.type("Wrong, as asked\n")
     press(page, "x")
     for number in sorted(set(range(40)) - {7, 21}):
-        expect(question).to_have_text(f"Where is order {number}?")
+        on_screen(page, f"Where is order {number}?")
         press(page, "a")
-    expect(page.get_by_text("Nothing waits for review.")).to_be_visible()
+    expect(page.get_by_text("Waiting in the whole queue: 1")).to_have_count(1)
 
-    page.get_by_text("Upload", exact=True).click()
+    view(page, "Upload")
+    expect(button(page, "Export CSV")).to_have_count(2)
     rows = list(csv.DictReader(downloaded(page, "Export CSV")))
     assert [{name: row[name] for name in tickets[0]} for row in rows] == tickets
     expected = [("approved", ticket["answer"], "", "Ann") for ticket in tickets]
@@ -92,96 +115,164 @@ def test_upload_forty_answers_clear_them_by_keyboard_and_export(endpoint, app, p
     assert [(row["decision"], row["final_answer"], row["note"], row["reviewer"]) for row in rows] == expected
     assert not endpoint.written
 
+    reflect("Of no upload?", recipe=ALL, draft="Yes.")
+    button(page, "Review these").click()
+    on_screen(page, "From last week?")
+    uploads.delete(older.id)
+    press(page, "a")
+    on_screen(page, "Of no upload?")
+    expect(told(page)).to_contain_text("Nothing was recorded")
+    assert review_queue.length() == 1
 
-def test_decisions_show_their_rates_export_and_undo(endpoint, app, page):
-    kept, changed = (reflect(question, recipe=ALL, draft="Yes.") for question in ("First?", "Second?"))
-    review(kept.id, "approved")
-    review(changed.id, "overridden", text="No.")
-    page.goto(f"{app.start().url}/review")
-    page.get_by_text("Decisions", exact=True).click()
+
+def test_typed_text_survives_everything_and_is_recorded_on_its_own_run(endpoint, app, page):
+    endpoint.drafts, endpoint.scores = ["A longer answer."], {"Short.": 1}
+    before = reflect("Before?", recipe=ALL, draft="Short.")
+    run = reflect("First?", recipe=ALL.replace(max_iterations=2), draft="Short.")
+    following, last = (reflect(question, recipe=ALL, draft="Yes.") for question in ("Second?", "Third?"))
+    answer, note = page.get_by_label("Your answer"), page.get_by_label("Note")
+
+    def still_there():
+        on_screen(page, "First?")
+        expect(answer).to_have_value("My own <b>words</b>. 好")
+        expect(note).to_have_value("Too long")
+
+    sit_down(page, app.start(), "Ann")
+    action(page, "Reject").click()
+    on_screen(page, "First?")
+    action(page, "Override").click()
+    note.fill("Too long")
+    answer.fill("My own <b>words</b>. 好")
+    action(page, "Draft 1").click()
+    expect(answer).to_have_value("Short.")
+    action(page, "Draft 2, edited").click()
+    still_there()
+    page.get_by_role("link", name="Whole run").click()
+    expect(page.locator(".rs-headline")).to_have_count(1)
+    still_there()
+    page.get_by_role("link", name="Review (3)").click()
+    expect(page.locator(".rs-grounds")).to_have_count(1)
+    still_there()
+    action(page, "Undo").click()
+    on_screen(page, "Before?")
+    expect(note).to_have_value("")
+    action(page, "Skip").click()
+    still_there()
+    page.reload()  # the skipped run is the first in the queue again
+    still_there()
+
+    app.kill()
+    expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    answer.press("Control+Enter")
+    expect(told(page)).to_contain_text("nothing was recorded")
+    app.start()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
+    action(page, "Save override").click()
+    on_screen(page, "Before?")
+    expect(note).to_have_value("")
+    saved = get_run(run.id).review
+    assert (saved.text, saved.note, saved.reviewer) == ("My own <b>words</b>. 好", "Too long", "Ann")
+    assert [get_run(other.id).review for other in (before, following, last)] == [None] * 3
+
+    press(page, "u")
+    on_screen(page, "First?")
+    press(page, "e")
+    still_there()
+    answer.fill("Second thoughts.")
+    action(page, "Discard").click()
+    page.reload()
+    action(page, "Override").click()
+    still_there()
+
+
+def test_a_colleagues_decision_is_replaced_only_on_purpose_and_all_are_on_record(endpoint, app, page):
+    run, following = (reflect(question, recipe=ALL, draft="Yes.") for question in ("First?", "Second?"))
+    page.set_viewport_size({"width": 1280, "height": 800})
+    whole = page.context.new_page()
+    sit_down(page, app.start(), "Bo")
+    whole.goto(f"{app.url}/?run={run.id}")
+    whole.get_by_label("Note").fill("From the run's page")
+    action(page, "Override").click()
+    long = "Bo's careful answer.\n" * 30
+    page.get_by_label("Your answer").fill(long)
+    page.get_by_label("Note").fill("Too short")
+    expect(page.locator(".rs-changes ins")).to_contain_text(["careful"])
+    review(run.id, "approved", reviewer="Ann")
+    for reloaded in (False, False, True):
+        if reloaded:
+            page.reload()
+            expect(told(page)).to_contain_text("Ann approved this answer")
+        page.get_by_label("Your answer").press("Control+Enter")
+        expect(told(page)).to_contain_text("Yours was not recorded")
+        expect(told(page)).to_be_in_viewport(ratio=1)
+    assert [decision.reviewer for decision in get_run(run.id).decisions] == ["Ann"]
+    action(page, "Replace their decision").click()
+    on_screen(page, "Second?")
+    last = get_run(run.id).review
+    assert (last.reviewer, last.text, last.note) == ("Bo", long, "Too short")
+
+    action(whole, "Approve").click()  # of the draft, which that tab still shows
+    expect(told(whole)).to_contain_text("Bo overrode this answer")
+    expect(whole.locator(".rs-answer")).to_contain_text(["careful"])
+    action(whole, "Approve the text now shown").click()
+    expect(action(whole, "Approve")).to_be_disabled()
+    assert (get_run(run.id).final_answer, get_run(run.id).review.note) == (long, "From the run's page")
+
+    review(following.id, "approved", reviewer="Ann")
+    page.reload()
+    action(page, "Reject").click()
+    expect(told(page)).to_contain_text("Ann approved this answer before you")
+
+    view(page, "Decisions")
     expect(page.locator(".rs-rates tr").nth(1).locator("td")).to_have_text(
         ["High", "2", "50% (1)", "50% (1)", "0% (0)"]
     )
-    assert [row["decision"] for row in csv.DictReader(downloaded(page, "Decisions as CSV"))] == [
-        "approved",
-        "overridden",
-    ]
-    assert [json.loads(line)["final_answer"] for line in downloaded(page, "Decisions as JSONL")] == [
-        "Yes.",
-        "No.",
-    ]
+    outcomes = [row["decision"] for row in csv.DictReader(downloaded(page, "Decisions as CSV"))]
+    assert outcomes == ["approved", "overridden", "override approved", "approved"]
+    answers = [json.loads(line)["final_answer"] for line in downloaded(page, "Decisions as JSONL")]
+    assert answers == ["Yes.", long, long, "Yes."]
     [pair] = downloaded(page, "Preference pairs")
-    assert json.loads(pair) == {"prompt": "Second?", "chosen": "No.", "rejected": "Yes."}
+    assert json.loads(pair) == {"prompt": "First?", "chosen": long, "rejected": "Yes."}
     button(page, "Undo").first.click()
     expect(page.get_by_role("link", name="Review (1)")).to_be_visible()
-
-
-def test_two_reviewers_collide_and_the_second_keeps_what_they_typed(endpoint, app, page):
-    run, following = (reflect(question, recipe=ALL, draft="Yes.") for question in ("First?", "Second?"))
-    second, third = page.context.new_page(), page.context.new_page()
-    sit_down(page, app.start(), "Ann")
-    sit_down(second, app, "Bo")
-    third.goto(f"{app.url}/?run={run.id}")
-    third.get_by_label("Note").fill("From the run's page")
-    action(second, "Override").click()
-    second.get_by_label("Your answer").fill("Bo's careful answer.")
-    action(page, "Approve").click()
-    expect(page.locator(".rs-question")).to_have_text("Second?")
-
-    type_in(second.get_by_label("Note"), "Too short")  # a redraw, which must not count as having seen it
-    expect(second.get_by_text("Ann approved this answer")).to_be_visible()
-    button(second, "Save override").click()
-    expect(second.get_by_text("Yours was not recorded")).to_be_visible()
-    expect(second.locator(".rs-question")).to_have_text("First?")
-    expect(second.get_by_label("Your answer")).to_have_value("Bo's careful answer.")
-    expect(second.get_by_label("Note")).to_have_value("Too short")
-    button(third, "Reject").click()
-    expect(third.get_by_text("Yours was not recorded")).to_contain_text("Ann approved")
-    expect(third.get_by_label("Note")).to_have_value("From the run's page")
-    assert [decision.reviewer for decision in get_run(run.id).decisions] == ["Ann"]
-
-    button(second, "Save override").click()
-    expect(second.locator(".rs-question")).to_have_text("Second?")
-    last = get_run(run.id).review
-    assert (last.reviewer, last.text, last.note) == ("Bo", "Bo's careful answer.", "Too short")
-    assert get_run(following.id).review is None
 
 
 def test_a_held_key_approves_once_then_undo_mark_send_back_and_pick_a_draft(endpoint, app, page):
     endpoint.drafts = ["A longer answer."]
     first, *_ = (reflect(f"Question {n}?", recipe=ALL, draft="Yes.") for n in range(3))
     sit_down(page, app.start(), "Ann")
-    question = page.locator(".rs-question")
     expect(action(page, "Approve")).to_be_visible()
     for _ in range(5):
         page.keyboard.down("a")
         page.wait_for_timeout(300)
     page.keyboard.up("a")
-    expect(question).to_have_text("Question 1?")
+    on_screen(page, "Question 1?")
     assert review_queue.length() == 2
     press(page, "u")
-    expect(question).to_have_text("Question 0?")
+    on_screen(page, "Question 0?")
 
     page.get_by_text("Hide scores").click()
-    expect(page.locator(".rs-grounds")).not_to_contain_text("confidence")
+    expect(page.get_by_text("Hidden with the scores.")).to_have_count(1)
+    press(page, "n")
+    page.keyboard.type("Say more.\n")
+    settled(page)
     page.get_by_text("Mark verdicts right or wrong").click()
     page.get_by_text("Wrong", exact=True).first.click()
     assert wait_until(review_labels.verdict_marks)[0].verdict.aspect == "accuracy"
-    type_in(page.get_by_label("Note"), "Say more.")
     press(page, "b")
-    expect(question).to_have_text("Question 1?")
+    on_screen(page, "Question 1?")
     wait_until(lambda: review_queue.length() == 3)
     for following in ("Question 2?", "Question 0?"):
         press(page, "s")
-        expect(question).to_have_text(following)
-    expect(page.locator(".rs-answer")).to_have_text("A longer answer.")
+        on_screen(page, following)
+    expect(page.locator(".rs-answer")).to_have_text(["A longer answer."])
     action(page, "Override").click()
-    page.locator(".st-key-review-actions").get_by_text("Draft 1").click()
-    expect(page.get_by_label("Your answer")).to_have_text(["Yes."])  # a list waits out the old field
+    action(page, "Draft 1").click()
     button(page, "Save override").click()
     linked = get_run(first.id).review.sent_to
     assert wait_until(lambda: get_run(linked).final_answer) == "Yes."
 
     page.goto(f"{app.url}/prompts?view=Agreement")
+    settled(page)
     page.get_by_text("Reviewers marked 1 of 1 verdict wrong").click()
     expect(page.locator(".rs-trial")).to_contain_text("accuracy")

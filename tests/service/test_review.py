@@ -39,7 +39,7 @@ def judged(endpoint, answer, score, recipe=ALL):
 
 def work_off_uploads():
     for run_id in runs.abandoned(database(), ("upload",), 100):
-        engine.call(resume(database(), run_id, {}))
+        engine.call(resume(run_id, {}))
 
 
 def test_the_queue_is_least_confident_first_and_rates_follow_decisions(endpoint, either_database):
@@ -303,7 +303,7 @@ def test_deleting_runs_of_a_chain_of_send_backs_strands_no_row(endpoint, deleted
 def test_deleting_an_upload_first_stops_its_running_row(endpoint):
     endpoint.drafts = [Held("Never finished")]
     upload = uploads.start(Table(["q"], [{"q": "One?"}, {"q": "Two?"}]), "t.csv", Recipe(), question="q")
-    running = engine.spawn(resume(database(), uploads.export(upload.id).rows[0]["run_id"], {}))
+    running = engine.spawn(resume(uploads.export(upload.id).rows[0]["run_id"], {}))
     wait_until(lambda: endpoint.written)
     uploads.delete(upload.id)
     assert running.result().stop_reason == "cancelled"

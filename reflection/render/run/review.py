@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from reflection.core.draft import REVIEWER, SENT_BACK, Draft
 from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
-from reflection.render import html, story
+from reflection.render import diff_html, html, story
+from reflection.render.diff import diff
 from reflection.render.run import evidence, verdicts
 
 TONES: dict[str, html.Tone] = {
@@ -45,6 +46,14 @@ def answer(run: Run, source: str) -> str:
         which, body = "", html.small("No answer was written.", "p")
     text = html.row(html.label("Answer"), html.small(which), state) + html.tag("div", body, "rs-answer")
     return html.card(question + html.tag("div", text, "rs-divided"))
+
+
+def changes(run: Run, text: str) -> str:
+    """What an override does to the model's answer."""
+    if text == run.output:
+        return html.small(f"No changes from draft {run.best} yet.", "p")
+    marked = diff_html.inline(diff(run.output or "", text))
+    return html.card(html.label(f"Changes from draft {run.best}") + marked, "rs-changes")
 
 
 def grounds(run: Run, *, scores: bool) -> str:

@@ -94,6 +94,18 @@ def require_seen(run: Run, seen: int | None) -> None:
         raise Conflict(f"{last_decision(run)} Yours was not recorded.")
 
 
+def require_shown(run: Run, answer: str | None) -> None:
+    if answer != run.answer:
+        raise Conflict("The answer changed while you had it open. Your decision was not recorded.")
+
+
+def require_no_objection(run: Run, *, approves: bool, reviewer: str) -> None:
+    """Refuse to replace a colleague's decision. Approving the text that they accepted replaces nothing."""
+    theirs = run.review
+    if theirs and theirs.reviewer not in ("", reviewer) and not (approves and theirs.decision != "rejected"):
+        raise Conflict(f"{theirs.reviewer} {_DID[theirs.outcome]} before you. Yours was not recorded.")
+
+
 def last_decision(run: Run) -> str:
     """Who did what last, as a sentence."""
     if not run.decisions:

@@ -25,6 +25,7 @@ COLUMNS = [
     "linked_run",
 ]
 PAIR_COLUMNS = ["prompt", "chosen", "rejected"]
+FEW = 30  # a rate from fewer runs is rough
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,16 @@ class Outcomes:
     @property
     def total(self) -> int:
         return self.approved + self.overridden + self.rejected
+
+    @property
+    def shares(self) -> list[tuple[int, float | None]]:
+        """Approved, overridden and rejected: each count with its share of the total."""
+        counts = (self.approved, self.overridden, self.rejected)
+        return [(count, count / self.total if self.total else None) for count in counts]
+
+    @property
+    def rough(self) -> bool:
+        return 0 < self.total < FEW
 
 
 def by_confidence() -> list[Outcomes]:

@@ -96,11 +96,20 @@ def _body(run: Run, pulse: Pulse) -> None:
         st.html(overview.answer(run, pulse.live))
         if not running:
             decision.show(run)
+            _critique_harder(run)
     with chart:
         score_chart.show(run)
     st.header("Timeline", anchor=False)
     for step in timeline.steps(run, pulse.live):
         st.html(step)
+
+
+def _critique_harder(run: Run) -> None:
+    if len(run.drafts) == 1 and run.passed and follow_up.can_go_on(run):
+        hint = "Adds a harsh reviewer, and passes only full marks."
+        with frame.errors_shown():
+            if st.button("Critique harder", icon=":material/gavel:", help=hint):
+                frame.open_run(follow_up.critique_harder(run, identity.asker()))
 
 
 def _recovery(run: Run, pulse: Pulse) -> None:

@@ -17,7 +17,7 @@ from reflection.viewer.review.desk_state import desk, go_to_queue
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets.run_list import local_time
 
-_LISTED, _FEW = 15, 30
+_LISTED = 15
 _TROUBLE = "review-undo-trouble"
 
 
@@ -59,22 +59,22 @@ def _rates(levels: Sequence[decision_record.Outcomes]) -> str:
         (
             html.bold(level.confidence.capitalize()),
             f"{level.total:,}",
-            *(_share(count, level.total) for count in (level.approved, level.overridden, level.rejected)),
+            *(_share(count, share) for count, share in level.shares),
         )
         for level in levels
     ]
     advice = "Confidence can be trusted when approval falls from high to low. Rejected includes sent back."
-    if any(0 < level.total < _FEW for level in levels):
-        advice += f" A rate from fewer than {_FEW} runs is rough."
+    if any(level.rough for level in levels):
+        advice += f" A rate from fewer than {decision_record.FEW} runs is rough."
     table = html.table(("Confidence", "Runs", "Approved", "Overridden", "Rejected"), rows)
     return html.card(html.label("Decisions by confidence") + table + html.small(advice, "p"), "rs-rates")
 
 
-def _share(count: int, total: int) -> str:
-    if not total:
+def _share(count: int, share: float | None) -> str:
+    if share is None:
         return "–"
-    bar = f'<span class="rs-bar"><i style="width:{count / total:.0%}"></i></span>'
-    return f"{count / total:.0%} {html.small(f'({count:,})')}{bar}"
+    bar = f'<span class="rs-bar"><i style="width:{share:.0%}"></i></span>'
+    return f"{share:.0%} {html.small(f'({count:,})')}{bar}"
 
 
 def _row(run: Run) -> None:
@@ -97,7 +97,6 @@ def _row(run: Run) -> None:
 
 def _undo(run_id: str, seen: int) -> None:
     try:
-        undo(run_id, reviewer=identity.reviewer(), seen=seen)
-        desk().settled(run_id)
+        desk().undid(undo(run_id, reviewer=identity.reviewer(), seen=seen))
     except ReflectionError as error:
         st.session_state[_TROUBLE] = str(error)

@@ -1,10 +1,5 @@
 """The queue: one run at a time."""
 
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
-from typing import Any
-
 import streamlit as st
 
 from reflection.core.events import Slot
@@ -13,43 +8,52 @@ from reflection.lab import uploads
 from reflection.render import html
 from reflection.render.run import review
 from reflection.service.review import review_queue
-from reflection.service.review.deciding import last_decision, mark
-from reflection.service.runs import follow_up
+from reflection.service.review.deciding import mark
+from reflection.service.runs import background, follow_up
 from reflection.viewer.review.desk_state import UPLOAD, Desk, desk
 from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets import decision
 
-_KEYS = Path(__file__).with_name("review_keys.js")
 _MARKS = {"Right": True, "Wrong": False}
 _POLL_SECONDS = 1
 _UPLOADS_OFFERED = 50
 
 
 def show() -> None:
+    """The address holds the upload and the run, so a reload or a restart comes back to them."""
     state = desk()
+    if (asked := st.query_params.get("run")) and asked != state.in_address:
+        state.run_id = asked
     with st.container(key="review-queue"):
         with st.container(horizontal=True, vertical_alignment="center"):
             status = st.container()
             upload = _pick_upload(state)
             scores = not st.toggle("Hide scores", key="review-blind", persist_state="session")
         run = state.current(upload)
-        left = review_queue.length(upload)
-        status.html(html.row(html.bold(f"{left:,} waiting"), html.small(state.last)))
+        address = {name: id_ for name, id_ in (("upload", upload), ("run", run and run.id)) if id_}
+        if address != st.query_params.to_dict():
+            st.query_params.from_dict(address)
+        state.in_address = address.get("run")
+        status.html(html.row(html.bold(f"{review_queue.length(upload):,} waiting"), html.small(state.last)))
         if run is None:
-            _empty(state, upload)
+            _empty(upload)
         else:
             answer, grounds = st.columns([3, 2], gap="medium")
             with grounds:
                 st.html(review.grounds(run, scores=scores))
                 _verdicts(run, scores)
             with answer:
-                _answer(state, run)
-    st.html(f"<script>{_KEYS.read_text(encoding='utf-8')}</script>", unsafe_allow_javascript=True)
+                _answer(run)
 
 
 def _pick_upload(state: Desk) -> str | None:
-    names = {upload.id: upload.name for upload in uploads.newest(_UPLOADS_OFFERED)}
-    if (picked := st.session_state.get(UPLOAD)) and picked not in names:
-        names |= {picked: "An earlier upload"}
+    picked = st.session_state.setdefault(UPLOAD, st.query_params.get("upload"))
+    offered = uploads.newest_and(picked, _UPLOADS_OFFERED)
+    # Streamlit tells options apart by their labels, and two files may share a name.
+    names = {upload.id: f"{upload.name} · {upload.tag}" for upload in offered}
+    if picked and picked not in names:
+        st.session_state[UPLOAD], state.run_id = None, None
+        state.last = "That upload was deleted; this is the whole queue."
     if not names:
         return None
     return st.selectbox(
@@ -62,106 +66,46 @@ def _pick_upload(state: Desk) -> str | None:
         on_change=state.leave,
         persist_state="session",
         label_visibility="collapsed",
-        width=220,
+        width=260,
     )
 
 
-def _button(state: Desk, label: str, key: str | None, action: Callable[[], object], **options: Any) -> None:
-    st.button(
-        label,
-        key=f"review-{label}-{state.turn}",
-        shortcut=key,
-        on_click=state.press,
-        args=(state.turn, action),
-        **options,
-    )
-
-
-def _empty(state: Desk, upload: str | None) -> None:
+def _empty(upload: str | None) -> None:
+    title = "Nothing of this upload waits." if upload else "Nothing waits for review."
     words = "Runs that need a person arrive here by themselves. To review a file of answers, open Upload."
-    st.html(
-        html.card(html.tag("p", "Nothing waits for review.", "rs-value") + html.small(words, "p"), "rs-clear")
-    )
-    if state.decided:
-        _button(state, "Undo", "U", state.undo)
-    if state.message:
-        frame.notice(*state.message)
+    if upload and (others := review_queue.length()):
+        words = f"Waiting in the whole queue: {others:,}. Clear the upload above to see them."
+    st.html(html.card(html.tag("p", title, "rs-value") + html.small(words, "p"), "rs-clear"))
+    decision.show(None, queue=True)
     _await_more(upload)
 
 
 @st.fragment(run_every=_POLL_SECONDS)
 def _await_more(upload: str | None) -> None:
     with frame.errors_shown():
-        if review_queue.first(upload):
+        if review_queue.first(upload) or (upload and not uploads.newest_and(upload, 0)):
             st.rerun()
         if upload and (running := uploads.progress(upload).running):
             frame.small(f"Still to run in this upload: {running:,}.")
 
 
-def _answer(state: Desk, run: Run) -> None:
+def _answer(run: Run) -> None:
     """The run is drawn before its buttons, so that no key works on a run that is not on the screen."""
     source = ""
     if found := uploads.source(run):
         source = review.origin(run, found[0].name, found[1].number, found[1].cells)
     st.html(review.answer(run, source))
-    st.text_input(
-        "Note",
-        key=state.note_key,
-        placeholder="Note: why, or what the writer should change (N)",
-        label_visibility="collapsed",
-        persist_state="session",
-    )
-    with st.container(key="review-actions"):
-        if state.editing:
-            _editor(state, run)
-        else:
-            _actions(state, run)
     with st.container():
-        if state.message:
-            frame.notice(*state.message)
-        elif len(run.decisions) != state.seen:
-            frame.notice(last_decision(run), "warn")
+        decision.show(run, queue=True)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if not state.editing:
-            _button(state, "Skip", "S", state.skip, type="tertiary")
-            _button(state, "Undo", "U", state.undo, type="tertiary", disabled=not state.decided)
+        can_retry = run.error and run.state == "awaiting_review" and follow_up.can_go_on(run)
+        if can_retry and st.button("Try again", key=f"again-{run.id}", icon=":material/refresh:"):
+            background.try_again(run)
+            st.rerun()
         st.space("stretch")
         st.page_link(
             frame.REFLECT_PAGE, label="Whole run", icon=":material/timeline:", query_params={"run": run.id}
         )
-
-
-def _actions(state: Desk, run: Run) -> None:
-    def offer(label: str, key: str, action: Callable[[], object], **options: Any) -> None:
-        # Replacing a colleague's decision takes a click: the next key in a rhythm must not do it.
-        _button(state, label, None if state.collided else key, action, **options)
-
-    with st.container(horizontal=True):
-        if run.drafts:
-            offer("Approve", "A", partial(state.decide, "approved"), type="primary")
-        _button(state, "Override", "E", state.edit)
-        offer("Reject", "X", partial(state.decide, "rejected"))
-        if run.drafts and follow_up.can_go_on(run):
-            offer("Send back", "B", state.send_back)
-        if run.error and not run.review and follow_up.can_go_on(run):
-            _button(state, "Try again", None, state.try_again)
-
-
-def _editor(state: Desk, run: Run) -> None:
-    texts = {f"Draft {draft.iteration}": draft.text for draft in run.drafts}
-    start = f"Draft {run.best}"
-    if len(texts) > 1:
-        key = f"review-draft-{state.visit}"
-        start = (
-            st.segmented_control("Start from", list(texts), default=start, required=True, key=key) or start
-        )
-    key = f"review-text-{state.visit}-{start}"
-    with st.form(f"review-editor-{state.visit}", border=False):
-        st.text_area("Your answer", texts.get(start, ""), height=180, key=key, persist_state="session")
-        with st.container(horizontal=True):
-            save = (state.turn, lambda: state.decide("overridden", st.session_state[key]))
-            st.form_submit_button("Save override", type="primary", on_click=state.press, args=save)
-            st.form_submit_button("Cancel", on_click=state.press, args=(state.turn, state.edit))
 
 
 def _verdicts(run: Run, scores: bool) -> None:

@@ -92,7 +92,7 @@ def _price(question: str, recipe: Recipe, rows: int) -> str:
 def _card(upload: Upload) -> None:
     progress = uploads.progress(upload.id)
     with st.container(border=True):
-        facts = [counted(upload.row_count, "row"), upload.recipe, local_time(upload.created_at)]
+        facts = [upload.tag, counted(upload.row_count, "row"), upload.recipe, local_time(upload.created_at)]
         st.html(html.row(html.bold(upload.name), html.small(" · ".join(facts))))
         with st.container():
             if progress.running:

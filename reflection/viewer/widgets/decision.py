@@ -1,95 +1,125 @@
-"""The decision on a run's own page."""
+"""The decision on a run, on its own page and in the queue.
 
-from collections.abc import Callable
-from functools import partial
+The browser draws it (decision.js) and keeps what is typed. Each press names the run and the text that were on
+the screen, so it needs nothing from the session, and means the same after a restart of the app.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
 
 import streamlit as st
 
+from reflection.core.events import Decision, Reviewed
 from reflection.core.run import Run
-from reflection.errors import Conflict
-from reflection.render import diff_html, html
-from reflection.render.diff import diff
-from reflection.service.review.deciding import last_decision, review, undo
+from reflection.errors import Conflict, ReflectionError
+from reflection.render.run import review as screen
+from reflection.service.review import deciding
 from reflection.service.review.send_back import send_back
 from reflection.service.runs import follow_up, history
 from reflection.viewer.review.desk_state import desk
 from reflection.viewer.shell import frame, identity
 
+_KEY, _REPLY = "decision", "decision-reply"
+_JS, _CSS = (Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".js", ".css"))
+_component = st.components.v2.component("decision", js=_JS, css=_CSS, isolate_styles=False)
 
-def show(run: Run) -> None:
-    note_key = f"note-{run.id}-{st.session_state.get('decisions-made', 0)}"
-    if note_key not in st.session_state:  # a new visit, or this reviewer has just decided
-        st.session_state[_seen_key(run)] = len(run.decisions)
-    overtaken = st.session_state[_seen_key(run)] != len(run.decisions)
-    buttons = st.container(horizontal=True)
-    note = st.text_input(
-        "Note",
-        key=note_key,
-        placeholder="A note: why, or what the writer should change",
-        label_visibility="collapsed",
-    )
-    # A colleague's decision disables nothing: a click that is on its way must get its answer.
-    decided = run.review.outcome if run.review and not overtaken else None
-    with frame.errors_shown():
-        if buttons.button(
-            "Approve",
-            key=f"approve-{run.id}",
-            type="secondary" if decided else "primary",
-            icon=":material/check:",
-            disabled=decided == "approved",
-        ):
-            _record(run, partial(review, run.id, "approved", note=note))
-        if buttons.button("Override", icon=":material/edit:"):
-            _override(run, note)
-        if buttons.button("Reject", icon=":material/close:", disabled=decided == "rejected"):
-            _record(run, partial(review, run.id, "rejected", note=note))
-        if run.drafts and follow_up.can_go_on(run) and buttons.button("Send back", icon=":material/reply:"):
-            _record(run, partial(send_back, run.id, note))
-        if run.review and buttons.button("Undo", icon=":material/undo:"):
-            _record(run, partial(undo, run.id))
-        passed_at_once = len(run.drafts) == 1 and run.passed and follow_up.can_go_on(run)
-        if passed_at_once and buttons.button(
-            "Critique harder",
-            icon=":material/gavel:",
-            help="Adds a harsh reviewer, and passes only full marks.",
-        ):
-            frame.open_run(follow_up.critique_harder(run, identity.asker()))
-    if st.session_state[_seen_key(run)] != len(run.decisions):
-        frame.notice(last_decision(run), "warn")
-    if run.review and run.review.sent_to:
-        linked = {"run": run.review.sent_to}
+
+@dataclass(frozen=True)
+class _Press:
+    id: str
+    action: Decision | Literal["sent back", "undo", "undo last", "skip"]
+    run: str
+    seen: int
+    answer: str | None
+    text: str
+    note: str
+    replace: bool
+
+
+def show(run: Run | None, *, queue: bool = False) -> None:
+    """The queue adds keys, Skip and an Undo of this reviewer's last decision, which it offers with no run too."""
+    data = _facts(run, queue) if run else {"offered": ["undo last"] if desk().decided else []}
+    data |= {"keys": queue, "reply": st.session_state.get(_REPLY)}
+    result = _component(key=_KEY, data=data, on_press_change=_answer, on_typed_change=lambda: None)
+    if _answer():  # a session's first run calls no callbacks
+        st.rerun()
+    if run and run.output and result["typed"] and result["typed"]["run"] == run.id:
+        st.html(screen.changes(run, result["typed"]["text"]))
+    if run and run.withdrawn:
+        frame.notice("The send-back that began this run was taken back, so it needs no decision.")
+    if run and run.sent_to:
+        linked = {"run": run.sent_to}
         st.page_link(frame.REFLECT_PAGE, label="The new answer", icon=":material/link:", query_params=linked)
 
 
-def _seen_key(run: Run) -> str:
-    return f"decisions-seen-{run.id}"
-
-
-def _record(run: Run, decide: Callable[..., Run]) -> None:
-    try:
-        decide(reviewer=identity.reviewer(), seen=st.session_state[_seen_key(run)])
-    except Conflict as conflict:
-        st.session_state[_seen_key(run)] = len(history.get_run(run.id).decisions)
-        frame.notice(str(conflict), "warn")
-        return
-    desk().settled(run.id)
-    st.session_state["decisions-made"] = st.session_state.get("decisions-made", 0) + 1
-    st.rerun()
-
-
-@st.dialog("Override the answer", width="large")
-def _override(run: Run, note: str) -> None:
-    texts = {f"Draft {draft.iteration}": draft.text for draft in run.drafts}
-    start = f"Draft {run.best}"
-    if run.review and run.review.decision == "overridden":
-        texts[start := "Last override"] = run.review.text
+def _facts(run: Run, queue: bool) -> dict[str, Any]:
+    texts, start = {f"Draft {draft.iteration}": draft.text for draft in run.drafts}, f"Draft {run.best}"
+    if overrides := [made.text for made in run.all(Reviewed) if made.decision == "overridden"]:
+        texts[start := "Last override"] = (
+            run.answer if run.answer and run.answer != run.output else overrides[-1]
+        )
     if not texts:
-        texts[start := "Nothing"] = ""
-    picked = st.segmented_control("Start from", list(texts), default=start, required=True)
-    text = st.text_area("Your answer", texts[picked or start], height=200, key=f"override-{run.id}-{picked}")
-    changes = diff_html.inline(diff(run.output or "", text))
-    st.html(html.card(html.label(f"Changes from draft {run.best}") + html.tag("div", changes, "rs-scroll")))
-    note = st.text_input("Why", note, placeholder="Optional")
-    if st.button("Save override", type="primary"):
-        with frame.errors_shown():
-            _record(run, partial(review, run.id, "overridden", text=text, note=note))
+        texts[start := "Your own"] = ""
+    offered = {
+        "approved": run.answer and not run.withdrawn,
+        "edit": not run.withdrawn,
+        "rejected": not run.withdrawn,
+        "sent back": run.drafts and follow_up.can_go_on(run) and not run.withdrawn,
+        "undo": run.review and not queue,
+        "skip": queue,
+        "undo last": queue and desk().decided,
+    }
+    return {
+        "run": run.id,
+        "owner": identity.reviewer() if identity.policy().sign_in else "",
+        "answer": run.answer,
+        "texts": texts,
+        "start": start,
+        "offered": [action for action, possible in offered.items() if possible],
+        "standing": run.review and ("approved" if run.review.confirms else run.review.outcome),
+        "decisions": len(run.decisions),
+        "own": desk().written.get(run.id, 0),
+        "news": deciding.last_decision(run),
+    }
+
+
+def _answer() -> bool:
+    """Act on a press that has no reply yet. True if there was one."""
+    sent = st.session_state[_KEY].get("press")
+    if not sent or sent["id"] == st.session_state.get(_REPLY, {}).get("id"):
+        return False
+    press, reply = _Press(**sent), {"id": sent["id"]}
+    st.session_state[_REPLY] = reply
+    try:
+        reply |= _act(press)
+    except Conflict as conflict:
+        reply |= {"problem": str(conflict), "collided": True}
+    except ReflectionError as error:
+        reply |= {"problem": f"Nothing was recorded. {error}"}
+    return True
+
+
+def _act(press: _Press) -> dict[str, Any]:
+    who = identity.reviewer()
+    if press.action == "skip":
+        desk().skip(press.run)
+        return {}
+    if press.action in ("undo", "undo last"):
+        run_id, seen = (press.run, press.seen) if press.action == "undo" else desk().take_last()
+        undone = history.get_run(run_id).review
+        desk().undid(deciding.undo(run_id, reviewer=who, seen=seen), reopen=press.action == "undo last")
+        return {"undone": {"run": run_id, "note": undone.note if undone and undone.reviewer == who else ""}}
+    run = history.get_run(press.run)
+    deciding.require_seen(run, press.seen)
+    deciding.require_shown(run, press.answer)
+    if not press.replace:
+        deciding.require_no_objection(run, approves=press.action == "approved", reviewer=who)
+    if press.action == "sent back":
+        run = send_back(run.id, press.note, reviewer=who, seen=press.seen)
+    else:
+        run = deciding.review(
+            run.id, press.action, text=press.text, note=press.note, reviewer=who, seen=press.seen
+        )
+    desk().settled(run)
+    return {"recorded": True}
