@@ -15,6 +15,9 @@ from reflection.tables.table import Table
 from reflection.text.phrases import quoted, shorten
 
 _PASSAGE_TEXTS = ("page_content", "text", "content")
+_HOLDS_MORE = re.compile(
+    r"""\A\[\s*\{\s*["']|(?:\n|### )(?:Assistant|Response):\s*\S|<\|im_start\|>assistant\s+\S"""
+)
 _NEXT_CHECK = re.compile(r"\n|;(?=\s*(?:[A-Za-z_-]+\s*=|(?:json|arithmetic)\s*(?:;|$)))|;\s*$")
 
 
@@ -91,6 +94,11 @@ def describe(table: Table, columns: Columns) -> usage.Usage:
     used = usage.roles_of(columns, "question", "history", "expected", "context", "checks")
     used |= dict.fromkeys(expected.columns_of(table, columns.expected), "expected answer")
     roles, remarks = usage.describe(table, used, [columns.question])
+    asks = (row[columns.question or ""] for row in table.rows)
+    if raw := [number for number, text in enumerate(asks, 1) if _HOLDS_MORE.search(text)]:
+        remarks.append(
+            f"Rows whose question is sent whole, though it may hold an answer: {usage.which_rows(raw)}."
+        )
     return usage.Usage(roles, remarks + expected.remarks(table, columns.expected))
 
 

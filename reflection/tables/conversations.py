@@ -39,7 +39,11 @@ def _turn(message: Any) -> Turn | None:
     if isinstance(message.get("data"), dict):
         message = {**message, **message["data"]}
     name = next(
-        (str(message[key]).strip().lower() for key in ("role", "from", "speaker", "type") if key in message),
+        (
+            str(message[key]).strip().lower()
+            for key in ("role", "from", "speaker", "author", "type")
+            if key in message
+        ),
         "",
     )
     speaker = _SPEAKERS.get(name) or (name if "role" in message or "from" in message else "")

@@ -40,7 +40,8 @@ def _by_names(text: str, plain: bool) -> str | None:
         headers = {
             s: cells
             for s, cells in headers.items()
-            if s == "\t" or sum(map(column_names.is_known, cells)) > 1
+            if (s == "\t" or sum(map(column_names.is_known, cells)) > 1)
+            and (cells == tops[s][0][1] or len(tops[s][-1][1]) > 1)
         }
     if wide := [separator for separator, cells in headers.items() if len(cells) > 1]:
         return max(wide, key=lambda s: (sum(map(column_names.is_known, headers[s])), len(headers[s])))

@@ -1,5 +1,6 @@
 """Where a table starts. Only what looks like a title may stand above its header."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -44,7 +45,8 @@ def of_one_column(top: Sequence[Line], *, plain: bool) -> int | None:
         if column_names.is_question(cell):
             apart = _follows_a_gap(top, place) and not _follows_a_gap(top, place + 1)
             asked = any(above.endswith(("?", "？")) for _, [above] in top[:place])
-            titled = apart or (not plain and place == 1 and not top[0][1][0].endswith((".", "。")))
+            is_clear = place == 1 or column_names.rank(cell, "question") == 0
+            titled = apart or (not plain and is_clear and not top[0][1][0].endswith((".", "。")))
             return place if not place or (titled and not asked) else None
     first = top[0][1][0] if top and not plain else ""
     over_objects = first.isidentifier() and any(cell.startswith(("[{", "{")) for _, [cell] in top[1:2])
@@ -60,7 +62,12 @@ def _could_follow_a_title(top: Sequence[Line], place: int, known: int) -> bool:
         for column, cell in enumerate(cells)
         for _, other in top[place + 1 :]
     )
-    return not is_a_value and (known > 1 or (_follows_a_gap(top, place) and _are_names(cells)))
+    headed = any(
+        _width(row) >= _width(cells) and _are_names(row) and not re.search(r"\d{4}", " ".join(row))
+        for _, row in top[:place]
+    )
+    starts_anew = not headed or (_follows_a_gap(top, place) and column_names.is_known(cells[0]))
+    return not is_a_value and (known > 1 or (starts_anew and _are_names(cells)))
 
 
 def _starts_anew(top: Sequence[Line], place: int) -> bool:

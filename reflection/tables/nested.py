@@ -60,6 +60,9 @@ def _unpack(table: Table, column: str, source: Source, depth: int) -> Table:
 
 
 def _fields(value: Any) -> dict[str, Any]:
+    match value:  # a call that Langfuse traced
+        case {"args": [*given], "kwargs": dict(named)} if len(value) == 2 and len(given) <= 1:
+            value = {"input": given[0], **named} if given else named
     return {as_cell(key): field for key, field in value.items()} if isinstance(value, dict) else {}
 
 

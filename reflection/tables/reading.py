@@ -72,7 +72,8 @@ def _read_text(data: bytes, source: Source, encoding: str | None) -> Table:
         table = read_records(text, source)
     else:
         table = read_delimited(text, source, plain=suffix not in (".csv", ".tsv"))
-    return replace(table, encoding=decoded.encoding)
+    is_ascii = not encoding and decoded.encoding == "Windows-1252" and data.isascii()
+    return replace(table, encoding="ASCII" if is_ascii else decoded.encoding)
 
 
 def _unfenced(text: str) -> str:

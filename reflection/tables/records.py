@@ -74,6 +74,8 @@ def _unwrapped(value: Any) -> list[Any]:
         if not any(map(column_names.is_known, value)):
             return list(value.values())
         keys = dict.fromkeys(key for field in value.values() for key in field)
+        if not set(keys).intersection(*value.values()):  # a data frame's columns share their index
+            return [value]
         return [{column: field.get(key) for column, field in value.items()} for key in keys]
     return [value]
 

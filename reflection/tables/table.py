@@ -51,6 +51,8 @@ class Number(str):
 def tidy(cell: str) -> str:
     if isinstance(cell, Number):
         return cell
+    if cell.isascii() and "\r" not in cell:
+        return cell.strip()
     return cell.replace("\r\n", "\n").replace("\r", "\n").strip().strip("\ufeff\u200b").strip()
 
 

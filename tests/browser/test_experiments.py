@@ -19,11 +19,17 @@ def test_upload_cancel_resume_label_export_and_open_a_run(endpoint, app, page):
         {"name": "문제.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode("cp949")}
     )
     expect(page.get_by_role("cell", name="<b>합계</b> sum 1", exact=True)).to_be_visible()
+    for encoding, said in (("utf-8", "문제.csv is not in utf-8"), ("cp949", "read as cp949")):
+        page.get_by_role("combobox", name="Encoding").click()
+        page.get_by_role("combobox", name="Encoding").fill(encoding)
+        page.get_by_role("option", name=encoding, exact=True).click()
+        expect(page.get_by_text(said)).to_be_visible()
     page.get_by_role("combobox", name="Question column").click()
     page.get_by_role("option", name="본문").click()
     expect(
         page.get_by_text("10 rows, 3 arms. If every row takes every draft, roughly: 100 calls")
     ).to_be_visible()
+    expect(page.get_by_text("“본문” is the question; “정답” is the expected answer.")).to_be_visible()
     button(page, "Start").click()
     expect(page.get_by_text("9 of 10 rows ·")).to_be_visible()
 

@@ -59,6 +59,8 @@ SHAPES = {
         "metadata": {"answer": 1},
     },
     "Langfuse chat": {"input": {"messages": CHAT[:1]}, "expectedOutput": CHAT[1]},
+    "Langfuse trace": {"input": {"args": [Q], "kwargs": {}}, "expectedOutput": A},
+    "LangSmith of its own": {"inputs": {"topic_text": Q}, "outputs": {"city": A}},
     "LangSmith": {"inputs": {"question": Q, "user": "ann"}, "outputs": {"city": A}},
     "LangSmith output": {"inputs": {"input": Q}, "outputs": {"output": A}},
     "LangSmith chat": {
@@ -131,6 +133,12 @@ def test_passages_become_context(fields):
 def test_tickets_with_a_sender_are_not_one_chat():
     tickets = [{"from": "customer", "message": Q}, {"from": "agent", "message": Q}]
     assert len(load(json.dumps(tickets).encode(), "a.json")[0]) == 2
+
+
+def test_a_question_that_may_hold_its_answer_is_named():
+    assert (
+        "may hold an answer: 1" in load(lines({"text": f"### Human: {Q} ### Assistant: {A}"}), "a.jsonl")[1]
+    )
 
 
 def test_a_list_is_any_of_its_answers():

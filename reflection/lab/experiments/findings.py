@@ -100,7 +100,7 @@ def _finding(results: Results) -> str:
 
 def details(results: Results) -> list[str]:
     comparison = deciding(results)
-    if not comparison.rows:
+    if not comparison.rows or any(doubt.voids for doubt in doubts(results)):
         return []
     lines = [
         _rivals(rivals)

@@ -27,6 +27,7 @@ _AMOUNT = regex.compile(
     rf"(?P<sign>[-−–+(])?\s*(?P<unit>{_UNIT})?\s*(?P<sign>[-−–(])?\s*(?P<digits>[.0-9](?:[0-9.,'’\seE+-]*[0-9])?)"
     rf"\s*(?P<end>[-)])?\s*(?P<unit>{_UNIT})?(?P<end>\))?"
 )
+_STARTS_AS_A_NUMBER = regex.compile(rf"[-−–(]?(?:{_UNIT})? ?-?(?!\d+[-/.]\d\d?[-/.]\d)\d")
 _GROUPING = {mark: str.maketrans(mark, ".", f"{other} '’\u00a0\u202f") for mark, other in (".,", ",.")}
 
 
@@ -76,6 +77,8 @@ def _amounts(cells: Collection[str]) -> dict[str, _Amount]:
 
 
 def _amount(cell: str) -> _Amount | None:
+    if cell.replace(".", "").isdigit():
+        return _Amount(False, cell, "")
     if not (match := _AMOUNT.fullmatch(cell)):
         return None
     signs = "".join(match.captures("sign") + match.captures("end"))
@@ -129,10 +132,9 @@ def _numbers(
 
 
 def _text(cells: Collection[str]) -> ColumnType:
-    if not any(cell.lstrip("-(").lstrip()[:1].isdigit() or _amount(cell) for cell in cells):
+    """Codes such as 007 add up rightly, and nobody adds up words or dates."""
+    if all(cell.isdigit() for cell in cells) or not any(map(_STARTS_AS_A_NUMBER.match, cells)):
         return _TEXT
-    odd = sorted(cell for cell in cells if not (found := _amount(cell)) or not _marks({cell: found}))
-    reason = f"{quoted(odd[:1])} is no plain number" if odd else "its decimal marks differ"
-    if all(cell.isdigit() for cell in cells):  # 007 adds up rightly
-        return _TEXT
+    odd = next((c for c in sorted(cells) if not (found := _amount(c)) or not _marks({c: found})), None)
+    reason = f"{quoted([odd])} is no plain number" if odd else "its decimal marks differ"
     return ColumnType("TEXT", _TEXT.convert, f"is text, as {reason}", True)
