@@ -103,7 +103,8 @@ class Draft:
                 "aspect": verdict.aspect,
                 "status": verdict.status,
                 **verdict.model_dump(
-                    mode="json", include={"score", "passed", "reason", "findings", "unchecked", "observe", "source"}
+                    mode="json",
+                    include={"score", "passed", "reason", "findings", "unchecked", "observe", "source"},
                 ),
             }
             for verdict in self.verdicts

@@ -49,7 +49,7 @@ def _turn(message: Any) -> Turn | None:
     speaker = _SPEAKERS.get(name) or (name if "role" in message or "from" in message else "")
     if not speaker or not any(key in message for key in (*_TEXTS, "tool_calls")):
         return None
-    content = next((message[key] for key in _TEXTS if message.get(key)), [])
+    content: Any = next((message[key] for key in _TEXTS if message.get(key)), [])
     parts = [
         p.get("text") if isinstance(p, dict) else p
         for p in (content if isinstance(content, list) else [content])

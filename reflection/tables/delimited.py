@@ -36,6 +36,7 @@ def _by_names(text: str, plain: bool) -> str | None:
     """The separator that gives a header, or else rows of one width. None for a single column."""
     tops = {separator: list(filled(_top(text, separator))) for separator in _SEPARATORS}
     headers = {s: top[place][1] for s, top in tops.items() if (place := header.named(top)) is not None}
+    headers = {s: cells for s, cells in headers.items() if cells[1:] or cells[0][0] not in _SEPARATORS}
     if plain:
         headers = {
             s: cells

@@ -56,7 +56,10 @@ def of_one_column(top: Sequence[Line], *, plain: bool) -> int | None:
 def _could_follow_a_title(top: Sequence[Line], place: int, known: int) -> bool:
     cells = top[place][1]
     if _width(cells) == 1:
-        return of_one_column([(n, [" ".join(row).strip()]) for n, row in top], plain=False) == place
+        is_alone = all(_width(row) == 1 for _, row in top[place:])
+        return (
+            is_alone and of_one_column([(n, [" ".join(row).strip()]) for n, row in top], plain=False) == place
+        )
     is_a_value = any(
         column_names.is_known(cell) and other != cells and other[column : column + 1] == [cell]
         for column, cell in enumerate(cells)
@@ -79,7 +82,12 @@ def _starts_anew(top: Sequence[Line], place: int) -> bool:
     if not _follows_a_gap(top, place):
         return wider and not any(_width(row) > 1 and _are_names(row) for row in above)
     over_values = any(not _are_names(row) for _, row in top[place + 1 : place + 2])
-    return wider or (over_values and place <= 2 and len(cells) <= 2 and len(above[0]) <= len(cells))
+    return wider or (
+        over_values
+        and (place == 1 or not _are_names(above[0]))
+        and len(cells) <= 2
+        and len(above[0]) <= len(cells)
+    )
 
 
 def _follows_a_gap(top: Sequence[Line], place: int) -> bool:

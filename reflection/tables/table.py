@@ -79,7 +79,8 @@ def build(
 ) -> Table:
     """`ragged` allows cells to the right of the header. In a text file they mean a stray separator."""
     source.check_size(0, len(header))
-    columns, records = _column_names(header), []
+    columns = _column_names(header)
+    records: list[list[str]] = []
     for number, cells in body:
         source.check_size(len(records) + 1, len(cells))
         if len(cells) > len(columns):

@@ -141,6 +141,15 @@ CASES = [
         ["A) Lyon: south\nB) Paris: north\nC) Nice: sunny\nSo it is C."],
         ["A) Lyon\nB) Paris\nC) Nice"],
     ),
+    (
+        "contains",
+        "18 m²",
+        ["18m²", "18 square metres", "18 m^2", r"$18\,\text{m}^2$", "It is 18."],
+        ["18 m", "18 m³", "2 m²", "18 tiles"],
+    ),
+    ("contains", "25 kg", ["25 kilograms", "25kg of CO2", "25,000 g"], ["25 g", "25 lb"]),
+    ("contains", "2024-02-01", ["On February 1, 2024."], ["On 2 January 2024."]),
+    ("contains", "3 days", ["three days"], ["3 weeks"]),
     ("exact", "B", ["**b.**"], ["A or B", "The answer is B."]),
     (
         "choice",

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from reflection.lab.datasets import Row
-from reflection.lab.grading import assertions, choices, final, formulas, numbers
+from reflection.lab.grading import amounts, assertions, choices, final, formulas, numbers
 from reflection.text.words import find_term
 
 Grade = Literal["exact", "contains", "number", "choice", "checks", "judge"]
@@ -52,7 +52,9 @@ def matches(answer: str, expected: str, grade: Grade, question: str = "") -> boo
         return choices.said(answer) is yes
     if number := numbers.bare(wanted):
         return _has_number(answer, number, wanted, anywhere=grade != "number")
-    if formulas.is_formula(numbers.plain(wanted)) and not _is_amount(wanted):
+    if grade != "number" and (amount := amounts.amount(wanted)):
+        return amounts.has(answer, amount) or _contains(answer, wanted)
+    if formulas.is_formula(numbers.plain(wanted)) and not amounts.amount(wanted):
         return formulas.same(answer, wanted)
     if grade == "number" and (number := numbers.result(wanted)):
         return _has_number(answer, number, wanted, anywhere=False)
@@ -65,10 +67,6 @@ def _has_number(answer: str, number: numbers.Number, wanted: str, *, anywhere: b
         return formulas.same(answer, wanted)
     given = numbers.all_in(answer) if anywhere and not numbers.all_in(marked) else [numbers.result(answer)]
     return any(one and numbers.same(one, number) for one in given)
-
-
-def _is_amount(wanted: str) -> bool:
-    return bool(re.fullmatch(r"[-\d.,]+ (?:[a-zA-Z]+/)?[a-zA-Z]{1,3}\^[23]", numbers.plain(wanted)))
 
 
 def _names_option(answer: str, wanted: str) -> bool:

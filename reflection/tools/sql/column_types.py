@@ -10,7 +10,7 @@ import regex
 from reflection.tables.table import Number
 from reflection.text.phrases import quoted
 
-_NO_NUMBER = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}
+_NO_NUMBER = {"", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "-", "–", "—"}
 # No leading zero or plus, and few enough digits to be exact: codes and phone numbers stay text.
 _WHOLE = r"(?:0|[1-9][0-9]{0,17})"
 _INTEGER = re.compile(rf"-?{_WHOLE}")
@@ -28,6 +28,7 @@ _AMOUNT = regex.compile(
     rf"\s*(?P<end>[-)])?\s*(?P<unit>{_UNIT})?(?P<end>\))?"
 )
 _STARTS_AS_A_NUMBER = regex.compile(rf"[-−–(]?(?:{_UNIT})? ?-?(?!\d+[-/.]\d\d?[-/.]\d)\d")
+_READ_RIGHTLY = re.compile(r"-?\d+(?:\.\d\d?)? ?([^\W\d]*)")
 _GROUPING = {mark: str.maketrans(mark, ".", f"{other} '’\u00a0\u202f") for mark, other in (".,", ",.")}
 
 
@@ -132,8 +133,11 @@ def _numbers(
 
 
 def _text(cells: Collection[str]) -> ColumnType:
-    """Codes such as 007 add up rightly, and nobody adds up words or dates."""
-    if all(cell.isdigit() for cell in cells) or not any(map(_STARTS_AS_A_NUMBER.match, cells)):
+    """SQLite adds up 007 and 5 kg rightly, and nobody adds up words or dates."""
+    if not any(map(_STARTS_AS_A_NUMBER.match, cells)):
+        return _TEXT
+    endings = {read[1] if (read := _READ_RIGHTLY.fullmatch(cell)) else None for cell in cells}
+    if len(endings) == 1 and None not in endings:
         return _TEXT
     odd = next((c for c in sorted(cells) if not (found := _amount(c)) or not _marks({c: found})), None)
     reason = f"{quoted([odd])} is no plain number" if odd else "its decimal marks differ"

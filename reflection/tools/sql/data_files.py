@@ -11,6 +11,7 @@ import regex
 
 from reflection import tables
 from reflection.errors import BadInput
+from reflection.text.phrases import quoted
 from reflection.tools.sql.column_types import ColumnType, column_types
 
 MAX_BYTES = 50 * 2**20
@@ -18,7 +19,9 @@ MAX_SQLITE_FILES = 9
 _MAX_COLUMNS = 2000  # SQLite's limit
 _SQLITE_HEADER = b"SQLite format 3\0"
 _SQLITE_ENDINGS = (".db", ".sqlite", ".sqlite3")
-_TOTAL = regex.compile(r"(?i)(grand )?(totals?|totale|sum|summe|gesamt|합계|合计|合計|总计|итого)\W*")
+_TOTAL = regex.compile(
+    r"(?i)(grand |sub-?|zwischen)?(totals?|totale|sum|summe|gesamt|합계|合计|合計|总计|итого)\W*"
+)
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,10 @@ def _load(connection: sqlite3.Connection, name: str, table: tables.Table) -> lis
     rows, notes = table.rows, [*table.notes]
     if _ends_with_total(rows, types):
         rows, notes = rows[:-1], [*notes, "Not used: the last row, which is the total of the others."]
+    if labels := {row[c] for row in rows for c in table.columns[:2] if _TOTAL.fullmatch(row[c])}:
+        notes.append(
+            f"Rows marked {quoted(sorted(labels))} may be totals of other rows; if so, leave them out of sums."
+        )
     columns = ", ".join(f"{_quote(names[column])} {kind.sql}" for column, kind in types.items())
     connection.execute(f"CREATE TABLE {_quote(name)} ({columns})")
     connection.executemany(
