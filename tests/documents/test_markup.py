@@ -106,6 +106,7 @@ def test_lists_keep_their_numbers():
 
 
 TABLES = {
+    "Loose<div><tr><td>a</td></tr></div><tr><td>b": ["Loose", "a", "b"],
     "<tr><th rowspan=2>Zone<th colspan=2>Fee<tr><th>small<th>large<tr><td>Isles<td>$9<td>$17<tr><td>Town<td colspan=2>$5": [
         "Zone: Isles; Fee small: $9; Fee large: $17",
         "Zone: Town; Fee small / Fee large: $5",

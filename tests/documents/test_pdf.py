@@ -33,6 +33,8 @@ LINES = {
     f"(10) Tj {script(6)} ( cells of H) Tj {script(2, -2)} (O in 5 m) Tj {script(2)} (.) Tj": "10⁶ cells of H₂O in 5 m².",
     f"(10) Tj {script(6, size=10)} ( cells) Tj": "10⁶ cells",
     "/F 14 Tf (S) Tj /F 10 Tf (MALL 1) Tj /F 8 Tf (2) Tj": "SMALL 12",
+    "(Box) Tj 90 0 Td (100) Tj 90 0 Td (200) Tj": "Box | 100 | 200",
+    "(1.) Tj 36 0 Td (Pack it.) Tj": "1. Pack it.",
     "/S 10 Tf (\xa3) Tj /F 10 Tf ( 5 kg) Tj": "≤ 5 kg",
 }
 

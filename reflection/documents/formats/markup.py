@@ -23,6 +23,10 @@ _BLOCKS = {
 _SCRIPTS = {"sup": RAISE, "sub": LOWER}
 _LONGEST_CELL = 600
 _ONLY_A_MARK = re.compile(rf"{RAISE}\w+{END}")
+_TABLE_PARTS = "|".join(f"self::{tag}" for tag in ("tr", "td", "th", "thead", "tbody", "tfoot", "caption"))
+_OUTSIDE_CELLS = etree.XPath(
+    f"(.|tr|thead|tbody|tfoot|thead/tr|tbody/tr)/node()[not({_TABLE_PARTS})][normalize-space()]"
+)
 _NOTE_MARK = re.compile(r"\[?(\w{1,3})\]?")
 
 
@@ -95,12 +99,14 @@ def _note_mark(element: etree._Element) -> str:
 
 
 def _table(table: etree._Element) -> list[grid.Row]:
-    """Nothing for a table that only lays out a page."""
+    """Nothing for a table that only lays out a page, or has text outside its cells."""
+    if _OUTSIDE_CELLS(table):
+        return []
     has_header = any(table.find(path) is not None for path in ("tr/th", "*/tr/th", "thead"))
     if not has_header and next(table.iterdescendants("table", *_HEADINGS), None) is not None:
         return []
     rows = []
-    for group in (table, *table.iterchildren("thead", "tbody", "form"), *table.iterchildren("tfoot")):
+    for group in (table, *table.iterchildren("thead", "tbody"), *table.iterchildren("tfoot")):
         own = group.findall("tr")
         for at, row in enumerate(own):
             in_head = group.tag == "thead"

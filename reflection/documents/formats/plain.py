@@ -38,6 +38,7 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
         starts_anew = (
             not following
             or _ITEM.match(following)
+            or " | " in following
             or (_ENDS_SENTENCE.search(line[-2:]) and len(following) < full and _could_be_heading(following))
         )
         if held and (starts_anew or not runs_on):

@@ -55,7 +55,7 @@ def _restyle(element: etree._Element, style: dict[str, str]) -> None:
     if "line-through" in style.get("text-decoration", ""):
         _replace(element, "")
     elif element.tag == "ol" and style.get("list-style"):
-        element.set("type", max(style["list-style"].split(), key=len))
+        element.set("type", max(re.findall("[a-z-]*", style["list-style"]), key=len))
     elif element.tag in _INLINE and style.get("vertical-align") in ("super", "sub"):
         element.tag = "sup" if style["vertical-align"] == "super" else "sub"
     elif element.tag in _INLINE and style.get("display") in ("block", "flex", "grid"):

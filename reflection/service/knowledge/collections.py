@@ -1,5 +1,6 @@
 """The user's files: named collections of them, and those that a run is given."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -139,12 +140,9 @@ def readings(entries: Sequence[Entry]) -> list[Reading]:
 def sample(entry: Entry) -> str:
     """A little of a text file as it was read, from where a wrong encoding would first show."""
     content = knowledge.load(database(), entry.digest)
-    about = body.about(content.body) if content else None
-    text = (
-        decode(body.original(content.body), entry.name, about.encoding if about.chosen else None).text
-        if content and about
-        else ""
-    )
+    if not (content and (about := body.about(content.body))):
+        return ""
+    text = decode(body.original(content.body), entry.name, about.encoding if about.chosen else None).text
     start = next((at for at, char in enumerate(text) if not char.isascii()), 0)
     return excerpt(text[max(start - 40, 0) : start + 400], 160)
 
@@ -157,7 +155,10 @@ def set_encoding(collection: str, name: str, encoding: str) -> None:
     if not (content and about and about.encoding):
         raise NotFound(f"The collection has no text of {file_refs.tidy(name)} to read again; add the file.")
     data = body.original(content.body)
-    content = _content(name, data, lambda share: None, store=True, encoding=encoding.strip()[:40])
+    encoding = "-".join(
+        re.findall("[A-Za-z0-9]+", encoding[:40])
+    )  # Python ignores the rest; a label would not
+    content = _content(name, data, lambda share: None, store=True, encoding=encoding)
     knowledge.put(database(), _collection_name(collection), name, content)
 
 

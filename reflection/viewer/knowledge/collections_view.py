@@ -124,12 +124,14 @@ def _encoding(collection: str, entry: Entry, used: str) -> None:
         if not popover.open:
             return
         st.html(html.plain(collections.sample(entry)))
-        with st.form(f"encoding-form-{key}", border=False):
+        form = st.form(f"encoding-form-{key}", border=False)
+        with form.container(horizontal=True, vertical_alignment="bottom"):
             encoding = st.selectbox(
-                "If letters look wrong, pick or type the file's encoding",
+                "Wrong letters? Set the file's encoding",
                 collections.ENCODINGS,
                 index=None,
                 accept_new_options=True,
+                width=260,
             )
             if st.form_submit_button("Read again"):
                 with frame.errors_shown():

@@ -140,22 +140,23 @@ def _written(line: Line, right_to_left_page: bool) -> str:
     previous = None
     for script, group in groupby(line, lambda piece: piece.script):
         for at, piece in enumerate(group):
-            before = piece.before if previous else ""
-            if previous and not is_mixed and ("\n" in before or script != previous.script):
-                gap = piece.left - previous.right
-                before = (
-                    "\n"
-                    if gap < -2 * piece.size
-                    else " "
-                    if gap > 0.15 * max(piece.size, previous.size)
-                    else ""
-                )
+            before = "" if previous is None or is_mixed else _between(previous, piece, len(parts) == 1)
             parts.append(before + ("" if at else script) + piece.text)
             previous = piece
-        parts.append(END if script else "")
+        parts[-1] += END if script else ""
     text = "".join(parts)
     text = "•" + text[1:] if text.startswith("\ufffd ") else text
     return f"\n{right_to_left.with_brackets_facing_in(text)}" if is_mixed else opening + text
+
+
+def _between(previous: Piece, piece: Piece, opens_line: bool) -> str:
+    gap = (piece.left - previous.right) / max(piece.size, previous.size)
+    is_list_mark = opens_line and len(previous.text) < 7 and not previous.text[-1].isalpha()
+    if gap > 2 and piece.span and previous.span and not is_list_mark:
+        return " | "  # between a table's columns, where a space would let 100 and 200 read as one figure
+    if "\n" in piece.before or piece.script != previous.script:
+        return "\n" if gap < -2 else " " if gap > 0.15 else ""
+    return piece.before
 
 
 def _mark_scripts(line: Line) -> None:
