@@ -3,10 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from reflection import reflect
+from reflection import Recipe, reflect
 from reflection.models import endpoints
 from reflection.service import connections
+from reflection.service.jobs import engine
+from reflection.service.review import review_queue
 from reflection.service.runs.history import get_run, list_runs
+from reflection.service.runs.start import execute, new_run
 from tests.support.app import ROOT
 from tests.support.browser import button, type_in
 from tests.support.oidc import Provider
@@ -199,3 +202,11 @@ def test_a_name_outlasts_a_reload_and_try_again_follows_a_switch(endpoint, other
     expect(page).to_have_url(f"{app.url}/?run={decision.sent_to}")
     expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
     assert decision.reviewer == name
+
+    row = new_run("Where is my order?", Recipe(review="all", writer={"endpoint": "environment"}), batch="b")
+    assert engine.call(execute(row, "library", {})).error
+    page.goto(f"{app.url}/review?run={row.id}")
+    button(page, "Try again").click()
+    linked = wait_until(lambda: get_run(row.id).sent_to)
+    expect(page).to_have_url(f"{app.url}/review?run={linked}")
+    assert (review_queue.first("b"), review_queue.length()) == (linked, 1)

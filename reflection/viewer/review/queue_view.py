@@ -9,10 +9,10 @@ from reflection.render import html
 from reflection.render.run import review
 from reflection.service.review import review_queue
 from reflection.service.review.deciding import mark
-from reflection.service.runs import background, follow_up
+from reflection.service.runs import follow_up, retry
 from reflection.viewer.review.desk_state import UPLOAD, Desk, desk
 from reflection.viewer.shell import frame, identity
-from reflection.viewer.widgets import decision
+from reflection.viewer.widgets import decision, model_picker
 
 _MARKS = {"Right": True, "Wrong": False}
 _POLL_SECONDS = 1
@@ -97,10 +97,14 @@ def _answer(run: Run) -> None:
     st.html(review.answer(run, source))
     with st.container():
         decision.show(run, queue=True)
+    can_retry = run.error and run.state == "awaiting_review" and follow_up.can_go_on(run)
+    if can_retry:
+        model_picker.replacement_note(run)
     with st.container(horizontal=True, vertical_alignment="center"):
-        can_retry = run.error and run.state == "awaiting_review" and follow_up.can_go_on(run)
         if can_retry and st.button("Try again", key=f"again-{run.id}", icon=":material/refresh:"):
-            background.try_again(run)
+            if retry.try_again(run, identity.reviewer(), identity.asker()) != run.id:
+                desk().last = "It runs again, and then comes back to the queue."
+                desk().leave()
             st.rerun()
         st.space("stretch")
         st.page_link(
