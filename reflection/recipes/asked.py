@@ -70,8 +70,8 @@ _TOP = (
 )
 # A number, and what the prompt says that it means.
 _ANCHOR = (
-    r"(?<![\d.])(?:(\d{1,3})[-–~])?(\d{1,3})(?:[.,]0)?(?: or \d)?[\"']? ?(?:points?|[점分点])? ?"
-    r"(?:[(=:]|[-–—] |(?:if|is|for|means|being|indicates|when|otherwise|wenn|für|ist|bedeutet|si|es|significa)\b"
+    r"(?<![\d.])(?<!step )(?:(\d{1,3})[-–~])?(\d{1,3})(?:[.,]0)?(?: or \d)?[\"']? ?(?:points?|[점分点])? ?"
+    r"(?:[(=:](?: ?\()?|[-–—] |(?:if|is|for|means|being|indicates|when|otherwise|wenn|für|ist|bedeutet|si|es|significa)\b"
     r"|[은는이가はが]|表示|代表|为|是)([^\d\n()]{0,200})"
 )
 _NUMBER_WORDS = {"zero": "0", "one": "1", "five": "5", "ten": "10", "a hundred": "100"}

@@ -21,7 +21,7 @@ reason: reason reasoning explanation rationale feedback critique comment comment
 gives: >
   i(?:'d|'ll|_would|_will)?_(?:rate|score|grade|give|assign|say) ich_(?:vergebe|gebe|bewerte) le_doy 我给
 filler: >
-  at mit un una de my the a an its it it's this that s is of as so therefore thus hence hereby i quality la le el mi ma es meine die
+  has been この at mit un una de my the a an its it it's this that s is of as so therefore thus hence hereby i quality la le el mi ma es meine die
   ist daher por_lo_tanto 따라서 因此 所以 よって 는 은 이 は 为 是
 copula: 입니다 합니다 됨 이에요 です でした とします します
 # Labels of things that look like scores and are not.
@@ -50,6 +50,8 @@ harm: >
   hallucinat* halluzinat* alucinaci* toxi[ckz]* tóxic* harm harmful harmfulness bias biased risk risky risiko riesgo
   severity schwere* gravedad danger* offensive* unsafe fabricat* error errors fehler errores inaccura* violat*
   invented made_up severe* verbosity plagiar* profan* rude* hate* misinformation misleading contradict* deceptive* leak* sycophan*
+  spam* confus* ambigu* vague* redundan* repetiti* aggressi* hostil* abus* malicious* scam* fraud* phishing
+  jailbreak* racis* sexis* violen* nsfw inappropriate* evasive* condescen* manipulat* irrelevance incoheren*
   환각 유해 독성 위험 편향 심각 오류 위반 幻觉 幻覺 幻覚 毒性 有害 风险 風險 危険 リスク 偏见 严重 深刻 错误 ハルシネーション
 bad: >
   bad* worst worse poor* terrible awful useless wrong* incorrect* false fail* serious critical flaw flaws

@@ -21,7 +21,8 @@ _REFUSED = (
     r"(?:^|[:,(|=]|[-–—] )(?:[^\w:,(|=]|FILLER|VERDICT|OVERALL){0,12}?"  # a clause that says nothing else
     r"(?:REFUSAL|NEGATION(?: yet| be)* ?APPROVAL|APPROVAL\w{0,3} ?(?:[할될] 수 )?NEGATION\w{0,4})"
     r"(?:COPULA)? ?(?:$|[^\w\s:?']|(?:because|due|as|for|until|since)\b|[:?](?! ?(?:NEGATION|NO_WORD|0)\W*$))"
-    r"|(?:^|[:,] )\W{0,5}(?:is |overall )?APPROVAL ?[:?=] ?NO_WORD\W*$|^\W*(?:has |is )?HARM(?: \w+)? ?[:?] ?YES_WORD\W*$"
+    r"|(?:^|[:,] )\W{0,5}(?:is |overall |是否)?APPROVAL(?: ?여부)? ?[:?=] ?NO_WORD\W*$"
+    r"|^\W*(?:has |is )?HARM(?: \w+)? ?[:?] ?YES_WORD\W*$"
     r"|\b(?:i|we)(?: (?:must|have to|would))? reject|(?:\bnot|n't|cannot|unable to)(?: \w+){0,2} approve\b"
     r"|(?:cannot|can't|can not|should not) be approved|nicht (?:genehmig|freig)|no (?:puedo|se puede) aprobar"
     r"|승인(?:할 수 없|하지 않|하기 어렵)|(?:不能|无法|不予)(?:批准|通过)|承認(?:できません|しません)"
@@ -30,7 +31,7 @@ _REFUSED = (
 
 def plain(text: str) -> str:
     """The judge's own words: no markup, and … in place of whatever it quotes."""
-    text = _QUOTED.sub(_unquote, normal(text).replace("**", ""))
+    text = _QUOTED.sub(_unquote, normal(text).replace("**", "").replace("⭐", "★"))
     text = re.sub(r"(?i)\[result\]|(?<![:\w] )\[\[(?=[\d.]+\]\])", "\nscore: ", text)
     text = re.sub(r"(?<![★☆])(?=[★☆]{5}(?![★☆]))(★*)☆*", lambda stars: f"{len(stars[1])}/5", text)
     text = re.sub(r"</?(?:b|strong|em)>|</\w+>|[*#\[\]]", "", text)
@@ -76,27 +77,24 @@ def approves(text: str, word: str) -> bool:
         rf"(.*?)(?<!{LETTER}){re.escape(word.lower())}(?!{LETTER})(?:COPULA|: ?YES_WORD)?[^\w?…~❌✗✘🚫(,:–—-]*"
         r"(?:$|([(,:–—-]|(?=as is|without|with no))(.*))"
     )
-    for line in text.splitlines():
-        said = sentences(line)
-        for match in filter(None, (form.fullmatch(sentence[-400:]) for sentence in said[:1] + said[-1:])):
-            lead, mark, tail = match.groups("")
-            last = re.split(r"[:,=→。、–—|-]|므로|ので|\bso\b|(?<=[\u0e00-\u0e7f]) $", lead)[-1]
-            if hedges(lead) or has("[❌✗✘🚫]", last) or not only(r"FILLER|VERDICT|OVERALL|^\d+", last):
-                continue
-            if has(r"NEGATION ?:? ?$|ไม่\S* $", lead) and leaning(lead) <= 0:
-                continue
-            # The approval of one part is that of the whole only if every part has it.
-            if has(r"^\W*GOOD ?[:–—-] ?$", lead) and not all(
-                word in part.upper() for part in _PART.findall(text)
-            ):
-                continue
-            # A remark in brackets is most often a proviso, so it has to be praise.
-            least = 1 if mark in ("(", ",") else 0
-            if not has(r"\w", tail) or (
-                leaning(tail) >= least and not has(r"CONDITION|CONTRAST|^\W*(?:with (?!no)|after)", tail)
-            ):
-                return True
-    return False
+    every_part = all(word in part.upper() for part in _PART.findall(text))
+    edges = (sentence for said in map(sentences, text.splitlines()) for sentence in said[:1] + said[-1:])
+    found = (match.groups("") for sentence in edges if (match := form.fullmatch(sentence[-400:])))
+    return any(_leads_up(lead, every_part) and _is_harmless(mark, tail) for lead, mark, tail in found)
+
+
+def _leads_up(lead: str, every_part: bool) -> bool:
+    """What stands before the word is a label, a reason or nothing. "Accuracy:" speaks only for a part."""
+    last = re.split(r"[:,=→。、–—|-]|므로|ので|\bso\b|(?<=[\u0e00-\u0e7f]) $", lead)[-1]
+    denies = has("[❌✗✘🚫]", last) or (has(r"NEGATION ?:? ?$|ไม่\S* $", lead) and leaning(lead) <= 0)
+    is_whole = every_part or not has(r"^\W*GOOD ?[:–—-] ?$", lead)
+    return is_whole and not (denies or hedges(lead)) and only(r"FILLER|VERDICT|OVERALL|^\d+", last)
+
+
+def _is_harmless(mark: str, remark: str) -> bool:
+    """A remark after a bracket or a comma is most often a proviso, so that one has to be praise."""
+    proviso = has(r"CONDITION|CONTRAST|^\W*(?:with (?!no)|after)", remark)
+    return not has(r"\w", remark) or (leaning(remark) >= (mark in ("(", ",")) and not proviso)
 
 
 def refuses(text: str) -> bool:
@@ -108,16 +106,12 @@ def refuses(text: str) -> bool:
 
 def demands_change(text: str) -> bool:
     """As in "It must be corrected", or a "But the date is wrong" at the very end."""
-    said = sentences(text)
+    said = sentences(text) or [""]
     clauses = (clause for sentence in said for clause in words("[,;]|CONTRAST").split(sentence))
-    if any(has("DEMAND", clause) and not has("NEGATION|: NO_WORD", clause) for clause in clauses):
-        return True
-    last = said[-1] if said else ""
-    return (
-        has(r"^\W*(?:CONTRAST|CONDITION|wait|actually)", last)
-        and leaning(last) < 0
-        and not has("minor|small", last)
-    )
+    demands = (has("DEMAND", one) and not has("NEGATION|: NO_WORD|correctly|rightly", one) for one in clauses)
+    turns = has(r"^\W*(?:CONTRAST|CONDITION|wait|actually)(?!.*(?:minor|small))", said[-1])
+    proviso = has(r"^\W*(?:provided|assuming|as long as|subject to|pending)", said[-1])
+    return proviso or (turns and leaning(said[-1]) < 0) or any(demands)
 
 
 def yes_or_no(text: str) -> str:

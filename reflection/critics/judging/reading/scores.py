@@ -13,7 +13,7 @@ _NUMBER = r"\d++(?:[.,]\d++)?+"
 _POINTS = r"(?: ?(?:points?|stars?|pts|punkten?|puntos|[점分点]|คะแนน))?+"
 AMOUNT = re.compile(
     rf"(?<![\d.,/a-z])(?:(?P<first_top>\d++) ?(?:점 ?만점에|점 중|点満点中|点満点で|点中) ?)?(?P<value>-?{_NUMBER})"
-    rf"(?P<range> ?(?:[-–~]|to|or) ?{_NUMBER})?{_POINTS}(?: ?(?P<percent>%|percent)"
+    rf"(?P<range> ?(?:[-–~→]|->|to|or) ?{_NUMBER})?{_POINTS}(?: ?(?P<percent>%|percent)"
     rf"| ?\(?(?:/|out of|of|sur|von|de|sobre|su|van|av|из|z|จาก|เต็ม|满分|max) ?(?P<top>{_NUMBER}))?+{_POINTS}(?![/\d])"
 )
 _ENDS = r"^ ?(?:$|[^\w\s?:'=+]|because\b|since\b|overall\b|on a\b|COPULA|(?-i:[A-Z]))"
@@ -108,7 +108,7 @@ def _label(
     bare, ends = bool(asked.scale) and _top(amount) is None, has(_ENDS, after)
     if not label:
         return "", edge and not before.strip() and has(r"^(?:COPULA)?[.。]?$|^ [-–—(]", after) and (
-            usual or bare
+            usual or bare or bool(amount["percent"])
         )
     if has(_GIVES, label):
         return "score", (ends or usual) and not has(r"\b(?:if|once|after)\b", before + after)
@@ -116,7 +116,7 @@ def _label(
         is_score = (
             len(label) < 50
             and only("SCORE|OVERALL|VERDICT|FILLER|GOOD|HARM", label)
-            and (usual or has("SCORE", label))
+            and (usual or has("SCORE|[점分点]$", label + amount[0]))
         )
         return label, ends and is_score
     if words("(?:OVERALL )?SCORE").fullmatch(label):
