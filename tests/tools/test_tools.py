@@ -180,6 +180,7 @@ def loaded(name, data):
         ("Report,Q1\n\nk,v\na,1\nb,2", 3, "1 line above the table"),
         ("k,v\na,1\nb,2\nTotal,3", 3, "the last row"),
         ("k,v\nShell,1\nBP,2\nTotal,4", 7, "may be totals"),
+        ("k,v\na,１２．５\nb,3", 15.5, ""),
         ("k,v\na,5 kg\nb,6.5 kg", 11.5, ""),
         ("k,v\nAnn,n.a.\n\nBob,none\nCy,9", 9, ""),
         ("v\n1\n2", 3, ""),

@@ -28,7 +28,8 @@ _AMOUNT = regex.compile(
     rf"\s*(?P<end>[-)])?\s*(?P<unit>{_UNIT})?(?P<end>\))?"
 )
 _STARTS_AS_A_NUMBER = regex.compile(rf"[-−–(]?(?:{_UNIT})? ?-?(?!\d+[-/.]\d\d?[-/.]\d)\d")
-_READ_RIGHTLY = re.compile(r"-?\d+(?:\.\d\d?)? ?([^\W\d]*)")
+_READ_RIGHTLY = re.compile(r"-?[0-9]+(?:\.[0-9]{1,2})? ?([^\W\d]*)")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _GROUPING = {mark: str.maketrans(mark, ".", f"{other} '’\u00a0\u202f") for mark, other in (".,", ",.")}
 
 
@@ -78,6 +79,7 @@ def _amounts(cells: Collection[str]) -> dict[str, _Amount]:
 
 
 def _amount(cell: str) -> _Amount | None:
+    cell = cell if cell.isascii() else cell.translate(_FULL_WIDTH)
     if cell.replace(".", "").isdigit():
         return _Amount(False, cell, "")
     if not (match := _AMOUNT.fullmatch(cell)):
