@@ -7,7 +7,8 @@ from reflection.viewer.shell import frame, identity
 frame.require_app()
 
 views = {"Queue": queue_view.show, "Upload": uploads_view.show, "Decisions": decisions_view.show}
-st.session_state.setdefault(VIEW, "Queue")
+asked = st.query_params.get("view")  # so that a click after a restart finds the view that it was made in
+st.session_state.setdefault(VIEW, asked if asked in views else "Queue")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Review", anchor=False, width="content")
     view = st.segmented_control(
@@ -15,4 +16,6 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
     st.space("stretch")
     identity.name_box()
+if view not in ("Queue", None, asked):
+    st.query_params.from_dict({"view": str(view)})
 views[view or "Queue"]()

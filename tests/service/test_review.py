@@ -14,7 +14,7 @@ from reflection.render.run import review as screen
 from reflection.service.jobs import engine
 from reflection.service.knowledge import lessons
 from reflection.service.review import decision_record, review_labels, review_queue
-from reflection.service.review.deciding import mark, review, undo
+from reflection.service.review.deciding import mark, require_shown, review, undo
 from reflection.service.review.send_back import send_back
 from reflection.service.runs.advance import resume
 from reflection.service.runs.history import count_runs, delete_run, get_run
@@ -108,6 +108,13 @@ def test_of_several_reviewers_at_once_one_wins_and_the_others_are_told_who(endpo
     [winner] = get_run(run.id).decisions
     assert len(told) == 5
     assert all(words.startswith(f"{winner.reviewer} rejected this answer") for words in told)
+
+
+def test_a_decision_on_a_text_that_has_changed_since_is_refused(endpoint):
+    run = judged(endpoint, "Fine.", 5)
+    require_shown(run, "Fine.")
+    with pytest.raises(Conflict, match="The answer changed"):
+        require_shown(review(run.id, "overridden", text="Finer."), "Fine.")
 
 
 def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):

@@ -1,16 +1,18 @@
 """Past decisions: whether confidence can be trusted, the exports, and the latest ones."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import streamlit as st
 
 from reflection.core.events import Reviewed
 from reflection.core.run import Run
-from reflection.errors import ReflectionError
+from reflection.errors import NotFound, ReflectionError
 from reflection.render import html
 from reflection.render.run import review
 from reflection.service.review import decision_record
 from reflection.service.review.deciding import undo
+from reflection.service.runs.history import get_run
 from reflection.tables import spreadsheets
 from reflection.text.phrases import excerpt
 from reflection.viewer.review.desk_state import desk, go_to_queue
@@ -43,8 +45,6 @@ def show() -> None:
             lambda: spreadsheets.to_jsonl(decision_record.PAIR_COLUMNS, decision_record.preference_pairs()),
         )
     st.subheader("Latest decisions", anchor=False)
-    if trouble := st.session_state.pop(_TROUBLE, None):
-        frame.notice(trouble, "warn")
     with st.container(gap="xsmall"):
         for run in latest:
             _row(run)
@@ -85,18 +85,23 @@ def _row(run: Run) -> None:
         facts = filter(None, [event.reviewer, local_time(event.at), excerpt(event.note, 300)])
         lines.append(html.row(chip, html.small(" · ".join(facts))))
     seen = len(run.decisions)
+    if trouble := st.session_state.get(_TROUBLE, {}).get((run.id, seen)):
+        lines.append(html.notice(trouble, "warn"))
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.html(html.bold(excerpt(run.question, 140)) + "".join(lines))
         st.button(
             "Open", key=f"open-{run.id}", type="tertiary", on_click=go_to_queue, kwargs={"run_id": run.id}
         )
-        st.button(
+        if st.button(
             "Undo", key=f"undo-{run.id}-{seen}", disabled=not run.review, on_click=_undo, args=(run.id, seen)
-        )
+        ):  # still here after its click: a session's first run, as after a restart, calls no callbacks
+            _undo(run.id, seen)
+            st.rerun()
 
 
 def _undo(run_id: str, seen: int) -> None:
     try:
         desk().undid(undo(run_id, reviewer=identity.reviewer(), seen=seen))
     except ReflectionError as error:
-        st.session_state[_TROUBLE] = str(error)
+        with suppress(NotFound):
+            st.session_state[_TROUBLE] = {(run_id, len(get_run(run_id).decisions)): str(error)}

@@ -48,7 +48,7 @@ class Desk:
     def settled(self, run: Run) -> None:
         """This reviewer decided on a run, here or on its own page."""
         assert run.review
-        self.decided.append(run.id)
+        self.decided = [*(other for other in self.decided if other != run.id), run.id]
         self.written[run.id] = len(run.decisions)
         self.last = f"{run.review.outcome.capitalize()}: {excerpt(run.question, 70)}"
         if self.run_id == run.id:

@@ -39,7 +39,7 @@ def show() -> None:
             _empty(upload)
         else:
             answer, grounds = st.columns([3, 2], gap="medium")
-            with grounds:
+            with grounds, frame.errors_shown():
                 st.html(review.grounds(run, scores=scores))
                 _verdicts(run, scores)
             with answer:
@@ -129,21 +129,17 @@ def _verdicts(run: Run, scores: bool) -> None:
         if number != run.best:
             st.html(html.plain(run.drafts[number - 1].text, "rs-scroll"))
         for place, verdict in enumerate(run.drafts[number - 1].verdicts):
-            slot, key = Slot(number, verdict.critic, verdict.aspect), f"mark-{run.id}-{number}-{place}"
-            known = run.marks.get(slot)
-            st.session_state[key] = None if known is None else "Right" if known.right else "Wrong"
+            known = run.marks.get(slot := Slot(number, verdict.critic, verdict.aspect))
+            marked = None if known is None else "Right" if known.right else "Wrong"
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.html(review.verdict(run, verdict, scores=scores))
-                st.segmented_control(
+                chosen = st.segmented_control(
                     f"Verdict {place + 1}",
                     list(_MARKS),
-                    key=key,
-                    on_change=_mark,
-                    args=(run.id, slot, key),
+                    default=marked,
+                    key=f"mark-{run.id}-{number}-{place}-{marked}",
                     label_visibility="collapsed",
                 )
-
-
-def _mark(run_id: str, slot: Slot, key: str) -> None:
-    with frame.errors_shown():
-        mark(run_id, slot, _MARKS.get(st.session_state[key]), reviewer=identity.reviewer())
+            if chosen != marked:
+                mark(run.id, slot, _MARKS.get(chosen or ""), reviewer=identity.reviewer())
+                st.rerun()

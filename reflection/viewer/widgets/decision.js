@@ -199,6 +199,7 @@ export default function (component) {
     typed = load(place(data.run));
     problem = null;
     if (form?.contains(document.activeElement)) document.activeElement.blur();
+    if (data.keys) component.parentElement.closest(".stMain")?.scrollTo(0, 0); // a key must not decide on a run out of sight
   }
   // Only the reviewer's own acts count as having seen a decision; a redraw does not.
   typed.seen = Math.min(Math.max(typed.seen ?? data.decisions, data.own), data.decisions);
