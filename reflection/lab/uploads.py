@@ -14,6 +14,7 @@ from reflection.service.review import decision_record, links
 from reflection.service.runs.start import clean_text, new_run
 from reflection.store import reviews, runs, uploads
 from reflection.store.database import database
+from reflection.store.leases import LEASE_SECONDS
 from reflection.store.uploads import Progress as Progress
 from reflection.store.uploads import Row
 from reflection.store.uploads import Upload as Upload
@@ -170,7 +171,7 @@ def left_out(upload_id: str) -> list[Row]:
 def delete(upload_id: str) -> None:
     """With its runs and their decisions. The owner of a running one first gets the time to stop it."""
     db = database()
-    deadline = time.monotonic() + runs.LEASE_SECONDS
+    deadline = time.monotonic() + LEASE_SECONDS
     while not uploads.wind_down(db, upload_id) and time.monotonic() < deadline:
         time.sleep(_STOP_POLL_SECONDS)
     uploads.delete(db, upload_id)

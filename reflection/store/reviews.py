@@ -56,7 +56,7 @@ def sender(db: Database, run_id: str) -> str | None:
     """The run whose standing decision sent its answer back, to this one."""
     query = sa.select(runs.c.id).where(runs.c.decision == "rejected", runs.c.sent_to == run_id)
     with db.read() as connection:
-        return connection.scalar(query)
+        return next(iter(connection.scalars(query).all()), None)
 
 
 def marked(db: Database) -> list[str]:

@@ -10,6 +10,7 @@ from reflection.service.knowledge import lessons
 from reflection.service.review.appending import append
 from reflection.store import reviews, runs, uploads
 from reflection.store.database import database
+from reflection.store.leases import LEASE_SECONDS
 
 _STOP_POLL_SECONDS = 0.1
 
@@ -56,7 +57,7 @@ def _withdraw(run_id: str, withdrawn: bool) -> None:
     )  # it loads the whole loop, which listing runs has no need of
 
     db = database()
-    deadline = time.monotonic() + 2 * runs.LEASE_SECONDS
+    deadline = time.monotonic() + 2 * LEASE_SECONDS
     while (run := runs.load(db, run_id)).state == "running" and withdrawn and time.monotonic() < deadline:
         background.stop(run_id)
         time.sleep(_STOP_POLL_SECONDS)

@@ -129,13 +129,9 @@ def _actions(upload: Upload, progress: Progress) -> None:
         st.button(
             "Review these", key=f"review-{upload.id}", on_click=go_to_queue, kwargs={"upload": upload.id}
         )
-    if progress.failed:
-        st.button(
-            "Try failed rows again",
-            key=f"again-{upload.id}",
-            on_click=uploads.try_failed_again,
-            args=(upload.id,),
-        )
+    if progress.failed and st.button("Try failed rows again", key=f"again-{upload.id}"):
+        uploads.try_failed_again(upload.id)
+        st.rerun()
     for kind in _FORMATS:
         st.download_button(
             f"Export {kind}",
@@ -148,7 +144,9 @@ def _actions(upload: Upload, progress: Progress) -> None:
     st.space("stretch")
     with st.popover("Delete", type="tertiary", key=f"delete-box-{upload.id}"):
         frame.small("This stops and deletes its runs and their decisions, for good.")
-        st.button("Delete this upload", key=f"delete-{upload.id}", on_click=uploads.delete, args=(upload.id,))
+        if st.button("Delete this upload", key=f"delete-{upload.id}"):
+            uploads.delete(upload.id)
+            st.rerun()
 
 
 def _export(upload_id: str, kind: str) -> bytes:

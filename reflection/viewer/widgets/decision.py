@@ -42,7 +42,8 @@ def show(run: Run | None, *, queue: bool = False) -> None:
     data = _facts(run, queue) if run else {"offered": ["undo last"] if desk().decided else []}
     data |= {"keys": queue, "reply": st.session_state.get(_REPLY)}
     result = _component(key=_KEY, data=data, on_press_change=_answer, on_typed_change=lambda: None)
-    if _answer():  # a session's first run calls no callbacks
+    if _unanswered():  # a session's first run calls no callbacks
+        _answer()
         st.rerun()
     if run and run.output and result["typed"] and result["typed"]["run"] == run.id:
         st.html(screen.changes(run, result["typed"]["text"]))
@@ -84,12 +85,15 @@ def _facts(run: Run, queue: bool) -> dict[str, Any]:
     }
 
 
-def _answer() -> bool:
-    """Act on a press that has no reply yet. True if there was one."""
+def _unanswered() -> _Press | None:
     sent = st.session_state[_KEY].get("press")
-    if not sent or sent["id"] == st.session_state.get(_REPLY, {}).get("id"):
-        return False
-    press, reply = _Press(**sent), {"id": sent["id"]}
+    return _Press(**sent) if sent and sent["id"] != st.session_state.get(_REPLY, {}).get("id") else None
+
+
+def _answer() -> None:
+    if not (press := _unanswered()):
+        return
+    reply: dict[str, Any] = {"id": press.id}
     st.session_state[_REPLY] = reply
     try:
         reply |= _act(press)
@@ -97,7 +101,6 @@ def _answer() -> bool:
         reply |= {"problem": str(conflict), "collided": True}
     except ReflectionError as error:
         reply |= {"problem": f"Nothing was recorded. {error}"}
-    return True
 
 
 def _act(press: _Press) -> dict[str, Any]:
