@@ -29,6 +29,7 @@ from tests.support.sample_files import pdf, word_xml
 PAGES = 2000
 QUERIES = 50
 USUAL_SECTIONS = 1000  # 0.4 MB as Markdown
+TRIES = 3  # the quickest counts, as other work on the machine only adds time
 FORMATS = ("txt", "md", "html", "docx", "pdf")
 
 Search = Callable[[str], object]
@@ -140,8 +141,11 @@ def growth() -> None:
         figures = []
         for sections in (USUAL_SECTIONS, 10 * USUAL_SECTIONS):
             data = document(kind, sections)
-            with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
-                figures.append((len(data) / 1e6, *pool.submit(cost, kind, document(kind, 1), data).result()))
+            with ProcessPoolExecutor(
+                1, multiprocessing.get_context("forkserver"), max_tasks_per_child=1
+            ) as pool:
+                tries = [pool.submit(cost, kind, document(kind, 1), data).result() for _ in range(TRIES)]
+            figures.append((len(data) / 1e6, *min(tries)))
         pairs = zip(*figures, strict=True)
         print(
             f"{kind:6}" + "".join(f"{usual:10.2f}{large:8.2f}{large / usual:7.1f}" for usual, large in pairs),

@@ -11,6 +11,7 @@ _ENOUGH_WORDS = 40
 _MAX_HEADING_WORDS = 15
 _LETTERS_PER_WORD = 12  # so that a URL or an encoded blob counts for what it costs to read
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u2e80-\U0003ffff]")  # from Thai to Khmer, and East Asian
 _UNSPACED_END = re.compile("[\u3000-\u9fff\uff00-\uffef]$")
 
 PageText = tuple[int | None, str]
@@ -121,4 +122,5 @@ def _stretches(sentence: str, room: int) -> Iterator[str]:
 
 
 def _size(text: str) -> int:
-    return max(len(text.split() if text.isascii() else words(text)), -(-len(text) // _LETTERS_PER_WORD))
+    has_spaces = text.isascii() or not _UNSPACED.search(text)
+    return max(len(text.split() if has_spaces else words(text)), -(-len(text) // _LETTERS_PER_WORD))
