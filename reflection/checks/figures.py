@@ -21,6 +21,7 @@ Status = Literal["confirmed", "wrong", "not checked"]
 Search = Callable[[str, int], Sequence[Passage]]
 _CLAUSE_END = regex.compile(r"[.,;!?]\s|[。，；\n]| and | but ")
 _MOST_CITED = 50
+_SPACED = regex.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 _EMPHASIS = regex.compile(r"\*\*|__|`")
 # Where a table's head names the unit of its bare numbers: Price ($), Weight in kg, days: 30.
 _HEAD = regex.compile(r"[(\[]([^()\[\]\n]{1,20})[)\]]|([^\s\d(_]{1,20}+) ?[:|]|\bin (\S{1,20}+)")
@@ -78,6 +79,10 @@ class Sources:
             self.stated |= figure.meanings
             for meaning in meanings:
                 self.given[meaning].add(_Given(figure.sure, written, figure.per, figure.counts))
+        if "," not in (style.decimal, style.usual_decimal) and _SPACED.search(text):
+            for figure in figures(_SPACED.sub("\t", text), style):  # 10 120 may be two cells of a table
+                for meaning in figure.meanings:
+                    self.given[meaning].add(_Given(False, "", figure.per, figure.counts))
         for like in {like for figure in found for like in _likeness(figure)}:
             self.holders[like].append(index)
 

@@ -33,17 +33,18 @@ _LATEX = [
         (r"(?<=[\d)}%\x01])\$(?![\d\w])|\$(?=[(\\-])(?!-\d[\d.,]*+(?! ?[-+*/×]))", " "),
     )
 ]
-_BEFORE_A_NUMBER = r"(?= *[\d(\p{Sc}.])"
+_BEFORE_A_NUMBER = r"(?= *(?:[\d(\p{Sc}]|[-−.]\d))"
 # A number is the letter n, and any other sign a comma.
 _LETTERS = {
     # Ends what a sum may reach over: a line, a sentence, a cell, an address, a comparison or a label.
     "|": rf"{LINK}|[=<>!]=+|=>|[-=]+>|[\t;；。]|(?<!\.)\.(?=\s)|\n(?!\s{{0,40}}[=≈])"
-    r"|(?<=^[ \t]{0,8}|[;.] )(?:(?:Step|Day|Week|Month|Year|Part|Option) \d+ [-–]|\(?[a-z\d]\)(?= [^-+*/×=]))",
+    r"|(?<=^[ \t]{0,8}|[;.] )(?:\(?[a-z\d]\)(?= [^-+*/×=])"
+    r"|(?:Step|Day|Week|Month|Year|Part|Option|Item) \d+ [-–] )",
     "=": r"[=＝]|等于|\b(?:equals|is equal to)\b",
     "≈": r"≈",
     "i": r"\b(?:is|makes|gives)\b",
     "+": r"[+＋]|\bplus\b",
-    "-": r"[-−–－]|\bminus\b",
+    "-": r"(?!(?<=\d{4})-\d\d-\d\d)[-−–－]|\bminus\b",
     "^": r"\^|(?<=[\d)])(?:\*\*|⁻?[⁰¹²³⁴-⁹]+)",
     "*": rf"[*×✕·⋅＊]|(?<![^\W\d])[xX]{_BEFORE_A_NUMBER}|\bmultiplied by\b"
     rf"|\btimes\b(?:{_BEFORE_A_NUMBER}|(?= (?!as|a|per|the|more)\w+ (?:is|eq|=)))",
@@ -52,8 +53,8 @@ _LETTERS = {
     "(": r"[(（\[]",
     ")": r"[)）\]]",
     # Algebra, and what else is not worked out.
-    "v": r"\\[a-z]+|[√π%{}]|(?<=\d)(?:[:,](?=\d)|!(?= *[-+*/×=]))|(?<=\d ):(?= \d)"
-    r"|\b(?:mod|sqrt|log|ln|sin|cos|tan|squared|cubed|half(?: of)?|twice|double|remainder)\b"
+    "v": r"\\[a-z]+|[-√π%{}]|(?<=\d)(?:[:,](?=\d)|!(?= *[-+*/×=]))|(?<=\d ):(?= \d)"
+    r"|\b(?:mod|sqrt|log|ln|sin|cos|tan|squared|cubed|half(?: of)?|twice|double|remainder|[ap]m|[AP]M)\b"
     r"|(?<![\p{L}'’])(?!a )[A-Za-z](?![\p{L}'’]|-\p{L}{2})",
     # A word that ends a clause, and any other word.
     "s": r"\b(?:and|or|so|then|but|which|that|than|are|was|were|has|have|had|if|because|since|be|gets?)\b(?:['’]s)?",
@@ -139,10 +140,13 @@ def _sum_at(sign: int, letters: str, pieces: list[Piece]) -> tuple[int, int, Out
     last = letters.rindex("n", sign, end)
     last += len(letters[last + 1 : end]) - len(letters[last + 1 : end].lstrip(")"))
     left, before = letters[start:sign], letters[clause:start]
-    goes_on = _GOES_ON.match(letters, end) or _is_glued(pieces, last + 1, last)
+    has_a_rest = letters[last : last + 3] == "nsn" and _are_alike(pieces[last], pieces[last + 2])
+    goes_on = has_a_rest or _GOES_ON.match(letters, end) or _is_glued(pieces, last + 1, last)
     is_part = (
         _LEADS_IN.search(before) or _is_glued(pieces, start - 1, start) or _is_taken_of(pieces[clause:start])
     )
+    after_a_dash = left[:1] == "-" and before and pieces[start].end < pieces[start + 1].start
+    start += bool(after_a_dash)
     operates = left.count("n") > 1
     if letters[sign] == "i" and not (
         operates and _reads_as_sum(pieces[start:sign], pieces[last + 1 : last + 2])
@@ -151,6 +155,8 @@ def _sum_at(sign: int, letters: str, pieces: list[Piece]) -> tuple[int, int, Out
     if not left or is_part or goes_on or not (operates or letters.count("n", sign, end) > 1):
         return _unread(clause if operates and not is_part else sentence, sign, letters)
     outcome = work_out(pieces[start:sign], pieces[sign + 1 : end], roughly=letters[sign] == "≈")
+    if after_a_dash and outcome.status != "right":
+        return start, last, NOT_CHECKED  # Apples - 3 × $2 has a dash, and the price - 3 + 2 a minus
     if not operates and outcome.status != "right":
         if letters[end : end + 1] in ("=", "≈") or letters[start - 1 : start] in ("=", "≈"):
             return None  # a label, as in Day 2 = 5 + 3 = 8, or a step that its own sign answers for
@@ -200,6 +206,12 @@ def _is_glued(pieces: list[Piece], outside: int, inside: int) -> bool:
     return (
         word.letter in "vw" and word.written.isascii() and (word.end == edge.start or edge.end == word.start)
     )
+
+
+def _are_alike(first: Piece, second: Piece) -> bool:
+    """Two units of one family, as in 1 hour and 30 minutes."""
+    ours, theirs = (piece.amount.units if piece.amount else frozenset() for piece in (first, second))
+    return ours != theirs and bool({unit.family for unit in ours} & {unit.family for unit in theirs})
 
 
 def _is_taken_of(before: list[Piece]) -> bool:

@@ -91,12 +91,16 @@ def _work_out(left: Sequence[Piece], right: Sequence[Piece], roughly: bool) -> O
 
 
 def _is_right(value: Fraction, claimed: Fraction, step: Fraction, roughly: bool) -> bool:
-    """Rounding is right at a decimal place, or after ≈. So is cutting off decimals that never end."""
+    """Rounding is right at a decimal place, from 100 up, or after ≈. So is cutting off endless decimals."""
     if value == claimed or (0 < step < 1e-12 and math.isclose(value, claimed)):  # a computer's last digits
         return True
     endless = 10**30 % value.denominator != 0
     cut_off = endless and 0 < abs(value) - abs(claimed) < step and value * claimed > 0
-    return bool(step) and (roughly or step.denominator > 1) and (abs(value - claimed) <= step / 2 or cut_off)
+    return (
+        bool(step)
+        and (roughly or step.denominator > 1 or abs(value) >= 100 * step)
+        and (abs(value - claimed) <= step / 2 or cut_off)
+    )
 
 
 def _values(left: Sequence[Piece], result: Amount, reading: _Reading) -> Iterator[Fraction]:

@@ -110,6 +110,9 @@ March 14 | 3/14
 the fifth of March | March 5
 the 2024-2025 season | 2024–25
 $10 | Item 5 $10
+30 days (1) [doc2] [policy-2024.pdf, p. 3] | 30 days
+12 months | one (1) year
+-20°C to -10°C | −20 to −10 °C
 """
 WRONG = """
 Die Kaution beträgt 1,50 €. | Die Kaution beträgt 1.500 €.
@@ -151,6 +154,7 @@ Call 555-123-4568. | 555-123-4567
 $10 per user per year | $10/user/month
 a dozen eggs | 6 eggs
 半年 | 一年
+见https://a.example，共六十天 | 三十天
 1 day | [1] See step 1.
 """
 NOT_CHECKED = """
@@ -166,6 +170,7 @@ $50 | Total: 50
 Sales fell 5%. | Sales: -5%
 Here are 3 steps. | Nothing.
 5 pm EST | 5 pm PST
+120 seats | Basic 10 120 seats
 the X600 | the X500
 """
 

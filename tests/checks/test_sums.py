@@ -87,6 +87,9 @@ Day 2 = 5 + 3 = 8
 3만 원 + 5천 원 = 35,000원
 $2k × 12 = $24k
 She eats 3 eggs a day for a total of 3*7=21, so that's 21*4 = 84.
+It rang 20+5 = 25 times.
+Apples - 3 × $2 = $6
+1,000,000 / 3 = 333,333
 5 m × 4 m = 20 m²
 """
 NOT_CHECKED = r"""
@@ -112,6 +115,12 @@ $10/week × 1 year = $520
 $100 + tax of $8 + $2 = $110
 1 + 2 + ... + 10 = 55
 3 apples at $2 each = $7
+9 am + 5 hours = 2 pm
+2025-03-01 + 30 days = 2025-03-31
+45 + 45 = 1 hour and 30 minutes
+The price - 3 + 2 = 9
+So x - 25% = 19.50
+The price - 5 = 10
 10 / 3 = about 3
 """
 

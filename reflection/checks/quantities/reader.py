@@ -12,18 +12,19 @@ from reflection.checks.quantities.style import Style
 from reflection.checks.quantities.units import unit_names
 from reflection.text.language import COMMON_WORDS
 
-LINK = r"(?:https?://|www\.)\S+"
+LINK = r"(?:https?://|www\.)[!-~]+"
 _NUMBERING = r"\d{1,3}(?:\.\d{1,2}){0,3}+(?!\d)"
 _NO_FIGURE = regex.compile(
     rf"{LINK}|(?<![\w.+-])[\w.+-]{{1,64}}+@[\w.-]+|^[ \t>#*]*+\d{{1,2}}[.)、](?=[ \t]+\S|\p{{Han}})"
-    r"|[\[【]\^?\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,20}(?:†[^】\n]{0,40})?[\]】]|(?<!\w)\(\d\)(?= ?[\p{L}.])",
+    r"|(?<![\w.-])[\w.-]{1,80}+(?<=\.(?:pdf|md|txt|docx|html|csv|xlsx)\.?)"
+    r"|[\[【](?:\^|doc ?)?\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,20}(?:†[^】\n]{0,40})?[\]】]",
     regex.M,
 )
 _REFERENCE = regex.compile(
     r"(?:\b(?:source|passage|doc(?:ument)?|ref(?:erence)?|citation|footnote|note|step|option|section|clause"
     r"|chapter|article|paragraph|table|figure|page|quelle|schritt|fuente|paso|étape)s?\b|\bpp?\.|§|来源|출처|步骤)"
     rf"(?: ?#?|: (?=\d\d?[)\]])){_NUMBERING}(?:(?:, ?| and |[-–]){_NUMBERING}(?=[,;)\].:]| and)){{0,9}}"
-    r"|第[\d一二三四五六七八九十]+",
+    r"|\(\d\)|第[\d一二三四五六七八九十]+",
     regex.I,
 )
 _PHONE = regex.compile(
@@ -32,24 +33,14 @@ _PHONE = regex.compile(
 )
 _NAME = regex.compile(r"(?<![A-Za-z\d])[A-Za-z]{1,12}+\d[A-Za-z\d]*+(?:\.\d+)*+")
 # What an answer counts of itself, and words that are seldom meant as an amount.
-_OWN_COUNTS = (
-    "options",
-    "ways",
-    "steps",
-    "things",
-    "reasons",
-    "choices",
-    "tips",
-    "alternatives",
-    "questions",
-)
+_OWN_COUNTS = regex.compile(r"(?:option|way|step|thing|reason|choice|tip|alternative|question)s")
 _TURNS_OF_PHRASE = regex.compile(r"(?i)an? (?!dozen)|[十一][分度块]$|\d+(?:st|nd|rd|th)\b")
 _MINUS = regex.compile(
     r"(?r)(?:(?<![\dA-Za-z%)°.,-]|\d )[-−–]|(?<=\d )−|\b(?<!\d |or )(?:minus|negative) |零下|영하 ?)\Z",
     regex.I,
 )
 _BELOW_ZERO = regex.compile(r" below (?:zero|freezing)")
-_RANGE = regex.compile(r" ?[-–—~〜到至] ?| (?:to|or|and|bis|und|à|a|et|y) ")
+_RANGE = regex.compile(r" ?[-–—~〜到至] ?| (?:to|or|and|bis|und|à|a|et|y) (?P<sign>[-−+])?")
 _SEASON = regex.compile(r"20\d\d[-–/][1-4]\d")
 _BETWEEN = regex.compile(r"(?r)\b(?:between|zwischen|entre) \Z", regex.I)
 _COUNTED = regex.compile(r"(?:st|nd|rd|th)?\+?[ -]?(?:(\p{Han}|\p{Hangul})|(\p{L}+)(?: (\p{L}+))?)")
@@ -126,6 +117,8 @@ def _is_range(low: Amount, high: Amount, text: str) -> bool:
     link = _RANGE.fullmatch(text, low.end, high.start)
     if link and link[0].strip() in ("and", "und", "et", "y"):
         return bool(_BETWEEN.search(text, max(0, low.start - 12), low.start))
+    if link and link["sign"]:
+        return True
     return bool(link) and min(low.number.values, default=0) <= max(high.number.values, default=0)
 
 
@@ -161,7 +154,7 @@ def _figure(amount: Amount, text: str, style: Style) -> Figure | None:
     if passing and (abs(values[0]) < 2 or written[0] in "万萬千百"):
         return None  # "one" is mostly a pronoun, and 千万 "by all means"
     passing = passing or bool(_TURNS_OF_PHRASE.match(text[start : end + 2 * written.isascii()]))
-    passing = passing or (abs(values[0]) <= 12 and any(word in _OWN_COUNTS for word in counts))
+    passing = passing or (abs(values[0]) <= 12 and any(map(_OWN_COUNTS.fullmatch, counts)))
     family = min((unit.family for unit in amount.units), default="")
     return Figure(
         start,
