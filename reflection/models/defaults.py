@@ -1,7 +1,7 @@
 """Filling in what a recipe leaves to the defaults, so that a run records all of it."""
 
-from collections.abc import Sequence
-from typing import get_args
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, get_args
 
 from reflection.models import builtin, endpoints
 from reflection.recipes import prompts
@@ -10,6 +10,19 @@ from reflection.recipes.recipe import Recipe
 
 BUILT_IN_MAX_TOKENS = 1024
 _NOT_FOR_CHAT = ("embed", "whisper", "tts", "rerank", "moderation", "dall-e")
+
+
+class _Roles(NamedTuple):
+    writes: bool
+    judges: bool
+
+
+# When each is on by default. None may set aside a way of revising, or a wording, that the recipe asks for.
+SMALL_MODEL_SWITCHES: dict[str, Callable[[Recipe, _Roles], bool]] = {
+    "brief": lambda recipe, built_in: any(built_in),
+    "patch": lambda recipe, built_in: built_in.writes and not (recipe.revise or recipe.refine_prompt),
+    "yes_no": lambda recipe, built_in: built_in.judges and not recipe.rewords("scoring"),
+}
 
 
 def complete(recipe: Recipe, *, chosen_first: bool = False) -> Recipe:
@@ -26,12 +39,8 @@ def complete(recipe: Recipe, *, chosen_first: bool = False) -> Recipe:
     )
     critic = _with_model(critic, chosen_first)
     revise = recipe.revise or ("redraft" if recipe.refine_prompt else "edit")
-    switches = {
-        "brief": endpoints.BUILT_IN in (writer.endpoint, critic.endpoint),
-        # Neither may set aside a way of revising, or a wording, that the recipe asks for.
-        "patch": writer.endpoint == endpoints.BUILT_IN and not (recipe.revise or recipe.refine_prompt),
-        "yes_no": critic.endpoint == endpoints.BUILT_IN and not recipe.rewords("scoring"),
-    }
+    built_in = _Roles(writer.endpoint == endpoints.BUILT_IN, critic.endpoint == endpoints.BUILT_IN)
+    switches = {name: is_on(recipe, built_in) for name, is_on in SMALL_MODEL_SWITCHES.items()}
     return recipe.model_copy(
         update={
             "writer": writer,

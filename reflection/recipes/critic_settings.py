@@ -151,7 +151,12 @@ class Judge(Critic):
 
     pass_mark: Annotated[
         float | None,
-        About("Pass mark", "From 0 to 100. A judge's 4 of 5 is 75.", "as the recipe's", step=25),
+        About(
+            "Pass mark",
+            "From 0 to 100. A judge's 4 of 5 is 75. Left empty, it is the recipe's, or 75 for principles.",
+            "the default",
+            step=25,
+        ),
     ] = Field(None, ge=0, le=100)
     model: ModelChoice | None = None
     prompt: Annotated[JudgePrompt | None, About("prompt", takes=DRAFT, needs=DRAFT)] = None

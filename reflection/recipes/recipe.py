@@ -186,9 +186,10 @@ class Recipe(Settings):
         Literal["all", "doubtful", "sample"],
         About(
             "Runs that wait for a person",
+            "A doubtful run needs help or did not pass. The sample is drawn at random from the rest.",
             choices={
-                "doubtful": "Those that need help or did not pass",
-                "sample": "Those, and a random sample of the rest",
+                "doubtful": "Doubtful ones",
+                "sample": "Those and a sample",
                 "all": "All",
             },
             judging=False,

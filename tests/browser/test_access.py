@@ -11,7 +11,7 @@ from reflection.service.review import review_queue
 from reflection.service.runs.history import get_run, list_runs
 from reflection.service.runs.start import execute, new_run
 from tests.support.app import ROOT
-from tests.support.browser import button, type_in
+from tests.support.browser import button, gone, type_in
 from tests.support.oidc import Provider
 from tests.support.scripted import error, wait_until
 
@@ -34,7 +34,7 @@ def expect_only_sign_in(page, app, run_id):
     for path in [*every_page(run_id), "/runs?embed=true"]:
         page.goto(app.url + path)
         expect(button(page, "Sign in")).to_be_visible()
-        expect(page.locator(".rs-lead, .rs-headline, textarea")).to_have_count(0)
+        gone(page.locator(".rs-lead, .rs-headline, textarea"))
         assert "confidential" not in page.content()
     assert not any(word in frame for frame in frames for word in (b"confidential", b"scripted", b"Review"))
     assert page.request.get(f"{app.url}/v1/runs/{run_id}").status == 401
@@ -51,7 +51,7 @@ def another_tab(page, url):
 
 def expect_signed_out(other):
     expect(button(other, "Sign in")).to_be_visible()
-    expect(other.get_by_text("confidential")).to_have_count(0)
+    gone(other.get_by_text("confidential"))
     other.close()
 
 
@@ -83,7 +83,7 @@ def test_the_shared_password(endpoint, app, page, monkeypatch):
             page.get_by_text("Only an admin" if path == "/models" else "If it takes every draft")
         ).to_be_visible()
         for name in ("Connect", "Use this one", "Paste a key"):
-            expect(page.get_by_role("button", name=name)).to_have_count(0)
+            gone(page.get_by_role("button", name=name))
     page.goto(f"{app.url}/knowledge")
     expect(page.get_by_text("Only an admin can change this")).to_have_count(2)
     other = another_tab(page, f"{app.url}/?run={run.id}")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import button, settled, type_in
+from tests.support.browser import button, gone, settled, type_in
 
 
 def test_a_recording_opens_before_any_download_and_steps_by_keyboard(app, page, monkeypatch, tmp_path):
@@ -46,7 +46,7 @@ def test_upload_ask_and_see_the_cited_passage(endpoint, app, page, tmp_path):
     page.get_by_role("option", name="shop").click()
     page.keyboard.press("Escape")
     page.get_by_text("Critique", exact=True).first.click()
-    expect(page.get_by_text("One judge rates accuracy")).to_have_count(0)
+    gone(page.get_by_text("One judge rates accuracy"))
     button(page, "Reflect").click()
     expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
     cited = page.locator(".rs-finding", has_text="contradicted").locator(".rs-passage")

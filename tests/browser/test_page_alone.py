@@ -7,6 +7,7 @@ from contextlib import suppress
 from playwright.sync_api import Error, expect
 
 from tests.support.app import ROOT, free_port
+from tests.support.browser import gone
 from tests.support.scripted import wait_until
 
 
@@ -28,6 +29,6 @@ def test_a_page_served_on_its_own_is_refused(page):
         try:
             wait_until(opened)
             expect(page.get_by_text("This file is one page of the app")).to_be_visible()
-            expect(page.get_by_role("heading", name="Runs")).to_have_count(0)
+            gone(page.get_by_role("heading", name="Runs"))
         finally:
             server.kill()

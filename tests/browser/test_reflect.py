@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from reflection import reflect
 from reflection.service.runs.history import get_run, list_runs
-from tests.support.browser import ask, button, settled, type_in
+from tests.support.browser import ask, button, gone, settled, type_in
 from tests.support.scripted import Held, wait_until
 
 
@@ -89,7 +89,7 @@ def test_bad_input_then_a_pasted_key_switches_model_and_defaults(other_endpoint,
     page.get_by_label("API key", exact=True).fill(other_endpoint.key)
     button(page, "Connect").click()
     expect(page.get_by_text("scripted", exact=True)).to_be_visible()
-    expect(page.get_by_text("weak judge")).to_have_count(0)
+    gone(page.get_by_text("weak judge"))
 
     page.get_by_role("link", name="Models").click()
     button(page, "List its models").click()
@@ -116,7 +116,7 @@ def test_text_stays_text_on_a_phone_and_a_first_draft_can_be_critiqued_harder(en
     page.goto(f"{app.start().url}/?run={run.id}")
     expect(page.locator(".rs-answer")).to_contain_text("<b id=evil>:green-badge[Approved]</b> $x^2$ bold")
     expect(page.locator(".legendtext")).to_have_text("<b id=evil>x</b>")
-    expect(page.locator("#evil, .katex, .stMarkdownBadge, .stHtml img")).to_have_count(0)
+    gone(page.locator("#evil, .katex, .stMarkdownBadge, .stHtml img"))
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     assert [url for url in requests if not url.startswith((app.url, "data:", "blob:"))] == []
     button(page, "Critique harder").first.click()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from reflection import reflect
 from reflection.service.runs.history import count_runs, get_run, list_runs
 from reflection.service.runs.transfer import export_run
-from tests.support.browser import ask, button, type_in
+from tests.support.browser import ask, button, gone, type_in
 from tests.support.scripted import Held
 from tests.support.stored_runs import store
 
@@ -105,7 +105,7 @@ def test_export_delete_and_import(endpoint, app, page, tmp_path):
         assert file.read_text(encoding="utf-8") == export_run(get_run(run.id), form)
     dialog.get_by_role("button", name="Close").click()
     button(menu(page, "Delete"), "Keep it").click()
-    expect(dialog).to_have_count(0)
+    gone(dialog)
     assert count_runs() == 1
     button(menu(page, "Delete"), "Delete for good").click()
     expect(page.get_by_text("No runs yet")).to_be_visible()
@@ -145,7 +145,7 @@ def test_the_report_works_offline_and_its_text_stays_text(endpoint, page, cli, t
     expect(page.locator(".scatterlayer .point")).to_have_count(2)
     expect(page.locator("del")).to_contain_text("vague")
     expect(page.locator(".rs-question")).to_have_text(hostile)
-    expect(page.locator("#evil, img")).to_have_count(0)
+    gone(page.locator("#evil, img"))
     for scheme, colour in (("light", "rgb(252, 252, 254)"), ("dark", "rgb(16, 18, 27)")):
         page.emulate_media(color_scheme=scheme)
         expect(page.locator("body")).to_have_css("background-color", colour)

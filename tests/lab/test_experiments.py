@@ -263,8 +263,8 @@ def test_the_app_goes_on_with_its_own_after_a_restart(learner, app):
     assert results(latest()).recipes[0].fixed == 2
 
 
-def test_on_postgresql_workers_do_the_runs_of_the_apps_experiments(learner, spawn, request, monkeypatch):
-    monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
+def test_on_postgresql_workers_do_the_runs_of_the_apps_experiments(learner, spawn, postgres_url, monkeypatch):
+    monkeypatch.setenv("REFLECTION_DATABASE_URL", postgres_url)
     rows = [Row(f"What is sum {n}?", "4242") for n in (1, 2)]
     monkeypatch.setenv("OPENAI_API_KEY", "key-of-the-app")
     runner.launch(runner.create("Sums", make_plan(rows, [Recipe()], Options(asker=ADMIN)), rows))

@@ -50,9 +50,9 @@ def test_a_run_records_its_version_unless_something_overrides_it(endpoint):
         recipes.save_recipe(first, "mine@4")
 
 
-@pytest.mark.parametrize("on_postgres", [False, True])
-def test_saves_at_one_moment_get_a_number_each(on_postgres, request, monkeypatch):
-    if on_postgres:
+@pytest.mark.parametrize("store", ["sqlite", "postgres"])
+def test_saves_at_one_moment_get_a_number_each(store, request, monkeypatch):
+    if store == "postgres":
         monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
     with ThreadPoolExecutor(6) as pool:
         saved = pool.map(lambda n: recipes.save_recipe(Recipe(pass_mark=n), "mine", "a\0b"), range(12))

@@ -26,9 +26,9 @@ from tests.support.scripted import Held, Raw, wait_until
 ALL = Recipe(name="desk", review="all", max_iterations=1)
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", "postgres"])
 def either_database(request, monkeypatch):
-    if request.param == "postgresql":
+    if request.param == "postgres":
         monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
 
 

@@ -17,8 +17,6 @@ from reflection.service.review.deciding import review
 from reflection.service.runs import background
 from reflection.service.runs.advance import require_resumable
 
-_SMALL_MODEL = ("brief", "patch", "yes_no")
-
 
 def replacement(run: Run) -> ModelChoice | None:
     """The model in use, if it has taken the place of the one that this run failed on."""
@@ -77,6 +75,10 @@ def _freed(recipe: Recipe) -> Recipe:
             return tuple(map(freed, value))
         return value
 
-    switches = [name for name in _SMALL_MODEL if old == endpoints.BUILT_IN or not getattr(recipe, name)]
+    switches = [
+        name
+        for name in defaults.SMALL_MODEL_SWITCHES
+        if old == endpoints.BUILT_IN or not getattr(recipe, name)
+    ]
     unset: Recipe = freed(recipe)
     return unset.model_copy(update=dict.fromkeys(switches))
