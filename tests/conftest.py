@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -75,6 +76,9 @@ def cli(monkeypatch, capsys):
 def spawn():
     """Starts `reflection ...` in a process of its own, and ends it after the test."""
     started = []
+    signal.signal(
+        signal.SIGINT, signal.default_int_handler
+    )  # a background job's children would ignore Ctrl-C
 
     def start(*arguments, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
@@ -103,7 +107,13 @@ def browser():
     from tests.support.browser import skip_stale_copies
 
     expect.set_options(timeout=30_000)
-    on_path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    on_path = next(
+        filter(
+            None,
+            map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")),
+        ),
+        None,
+    )
     with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
         skip_stale_copies(patch)
         yield playwright.chromium.launch(executable_path=on_path, args=["--disable-gpu"])

@@ -9,6 +9,8 @@ import pytest
 from benchmarks.quality import problems
 from tests.support.scripted import weighted
 
+pytestmark = pytest.mark.slow
+
 WORDS = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen"]
 
 

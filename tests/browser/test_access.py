@@ -34,7 +34,7 @@ def expect_only_sign_in(page, app, run_id):
     for path in [*every_page(run_id), "/runs?embed=true"]:
         page.goto(app.url + path)
         expect(button(page, "Sign in")).to_be_visible()
-        gone(page.locator(".rs-lead, .rs-headline, textarea"))
+        expect(page.locator(".rs-lead, .rs-headline, textarea")).to_have_count(0)
         assert "confidential" not in page.content()
     assert not any(word in frame for frame in frames for word in (b"confidential", b"scripted", b"Review"))
     assert page.request.get(f"{app.url}/v1/runs/{run_id}").status == 401
@@ -51,7 +51,7 @@ def another_tab(page, url):
 
 def expect_signed_out(other):
     expect(button(other, "Sign in")).to_be_visible()
-    gone(other.get_by_text("confidential"))
+    expect(other.get_by_text("confidential")).to_have_count(0)
     other.close()
 
 

@@ -145,7 +145,7 @@ def test_the_report_works_offline_and_its_text_stays_text(endpoint, page, cli, t
     expect(page.locator(".scatterlayer .point")).to_have_count(2)
     expect(page.locator("del")).to_contain_text("vague")
     expect(page.locator(".rs-question")).to_have_text(hostile)
-    gone(page.locator("#evil, img"))
+    expect(page.locator("#evil, img")).to_have_count(0)
     for scheme, colour in (("light", "rgb(252, 252, 254)"), ("dark", "rgb(16, 18, 27)")):
         page.emulate_media(color_scheme=scheme)
         expect(page.locator("body")).to_have_css("background-color", colour)

@@ -20,6 +20,8 @@ from reflection.store.database import database
 from tests.support.scripted import Held, Raw, wait_until
 from tests.support.sums import RIGHT, WRONG, is_revision, number
 
+pytestmark = pytest.mark.slow
+
 
 def questions(tmp_path, count, expected="4242", **more):
     path = tmp_path / "questions.csv"

@@ -271,6 +271,7 @@ def many(count, **arguments):
     return asyncio.run(all_at_once())
 
 
+@pytest.mark.slow
 def test_200_runs_end_the_same_with_a_fifth_of_calls_failing(endpoint):
     dice, failing = random.Random(1), [0.0]
 

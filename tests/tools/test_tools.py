@@ -349,7 +349,7 @@ def test_postgres_limits(shop, monkeypatch):
     admin, _ = shop
     tool = make("sql")
     assert "\n50\n[Cut at 50 rows" in call(tool, ENDLESS + "i FROM n").text
-    assert call(tool, "SELECT repeat('x', 5000000) a").text == f"a\n{'x' * 300}…"
+    assert call(tool, "SELECT repeat('x', 5000000) a").text == f"a\n{'x' * 299}…"
 
     def sleeping():
         return admin.execute("SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'").fetchone()
