@@ -158,7 +158,9 @@ def test_no_key_appears_in_the_database_logs_exports_or_pages(
     page.goto(f"{app.url}/?run={reply.json()['error']['run_id']}")
     expect(page.get_by_text("refused the API key").first).to_be_visible()
 
-    for link in page.get_by_role("navigation").get_by_role("link").all()[1:]:
+    links = page.get_by_role("navigation").get_by_role("link")
+    expect(links).to_have_count(7)  # all() takes what is there, and does not wait
+    for link in links.all()[1:]:
         shown.append(page.content())
         link.click()
         expect(page.locator("h1")).to_contain_text(link.locator("p").inner_text().split()[0])
