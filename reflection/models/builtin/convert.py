@@ -1,4 +1,4 @@
-"""Llama-architecture safetensors to GGUF, one tensor at a time and without torch."""
+"""Safetensors to GGUF, one tensor at a time and without torch."""
 
 import json
 import math
@@ -16,10 +16,10 @@ from gguf import GGMLQuantizationType as Quant
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
+from reflection.models.builtin.architectures import ARCHITECTURES
+
 FILE_TYPES = {"Q4_0": gguf.LlamaFileType.MOSTLY_Q4_0, "Q8_0": gguf.LlamaFileType.MOSTLY_Q8_0}
 SETTINGS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
-# llama.cpp has its own code for each way of splitting text, and knows them by name.
-_PRE_TOKENIZERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
 _EMBEDDINGS = ("token_embd.weight", "output.weight")
 
 
@@ -48,16 +48,17 @@ def read_model(name: str, settings: Mapping[str, bytes]) -> Model:
     """Judge from the small files alone whether the weights are worth downloading."""
     try:
         config = json.loads(settings["config.json"])
-        if config.get("model_type") != "llama":
-            raise Unsupported(f"its architecture is {config.get('model_type')} and only llama is converted")
+        if (kind := config.get("model_type")) not in ARCHITECTURES:
+            raise Unsupported(f"its architecture is {kind} and only {', '.join(ARCHITECTURES)} are converted")
+        architecture = ARCHITECTURES[kind]
         rope = config.get("rope_parameters") or {}
         extras = ("rope_scaling", "quantization_config", "attention_bias", "mlp_bias")
         if any(config.get(extra) for extra in extras) or rope.get("rope_type", "default") != "default":
-            raise Unsupported("it is a variant of llama that is not converted")
+            raise Unsupported(f"it is a variant of {kind} that is not converted")
         tokenizer = json.loads(settings["tokenizer.json"])
         splitter = tokenizer.get("pre_tokenizer") or {}
         steps = tuple(step.get("type", "") for step in splitter.get("pretokenizers", [splitter]))
-        if tokenizer["model"]["type"] != "BPE" or steps not in _PRE_TOKENIZERS:
+        if tokenizer["model"]["type"] != "BPE" or steps not in architecture.pre_tokenizers:
             raise Unsupported("its tokenizer is of a kind that is not converted")
         template = json.loads(settings["tokenizer_config.json"]).get("chat_template")
         template = settings.get("chat_template.jinja", b"").decode() or template
@@ -65,7 +66,8 @@ def read_model(name: str, settings: Mapping[str, bytes]) -> Model:
         raise Unsupported("its configuration or tokenizer files are missing or unreadable") from error
     if not isinstance(template, str):
         raise Unsupported("it has no chat template")
-    return Model(name, rope | config, tokenizer, _PRE_TOKENIZERS[steps], template)
+    pre_tokenizer = architecture.pre_tokenizers[steps]
+    return Model(name, rope | config, tokenizer, pre_tokenizer, architecture.chat_template(template))
 
 
 def write_gguf(
@@ -73,7 +75,7 @@ def write_gguf(
 ) -> None:
     try:
         with ExitStack() as stack:
-            writer = stack.enter_context(closing(gguf.GGUFWriter(target, "llama")))
+            writer = stack.enter_context(closing(gguf.GGUFWriter(target, model.config["model_type"])))
             _add_shape(writer, model, quantisation)
             _add_tokenizer(writer, model)
             files = [stack.enter_context(safe_open(shard, "numpy")) for shard in shards]
@@ -102,6 +104,8 @@ def _add_shape(writer: gguf.GGUFWriter, model: Model, quantisation: str) -> None
     writer.add_rope_dimension_count(head_size)
     writer.add_rope_freq_base(config.get("rope_theta", 10_000))
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    for key, setting in ARCHITECTURES[config["model_type"]].scales.items():
+        writer.add_float32(f"{writer.arch}.{key}", config[setting])
 
 
 def _add_tokenizer(writer: gguf.GGUFWriter, model: Model) -> None:
@@ -141,7 +145,7 @@ def _write_tensors(
                 continue
             name = names.get_name(key, try_suffixes=(".weight",))
             if name is None:
-                raise Unsupported(f"its tensor {key} is not part of the llama architecture")
+                raise Unsupported(f"its tensor {key} is not part of its architecture")
             shape = file.get_slice(key).get_shape()
             kind = Quant.Q8_0 if name in _EMBEDDINGS else quant
             if len(shape) == 1 or shape[-1] % gguf.GGML_QUANT_SIZES[kind][0]:
