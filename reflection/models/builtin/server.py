@@ -23,6 +23,8 @@ HANDOVER_SECONDS = 3
 
 
 def configure(params: Any, weights: Path, key: str) -> None:
+    from xllamacpp import common_speculative_type
+
     params.model.path = str(weights)
     params.hostnames = ["127.0.0.1"]
     params.port = 0
@@ -38,6 +40,10 @@ def configure(params: Any, weights: Path, key: str) -> None:
     # A closed stream is noticed between batches.
     params.n_batch = params.n_ubatch = 64
     params.cache_ram_mib = 1024
+
+    # A revision repeats much of its draft, so the words that followed last time are a good guess.
+    params.speculative.types = [common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
+    params.speculative.ngram_simple.size_n, params.speculative.ngram_simple.size_m = 3, 16
 
     params.n_predict = 2048
     # Penalise only long, nearby repeats: a plain repeat penalty would also hit JSON keys and quotes.
