@@ -1,0 +1,70 @@
+"""Runs whose replies are kept in a file, so that a benchmark pays for each request once."""
+
+import asyncio
+import hashlib
+import json
+from pathlib import Path
+
+from reflection import Recipe
+from reflection.core.events import Call, Called, Slot
+from reflection.core.journal import Journal
+from reflection.core.run import Run
+from reflection.loop.steps import run_loop
+from reflection.models.caller import Caller
+from reflection.models.request import Request
+from reflection.recipes.critic_settings import ModelChoice
+from reflection.service.knowledge import evidence
+from reflection.service.runs.start import new_run
+
+_LEAST_ODDS = 1e-7
+
+
+class Kept:
+    """Replies by a hash of their request. The file holds no request, and so none of a data set's text."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+        self._replies = dict(map(json.loads, lines))
+
+    def find(self, key: str, choice: ModelChoice, request: Request) -> Call | None:
+        if key not in self._replies:
+            return None
+        asked = {"endpoint": choice.endpoint, "model": choice.model, "messages": request.messages}
+        return Call(**asked, **self._replies[key])
+
+    def add(self, key: str, call: Call) -> None:
+        reply = call.model_dump(include={"reply", "cut", "input_tokens", "output_tokens"}, exclude_defaults=True)
+        odds = {token: float(f"{p:.5g}") for token, p in call.odds.items() if p >= _LEAST_ODDS}
+        self._replies[key] = {**reply, "odds": odds}
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with self._path.open("a", encoding="utf-8") as file:
+            print(json.dumps([key, self._replies[key]], separators=(",", ":")), file=file)
+
+    async def run(self, question: str, recipe: Recipe, draft: str | None = None) -> Run:
+        run = await asyncio.to_thread(new_run, question, recipe, draft=draft, experiment=True, store=False)
+        caller = Remembering(Journal(run), self)
+        caller.kit = await asyncio.to_thread(evidence.open_kit, run.recipe, run.started.files)
+        await run_loop(caller)
+        if run.stop_reason == "error" and not any(draft.failing for draft in run.drafts):
+            raise SystemExit(run.error)
+        return run
+
+
+class Remembering(Caller):
+    def __init__(self, journal: Journal, kept: Kept) -> None:
+        super().__init__(journal)
+        self._kept = kept
+
+    async def ask(self, slot: Slot, choice: ModelChoice, request: Request, *, whole: bool = False) -> Call:
+        earlier = sum(event.slot == slot for event in self.journal.run.all(Called))
+        sampled = [slot.iteration, earlier] if choice.temperature else []  # each such call is a draw of its own
+        asked = [choice.model_dump(exclude={"endpoint"}), request.messages, request.schema, sampled]
+        key = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:16]
+        if call := self._kept.find(key, choice, request):
+            self._asked[slot] += 1
+            self.journal.add(Called(**slot._asdict(), attempt=earlier, call=call))
+            return call
+        call = await super().ask(slot, choice, request, whole=whole)
+        self._kept.add(key, call)
+        return call
