@@ -8,6 +8,8 @@ from reflection.core.verdict import Finding, Verdict
 
 Confidence = Literal["high", "medium", "low"]
 REVIEWER, SENT_BACK, EDITED_CRITIQUE = "reviewer", "sent back", "edited critique"
+LOOP, ANSWER_ALONE = "loop", "answer alone"
+_RULED_OUT = ((REVIEWER, SENT_BACK), (LOOP, ANSWER_ALONE))
 
 
 @dataclass
@@ -18,6 +20,7 @@ class Draft:
     revises: int | None = None
     inherited: bool = False
     patched: bool = False
+    borrowed: bool = False
     verdicts: list[Verdict] = field(default_factory=list)
     synthesis: str | None = None
     critiqued: bool = False
@@ -41,7 +44,7 @@ class Draft:
 
     @property
     def score(self) -> float | None:
-        critics = [verdict for verdict in self.counted if verdict.critic != REVIEWER]
+        critics = [verdict for verdict in self.counted if verdict.critic not in (REVIEWER, LOOP)]
         graded = [verdict for verdict in critics if not verdict.blocking] or critics
         means = [mean for mean in _critic_means(graded).values() if mean is not None]
         return fmean(means) if means else None
@@ -53,7 +56,7 @@ class Draft:
         checks, score = _critic_means(self.counted).get("checks"), self.score
         return (
             self.passed,
-            not any((v.critic, v.aspect) == (REVIEWER, SENT_BACK) for v in self.verdicts),
+            not any((v.critic, v.aspect) in _RULED_OUT for v in self.verdicts),
             -unmet,
             -1 if checks is None else checks,
             -len(self.unscored),

@@ -16,6 +16,7 @@ Decision = Literal["approved", "overridden", "rejected"]
 StopReason = Literal[
     "approved", "critic_failed", "max_iterations", "no_change", "plateau", "budget", "cancelled", "error"
 ]
+JUDGE = "judge"  # stands as the critic of a judge's own answer, whose aspect is the model
 
 
 class Slot(NamedTuple):
@@ -123,6 +124,7 @@ class Drafted(BaseEvent):
     given: bool = False
     revises: int | None = None  # the draft that the writer set out to improve
     patched: bool = False  # the writer wrote only the parts that differ
+    borrowed: bool = False  # it is the judge's own answer, as the writer's revision was of no use
 
 
 class Judged(BaseEvent):

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from reflection.core.draft import Confidence, Draft
 from reflection.core.events import (
+    JUDGE,
     Called,
     Critiqued,
     Drafted,
@@ -74,6 +75,7 @@ class Run:
                         event.revises,
                         event.inherited,
                         event.patched,
+                        event.borrowed,
                     )
                 )
             case Judged():
@@ -125,12 +127,17 @@ class Run:
         given = (critic.listed_aspects for critic in self.recipe.critics)
         return next(filter(None, given), ()) or next((event.items for event in self.all(Listed)), ())
 
+    @property
+    def own_answers(self) -> list[Called]:
+        """What each judging model answered before it saw a draft."""
+        return [event for event in self.all(Called) if event.critic == JUDGE and not event.call.error]
+
     def aspects(self, critic: Critic) -> list[str]:
         """The verdicts that this critic owes on each draft."""
         return (
             list(self.checklist)
             if critic.listed_aspects is not None and self.checklist
-            else critic.aspect_names()
+            else critic.aspects_in(self.recipe)
         )
 
     @property

@@ -70,6 +70,7 @@ class Reading(Data):
     claims: tuple[Claim, ...] = ()
     unchecked: tuple[Finding, ...] = ()  # what code passed over, each with its quote and the cause
     read_as: str = ""  # how the reply was understood: "the word APPROVED", "a refusal"
+    odds: float | None = None  # the judge's log odds for the draft, before any fitted mark
     refused: bool = False  # the judge withheld its approval, which no pass mark makes up for
 
     def passes(self, mark: float) -> bool:

@@ -16,6 +16,7 @@ from reflection.recipes.prompts import Template
 class Aspects(Judge):
     help = "One call for each aspect, so that one weakness can't hide behind the rest."
     place = 2
+    can_answer_first = True
     placeholders = ("aspect",)
     templates = (Template("aspect", "The task for one aspect.", ("aspect",), "scoring"),)
 

@@ -8,7 +8,7 @@ from pydantic import model_validator as validator
 
 from reflection.core.events import Call, Listed, Slot
 from reflection.core.verdict import Finding, Reading
-from reflection.critics.judging import schemas, yes_no
+from reflection.critics.judging import questions, schemas, yes_no
 from reflection.critics.judging.case import Case, together
 from reflection.critics.judging.reading import read_object
 from reflection.errors import ModelError
@@ -20,7 +20,6 @@ from reflection.recipes.critic_settings import (
     MAX_ASPECTS,
     MAX_NAME_CHARS,
     Judge,
-    Point,
     refuse_repeats,
 )
 from reflection.recipes.prompts import Template
@@ -108,8 +107,7 @@ async def _judge(case: Case, critic: Checklist, item: str) -> None:
     if critic.prompt:
         await case.judge([item], model, case.fill(critic.prompt, aspect=item), read)
     elif case.run.recipe.yes_no:
-        question = yes_no.question_for(Point(name=item, text=item))
-        await yes_no.judge(case, item, model, question, f"Meet this requirement: {item}")
+        await yes_no.judge(case, item, model, questions.of_requirement(item))
     else:
         schema = case.verdict_schema(observe=True)
         await case.judge([item], model, case.judge_prompt("requirement", aspect=item), read, schema)

@@ -16,6 +16,7 @@ from reflection.recipes.prompts import Template
 class Constitution(Judge):
     help = "Each principle must be kept. One violation blocks the draft, whatever it scores."
     place = 4
+    can_answer_first = True
     placeholders = ("principle",)
     templates = (Template("principle", "The task for one principle.", ("principle",), "scoring"),)
     blocking = True

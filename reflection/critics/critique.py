@@ -4,22 +4,27 @@ from typing import Annotated, Literal
 
 from reflection.critics.judging import schemas
 from reflection.critics.judging.case import Case, together
-from reflection.critics.judging.point import judge_point, spelled_out
+from reflection.critics.judging.point import judge_point
+from reflection.critics.judging.questions import spelled_out
 from reflection.critics.judging.reading import read_aspects
 from reflection.models.defaults import judge_model
 from reflection.recipes.about import About
 from reflection.recipes.critic_settings import (
     OVERALL,
     Judge,
+    Point,
     Points,
     default_points,
+    points_of,
 )
 from reflection.recipes.prompts import Template
+from reflection.recipes.recipe import Recipe
 
 
 class Critique(Judge):
     help = "One judge rates accuracy, completeness, logic and clarity, or follows your own prompt."
     place = 1
+    can_answer_first = True
     templates = (Template("critique", "The task of the critique critic.", ("aspects",), "scoring"),)
 
     name: Literal["critique"] = "critique"
@@ -28,14 +33,23 @@ class Critique(Judge):
     def aspect_names(self) -> list[str]:
         return [OVERALL] if self.prompt else [aspect.name for aspect in self.aspects]
 
+    def aspects_in(self, recipe: Recipe) -> list[str]:
+        return [OVERALL] if self.prompt else [aspect.name for aspect in self._points(recipe)]
+
+    def _points(self, recipe: Recipe) -> tuple[Point, ...]:
+        """Aspects that the user chose are all that is judged."""
+        adds = recipe.narrow_questions and self.aspects == points_of("critique")
+        return self.aspects + points_of("narrow") if adds else self.aspects
+
     async def critique(self, case: Case) -> None:
-        model, names = judge_model(case.run.recipe, self.model), self.aspect_names()
+        recipe = case.run.recipe
+        model, names, points = judge_model(recipe, self.model), self.aspects_in(recipe), self._points(recipe)
         if self.prompt:
             await case.judge(names, model, case.fill(self.prompt), lambda reply: {OVERALL: case.read(reply)})
             return
-        if case.run.recipe.yes_no:
-            await together(judge_point(case, self, aspect, "aspect") for aspect in self.aspects)
+        if recipe.yes_no:
+            await together(judge_point(case, self, aspect, "aspect") for aspect in points)
             return
-        prompt = case.judge_prompt("critique", aspects="\n".join(f"- {spelled_out(a)}" for a in self.aspects))
+        prompt = case.judge_prompt("critique", aspects="\n".join(f"- {spelled_out(a)}" for a in points))
         schema = schemas.record(**dict.fromkeys(names, case.verdict_schema(observe=self.observe)))
         await case.judge(names, model, prompt, lambda reply: read_aspects(reply, names, case.asked()), schema)

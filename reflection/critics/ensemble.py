@@ -26,6 +26,7 @@ from reflection.recipes.recipe import Recipe
 class Ensemble(Judge):
     help = "A panel of personas judges apart; their views are then merged into one list of fixes."
     place = 3
+    can_answer_first = True
     placeholders = ("persona",)
     templates = (
         Template("persona", "The task for one persona.", ("persona",), "scoring"),

@@ -25,7 +25,7 @@ class Grounding(Judge):
         Template(
             "grounding", "Checks statements against passages.", (*DRAFT, "passages", "statements"), "scoring"
         ),
-        Template("true_false", "Checks one statement against one passage.", ("passages", "statements")),
+        Template("true_false", "Checks one statement against the source.", ("passages", "statements")),
     )
 
     name: Literal["grounding"] = "grounding"
@@ -43,7 +43,7 @@ class Grounding(Judge):
         passages = await asyncio.to_thread(_passages, case, statements, limits.more_passages)
         if not case.has("figures"):
             case.record("figures", await asyncio.to_thread(_figures, case, passages), "code", mark=100)
-        if not passages:
+        if not passages and not (one_by_one and claims.whole_source(case)):
             case.record(
                 "claims", Reading(reason="No passage in the documents bears on this question or answer.")
             )

@@ -17,6 +17,14 @@ def answered_by(run: Run, iteration: int) -> list[tuple[Draft, Verdict, Finding]
     ]
 
 
+def second_answer(run: Run, iteration: int) -> str | None:
+    """The judge's own answer, if it is whole and a judge that answered first objects to the draft."""
+    judges = {critic.name for critic in run.recipe.critics if critic.answers_first(run.recipe)}
+    if not any(verdict.critic in judges for _, verdict, _ in answered_by(run, iteration)):
+        return None
+    return next((event.call.reply.strip() for event in run.own_answers if not event.call.cut), None) or None
+
+
 def base_draft(run: Run, iteration: int) -> Draft | None:
     """The best draft before this iteration."""
     return max(run.drafts[: iteration - 1], key=lambda draft: (draft.rank, draft.iteration), default=None)
@@ -84,6 +92,8 @@ def _critique(run: Run, iteration: int) -> str:
         for p in cited
         if p and (style.cites or p not in seen)
     ]
+    if own := second_answer(run, iteration):
+        sources.append(prompts.fill(run.recipe.template("second_answer"), response=own))
     return "\n".join(dict.fromkeys([*lines, *more, *sources]))
 
 

@@ -7,7 +7,7 @@ from reflection.core.events import Critiqued, Drafted, Slot, Stopped, StopReason
 from reflection.core.verdict import Reading
 from reflection.critics.judging.case import Case, together
 from reflection.errors import ModelError
-from reflection.loop import feedback
+from reflection.loop import answer_alone, feedback
 from reflection.loop.patching import patch
 from reflection.loop.stopping import decide
 from reflection.models.caller import Caller
@@ -43,8 +43,9 @@ async def write(caller: Caller) -> None:
         messages, call = await use_tools(caller, slot, model, messages)
         messages.append({"role": "user", "content": run.recipe.template("write_close")})
     call = call or await caller.ask(slot, model, Request(messages), whole=True)
-    text = call.reply.lstrip("\r\n").rstrip()
-    caller.journal.add(Drafted(iteration=iteration, text=text, revises=run.best))
+    text = answer_alone.tidied(run, call.reply.lstrip("\r\n").rstrip())
+    own = answer_alone.stand_in(run, text, iteration)
+    caller.journal.add(Drafted(iteration=iteration, text=own or text, revises=run.best, borrowed=bool(own)))
 
 
 async def critique(caller: Caller) -> None:
@@ -70,6 +71,8 @@ def _close_critique(caller: Caller) -> None:
     """A verdict that never came is unscored."""
     run = caller.journal.run
     draft = run.drafts[-1]
+    if ruling := answer_alone.ruling(run):
+        caller.journal.add(ruling)
     missing = Reading(reason="The run stopped before this verdict came.")
     for critic in run.recipe.critics:
         for aspect in run.aspects(critic):

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache
 
@@ -21,6 +21,22 @@ class Caller:
         self.kit = Kit()
         self._access = cache(lambda name: find_access(name, keys or {}))
         self._asked: Counter[Slot] = Counter()
+        self._turns: defaultdict[Slot, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._failures: dict[tuple[Slot, int], ModelError] = {}
+
+    async def once(self, slot: Slot, choice: ModelChoice, request: Request) -> Call:
+        """One call for all who ask in this run. If it fails, it fails for all of a draft's critics."""
+        run = self.journal.run
+        async with self._turns[slot]:
+            if answered := [e.call for e in run.all(Called) if e.slot == slot and not e.call.error]:
+                return answered[0]
+            if failure := self._failures.get((slot, len(run.drafts))):
+                raise failure
+            try:
+                return await self.ask(slot, choice, request)
+            except ModelError as error:
+                self._failures[slot, len(run.drafts)] = error
+                raise
 
     async def ask(self, slot: Slot, choice: ModelChoice, request: Request, *, whole: bool = False) -> Call:
         """The next call in this slot. With `whole`, an empty or cut reply is a failure."""

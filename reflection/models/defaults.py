@@ -17,11 +17,17 @@ class _Roles(NamedTuple):
     judges: bool
 
 
+def _asks_as_tuned(recipe: Recipe, built_in: _Roles) -> bool:
+    return built_in.judges and not recipe.rewords("scoring") and "yes_no" not in recipe.templates
+
+
 # When each is on by default. None may set aside a way of revising, or a wording, that the recipe asks for.
 SMALL_MODEL_SWITCHES: dict[str, Callable[[Recipe, _Roles], bool]] = {
     "brief": lambda recipe, built_in: any(built_in),
     "patch": lambda recipe, built_in: built_in.writes and not (recipe.revise or recipe.refine_prompt),
     "yes_no": lambda recipe, built_in: built_in.judges and not recipe.rewords("scoring"),
+    "answer_first": _asks_as_tuned,
+    "narrow_questions": _asks_as_tuned,
 }
 
 

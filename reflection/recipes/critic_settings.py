@@ -70,8 +70,7 @@ def _read_points(given: Any) -> Any:
         ]
     if not isinstance(given, list | tuple):
         return given
-    groups = (group for kind, group in prompts.points().items() if kind != "questions")
-    known = {name: text for group in groups for name, text in group.items()}
+    known = {name: text for group in prompts.points().values() for name, text in group.items()}
     return [{"name": item, "text": known.get(item, "")} if isinstance(item, str) else item for item in given]
 
 
@@ -97,10 +96,12 @@ Points = Annotated[tuple[Point, ...], BeforeValidator(_read_points), AfterValida
 JudgePrompt = Annotated[str, AfterValidator(_shows_the_draft)]
 
 
+def points_of(group: str) -> tuple[Point, ...]:
+    return tuple(Point(name=name, text=text) for name, text in prompts.points()[group].items())
+
+
 def default_points(group: str) -> Any:
-    return Field(
-        default_factory=lambda: tuple(Point(name=n, text=t) for n, t in prompts.points()[group].items())
-    )
+    return Field(default_factory=lambda: points_of(group))
 
 
 class Critic(Settings):
@@ -123,6 +124,13 @@ class Critic(Settings):
     def aspect_names(self) -> list[str]:
         """The verdicts to expect on each draft."""
         return [self.name]
+
+    def aspects_in(self, recipe: "Recipe") -> list[str]:
+        """The same, with any that the recipe's settings add."""
+        return self.aspect_names()
+
+    def answers_first(self, recipe: "Recipe") -> bool:
+        return False
 
     def mark(self, recipe_mark: float) -> float:
         return recipe_mark
@@ -148,6 +156,7 @@ class Judge(Critic):
     """A critic that asks a model."""
 
     placeholders: ClassVar[tuple[str, ...]] = ()  # of a user's own prompt, beside the question and the draft
+    can_answer_first: ClassVar[bool] = False
 
     pass_mark: Annotated[
         float | None,
@@ -182,4 +191,9 @@ class Judge(Critic):
 
     def templates_in_use(self, recipe: "Recipe") -> list[str]:
         scoring = ["judge", *(template.name for template in self.templates if template.use == "scoring")]
-        return ["ask_again", *(() if self.prompt else ("yes_no", "yes_no_why") if recipe.yes_no else scoring)]
+        first = self.answers_first(recipe)
+        yes_no = ["yes_no", *["yes_no_beside"] * first, "yes_no_why", "yes_no_fault"]
+        return ["ask_again", *["own_answer"] * first, *(() if self.prompt else yes_no if recipe.yes_no else scoring)]
+
+    def answers_first(self, recipe: "Recipe") -> bool:
+        return self.can_answer_first and bool(recipe.answer_first) and not self.prompt

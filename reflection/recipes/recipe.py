@@ -145,6 +145,23 @@ class Recipe(Settings):
             choices={False: "From 1 to 5", True: "Yes or no"},
         ),
     ] = None
+    answer_first: Annotated[
+        bool | None,
+        About(
+            "Before a judge reads a draft",
+            "A judge that has worked out its own answer is harder to talk into a wrong one. It takes one more "
+            "call a run, and the built-in model does it.",
+            choices={True: "It answers the question itself", False: "It does nothing"},
+        ),
+    ] = None
+    narrow_questions: Annotated[
+        bool | None,
+        About(
+            "The default critic asks about",
+            "A small judge misses a fault that it is not asked about, so the built-in model is asked about more.",
+            choices={False: "Its four aspects", True: "Also instructions, conduct and privacy"},
+        ),
+    ] = None
     writer_prompt: Annotated[
         str | None,
         About(

@@ -12,6 +12,7 @@ class Style(NamedTuple):
     bounded: bool  # in schemas and tokens: many endpoints refuse bounds, but a small model needs them to end
     passages: int  # found for the question
     more_passages: int  # found for the statements that are judged in one call
+    source_chars: int  # documents up to this size are shown whole beside each claim
     statements: int  # judged in one call
     requirements: int  # of a derived checklist
     draft_tokens: int  # these three are typical sizes, for estimates
@@ -28,6 +29,7 @@ FULL = Style(
     bounded=False,
     passages=5,
     more_passages=10,
+    source_chars=12_000,
     statements=30,
     requirements=8,
     draft_tokens=300,
@@ -43,6 +45,7 @@ BRIEF = Style(
     bounded=True,
     passages=2,
     more_passages=1,
+    source_chars=4_000,
     statements=4,
     requirements=3,
     draft_tokens=70,

@@ -142,7 +142,7 @@ def duration(seconds: float) -> str:
 
 def aspect_name(run: Run, verdict: Verdict) -> str:
     """With its critic, where two critics judge an aspect of one name."""
-    shared = sum(verdict.aspect in critic.aspect_names() for critic in run.recipe.critics) > 1
+    shared = sum(verdict.aspect in critic.aspects_in(run.recipe) for critic in run.recipe.critics) > 1
     name = (
         _CHECK_NAMES.get(verdict.aspect, verdict.aspect.replace("_", " "))
         if verdict.critic == "checks"

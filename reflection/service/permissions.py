@@ -37,7 +37,7 @@ def require_allowed(recipe: Recipe, asker: Asker) -> None:
 def _require_known_models(recipe: Recipe) -> None:
     known = {endpoint.name for endpoint in endpoints.available().values()}
     usual = complete(Recipe(writer=ModelChoice(endpoint=endpoints.BUILT_IN)), ADMIN)
-    sources = {builtin.DEFAULT_SOURCE, usual.writer.model, usual.critic.model}
+    sources = {*builtin.OFFERED, usual.writer.model, usual.critic.model}
     for choice in _models(recipe):
         endpoint = endpoints.find(choice.endpoint or endpoints.BUILT_IN)
         if endpoint.name not in known:

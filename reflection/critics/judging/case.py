@@ -9,7 +9,7 @@ from reflection.core.draft import Draft
 from reflection.core.events import Judged, Message, Slot
 from reflection.core.run import Run
 from reflection.core.verdict import Reading, Source, Verdict
-from reflection.critics.judging import schemas
+from reflection.critics.judging import own_answer, schemas
 from reflection.critics.judging.reading import read as read_reply
 from reflection.errors import ModelError
 from reflection.models.request import Request, cut_off
@@ -75,6 +75,10 @@ class Case:
         own_part = prompts.fill(self.template(task), **values)
         return self.fill(self.template("judge"), task=own_part)
 
+    async def opening(self, model: ModelChoice) -> list[Message]:
+        """What comes before a judge's prompt."""
+        return await own_answer.opening(self.caller, model) if self.critic.answers_first(self.run.recipe) else []
+
     def record(self, aspect: str, reading: Reading, source: Source = "opinion", **more: Any) -> None:
         if self.has(aspect):
             return
@@ -110,7 +114,8 @@ class Case:
             if all(map(self.has, aspects)):
                 return
             try:
-                call = await self.caller.ask(slot, model, Request(messages, schema))
+                request = Request([*await self.opening(model), *messages], schema)
+                call = await self.caller.ask(slot, model, request)
             except ModelError as error:
                 self.fail(aspects, error)
                 return

@@ -1,13 +1,14 @@
 """A draft's statements judged against passages: all in one call, or each by a true/false question."""
 
 import json
+import math
 from collections.abc import Sequence
 from typing import Any, get_args
 
 import regex
 
 from reflection.core.verdict import Claim, ClaimStatus, Finding, Passage, Reading, numbered
-from reflection.critics.judging import schemas, yes_no
+from reflection.critics.judging import marks, schemas, yes_no
 from reflection.critics.judging.case import Case
 from reflection.critics.judging.reading import read, read_object
 from reflection.documents.search_terms import query_terms
@@ -17,13 +18,12 @@ from reflection.recipes.critic_settings import ModelChoice
 from reflection.recipes.style import Style
 from reflection.text.words import words
 
+TRUE_OR_FALSE = "true_false"  # the template, and the name of its fitted mark
 _NO_CLAIM = "no claim"
 _CONTRADICTED_AT_MOST = 25
-_LEAST_TRUTH = 1 / 3  # a small judge gives a true statement in other words about even odds
+_PASSAGES_A_CLAIM = 3
+_CHOICES = ("True", "False")
 _FIX = "Say only what the source says."
-_NEGATION = regex.compile(
-    r"(?<=\bcan)(?:not|['’]t)\b|(?<!\bwo)n['’]t\b| (?:not|never)\b(?! only| just)", regex.I
-)
 _PLEASANTRY = regex.compile(
     r"(?:hi|hello|dear|thanks|thank you|sorry|(?:best|kind) regards|(?:please )?let (?:me|us) know|i hope)\b",
     regex.I,
@@ -48,24 +48,39 @@ async def judge_together(
 async def judge_each(
     case: Case, model: ModelChoice, statements: Sequence[str], passages: Sequence[Passage]
 ) -> None:
-    """Code picks each statement's passage, and the judge sees those two alone."""
+    """Each statement is judged beside the whole source, or if that is long, beside the passages nearest it."""
     if case.has("claims"):
         return None
-    claims, findings = [], []
+    mark = marks.find(case.run.recipe, model, TRUE_OR_FALSE, TRUE_OR_FALSE)
+    whole = whole_source(case)
+    claims, findings, answers = [], [], []
     for statement in filter(_is_claim, statements):
-        passage = _passage_for(case, statement, passages)
-        try:
-            holds = passage is not None and await _holds(case, model, statement, passage)
-        except ModelError as error:
-            return case.fail(["claims"], error)
-        if holds is None:
-            return case.record("claims", Reading(reason="The judge answered neither true nor false."))
+        nearest = _nearest(case, statement, whole or passages)
+        passage, holds = next(iter(nearest), None), False
+        if source := whole or nearest:
+            try:
+                odds = await _truth(case, model, statement, source)
+            except ModelError as error:
+                return case.fail(["claims"], error)
+            if odds is None:
+                return case.record("claims", Reading(reason="The judge answered neither true nor false."))
+            answers.append(yes_no.Answer(odds, mark))
+            holds = answers[-1].chance >= 0.5
         status: ClaimStatus = "supported" if holds else "contradicted" if passage else "not covered"
         claims.append(Claim(quote=statement, status=status, passage=passage))
         if not holds:
-            problem = "The passage does not bear this out." if passage else "The documents do not say this."
+            problem = "The documents do not bear this out." if passage else "The documents do not say this."
             findings.append(Finding(quote=statement, problem=problem, fix=_FIX, passage=passage))
-    return case.record("claims", _summed_up(claims, findings, "true or false"), "evidence")
+    weakest = min(answers, key=lambda answer: answer.odds, default=yes_no.Answer(math.inf))
+    reading = _summed_up(claims, findings, weakest.read_as(_CHOICES))
+    odds = weakest.odds if weakest.weighted else None
+    return case.record("claims", reading.model_copy(update={"odds": odds}), "evidence")
+
+
+def whole_source(case: Case) -> Sequence[Passage]:
+    """Every passage of the documents, or none if they are too long for one prompt."""
+    passages = case.caller.kit.passages()
+    return passages if sum(len(passage.text) for passage in passages) <= case.style.source_chars else ()
 
 
 def _is_claim(statement: str) -> bool:
@@ -75,30 +90,22 @@ def _is_claim(statement: str) -> bool:
     return not (is_pleasantry or statement.endswith(("?", "？")))
 
 
-def _passage_for(case: Case, statement: str, passages: Sequence[Passage]) -> Passage | None:
-    """The one with most of its terms. One shared term is enough only in a passage about the question."""
+def _nearest(case: Case, statement: str, passages: Sequence[Passage]) -> list[Passage]:
+    """Those with most of its terms. One shared term is enough only in a passage about the question."""
     terms, asked = set(query_terms(statement)), case.run.started.passages
-    fits = [
-        (len(terms & set(query_terms(p.text))) + (p in asked[:1]) + (p in asked) / 2, p) for p in passages
-    ]
-    fit, best = max(fits, key=lambda pair: pair[0])
-    return best if fit >= 2 or (len(terms) < 2 and best in asked) else None
+    fits = {
+        p: len(terms & set(query_terms(p.text))) + (p in asked[:1]) + (p in asked) / 2
+        for p in (*passages, *case.caller.kit.search(statement, _PASSAGES_A_CLAIM))
+    }
+    near = (p for p, fit in fits.items() if fit >= 2 or (len(terms) < 2 and p in asked))
+    return sorted(near, key=lambda p: -fits[p])[:_PASSAGES_A_CLAIM]
 
 
-async def _holds(case: Case, model: ModelChoice, statement: str, passage: Passage) -> bool | None:
-    async def truth(text: str) -> float | None:
-        prompt = prompts.fill(case.template("true_false"), passages=passage.text, statements=text)
-        answer = await yes_no.ask(case, "claims", model, prompt, ("True", "False"))
-        return answer.yes if answer else None
-
-    if (stated := await truth(statement)) is None:
-        return None
-    opposite = _NEGATION.sub("", statement, count=1)
-    if stated < _LEAST_TRUTH or opposite == statement:
-        return stated >= _LEAST_TRUTH
-    # A small judge overlooks “not”. So a denial needs twice the odds of the same words without it.
-    other = await truth(opposite)
-    return None if other is None else stated * (1 - other) > 2 * other * (1 - stated)
+async def _truth(case: Case, model: ModelChoice, statement: str, source: Sequence[Passage]) -> float | None:
+    in_order = sorted(source, key=lambda passage: (passage.file, passage.number))
+    text = "\n\n".join(passage.text for passage in in_order)
+    prompt = prompts.fill(case.template(TRUE_OR_FALSE), passages=text, statements=statement)
+    return await yes_no.ask(case, "claims", model, [{"role": "user", "content": prompt}], _CHOICES)
 
 
 def _schema(statements: int, passages: int, style: Style) -> schemas.Schema:

@@ -3,6 +3,7 @@
 A small judge writes 5 of 5 for nearly everything, while its odds still tell better answers from worse.
 """
 
+import math
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,38 +11,57 @@ import regex
 
 from reflection.core.events import Call, Message
 from reflection.core.verdict import Finding, Reading
+from reflection.critics.judging import marks
 from reflection.critics.judging.case import Case
+from reflection.critics.judging.questions import Question
 from reflection.errors import ModelError
 from reflection.models.request import Request
 from reflection.recipes import prompts
-from reflection.recipes.critic_settings import ModelChoice, Point
+from reflection.recipes.critic_settings import ModelChoice
+from reflection.text.words import find_quote
 
-EVEN_ODDS_SCORE = 75  # the default pass mark, so that a yes passes there and a no does not
+MARK_SCORE = 75  # the default pass mark, so that an answer passes there just when its odds reach the mark
 _LEAST_WEIGHT = 0.05  # with less on the two answers, the judge was about to say something else
+_UNLISTED = 1e-7  # the weight of an answer that is not among the likeliest tokens
 _SURE = 0.95  # scores 100: no judge is ever certain, and a pass mark of 100 has to be within reach
 _REASON_TOKENS = 60
+_QUOTED = regex.compile(r'["“«「]([^"“”«»「」]+)["”»」]')
 
 
 class Answer(NamedTuple):
-    yes: float  # its probability; 1 or 0 where the endpoint gives none
-    weighted: bool
+    odds: float  # the log odds for the draft; infinite where the endpoint gives no probabilities
+    mark: float | None = None  # fitted; with none, even odds are the mark
+
+    @property
+    def weighted(self) -> bool:
+        return math.isfinite(self.odds)
+
+    @property
+    def chance(self) -> float:
+        """One half at the mark."""
+        return 1 / (1 + math.exp((self.mark or 0) - self.odds))
 
     @property
     def score(self) -> float:
-        if self.yes < 0.5:
-            return 2 * self.yes * EVEN_ODDS_SCORE
-        return EVEN_ODDS_SCORE + min(1, (self.yes - 0.5) / (_SURE - 0.5)) * (100 - EVEN_ODDS_SCORE)
+        if self.chance < 0.5:
+            return 2 * self.chance * MARK_SCORE
+        return MARK_SCORE + min(1, (self.chance - 0.5) / (_SURE - 0.5)) * (100 - MARK_SCORE)
+
+    def read_as(self, choices: tuple[str, str]) -> str:
+        if not self.weighted:
+            return " or ".join(choices).lower()
+        against = "even odds, as no mark is fitted" if self.mark is None else "a fitted mark"
+        return f"the odds of {choices[0].lower()}, against {against}"
 
 
 async def ask(
-    case: Case, aspect: str, model: ModelChoice, prompt: str, choices: tuple[str, str] = ("Yes", "No")
-) -> Answer | None:
-    """None if neither of two replies was one of the choices."""
-    messages: list[Message] = [{"role": "user", "content": prompt}]
+    case: Case, aspect: str, model: ModelChoice, messages: list[Message], choices: tuple[str, str]
+) -> float | None:
+    """The log odds of the first choice. None if neither of two replies was one of the choices."""
     for choice in (model.capped(1, case.style), model):
         call = await case.caller.ask(case.slot(aspect), choice, Request(messages, odds=True))
-        if answer := read(call, choices):
-            return answer
+        if (odds := read(call, choices)) is not None:
+            return odds
         problem = f"it did not start with {' or '.join(choices)}."
         messages = [
             *messages,
@@ -51,57 +71,63 @@ async def ask(
     return None
 
 
-def read(call: Call, choices: tuple[str, str]) -> Answer | None:
-    yes, no = (
+def read(call: Call, choices: tuple[str, str]) -> float | None:
+    first, second = (
         sum(weight for token, weight in call.odds.items() if _first_word(token) == word.casefold())
         for word in choices
     )
-    if yes + no >= _LEAST_WEIGHT:
-        return Answer(yes / (yes + no), weighted=True)
-    said = [word.casefold() == _first_word(call.reply) for word in choices]
-    return Answer(float(said[0]), weighted=False) if any(said) else None
+    if first + second >= _LEAST_WEIGHT:
+        return math.log(max(first, _UNLISTED) / max(second, _UNLISTED))
+    return {choices[0].casefold(): math.inf, choices[1].casefold(): -math.inf}.get(_first_word(call.reply))
 
 
-def question_for(point: Point) -> str:
-    text = prompts.points()["questions"].get(point.text, point.text)
-    if text.endswith(("?", "？")):
-        return text
-    return (
-        f"Is this true of the answer? {text}" if text else f"Is the answer good on this point: {point.name}?"
-    )
-
-
-async def judge(
-    case: Case, aspect: str, model: ModelChoice, question: str, fix: str, *, explain: bool = False
-) -> None:
-    """Record one verdict. A failing one comes with the judge's reason, as does any with `explain`."""
+async def judge(case: Case, aspect: str, model: ModelChoice, question: Question, *, explain: bool = False) -> None:
+    """Record one verdict. A failing one names its fault, and with `explain` a passing one has a reason too."""
     if case.has(aspect):
         return None
-    prompt = case.fill(case.template("yes_no"), aspect=question)
+    choices = ("No", "Yes") if question.fails_on_yes else ("Yes", "No")
     try:
-        answer = await ask(case, aspect, model, prompt)
+        opening = await case.opening(model) if question.beside else []
+        asked, template = (question.beside, "yes_no_beside") if opening else (question.alone, "yes_no")
+        messages = [*opening, {"role": "user", "content": case.fill(case.template(template), aspect=asked)}]
+        odds = await ask(case, aspect, model, messages, choices)
     except ModelError as error:
         return case.fail([aspect], error)
-    if answer is None:
+    if odds is None:
         return case.record(aspect, Reading(reason="The judge answered neither yes nor no."))
-    fails = answer.score < case.critic.mark(case.run.recipe.pass_mark)
-    why = await _why(case, aspect, model, prompt, answer) if explain or answer.yes < 0.5 else ""
+    answer = Answer(odds, marks.find(case.run.recipe, model, asked, template, *["own_answer"] * bool(opening)))
+    fails, objects = answer.score < case.critic.mark(case.run.recipe.pass_mark), answer.chance < 0.5
+    why = ""
+    if objects or explain:
+        follow_up = case.template("yes_no_fault" if objects else "yes_no_why")
+        said = [{"role": "assistant", "content": choices[objects]}, {"role": "user", "content": follow_up}]
+        why = await _reason(case, aspect, model, [*messages, *said])
     reading = Reading(
         score=answer.score,
-        shown=f"{answer.yes:.0%} yes" if answer.weighted else "yes" if answer.yes else "no",
-        reason=f"Asked: {question}" if fails or not why else why,
-        findings=(Finding(problem=why or "The judge is not sure enough of this.", fix=fix),) * fails,
-        read_as="the odds of yes" if answer.weighted else "yes or no",
+        shown=_shown(answer, choices),
+        reason=f"Asked: {asked}" if fails or not why else why,
+        findings=(_finding(question, why if objects else "", case.draft.text),) * fails,
+        read_as=answer.read_as(choices),
+        odds=odds if answer.weighted else None,
     )
     return case.record(aspect, reading)
 
 
-async def _why(case: Case, aspect: str, model: ModelChoice, prompt: str, answer: Answer) -> str:
-    messages = [
-        {"role": "user", "content": prompt},
-        {"role": "assistant", "content": "Yes" if answer.yes >= 0.5 else "No"},
-        {"role": "user", "content": case.template("yes_no_why")},
-    ]
+def _shown(answer: Answer, choices: tuple[str, str]) -> str:
+    if not answer.weighted:
+        return choices[answer.odds < 0].lower()
+    if answer.mark is None:
+        return f"{answer.chance:.0%} {choices[0].lower()}"
+    return f"{math.floor(answer.score)} of 100"  # rounded up, a failing 74.6 would read as the pass mark
+
+
+def _finding(question: Question, why: str, draft: str) -> Finding:
+    spans = filter(None, (find_quote(draft, quoted.strip(" .,")) for quoted in _QUOTED.findall(why)))
+    quote = next((draft[start:end] for start, end in spans), "")
+    return Finding(quote=quote, problem=why or question.problem, fix=question.fix)
+
+
+async def _reason(case: Case, aspect: str, model: ModelChoice, messages: list[Message]) -> str:
     with suppress(ModelError):  # the verdict stands without it, and the failed call is on record
         call = await case.caller.ask(
             case.slot(aspect), model.capped(_REASON_TOKENS, case.style), Request(messages)

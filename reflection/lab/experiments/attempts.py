@@ -87,7 +87,8 @@ class Attempts:
         )
         last, drafts = opening, [(opening, opening.drafts[0])]
         while not last.passed and spend.tokens < tokens and _failure(last) is None:
-            last = await self._run(f"sample {place} {len(drafts)}", fresh, opening.all(Listed))
+            once_a_run = [*opening.all(Listed), *opening.own_answers]
+            last = await self._run(f"sample {place} {len(drafts)}", fresh, once_a_run)
             spend += _spend(last)
             drafts += [(last, draft) for draft in last.drafts]
         if error := _failure(last):

@@ -3,10 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from reflection.core.events import Call, Critiqued, Drafted, Listed, Slot, Synthesized
+from reflection.core.events import JUDGE, Call, Called, Critiqued, Drafted, Listed, Slot, Synthesized
 from reflection.core.journal import Journal
 from reflection.core.run import Run
 from reflection.core.verdict import Finding, Reading
+from reflection.critics.judging import own_answer
 from reflection.critics.judging.case import Case
 from reflection.errors import ModelError
 from reflection.loop import steps
@@ -25,6 +26,7 @@ _FAILED = Reading(
     score=50, shown="3/5", reason="‹a reason›", findings=(Finding(problem="‹a problem›", fix="‹its fix›"),)
 )
 _REQUIREMENT, _SYNTHESIS = "‹a requirement›", "‹the synthesis›"
+_OWN_ANSWER = "‹the judge's own answer›"
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Sent:
 
     @property
     def title(self) -> str:
+        if self.slot.critic == JUDGE:
+            return "the judge's own answer"
         if self.slot.critic:
             return " · ".join(filter(None, [self.slot.critic, self.slot.aspect]))
         return "first draft" if self.slot.iteration == 1 else "revision"
@@ -47,6 +51,12 @@ class _Listener(Caller):
     async def ask(self, slot: Slot, choice: ModelChoice, request: Request, *, whole: bool = False) -> Call:
         self._heard.setdefault(slot, request)
         raise ModelError("A preview calls no model.")
+
+    async def once(self, slot: Slot, choice: ModelChoice, request: Request) -> Call:
+        self._heard.setdefault(slot, request)
+        call = Call(endpoint="", model="", messages=(), reply=_OWN_ANSWER)
+        self.journal.add(Called(**slot._asdict(), call=call))
+        return call
 
 
 def preview(recipe: Recipe, question: str, draft: str, asker: Asker = MEMBER) -> list[Sent]:
@@ -66,6 +76,8 @@ async def _listen(run: Run, kit: Kit, text: str) -> dict[Slot, Request]:
         await _judge(_Listener(Run(run.id, [*run.events, *opening]), kit, heard), failed=False)
     reviser = _Listener(Run(run.id, [*run.events, drafted, listed]), kit, heard)
     await _judge(reviser, failed=True)
+    if any(critic.answers_first(run.recipe) for critic in run.recipe.critics):
+        await own_answer.opening(reviser, run.recipe.critic)
     reviser.journal.add(Synthesized(iteration=1, text=_SYNTHESIS))
     reviser.journal.add(Critiqued(iteration=1))
     for writer in (reviser, _Listener(run, kit, heard)):

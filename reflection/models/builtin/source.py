@@ -9,11 +9,14 @@ from platformdirs import user_cache_path
 
 from reflection.errors import ModelError
 
-DEFAULT_SOURCE = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_SOURCE = "ibm-granite/granite-3.3-2b-instruct"
+OFFERED = (DEFAULT_SOURCE, "HuggingFaceTB/SmolLM3-3B", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
 
 # So that a page can state the size without asking the hub.
 DOWNLOAD_BYTES = {
-    DEFAULT_SOURCE: 3_424_887_180,
+    DEFAULT_SOURCE: 5_070_608_847,
+    "HuggingFaceTB/SmolLM3-3B": 6_167_501_701,
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": 3_424_887_180,
     "HuggingFaceTB/SmolLM2-360M-Instruct": 725_784_078,
     "HuggingFaceTB/SmolLM2-135M-Instruct": 271_169_733,
 }

@@ -4,5 +4,7 @@ brief: true
 revise: edit
 patch: true
 yes_no: true
+answer_first: true
+narrow_questions: true
 writer: {max_tokens: 1024}
 critic: {max_tokens: 1024}

@@ -36,7 +36,10 @@ class Template(NamedTuple):
 FOR_JUDGES = (
     Template("judge", "What every judge is told first.", (*DRAFT, "task"), "scoring", needs_draft=True),
     Template("yes_no", "Asks a judge one yes/no question.", (*DRAFT, "aspect"), needs_draft=True),
+    Template("own_answer", "The system message of a judge that answers the question itself."),
+    Template("yes_no_beside", "A yes/no question that follows that answer.", (*DRAFT, "aspect"), needs_draft=True),
     Template("yes_no_why", "Asks for the reason behind a yes or no."),
+    Template("yes_no_fault", "Asks what is wrong with a draft that failed."),
     Template("ask_again", "Follows a reply that could not be read.", ("problem",)),
 )
 FOR_THE_WRITER = (
@@ -45,6 +48,7 @@ FOR_THE_WRITER = (
     Template("lessons", "Gives the writer the lessons.", ("lessons", "question"), "writing"),
     Template("write_close", "Asks for the draft after the last tool.", (), "writing"),
     Template("edit", "Asks the writer to revise its draft.", ("question", "critique"), "writing"),
+    Template("second_answer", "Gives the writer the judge's own answer.", ("response",), "writing"),
     Template("redraft", "Asks the writer for a fresh draft.", ("question", "critique"), "writing"),
     Template("patch_add", "Asks for a sentence with what the draft lacks.", ("critique",), "writing"),
     Template("patch_sentence", "Asks for one faulty sentence again.", ("sentence", "critique"), "writing"),

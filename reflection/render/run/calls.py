@@ -2,7 +2,7 @@
 
 import json
 
-from reflection.core.events import Called
+from reflection.core.events import JUDGE, Called
 from reflection.core.run import Run
 from reflection.render import html, story
 
@@ -24,7 +24,8 @@ def _call(event: Called) -> str:
         story.duration(call.seconds),
         "inherited" if event.inherited else f"cost {story.cost(call.cost)}",
     ]
-    title = f"{html.bold(f'Draft {event.iteration} · {who}')} {html.small(' · '.join(facts))}"
+    name = "The judge's own answer" if event.critic == JUDGE else f"Draft {event.iteration} · {who}"
+    title = f"{html.bold(name)} {html.small(' · '.join(facts))}"
     parts = [
         *(
             (str(message["role"]), message.get("content") or _json(message.get("tool_calls")))

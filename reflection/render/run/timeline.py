@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from reflection.core.draft import Draft
-from reflection.core.events import Called, Slot
+from reflection.core.events import JUDGE, Called, Slot
 from reflection.core.journal import Live
 from reflection.core.run import Run
 from reflection.loop import feedback
@@ -26,6 +26,8 @@ def steps(run: Run, live: Mapping[Slot, Live] | None = None) -> list[str]:
         title = html.row(html.bold(f"Draft {iteration}"), html.chip("being written", "info"))
         body += evidence.tool_calls(run, iteration, writer=True)
         found.append(_step(str(iteration), "info", title, html.card(body)))
+    if own := own_answer_step(run, live):
+        found.insert(1, own)
     if briefing := evidence.briefing(run):
         found.insert(0, _step("i", "plain", html.row(html.bold("Briefing")), html.card(briefing, "rs-stack")))
     return [*found[:-1], *map(last, found[-1:])]
@@ -46,11 +48,25 @@ def draft_step(run: Run, draft: Draft) -> str:
         html.bold(f"Draft {draft.iteration}"),
         html.chip("★ best", "info") if run.best == draft.iteration and len(run.drafts) > 1 else "",
         html.chip("patched") if draft.patched else "",
+        html.chip("the judge's own answer", "warn") if draft.borrowed else "",
         html.chip(change) if change else "",
         html.small("given, not written by a model" if draft.given else _spent(run, draft, writer=True)),
     )
+    if draft.borrowed:
+        body += html.small("The writer's revision only copied a draft, or talked about the critique.", "p")
     body += evidence.tool_calls(run, draft.iteration, writer=True)
     return _step(str(draft.iteration), "info", title, html.card(body, _font(draft)))
+
+
+def own_answer_step(run: Run, live: Mapping[Slot, Live]) -> str:
+    """Empty unless the judge answers first."""
+    cards = [
+        html.plain(event.call.reply.strip() + "…" * event.call.cut, "rs-scroll") + html.small(_cost([event]), "p")
+        for event in run.own_answers
+    ]
+    cards += [overview.streaming(stream) for slot, stream in live.items() if slot.critic == JUDGE]
+    title = html.row(html.bold("The judge's own answer"), html.small("given before it sees any draft"))
+    return _step("i", "plain", title, "".join(map(html.card, cards))) if cards else ""
 
 
 def critique_step(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
@@ -105,8 +121,10 @@ def _answered(run: Run, iteration: int) -> str:
 
 def _spent(run: Run, draft: Draft, *, writer: bool) -> str:
     events = [e for e in run.all(Called) if e.iteration == draft.iteration and bool(e.critic) != writer]
-    if not events:
-        return ""
+    return _cost(events) if events else ""
+
+
+def _cost(events: list[Called]) -> str:
     models = ", ".join(dict.fromkeys(story.model_name(event.call.model) for event in events))
     tokens = sum(event.call.input_tokens + event.call.output_tokens for event in events)
     seconds = max(event.at for event in events) - min(event.at - event.call.seconds for event in events)

@@ -11,7 +11,7 @@ from reflection.recipes.recipe import Recipe
 
 _YES_NO_QUESTION = 25
 # Tokens a second. The built-in model's are for two cores.
-_BUILT_IN_READS, _BUILT_IN_WRITES, _ENDPOINT_WRITES = 40, 16, 70
+_BUILT_IN_READS, _BUILT_IN_WRITES, _ENDPOINT_WRITES = 29, 16, 70
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def estimate(question: str, recipe: Recipe) -> Estimate:
     reads: list[int] = []
     for critic in recipe.critics:
         if isinstance(critic, Judge):
-            count = len(critic.aspect_names()) + isinstance(critic, Ensemble)
+            count = len(critic.aspects_in(recipe)) + isinstance(critic, Ensemble)
             if recipe.yes_no and not critic.prompt and not isinstance(critic, Tools):
                 replies += [verdict if isinstance(critic, Ensemble) else 1] * count
                 reads += [asked + draft + count * _YES_NO_QUESTION]  # what the calls share is read once
@@ -41,24 +41,25 @@ def estimate(question: str, recipe: Recipe) -> Estimate:
                 calls = 1 if isinstance(critic, Critique) else count
                 replies += [verdict * count // calls] * calls
                 reads += [asked + draft + instructions] * calls
+    drafts, first = recipe.max_iterations, any(critic.answers_first(recipe) for critic in recipe.critics)
     work = [
-        (recipe.writer, asked + draft, draft, draft),
-        (recipe.critic, sum(reads), sum(replies), max(replies, default=0)),
+        (recipe.writer, drafts, asked + draft, draft, draft),
+        (recipe.critic, drafts, sum(reads), sum(replies), max(replies, default=0)),
+        *[(recipe.critic, 1, asked, draft, draft)] * first,
     ]
     seconds, costs = 0.0, []
-    for choice, read, written, longest in work:
+    for choice, times, read, written, longest in work:
         endpoint = endpoints.find(choice.endpoint or endpoints.BUILT_IN)
         built_in = endpoint.name == endpoints.BUILT_IN
-        seconds += (
+        seconds += times * (
             read / _BUILT_IN_READS + written / _BUILT_IN_WRITES
             if built_in
             else 1 + longest / _ENDPOINT_WRITES
         )
-        costs.append(prices.cost(endpoint, choice.model or "", read, written))
-    drafts = recipe.max_iterations
+        costs.append(prices.cost(endpoint, choice.model or "", times * read, times * written))
     return Estimate(
-        calls=drafts * (1 + len(replies)),
-        tokens=drafts * sum(read + written for _, read, written, _ in work),
-        seconds=drafts * seconds,
-        cost=None if None in costs else drafts * sum(cost or 0 for cost in costs),
+        calls=drafts * (1 + len(replies)) + first,
+        tokens=sum(times * (read + written) for _, times, read, written, _ in work),
+        seconds=seconds,
+        cost=None if None in costs else sum(cost or 0 for cost in costs),
     )
