@@ -76,7 +76,8 @@ def test_names_and_arguments():
 def test_recipes():
     settings = """format name version description critics max_iterations pass_mark revise patch patience budget
         writer critic second_model brief yes_no writer_prompt refine_prompt templates docs passages
-        writer_passages tools tool_turns writer_tools lessons review review_sample"""
+        writer_passages tools tool_turns writer_tools lessons review review_sample answer_first
+        narrow_questions"""
     assert missing(settings, Recipe.model_fields) == []
     assert missing("replace edited template label to_yaml from_yaml load save", dir(Recipe)) == []
     for name, own in CRITICS.items():

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from benchmarks.quality import problems
+from benchmarks.quality import fit, plain, problems
 from tests.support.scripted import weighted
 
 pytestmark = pytest.mark.slow
@@ -27,6 +27,8 @@ def figures(endpoint, tmp_path):
             "--tune",
             "--recipe",
             "small-model",
+            "--kept",
+            tmp_path / "kept",
         ]
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
@@ -56,7 +58,35 @@ def test_the_expected_answer_stays_out_of_the_loop(endpoint, figures):
 
 
 def test_a_tie_is_a_miss(endpoint, figures):
-    endpoint.judge = lambda seen: weighted(Yes=0.9 if "Good" in seen.text else 0.6, No=0.1)
+    endpoint.judge = lambda seen: weighted(
+        Yes=0.9 if "Good" in seen.text and "correct" in seen.text else 0.6, No=0.1
+    )
     pairs = [("Good.", "Bad.", 1), ("Bad.", "Good.", 1), ("Bad.", "Poor.", 2)]
     records = [{"input": "Hi?", "output_1": a, "output_2": b, "label": label} for a, b, label in pairs]
-    assert "1 of 3 pairs" in figures("llmbar", *records)
+    assert "1 of 3" in figures("llmbar", *records)
+
+
+def test_summaries_are_scored_by_class_and_each_request_is_paid_for_once(endpoint, figures, tmp_path):
+    endpoint.judge = lambda seen: weighted(**{"True": 0.1 if "dogs" in seen.text else 0.9, "False": 0.5})
+    row = {"split": "evaluation", "context": "Ann sells cats.", "question": "What does Ann sell?"}
+    summaries = {"Ann sells cats.": "good", "Ann sells dogs.": "bad", "Ann sells eels.": "bad"}
+    records = [{**row, "response": text, "label": label} for text, label in summaries.items()]
+    out = figures("summedits", *records, {**row, "split": "test", "response": "Ann sells.", "label": "bad"})
+    assert "Balanced accuracy: 75.0" in out
+    assert (figures("summedits", *records), len(endpoint.seen)) == (out, 3)
+    assert "Ann" not in (tmp_path / "kept" / "unnamed.jsonl").read_text()
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "mark"),
+    [([4, 6], [-2, 0], 2), ([-1, 5, 6], [-3, 1], -2), ([-1, 5, 6], [-3, 1, 2, 3], 4), ([1, 2], [3], 0)],
+)
+def test_a_mark_lies_midway_across_the_gap_with_the_fewest_errors(good, bad, mark):
+    assert fit.best_mark({True: good, False: bad}, false_alarm=2) == mark
+
+
+def test_the_plain_rows_grade_their_own_answers_rightly_and_share_no_question():
+    tune, measure = plain.rows("tune"), plain.rows("measure")
+    assert [row["question"] for row in tune + measure if not plain.is_right(row, row["good"])] == []
+    assert [row["question"] for row in tune + measure if plain.is_right(row, row["bad"] + " ")] == []
+    assert not {row["question"] for row in tune} & {row["question"] for row in measure}

@@ -1,39 +1,74 @@
-"""Does reflection help? One command for each row of the table in docs/does-reflection-help.md.
+"""Does reflection help? One command for each figure in docs/does-reflection-help.md.
 
 python -m benchmarks.quality WORK [FILE] [--base-url URL] [--model NAME] [--recipe NAME]
 
-The first records of each file are for tuning (--tune), and the others for measuring.
+Each data set has records for tuning (--tune), and others for measuring. `fit` uses only the first kind.
 """
 
 import argparse
+import asyncio
 import sys
 from pathlib import Path
 
-from benchmarks.quality import judges, loops, problems
+from benchmarks.quality import fit, judges, kept, loops, plain, problems, summedits
+from reflection import Recipe
 from reflection.errors import ReflectionError
+from reflection.models import defaults
+from reflection.render.story import model_name
 from reflection.service.runs.start import recipe_from_arguments
 
 TUNING_RECORDS = {"commongen": 15, "ifeval": 32, "gsm8k": 50, "gsm8k-opinion": 50, "llmbar": 30}
+OWN_ROWS = {"plain": plain.judge, "plain-loop": plain.loop}
+WITH_KEPT_REPLIES = {**OWN_ROWS, "summedits": summedits.measure, "llmbar": judges.pairs}
 
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m benchmarks.quality", description=__doc__)
-    parser.add_argument("work", choices=[*TUNING_RECORDS, "faults"])
-    parser.add_argument("file", nargs="?", type=Path, help="the data set, as JSONL; faults brings its own")
+    parser.add_argument("work", choices=["fit", *WITH_KEPT_REPLIES, *loops.WORK])
+    parser.add_argument(
+        "file", nargs="?", type=Path, help="the data set, as JSONL; for fit, SummEdits or none"
+    )
     parser.add_argument("--base-url", help="by default the environment's endpoint, or the built-in model")
     parser.add_argument("--model")
-    parser.add_argument(
-        "--recipe", action="append", help="all settings but the critics; repeat it to compare"
-    )
+    parser.add_argument("--recipe", action="append", help="the settings to use; repeat it to compare")
     parser.add_argument("--tune", action="store_true", help="use the tuning records")
     parser.add_argument("--limit", type=int, help="use only this many problems")
+    parser.add_argument(
+        "--kept", type=Path, default=kept.FOLDER, help="the folder of kept replies; an empty one asks afresh"
+    )
     parser.add_argument("--concurrency", type=int, default=4)
     parser.add_argument("--no-baseline", action="store_true", help="leave out best-of-n")
     parser.add_argument("--resume", metavar="ID", help="go on with an experiment, or print its figures again")
     given = parser.parse_args()
-    if given.work != "faults" and not given.resume and not (given.file and given.file.is_file()):
+    needs_file = given.file or not (given.resume or given.work in ("fit", *OWN_ROWS))
+    if needs_file and not (given.file and given.file.is_file()):
         parser.error(f"{given.work} needs the path of its data set")
     return given
+
+
+def chosen_records(given: argparse.Namespace) -> list[problems.Record]:
+    tune = given.tune or given.work == "fit"
+    if given.work in OWN_ROWS:
+        return plain.rows("tune" if tune else "measure")
+    records = problems.records(given.file)
+    if given.work in ("summedits", "fit"):
+        return [record for record in records if record["split"] == ("evaluation" if tune else "test")]
+    split = TUNING_RECORDS[given.work]
+    return records[:split] if tune else records[split:]
+
+
+async def judge(given: argparse.Namespace, recipe: Recipe) -> None:
+    recipe = defaults.complete(recipe)
+    model = recipe.critic.model or "unnamed"
+    replies = kept.Kept(given.kept / f"{model_name(model)}.jsonl")
+    print(f"{recipe.label}, judged by {model}:")
+    if given.work != "fit":
+        records = chosen_records(given)[: given.limit]
+        print("\n".join(await WITH_KEPT_REPLIES[given.work](replies, recipe, records)))
+    elif given.file:
+        fit.save(model, await fit.claims_mark(replies, recipe, chosen_records(given)))
+    else:
+        fit.save(model, await fit.questions_marks(replies, recipe))
 
 
 def main() -> None:
@@ -44,14 +79,12 @@ def main() -> None:
         recipe_from_arguments(name, given.base_url, None, model=given.model)[0]
         for name in given.recipe or [None]
     ]
-    if given.work == "faults":
-        return judges.faults(recipes, "tune" if given.tune else "measure", given.limit)
-    records, split = problems.records(given.file), TUNING_RECORDS[given.work]
-    records = records[:split] if given.tune else records[split:]
-    if given.work == "llmbar":
-        return judges.pairs(recipes, records[: given.limit])
+    if given.work not in loops.WORK:
+        for recipe in recipes:
+            asyncio.run(judge(given, recipe))
+        return None
     as_rows, set_up = loops.WORK[given.work]
-    rows = [row for record in records for row in as_rows(record)][: given.limit]
+    rows = [row for record in chosen_records(given) for row in as_rows(record)][: given.limit]
     baselines = ["first"] if given.no_baseline else ["first", "best-of-n"]
     return loops.finish(
         loops.start(given.work, rows, list(map(set_up, recipes)), baselines, given.concurrency)

@@ -9,6 +9,7 @@ from reflection import Recipe
 from reflection.core.events import Call, Called, Slot
 from reflection.core.journal import Journal
 from reflection.core.run import Run
+from reflection.errors import ModelError
 from reflection.loop.steps import run_loop
 from reflection.models.caller import Caller
 from reflection.models.request import Request
@@ -16,7 +17,8 @@ from reflection.recipes.critic_settings import ModelChoice
 from reflection.service.knowledge import evidence
 from reflection.service.runs.start import new_run
 
-_LEAST_ODDS = 1e-7
+FOLDER = Path(__file__).parent / "kept"
+_CHOICES = ("yes", "no", "true", "false")
 
 
 class Kept:
@@ -34,16 +36,23 @@ class Kept:
         return Call(**asked, **self._replies[key])
 
     def add(self, key: str, call: Call) -> None:
-        reply = call.model_dump(include={"reply", "cut", "input_tokens", "output_tokens"}, exclude_defaults=True)
-        odds = {token: float(f"{p:.5g}") for token, p in call.odds.items() if p >= _LEAST_ODDS}
+        reply = call.model_dump(
+            include={"reply", "cut", "input_tokens", "output_tokens"}, exclude_defaults=True
+        )
+        odds = {
+            token: float(f"{p:.5g}") for token, p in call.odds.items() if token.strip().casefold() in _CHOICES
+        }
         self._replies[key] = {**reply, "odds": odds}
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._path.open("a", encoding="utf-8") as file:
             print(json.dumps([key, self._replies[key]], separators=(",", ":")), file=file)
 
-    async def run(self, question: str, recipe: Recipe, draft: str | None = None) -> Run:
+    async def run(
+        self, question: str, recipe: Recipe, draft: str | None = None, *, reasons: bool = False
+    ) -> Run:
+        """A reason changes no verdict and is most of a critique's time, so it is asked for only with `reasons`."""
         run = await asyncio.to_thread(new_run, question, recipe, draft=draft, experiment=True, store=False)
-        caller = Remembering(Journal(run), self)
+        caller = Remembering(Journal(run), self, reasons)
         caller.kit = await asyncio.to_thread(evidence.open_kit, run.recipe, run.started.files)
         await run_loop(caller)
         if run.stop_reason == "error" and not any(draft.failing for draft in run.drafts):
@@ -52,13 +61,18 @@ class Kept:
 
 
 class Remembering(Caller):
-    def __init__(self, journal: Journal, kept: Kept) -> None:
+    def __init__(self, journal: Journal, kept: Kept, reasons: bool) -> None:
         super().__init__(journal)
-        self._kept = kept
+        self._kept, self._reasons = kept, reasons
 
     async def ask(self, slot: Slot, choice: ModelChoice, request: Request, *, whole: bool = False) -> Call:
+        follows_odds = any(event.slot == slot and event.call.odds for event in self.journal.run.all(Called))
+        if not (self._reasons or request.odds) and (follows_odds or slot.aspect == "(synthesis)"):
+            raise ModelError("This benchmark asks for no reasons.")
         earlier = sum(event.slot == slot for event in self.journal.run.all(Called))
-        sampled = [slot.iteration, earlier] if choice.temperature else []  # each such call is a draw of its own
+        sampled = (
+            [slot.iteration, earlier] if choice.temperature else []
+        )  # each such call is a draw of its own
         asked = [choice.model_dump(exclude={"endpoint"}), request.messages, request.schema, sampled]
         key = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:16]
         if call := self._kept.find(key, choice, request):

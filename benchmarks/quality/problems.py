@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reflection.lab.datasets import Row
+from reflection.lab.tuning.agreement import percent, rate
 from reflection.text.words import words
 
 CONCEPTS = 8
@@ -14,6 +15,10 @@ Record = dict[str, Any]
 
 def records(path: Path) -> list[Record]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+
+
+def share(count: int, total: int) -> str:
+    return f"{percent(rate(count, total))}, {count} of {total}"
 
 
 def commongen(record: Record) -> list[Row]:

@@ -15,7 +15,7 @@ _ANNOUNCEMENT = regex.compile(
 )
 _ABOUT_THE_CRITIQUE = regex.compile(
     r"\b(?:(?:my|the) (?:previous|earlier|original|revised|corrected) (?:answer|response|draft)"
-    r"|the (?:critique|main fault)|the critics? (?:found|noted|pointed))\b",
+    r"|the main fault|(?:as|based on|following) the (?:critique|critics?(?= (?:noted|pointed))))\b",
     regex.I,
 )
 _ECHO_WORDS = 4  # a shorter fix may be just the words that the answer needs

@@ -138,7 +138,9 @@ class Exchange:
             "stream": True,
             "stream_options": {"include_usage": True},
         }
-        if self._endpoint.name == endpoints.BUILT_IN and not (request.schema or request.tools):
+        if self._endpoint.name == endpoints.BUILT_IN and request.odds:
+            body["dry_multiplier"] = 0  # else a reply that the examples also gave is penalised as a repeat
+        elif self._endpoint.name == endpoints.BUILT_IN and not (request.schema or request.tools):
             body["dry_sequence_breakers"] = ['"']  # else a loop of short lines escapes the repeat penalty
         return {name: value for name, value in body.items() if value is not None}
 

@@ -192,8 +192,13 @@ class Judge(Critic):
     def templates_in_use(self, recipe: "Recipe") -> list[str]:
         scoring = ["judge", *(template.name for template in self.templates if template.use == "scoring")]
         first = self.answers_first(recipe)
-        yes_no = ["yes_no", *["yes_no_beside"] * first, "yes_no_why", "yes_no_fault"]
-        return ["ask_again", *["own_answer"] * first, *(() if self.prompt else yes_no if recipe.yes_no else scoring)]
+        narrow = ["narrow_judge", "yes_no_narrow"] * (self.can_answer_first and bool(recipe.narrow_questions))
+        yes_no = ["yes_no", *["yes_no_beside"] * first, *narrow, "yes_no_why", "yes_no_fault"]
+        return [
+            "ask_again",
+            *["own_answer"] * first,
+            *(() if self.prompt else yes_no if recipe.yes_no else scoring),
+        ]
 
     def answers_first(self, recipe: "Recipe") -> bool:
         return self.can_answer_first and bool(recipe.answer_first) and not self.prompt

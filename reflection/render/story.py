@@ -5,10 +5,13 @@ from reflection.core.events import Called
 from reflection.core.run import Run
 from reflection.core.verdict import Verdict
 from reflection.loop.stopping import spent_budget
+from reflection.models import builtin
 from reflection.models.endpoints import BUILT_IN
+from reflection.recipes.recipe import Recipe
 from reflection.text.phrases import counted, excerpt
 
 _CHECK_NAMES = {"include": "required words", "exclude": "banned words", "max_words": "word limit"}
+_AS_MEASURED = ("critics", "pass_mark", "yes_no", "answer_first", "narrow_questions")
 STOP_LABELS = {
     "approved": "Passed",
     "critic_failed": "Critic failed",
@@ -61,6 +64,20 @@ def unverified(run: Run) -> bool:
         return False
     critics = {verdict.critic for verdict in draft.counted}
     return all(event.call.endpoint == BUILT_IN for event in run.all(Called) if event.critic in critics)
+
+
+def why_unverified(run: Run) -> str:
+    """With the miss rate, if the judging was set up just as when that was measured."""
+    recipe = run.recipe
+    usual = Recipe(yes_no=True, answer_first=True, narrow_questions=True)
+    same = all(getattr(recipe, name) == getattr(usual, name) for name in _AS_MEASURED)
+    found = builtin.measured(recipe.critic.model or "") if same and not recipe.rewords("judging") else None
+    record = (
+        f"This critic missed {100 - found.caught} of 100 plain faults in a test, and misses more subtle ones."
+        if found
+        else "How often this critic misses a fault has not been measured."
+    )
+    return f"This pass rests only on the opinion of the built-in model. {record}"
 
 
 def why_doubt(run: Run) -> str | None:

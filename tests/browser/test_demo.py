@@ -8,7 +8,7 @@ from tests.support.browser import button, gone, settled, type_in
 def test_a_recording_opens_before_any_download_and_steps_by_keyboard(app, page, monkeypatch, tmp_path):
     monkeypatch.setenv("REFLECTION_CACHE", str(tmp_path / "no-models"))
     page.goto(app.start().url)
-    expect(page.get_by_text("downloads 3.4 GB")).to_be_visible()
+    expect(page.get_by_text("downloads 5.1 GB")).to_be_visible()
     button(page, "Watch a recorded run").click()
     expect(page.get_by_text("A real run of SmolLM2-1.7B-Instruct, unedited, picked from")).to_be_visible()
     caption, points = page.locator(".rs-caption"), page.locator(".scatterlayer .point")

@@ -74,7 +74,7 @@ def test_a_killed_app_resumes_its_run_and_stop_keeps_what_is_done(endpoint, app,
 def test_bad_input_then_a_pasted_key_switches_model_and_defaults(other_endpoint, app, page):
     other_endpoint.key = "sk-right-0123456789"
     page.goto(app.start().url)
-    expect(page.get_by_text("small, English only and a weak judge")).to_be_visible()
+    expect(page.get_by_text("it catches plain faults, and misses subtle ones")).to_be_visible()
     button(page, "Reflect").click()
     expect(page.get_by_role("alert")).to_contain_text("The question is empty")
     page.get_by_text("Marketing copy").click()
@@ -89,7 +89,7 @@ def test_bad_input_then_a_pasted_key_switches_model_and_defaults(other_endpoint,
     page.get_by_label("API key", exact=True).fill(other_endpoint.key)
     button(page, "Connect").click()
     expect(page.get_by_text("scripted", exact=True)).to_be_visible()
-    gone(page.get_by_text("weak judge"))
+    gone(page.get_by_text("misses subtle ones"))
 
     page.get_by_role("link", name="Models").click()
     button(page, "List its models").click()

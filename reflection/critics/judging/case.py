@@ -77,7 +77,9 @@ class Case:
 
     async def opening(self, model: ModelChoice) -> list[Message]:
         """What comes before a judge's prompt."""
-        return await own_answer.opening(self.caller, model) if self.critic.answers_first(self.run.recipe) else []
+        return (
+            await own_answer.opening(self.caller, model) if self.critic.answers_first(self.run.recipe) else []
+        )
 
     def record(self, aspect: str, reading: Reading, source: Source = "opinion", **more: Any) -> None:
         if self.has(aspect):

@@ -27,5 +27,3 @@ async def judge_point(case: Case, critic: Judge, point: Point, placeholder: str)
     await case.judge(
         [point.name], model, prompt, lambda reply: {point.name: case.read(reply, aspect=rated)}, schema
     )
-
-

@@ -13,7 +13,7 @@ from reflection.core.events import Call, Message
 from reflection.core.verdict import Finding, Reading
 from reflection.critics.judging import marks
 from reflection.critics.judging.case import Case
-from reflection.critics.judging.questions import Question
+from reflection.critics.judging.questions import Question, put
 from reflection.errors import ModelError
 from reflection.models.request import Request
 from reflection.recipes import prompts
@@ -81,21 +81,20 @@ def read(call: Call, choices: tuple[str, str]) -> float | None:
     return {choices[0].casefold(): math.inf, choices[1].casefold(): -math.inf}.get(_first_word(call.reply))
 
 
-async def judge(case: Case, aspect: str, model: ModelChoice, question: Question, *, explain: bool = False) -> None:
+async def judge(
+    case: Case, aspect: str, model: ModelChoice, question: Question, *, explain: bool = False
+) -> None:
     """Record one verdict. A failing one names its fault, and with `explain` a passing one has a reason too."""
     if case.has(aspect):
         return None
-    choices = ("No", "Yes") if question.fails_on_yes else ("Yes", "No")
     try:
-        opening = await case.opening(model) if question.beside else []
-        asked, template = (question.beside, "yes_no_beside") if opening else (question.alone, "yes_no")
-        messages = [*opening, {"role": "user", "content": case.fill(case.template(template), aspect=asked)}]
+        asked, messages, templates, choices = await put(case, model, question)
         odds = await ask(case, aspect, model, messages, choices)
     except ModelError as error:
         return case.fail([aspect], error)
     if odds is None:
         return case.record(aspect, Reading(reason="The judge answered neither yes nor no."))
-    answer = Answer(odds, marks.find(case.run.recipe, model, asked, template, *["own_answer"] * bool(opening)))
+    answer = Answer(odds, marks.find(case.run.recipe, model, asked, *templates))
     fails, objects = answer.score < case.critic.mark(case.run.recipe.pass_mark), answer.chance < 0.5
     why = ""
     if objects or explain:

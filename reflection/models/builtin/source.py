@@ -10,7 +10,6 @@ from platformdirs import user_cache_path
 from reflection.errors import ModelError
 
 DEFAULT_SOURCE = "ibm-granite/granite-3.3-2b-instruct"
-OFFERED = (DEFAULT_SOURCE, "HuggingFaceTB/SmolLM3-3B", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
 
 # So that a page can state the size without asking the hub.
 DOWNLOAD_BYTES = {

@@ -37,7 +37,11 @@ FOR_JUDGES = (
     Template("judge", "What every judge is told first.", (*DRAFT, "task"), "scoring", needs_draft=True),
     Template("yes_no", "Asks a judge one yes/no question.", (*DRAFT, "aspect"), needs_draft=True),
     Template("own_answer", "The system message of a judge that answers the question itself."),
-    Template("yes_no_beside", "A yes/no question that follows that answer.", (*DRAFT, "aspect"), needs_draft=True),
+    Template(
+        "yes_no_beside", "A yes/no question that follows that answer.", (*DRAFT, "aspect"), needs_draft=True
+    ),
+    Template("narrow_judge", "The system message before narrow questions and their examples."),
+    Template("yes_no_narrow", "One narrow question, or one example.", (*DRAFT, "aspect"), needs_draft=True),
     Template("yes_no_why", "Asks for the reason behind a yes or no."),
     Template("yes_no_fault", "Asks what is wrong with a draft that failed."),
     Template("ask_again", "Follows a reply that could not be read.", ("problem",)),

@@ -9,7 +9,6 @@ from reflection.core.verdict import Verdict
 from reflection.render import html, story
 from reflection.text.phrases import counted
 
-_UNVERIFIED = "This pass rests only on the opinion of the built-in model, which is a weak judge."
 _DECISION_TONES: dict[str, html.Tone] = {"approved": "good", "overridden": "info", "rejected": "bad"}
 
 
@@ -48,7 +47,7 @@ def notices(run: Run) -> str:
     found: list[tuple[str | None, html.Tone]] = [
         (run.error, "error"),
         (story.why_doubt(run) if run.stop_reason and not run.error else None, "warn"),
-        (_UNVERIFIED if story.unverified(run) else None, "warn"),
+        (story.why_unverified(run) if story.unverified(run) else None, "warn"),
         *((note.text, "warn") for note in run.all(Noted)),
     ]
     return "".join(html.notice(text, tone) for text, tone in found if text)

@@ -61,7 +61,8 @@ def draft_step(run: Run, draft: Draft) -> str:
 def own_answer_step(run: Run, live: Mapping[Slot, Live]) -> str:
     """Empty unless the judge answers first."""
     cards = [
-        html.plain(event.call.reply.strip() + "…" * event.call.cut, "rs-scroll") + html.small(_cost([event]), "p")
+        html.plain(event.call.reply.strip() + "…" * event.call.cut, "rs-scroll")
+        + html.small(_cost([event]), "p")
         for event in run.own_answers
     ]
     cards += [overview.streaming(stream) for slot, stream in live.items() if slot.critic == JUDGE]

@@ -57,14 +57,35 @@ def show(endpoint: Endpoint, *, in_use: bool) -> None:
 
 def _built_in(endpoint: Endpoint) -> None:
     current = endpoint.model or builtin.DEFAULT_SOURCE
-    frame.small(
-        f"{model_picker.WEAK} It runs on this machine and costs nothing. {model_picker.download_note(current)}"
+    frame.small(f"{model_picker.WEAK} It runs on this machine and costs nothing.")
+    offered = list(builtin.OFFERED)
+    picked = st.radio(
+        "Weights",
+        offered,
+        offered.index(current) if current in offered else None,
+        format_func=story.model_name,
+        captions=[_about(source) for source in offered],
+        key=f"weights-{current}",
     )
+    if picked and picked != current:
+        _save(endpoint, model=None if picked == builtin.DEFAULT_SOURCE else picked)
+    if current not in offered:
+        frame.small(model_picker.download_note(current))
     source = st.text_input(
         "Hub repository, or the path of a GGUF file", current, help="Empty it to get the default back."
     )
     if source.strip() != current and (source.strip() or endpoint.model):
         _save(endpoint, model=source.strip() or None)
+
+
+def _about(source: str) -> str:
+    found = builtin.measured(source)
+    quality = (
+        f"Caught {found.caught} of 100 plain faults, and failed {found.false_alarms} of 100 good answers."
+        if found
+        else "Not measured as a judge, and it has no fitted marks."
+    )
+    return f"{quality} {builtin.OFFERED[source].languages}. {model_picker.download_note(source) or 'Downloaded.'}"
 
 
 def _model(endpoint: Endpoint) -> str | None:

@@ -11,7 +11,7 @@ from reflection.service.runs import retry
 from reflection.service.runs.start import judges_itself
 from reflection.viewer.shell import frame, identity
 
-WEAK = "The built-in model is small, English only and a weak judge."
+WEAK = "The built-in model is small: it catches plain faults, and misses subtle ones."
 OTHER = "Other"
 _FAVOUR = "One model both writes and judges here, and a model tends to favour its own text."
 
