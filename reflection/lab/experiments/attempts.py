@@ -87,7 +87,7 @@ class Attempts:
         )
         last, drafts = opening, [(opening, opening.drafts[0])]
         while not last.passed and spend.tokens < tokens and _failure(last) is None:
-            once_a_run = [*opening.all(Listed), *opening.own_answers]
+            once_a_run: list[Event] = [*opening.all(Listed), *opening.own_answers]
             last = await self._run(f"sample {place} {len(drafts)}", fresh, once_a_run)
             spend += _spend(last)
             drafts += [(last, draft) for draft in last.drafts]
