@@ -74,7 +74,7 @@ def test_summaries_are_scored_by_class_and_each_request_is_paid_for_once(endpoin
     out = figures("summedits", *records, {**row, "split": "test", "response": "Ann sells.", "label": "bad"})
     assert "Balanced accuracy: 75.0" in out
     assert (figures("summedits", *records), len(endpoint.seen)) == (out, 3)
-    assert "Ann" not in (tmp_path / "kept" / "unnamed.jsonl").read_text()
+    assert "Ann" not in (tmp_path / "kept" / "scripted.jsonl").read_text()
 
 
 @pytest.mark.parametrize(

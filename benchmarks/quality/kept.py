@@ -35,7 +35,8 @@ class Kept:
         asked = {"endpoint": choice.endpoint, "model": choice.model, "messages": request.messages}
         return Call(**asked, **self._replies[key])
 
-    def add(self, key: str, call: Call) -> None:
+    def add(self, key: str, call: Call) -> Call:
+        """The call with its odds as they are kept, so that a repeat gives the same figures."""
         reply = call.model_dump(
             include={"reply", "cut", "input_tokens", "output_tokens"}, exclude_defaults=True
         )
@@ -46,6 +47,7 @@ class Kept:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._path.open("a", encoding="utf-8") as file:
             print(json.dumps([key, self._replies[key]], separators=(",", ":")), file=file)
+        return call.model_copy(update={"odds": odds})
 
     async def run(
         self, question: str, recipe: Recipe, draft: str | None = None, *, reasons: bool = False
@@ -80,5 +82,4 @@ class Remembering(Caller):
             self.journal.add(Called(**slot._asdict(), attempt=earlier, call=call))
             return call
         call = await super().ask(slot, choice, request, whole=whole)
-        self._kept.add(key, call)
-        return call
+        return self._kept.add(key, call)

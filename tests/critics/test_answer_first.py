@@ -69,7 +69,9 @@ def test_a_judge_that_scores_can_answer_first_too(endpoint):
     assert run.passed and [OWN in seen.text for seen in endpoint.judged] == [False, True, True]
 
 
-@pytest.mark.parametrize("settings", [{}, {"answer_first": True, "critique_prompt": "Rate {response}"}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"answer_first": True, "critique_prompt": "Say APPROVED if this is right: {response}"}]
+)
 def test_other_endpoints_and_your_own_prompt_make_one_call_a_draft(endpoint, settings):
     if settings:
         endpoint.judge = lambda seen: "APPROVED"

@@ -198,7 +198,8 @@ def test_the_presets_for_evidence_and_small_models_run(endpoint, name, more):
 
     def judge(seen):
         if "logprobs" in seen.body or not seen.schema:
-            return "No" if "= 5" in seen.text else "Yes"
+            last = seen.body["messages"][-1]["content"]
+            return "No" if any(word in last for word in ("= 5", "contradict", "private")) else "Yes"
         return {"1": {"passage": 1, "status": "supported"}} if "1" in seen.schema["properties"] else 5
 
     endpoint.judge = judge
