@@ -7,6 +7,7 @@ from reflection.core.events import Judged
 from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
 from reflection.loop import feedback
+from reflection.recipes import prompts
 from reflection.text.words import find_quote, words
 
 _ANNOUNCEMENT = regex.compile(
@@ -14,7 +15,7 @@ _ANNOUNCEMENT = regex.compile(
     regex.I,
 )
 _ABOUT_THE_CRITIQUE = regex.compile(
-    r"\b(?:(?:my|the) (?:previous|earlier|original|revised|corrected) (?:answer|response|draft)"
+    r"\b(?:(?:my|the) (?:previous|earlier|initial|original|revised|corrected) (?:answer|response|draft)"
     r"|the main fault|(?:as|based on|following) the (?:critique|critics?(?= (?:noted|pointed))))\b",
     regex.I,
 )
@@ -28,15 +29,14 @@ def tidied(run: Run, text: str) -> str:
 
 
 def leak(run: Run, text: str, iteration: int) -> str | None:
-    """The words of a revision that are about its critique. In any language, an echo of our own fix is one."""
+    """The words of a revision that are about its critique. In any language, an echo of our own words is one."""
     if not _applies(run):
         return None
-    ours = (
-        finding.fix
-        for _, verdict, finding in feedback.answered_by(run, iteration)
-        if verdict.odds is not None and len(words(finding.fix)) >= _ECHO_WORDS
-    )
-    echoes = (text[slice(*span)] for fix in ours if (span := find_quote(text, fix)))
+    ours = [f.fix for _, verdict, f in feedback.answered_by(run, iteration) if verdict.odds is not None]
+    if feedback.second_answer(run, iteration):
+        ours.append(prompts.fill(run.recipe.template("second_answer"), response=""))
+    spans = (find_quote(text, said) for said in ours if len(words(said)) >= _ECHO_WORDS)
+    echoes = (text[slice(*span)] for span in spans if span)
     remarks = (*_ABOUT_THE_CRITIQUE.findall(text), *echoes)
     return next((remark for remark in remarks if not _was_there(run, remark)), None)
 

@@ -11,6 +11,7 @@ LEAKS = [
     "The main fault is vagueness. It is 4.",
     "Sorry for my previous answer: it is 4.",
     "As the critics noted, 4.",
+    "Correcting the initial response, it is 4.",
 ]
 
 
@@ -52,7 +53,9 @@ def test_the_subject_and_the_users_own_wording_are_no_leak(endpoint, question, r
     assert (run.output, run.passed) == (revision, True)
 
 
-@pytest.mark.parametrize("revision", [VAGUE, LEAKS[0], "Es 4. Correct what is wrong."])
+@pytest.mark.parametrize(
+    "revision", [VAGUE, LEAKS[0], "Es 4. Correct what is wrong.", "4. Another answer, to compare with: Four."]
+)
 def test_the_judges_own_answer_stands_in_for_a_useless_revision(endpoint, revision):
     def judge(seen):
         if "logprobs" not in seen.body:
