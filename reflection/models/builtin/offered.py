@@ -18,7 +18,7 @@ class Offer(NamedTuple):
 
 
 OFFERED = {
-    DEFAULT_SOURCE: Offer("12 languages, with Korean, Chinese and Japanese"),
+    DEFAULT_SOURCE: Offer("12 languages, with Korean, Chinese and Japanese", Measured(79, 5)),
     "HuggingFaceTB/SmolLM3-3B": Offer("6 European languages"),
     "HuggingFaceTB/SmolLM2-1.7B-Instruct": Offer("English only"),
 }
