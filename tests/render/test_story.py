@@ -1,0 +1,25 @@
+import pytest
+
+from reflection import Recipe
+from reflection.core.events import Started
+from reflection.core.run import Run
+from reflection.models import builtin, defaults
+from reflection.render import story
+
+
+@pytest.mark.parametrize(
+    ("settings", "has_rate"),
+    [
+        ({}, True),
+        ({"max_iterations": 5}, True),
+        ({"pass_mark": 50}, False),
+        ({"critics": ["constitution"]}, False),
+        ({"answer_first": False}, False),
+        ({"model": "HuggingFaceTB/SmolLM3-3B"}, False),
+    ],
+)
+def test_a_miss_rate_is_given_only_for_the_judging_that_was_measured(settings, has_rate):
+    recipe = defaults.complete(Recipe().replace(**settings))
+    said = story.why_unverified(Run("one", [Started(question="Why?", recipe=recipe)]))
+    missed = 100 - builtin.measured(builtin.DEFAULT_SOURCE).caught
+    assert (f"missed {missed} of 100" in said, "not been measured" in said) == (has_rate, not has_rate)
