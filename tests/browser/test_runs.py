@@ -124,7 +124,9 @@ def test_delete_a_running_run(endpoint, app, page):
     expect(dialog).to_contain_text("It is stopped first.")
     page.wait_for_timeout(600)  # the dialog must outlive some polls
     button(dialog, "Delete for good").click()
-    expect(page.get_by_text("No runs yet")).to_be_visible()
+    expect(page.get_by_text("The run was stopped and deleted.")).to_be_visible()
+    gone(dialog)
+    assert count_runs() == 0
 
 
 def test_the_report_works_offline_and_its_text_stays_text(endpoint, page, cli, tmp_path):

@@ -19,22 +19,30 @@ _FORMATS: dict[transfer.Format, tuple[str, str, str]] = {
     "json": ("JSON", "application/json", "The whole run. It imports again, on the Runs page."),
 }
 _FORKS_IN_VIEW = 2
+_DELETED = "_deleted_run"
 
 
 def show(run: Run) -> None:
-    """Call it outside a polling fragment, in which a dialog goes dead."""
+    """Call it outside a polling fragment, in which a dialog goes dead.
+
+    No action leaves the page of a running run: a poll that crosses `st.switch_page` blanks the new page.
+    """
     actions = {
         ":material/fork_right: Fork": fork_dialog.fork if run.stop_reason and run.drafts else None,
         ":material/add_circle: More iterations": fork_dialog.more_iterations
         if follow_up.can_have_more(run)
         else None,
-        ":material/compare: Compare": _compare,
+        ":material/compare: Compare": _compare if run.stop_reason else None,
         ":material/download: Export": _export,
         ":material/delete: Delete": _delete,
     }
     offered = {label: action for label, action in actions.items() if action}
     if picked := st.menu_button("More", list(offered), key=f"menu-{run.id}"):
         offered[picked](run)
+
+
+def just_deleted(given_id: str) -> bool:
+    return bool(st.session_state.get(_DELETED, "").startswith(given_id))
 
 
 def relatives(run: Run) -> None:
@@ -96,4 +104,7 @@ def _delete(run: Run) -> None:
     if delete:
         with frame.errors_shown():
             history.delete_run(run.id)
-            st.switch_page(run_list.RUNS_PAGE)
+            if run.stop_reason:
+                st.switch_page(run_list.RUNS_PAGE)
+            st.session_state[_DELETED] = run.id
+            st.rerun()

@@ -25,7 +25,10 @@ def show(given_id: str) -> None:
     try:
         run, pulse = history.watch(history.full_id(given_id))
     except NotFound as error:
-        frame.notice(str(error), "error")
+        if run_menu.just_deleted(given_id):
+            frame.notice("The run was stopped and deleted.")
+        else:
+            frame.notice(str(error), "error")
         st.button("New question", on_click=st.query_params.clear)
         return
     if "step" in st.query_params and run.stop_reason:
