@@ -46,9 +46,10 @@ def configure(params: Any, weights: Path, key: str) -> None:
     params.speculative.ngram_simple.size_n, params.speculative.ngram_simple.size_m = 3, 16
 
     params.n_predict = 2048
-    # Penalise only long, nearby repeats: a plain repeat penalty would also hit JSON keys and quotes.
+    # A repeat of over half the window overlaps itself, and so is a loop. Penalising shorter ones puts
+    # misspellings into text that is copied from the prompt.
     params.sampling.dry_multiplier = 0.8
-    params.sampling.dry_allowed_length = 10
+    params.sampling.dry_allowed_length = 49
     params.sampling.dry_penalty_last_n = 96
 
 
