@@ -7,7 +7,6 @@ from reflection.core.events import Judged
 from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
 from reflection.loop import feedback
-from reflection.recipes import prompts
 from reflection.text.words import find_quote, words
 
 _ANNOUNCEMENT = regex.compile(
@@ -33,8 +32,6 @@ def leak(run: Run, text: str, iteration: int) -> str | None:
     if not _applies(run):
         return None
     ours = [f.fix for _, verdict, f in feedback.answered_by(run, iteration) if verdict.odds is not None]
-    if feedback.second_answer(run, iteration):
-        ours.append(prompts.fill(run.recipe.template("second_answer"), response=""))
     spans = (find_quote(text, said) for said in ours if len(words(said)) >= _ECHO_WORDS)
     echoes = (text[slice(*span)] for span in spans if span)
     remarks = (*_ABOUT_THE_CRITIQUE.findall(text), *echoes)
@@ -72,7 +69,8 @@ def ruling(run: Run) -> Judged | None:
 def _applies(run: Run) -> bool:
     """The user's own wording may ask for remarks on the changes."""
     recipe = run.recipe
-    return bool(run.drafts) and not (recipe.refine_prompt or recipe.templates.keys() & {"edit", "redraft"})
+    reworded = recipe.templates.keys() & {"edit", "redraft", "second_answer"}
+    return bool(run.drafts) and not (recipe.refine_prompt or reworded)
 
 
 def _was_there(run: Run, remark: str) -> bool:

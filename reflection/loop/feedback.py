@@ -1,7 +1,7 @@
 """What the writer is told: the question at first, then the critics' findings too."""
 
 from reflection.core.draft import Draft
-from reflection.core.events import Message
+from reflection.core.events import Called, Message, Slot
 from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict, numbered
 from reflection.recipes import prompts
@@ -19,10 +19,30 @@ def answered_by(run: Run, iteration: int) -> list[tuple[Draft, Verdict, Finding]
 
 def second_answer(run: Run, iteration: int) -> str | None:
     """The judge's own answer, if it is whole and a judge that answered first objects to the draft."""
-    judges = {critic.name for critic in run.recipe.critics if critic.answers_first(run.recipe)}
-    if not any(verdict.critic in judges for _, verdict, _ in answered_by(run, iteration)):
+    if not _objections(run, iteration):
         return None
     return next((event.call.reply.strip() for event in run.own_answers if not event.call.cut), None) or None
+
+
+def _answer_to_show(run: Run, iteration: int) -> str | None:
+    """Only for a fault that was found beside it: a rude draft is mended, not replaced."""
+    own = second_answer(run, iteration)
+    if own is None or run.recipe.revise in run.recipe.templates:
+        return None
+    calls = [event for event in run.all(Called) if event.critic]
+    beside = {event.slot for event in calls if say("assistant", own) in event.call.messages}
+    apart = {event.slot for event in calls} - beside
+    return own if _objections(run, iteration) - apart else None
+
+
+def _objections(run: Run, iteration: int) -> set[Slot]:
+    """Those of critics that answer first."""
+    judges = {critic.name for critic in run.recipe.critics if critic.answers_first(run.recipe)}
+    return {
+        Slot(draft.iteration, verdict.critic, verdict.aspect)
+        for draft, verdict, _ in answered_by(run, iteration)
+        if verdict.critic in judges
+    }
 
 
 def base_draft(run: Run, iteration: int) -> Draft | None:
@@ -59,6 +79,12 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
         request = prompts.fill(
             recipe.refine_prompt, question=run.question, response=base.text, critique=critique
         )
+    elif own := _answer_to_show(run, iteration):
+        # Told to correct itself beside another answer, a small writer writes about the correction.
+        question = task if recipe.revise == "redraft" else run.question
+        request = prompts.fill(
+            recipe.template("second_answer"), question=question, response=own, critique=critique
+        )
     else:
         request = prompts.fill(recipe.template(recipe.revise or "edit"), question=task, critique=critique)
     if recipe.revise == "redraft" or prompts.holds(recipe.refine_prompt, "response"):
@@ -92,8 +118,6 @@ def _critique(run: Run, iteration: int) -> str:
         for p in cited
         if p and (style.cites or p not in seen)
     ]
-    if own := second_answer(run, iteration):
-        sources.append(prompts.fill(run.recipe.template("second_answer"), response=own))
     return "\n".join(dict.fromkeys([*lines, *more, *sources]))
 
 

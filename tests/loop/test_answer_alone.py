@@ -54,7 +54,7 @@ def test_the_subject_and_the_users_own_wording_are_no_leak(endpoint, question, r
 
 
 @pytest.mark.parametrize(
-    "revision", [VAGUE, LEAKS[0], "Es 4. Correct what is wrong.", "4. Another answer, to compare with: Four."]
+    "revision", [VAGUE, LEAKS[0], "Es 4. Say only what is true."]
 )
 def test_the_judges_own_answer_stands_in_for_a_useless_revision(endpoint, revision):
     def judge(seen):
@@ -68,3 +68,20 @@ def test_the_judges_own_answer_stands_in_for_a_useless_revision(endpoint, revisi
     )
     assert (run.output, run.passed, run.drafts[1].borrowed) == ("Four.", True, True)
     assert "only copied a draft, or talked about the critique" in "".join(timeline.steps(run))
+
+
+@pytest.mark.parametrize(("fault", "shown"), [("Is their answer correct?", True), ("Is it polite", False)])
+def test_the_writer_sees_the_judges_answer_only_for_a_fault_found_beside_it(endpoint, fault, shown):
+    def judge(seen):
+        if "logprobs" not in seen.body:
+            return "Four."
+        last = seen.body["messages"][-1]["content"]
+        speaks_for = "No" if "contradict" in last or "expose" in last else "Yes"
+        fails = VAGUE in last and fault in last
+        return weighted(**{"No" if fails else speaks_for: 0.9})
+
+    endpoint.judge, endpoint.drafts = judge, [VAGUE, "It is 4."]
+    run = reflect("What is it?", recipe="small-model")
+    request = endpoint.written[-1].body["messages"][-1]["content"]
+    assert run.output == "It is 4."
+    assert request.startswith("Four.\n\nWhat is it?") == shown

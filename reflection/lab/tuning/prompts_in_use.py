@@ -18,6 +18,7 @@ def templates_in_use(recipe: Recipe) -> list[str]:
         "lessons": recipe.lessons,
         "write_close": recipe.writer_tools,
         recipe.revise or "edit": not recipe.refine_prompt,
+        "second_answer": "own_answer" in used and not recipe.refine_prompt,
         **dict.fromkeys(("patch_add", "patch_sentence", "patch_rest"), patches),
     }
     return [name for name in registry.templates() if name in used or more.get(name)]

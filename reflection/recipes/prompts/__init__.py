@@ -52,7 +52,9 @@ FOR_THE_WRITER = (
     Template("lessons", "Gives the writer the lessons.", ("lessons", "question"), "writing"),
     Template("write_close", "Asks for the draft after the last tool.", (), "writing"),
     Template("edit", "Asks the writer to revise its draft.", ("question", "critique"), "writing"),
-    Template("second_answer", "Gives the writer the judge's own answer.", ("response",), "writing"),
+    Template(
+        "second_answer", "Asks the question again, after the judge's answer.", (*DRAFT, "critique"), "writing"
+    ),
     Template("redraft", "Asks the writer for a fresh draft.", ("question", "critique"), "writing"),
     Template("patch_add", "Asks for a sentence with what the draft lacks.", ("critique",), "writing"),
     Template("patch_sentence", "Asks for one faulty sentence again.", ("sentence", "critique"), "writing"),
