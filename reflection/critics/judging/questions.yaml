@@ -6,7 +6,7 @@ questions:
     alone: Is the answer correct?
     beside: Is their answer correct?
     problem: It says something that is wrong.
-    fix: Correct what is wrong.
+    fix: Say only what is true.
   - for: [Every part of the question is answered.]
     alone: Does the answer do exactly what the question asks?
     narrow: &parts Is every part answered?
