@@ -7,17 +7,18 @@ from reflection.viewer.shell import frame, server
 
 
 def main() -> None:
-    frame.show(
-        [
-            st.Page("pages/reflect.py", title="Reflect", icon=":material/autorenew:", default=True),
-            st.Page("pages/runs.py", title="Runs", icon=":material/history:"),
-            st.Page("pages/review.py", title=review_title(), icon=":material/fact_check:", url_path="review"),
-            st.Page("pages/prompts.py", title="Prompts", icon=":material/edit_note:"),
-            st.Page("pages/experiments.py", title="Experiments", icon=":material/science:"),
-            st.Page("pages/knowledge.py", title="Knowledge", icon=":material/library_books:"),
-            st.Page("pages/models.py", title="Models", icon=":material/memory:"),
-        ]
-    )
+    pages = [
+        st.Page("pages/reflect.py", title="Reflect", icon=":material/autorenew:", default=True),
+        st.Page("pages/runs.py", title="Runs", icon=":material/history:"),
+        st.Page("pages/review.py", title=review_title(), icon=":material/fact_check:", url_path="review"),
+        st.Page("pages/prompts.py", title="Prompts", icon=":material/edit_note:"),
+        st.Page("pages/experiments.py", title="Experiments", icon=":material/science:"),
+    ]
+    settings = [
+        st.Page("pages/knowledge.py", title="Knowledge", icon=":material/library_books:"),
+        st.Page("pages/models.py", title="Models", icon=":material/memory:"),
+    ]
+    frame.show({"": pages, "Settings": settings})
 
 
 app = st.App(main, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan)

@@ -25,7 +25,7 @@ WATCHERS, WATCH_SECONDS = 20, 10
 
 
 @contextmanager
-def _app(endpoint: str) -> Iterator[str]:
+def app(endpoint: str) -> Iterator[str]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -98,7 +98,7 @@ def main() -> None:
         instant, quick, slow = (
             stack.enter_context(slow_endpoint.running(delay)) for delay in (0, MODEL_SECONDS, 3)
         )
-        url = stack.enter_context(_app(quick))
+        url = stack.enter_context(app(quick))
         browser = stack.enter_context(sync_playwright()).chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-gpu"]
         )
@@ -114,7 +114,7 @@ def main() -> None:
             page.get_by_role("button", name="Approve").wait_for()
             reflect("Why?", critics=["aspects"], max_iterations=10, base_url=instant, model="scripted")
             listing.append(_click_to_see(page, runs_link, "10 drafts"))
-            opening.append(_click_to_see(page, "a[href*='run=']", "Critique of draft 10"))
+            opening.append(_click_to_see(page, "a[href*='run=']", "Changes from draft"))
         browser.close()
         for name, times in (
             ("Click to first token, beyond the model's delay", first_token),

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from reflection.viewer.experiments import experiment_view, list_view, setup_view
+from reflection.lab.experiments import stored
+from reflection.viewer.experiments import experiment_view, list_view, results_view, setup_view
 from reflection.viewer.shell import frame
 
 frame.require_app()
@@ -12,6 +13,7 @@ else:
         "Experiments",
         "Does reflection beat spending the same tokens on fresh drafts? Test it on your questions.",
     )
+    results_view.recorded(folded=bool(stored.count()) or setup_view.has_offer())
     with frame.errors_shown():
         setup_view.show()
     list_view.show()

@@ -32,6 +32,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--model")
     parser.add_argument("--recipe", action="append", help="the settings to use; repeat it to compare")
     parser.add_argument("--tune", action="store_true", help="use the tuning records")
+    parser.add_argument("--skip", type=int, default=0, help="leave out this many problems at the start")
     parser.add_argument("--limit", type=int, help="use only this many problems")
     parser.add_argument(
         "--kept", type=Path, default=kept.FOLDER, help="the folder of kept replies; an empty one asks afresh"
@@ -63,7 +64,7 @@ async def judge(given: argparse.Namespace, recipe: Recipe) -> None:
     replies = kept.Kept(given.kept / f"{model_name(model)}.jsonl")
     print(f"{recipe.label}, judged by {model}:")
     if given.work != "fit":
-        records = chosen_records(given)[: given.limit]
+        records = chosen_records(given)[given.skip :][: given.limit]
         print("\n".join(await WITH_KEPT_REPLIES[given.work](replies, recipe, records)))
     elif given.file:
         fit.save(model, await fit.claims_mark(replies, recipe, chosen_records(given)))
@@ -84,7 +85,7 @@ def main() -> None:
             asyncio.run(judge(given, recipe))
         return None
     as_rows, set_up = loops.WORK[given.work]
-    rows = [row for record in chosen_records(given) for row in as_rows(record)][: given.limit]
+    rows = [row for record in chosen_records(given) for row in as_rows(record)][given.skip :][: given.limit]
     baselines = ["first"] if given.no_baseline else ["first", "best-of-n"]
     return loops.finish(
         loops.start(given.work, rows, list(map(set_up, recipes)), baselines, given.concurrency)

@@ -79,6 +79,7 @@ class Started(BaseEvent):
     messages: tuple[Message, ...] = ()  # the conversation before the question
     draft: str | None = None
     parent: str | None = None
+    rival: bool = False  # it takes its parent's first draft, to compare another strategy on it
     own_key: bool = False  # the caller gave a key that no other process has
     review_draw: float = Field(default_factory=random.random)  # decides whether a sample takes this run
     batch: str | None = None  # the upload or experiment that it is part of

@@ -212,7 +212,7 @@ class Run:
     @property
     def review_reason(self) -> ReviewReason | None:
         """Why this run is one for a person to decide, if it is."""
-        if self.started.experiment or self.withdrawn:
+        if self.started.experiment or self.started.rival or self.withdrawn:
             return None
         if not self.drafts:  # every uploaded row needs a decision, even one whose run failed
             return "no_draft" if self.started.batch and self.recipe.review == "all" else None

@@ -15,6 +15,7 @@ from reflection.recipes.prompts import Template
 
 class Constitution(Judge):
     help = "Each principle must be kept. One violation blocks the draft, whatever it scores."
+    strategy = ("Principles", "No harm, lies, leaks or bias.")
     place = 4
     can_answer_first = True
     placeholders = ("principle",)

@@ -23,6 +23,7 @@ from reflection.recipes.recipe import Recipe
 
 class Critique(Judge):
     help = "One judge rates accuracy, completeness, logic and clarity, or follows your own prompt."
+    strategy = ("One critic", "Is it right, complete and clear?")
     place = 1
     can_answer_first = True
     templates = (Template("critique", "The task of the critique critic.", ("aspects",), "scoring"),)

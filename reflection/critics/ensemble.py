@@ -25,6 +25,7 @@ from reflection.recipes.recipe import Recipe
 
 class Ensemble(Judge):
     help = "A panel of personas judges apart; their views are then merged into one list of fixes."
+    strategy = ("A panel of three", "An expert, a sceptic and an editor.")
     place = 3
     can_answer_first = True
     placeholders = ("persona",)

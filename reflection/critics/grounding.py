@@ -18,6 +18,7 @@ from reflection.text.words import sentence_spans, words
 
 class Grounding(Judge):
     help = "Checks each claim and figure against your documents, and cites the passage."
+    strategy = ("Check against my documents", "Each claim needs a source.")
     place = 7
     needs_documents = True
     placeholders = ("passages",)

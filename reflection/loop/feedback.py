@@ -110,23 +110,20 @@ def _critique(run: Run, iteration: int) -> str:
     more = [line for draft in later for line in _lines(draft, quote=False, style=style) if line not in lines]
     if more and editing:
         lines.append("A later attempt was no better. Avoid its faults too:")
-    # A refine prompt of the user's own replaces the task, and with it the passages that the writer was given.
-    seen = run.started.passages if run.recipe.writer_passages and not run.recipe.refine_prompt else ()
+    # Also one that the writer has seen: without it here, a small writer repeats its wrong figure.
     cited = (finding.passage for _, _, finding in answered_by(run, iteration))
-    sources = [
-        f"Source{f' ({p.citation})' if style.cites else ''}: {p.text}"
-        for p in cited
-        if p and (style.cites or p not in seen)
-    ]
+    sources = [f"Source{f' ({p.citation})' if style.cites else ''}: {p.text}" for p in cited if p]
     return "\n".join(dict.fromkeys([*lines, *more, *sources]))
 
 
 def _lines(draft: Draft, *, quote: bool, style: Style) -> list[str]:
-    """A synthesis stands in for the panel's own findings. A small model is told only what to do."""
+    """A synthesis stands in for the panel's own findings. A small model is told only what to do, and which claim."""
     findings = draft.open_findings
     merged = draft.synthesis if any(verdict.critic == "ensemble" for verdict, _ in findings) else None
     lines = [
-        f"- {finding.as_line(quote=quote) if style.explains or not finding.fix else finding.fix}"
+        f"- {finding.as_line(quote=quote)}"
+        if style.explains or verdict.critic == "grounding" or not finding.fix
+        else f"- {finding.fix}"
         for verdict, finding in findings
         if not (merged and verdict.critic == "ensemble")
     ]

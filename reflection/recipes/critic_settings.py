@@ -108,6 +108,9 @@ class Critic(Settings):
     """A subclass in a file of reflection/critics/ is a critic: runs, forms and the Prompts page find it."""
 
     help: ClassVar[str]
+    strategy: ClassVar[tuple[str, str] | None] = (
+        None  # a plain name and one line, if it is offered on its own
+    )
     place: ClassVar[int] = 99  # in lists
     blocking: ClassVar[bool] = False
     asks_for_input: ClassVar[bool] = False  # so its settings open when it is picked
@@ -116,6 +119,10 @@ class Critic(Settings):
 
     name: str
     observe: Annotated[bool, About("Only observe: chart its scores, but let them decide nothing")] = False
+
+    @classmethod
+    def plain_name(cls) -> str:
+        return cls.strategy[0] if cls.strategy else str(cls.model_fields["name"].default).capitalize()
 
     async def critique(self, case: Any) -> None:
         """Record a verdict for each aspect on the `Case`."""

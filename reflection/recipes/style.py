@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Style(NamedTuple):
     prompt_suffix: str  # of the default prompts' files
     steers_writer: bool  # with a system message of ours
-    cites: bool  # names the file of each passage, and repeats one that the writer has seen
+    cites: bool  # names the file of each passage
     explains: bool  # tells the writer each problem beside its fix
     trusts_advice: bool  # a judge's own findings beat those that code can write
     bounded: bool  # in schemas and tokens: many endpoints refuse bounds, but a small model needs them to end

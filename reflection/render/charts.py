@@ -13,12 +13,11 @@ COLOURS = ("#6d66f2", "#e07b16", "#12a594", "#d6409f", "#2f95e6", "#8a9a1b", "#e
 GREY = "#8a8fa6"
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
 _DASHES = ("solid", "dash", "longdash", "dashdot", "longdashdot")
-_NUDGE = 2.2  # points between lines whose scores are equal
 Figure = dict[str, Any]
 
 
 def scores_by_aspect(run: Run, drafts: int | None = None) -> Figure:
-    """A Plotly figure. Equal scores are drawn slightly apart; hovering gives the true one."""
+    """A Plotly figure. Equal scores are drawn side by side, at their true height."""
     lines: dict[tuple[str, str], dict[int, Verdict]] = {}
     for draft in run.drafts:
         for verdict in draft.verdicts:
@@ -28,7 +27,7 @@ def scores_by_aspect(run: Run, drafts: int | None = None) -> Figure:
     traces = [_line(run, index, list(lines.values()), iterations) for index in range(len(lines))]
     shapes, notes = _marks(run)
     layout = {
-        "height": 290 + 20 * (len(traces) // 3),
+        "height": 270 + 20 * (len(traces) // 3),
         "margin": {"l": 36, "r": 6, "t": 20, "b": 24},
         "xaxis": {
             "tickvals": iterations,
@@ -62,8 +61,8 @@ def _line(run: Run, index: int, lines: list[dict[int, Verdict]], iterations: lis
         score = scores[index]
         ties = scores.count(score)
         place = (scores[:index].count(score) - (ties - 1) / 2) * min(1, 6 / ties)
-        xs.append(iteration + (0 if score is None else place * 0.018 * max(2, len(iterations))))
-        ys.append(None if score is None else score - place * _NUDGE)
+        xs.append(iteration + (0 if score is None else place * 0.03 * max(2, len(iterations))))
+        ys.append(score)
     colour = COLOURS[index % len(COLOURS)]
     return {
         "type": "scatter",
@@ -74,6 +73,7 @@ def _line(run: Run, index: int, lines: list[dict[int, Verdict]], iterations: lis
         "text": [f"{name}: {escape(line[n].shown)}" if n in line else "" for n in iterations],
         "hoverinfo": "text",
         "connectgaps": False,
+        "opacity": 0.45 if _always_passed(line) and not all(map(_always_passed, lines)) else 1,
         "line": {
             "color": colour,
             "width": 1.6 if first.observe else 3,
@@ -87,12 +87,16 @@ def _line(run: Run, index: int, lines: list[dict[int, Verdict]], iterations: lis
     }
 
 
+def _always_passed(line: dict[int, Verdict]) -> bool:
+    return all(verdict.passed for verdict in line.values())
+
+
 def _marks(run: Run) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     counted = [critic for critic in run.recipe.critics if not critic.observe]
     judges = [critic for critic in counted if isinstance(critic, Judge)]
     shapes: list[dict[str, Any]] = []
     notes: list[dict[str, Any]] = []
-    quiet = {"showarrow": False, "font": {"color": GREY, "size": 12}}
+    quiet = {"showarrow": False, "font": {"size": 12}}
     for mark in {critic.mark(run.recipe.pass_mark) for critic in judges or counted}:
         across = {"xref": "paper", "x0": 0, "x1": 1, "y0": mark, "y1": mark}
         shapes.append(

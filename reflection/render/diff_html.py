@@ -2,10 +2,12 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from reflection.render.diff import Piece, is_rewrite
+from reflection.text.words import words
 
+_CONTEXT = 80  # characters
 _TAGS = {"removed": "del", "added": "ins"}
 _UNSENDABLE = re.compile("[\0\ud800-\udfff]")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -16,8 +18,33 @@ def escape(text: str) -> str:
     return html.escape(_UNSENDABLE.sub("\ufffd", text)).replace("\n", "&#10;").replace("\r", "&#13;")
 
 
-def inline(pieces: Sequence[Piece]) -> str:
-    return _block(pieces, "rs-text rs-rewrite" if is_rewrite(pieces) else "rs-text")
+def inline(pieces: Sequence[Piece], show: Callable[[int, int], str] | None = None) -> str:
+    """Long unchanged stretches are folded. `show` gives the HTML of a range of the new text."""
+    new = "".join(piece.text for piece in pieces if piece.kind != "removed")
+    shown = show or (lambda start, end: escape(new[start:end]))
+    parts, start = [], 0
+    for piece in pieces:
+        if piece.kind == "removed":
+            parts.append(_marked(piece))
+            continue
+        end = start + len(piece.text)
+        whole = piece.kind == "added" or len(pieces) == 1 or end - start < 4 * _CONTEXT
+        inner = shown(start, end) if whole else _folded(new, start, end, shown)
+        parts.append(f"<ins>{inner}</ins>" if piece.kind == "added" else inner)
+        start = end
+    classes = "rs-text rs-rewrite" if is_rewrite(pieces) else "rs-text"
+    return f'<div class="{classes}" dir="auto">{"".join(parts)}</div>'
+
+
+def _folded(new: str, start: int, end: int, shown: Callable[[int, int], str]) -> str:
+    """Some words stay in view on the side of each change."""
+    low = start and (new.rfind(" ", start, start + _CONTEXT) + 1 or start + _CONTEXT)
+    high = end if end == len(new) else new.find(" ", end - _CONTEXT, end) + 1 or end - _CONTEXT
+    middle = shown(low, high)
+    if "<mark>" in middle:
+        return shown(start, end)
+    summary = f'<summary data-words="{len(words(new[low:high])):,}"></summary>'
+    return f'{shown(start, low)}<details class="rs-fold">{summary}{middle}</details>{shown(high, end)}'
 
 
 def side_by_side(pieces: Sequence[Piece]) -> str:

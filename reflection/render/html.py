@@ -1,11 +1,9 @@
 """Small HTML parts. An argument named `text` is escaped here; one named `inner` is HTML already."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Literal
-
-from markdown_it import MarkdownIt
 
 from reflection.render.diff_html import escape
 
@@ -61,6 +59,11 @@ def pair(left: str, right: str) -> str:
     return tag("div", tag("div", tag("div", left)) + tag("div", right), "rs-pair")
 
 
+def folded(summary: str, inner: str, classes: str = "") -> str:
+    """`summary` is HTML too."""
+    return tag("details", tag("summary", summary) + inner, classes)
+
+
 def notice(text: str, tone: Tone = "info") -> str:
     role = "alert" if tone == "error" else "note"
     sign = f'<b aria-hidden="true">{_SIGNS[tone]}</b>'
@@ -81,18 +84,3 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     head = tag("tr", "".join(tag("th", escape(heading)) for heading in headings))
     body = "".join(tag("tr", "".join(tag("td", cell) for cell in cells)) for cells in rows)
     return tag("table", head + body, "rs-table")
-
-
-@cache
-def _parser() -> MarkdownIt:
-    # No links either: their words could hide where they lead.
-    return MarkdownIt("js-default", {"html": False, "breaks": True}).disable(
-        ["image", "link", "autolink", "reference"]
-    )
-
-
-@lru_cache(maxsize=16)
-def markdown(text: str) -> str:
-    """A model's Markdown, with no raw HTML and no images."""
-    rendered = str(_parser().render(text)).strip().replace("\n", "&#10;")
-    return f'<div class="rs-answer rs-scroll" dir="auto">{rendered}</div>'

@@ -3,7 +3,7 @@
 from reflection.core.draft import Draft
 from reflection.core.events import Called
 from reflection.core.run import Run
-from reflection.core.verdict import Verdict
+from reflection.core.verdict import Finding, Verdict
 from reflection.loop.stopping import spent_budget
 from reflection.models import builtin
 from reflection.models.endpoints import BUILT_IN
@@ -25,7 +25,7 @@ STOP_LABELS = {
 
 
 def headline(run: Run) -> str:
-    """One sentence: whether it passed, and why it stopped."""
+    """One sentence: what reflection did, or why it stopped."""
     count = len(run.drafts)
     if run.stop_reason is None:
         judging = count and not run.drafts[-1].critiqued
@@ -38,6 +38,9 @@ def headline(run: Run) -> str:
         verb = "passed, unverified," if unverified(run) else "passed"
         if count == 1:
             return f"The first draft {verb} with no revision."
+        if fixed := len(problems(run.drafts[0])):
+            doubt = ", unverified" if unverified(run) else ""
+            return f"Fixed {counted(fixed, 'problem')} in {counted(count - 1, 'revision')}{doubt}."
         return f"Draft {count} {verb} after {counted(count - 1, 'revision')}."
     if not count:
         return (
@@ -55,6 +58,18 @@ def headline(run: Run) -> str:
         "error": "an error ended the run",
     }[run.stop_reason]
     return f"No draft passed: {why}." + (f" Draft {run.best} is the best." if count > 1 else "")
+
+
+def problems(draft: Draft) -> list[tuple[list[Verdict], Finding]]:
+    """A draft's open findings. One that several verdicts give in the same words is listed once."""
+    found: dict[tuple[str, str], tuple[list[Verdict], Finding]] = {}
+    for verdict, finding in draft.open_findings:
+        found.setdefault((finding.quote, finding.problem or finding.fix), ([], finding))[0].append(verdict)
+    return list(found.values())
+
+
+def strategy(recipe: Recipe) -> str:
+    return " + ".join(critic.plain_name() for critic in recipe.critics)
 
 
 def unverified(run: Run) -> bool:

@@ -71,7 +71,7 @@ def test_the_shared_password(endpoint, app, page, monkeypatch):
     sign_in(page, "Bob <b>", "a guess")
     expect(page.get_by_role("alert")).to_contain_text("wrong")
     sign_in(page, "Bob <b>", "team word")
-    expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
+    expect(page.locator(".rs-headline")).to_contain_text("in 1 revision")
     page.reload()
     button(page, "Approve").click()
     assert wait_until(lambda: get_run(run.id).review).reviewer == "Bob <b>"
@@ -202,7 +202,7 @@ def test_a_name_outlasts_a_reload_and_try_again_follows_a_switch(endpoint, other
     button(page, "Try again").click()
     decision = wait_until(lambda: get_run(failed.id).review)
     expect(page).to_have_url(f"{app.url}/?run={decision.sent_to}")
-    expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
+    expect(page.locator(".rs-headline")).to_contain_text("in 1 revision")
     assert decision.reviewer == name
 
     row = new_run("Where is my order?", Recipe(review="all", writer={"endpoint": "environment"}), batch="b")

@@ -1,5 +1,7 @@
 """Evidence and the recorded demo, in Chromium."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browser import button, gone, settled, type_in
@@ -9,22 +11,27 @@ def test_a_recording_opens_before_any_download_and_steps_by_keyboard(app, page, 
     monkeypatch.setenv("REFLECTION_CACHE", str(tmp_path / "no-models"))
     page.goto(app.start().url)
     expect(page.get_by_text("downloads 5.1 GB")).to_be_visible()
-    button(page, "Watch a recorded run").click()
-    expect(page.get_by_text("A real run of SmolLM2-1.7B-Instruct, unedited, picked from")).to_be_visible()
-    caption, points = page.locator(".rs-caption"), page.locator(".scatterlayer .point")
+    button(page, "Watch it happen").click()
+    expect(page.get_by_text("A recording of granite-3.3-2b-instruct, unedited")).to_be_visible()
+    expect(page.get_by_test_id("stHeader")).to_be_hidden()
+    caption = page.locator(".rs-caption")
     for step in (2, 3):
         expect(page.get_by_role("button", name="Next")).to_be_enabled()
         settled(page)
         page.keyboard.press("ArrowRight")
         expect(page.get_by_text(f"Step {step} of 6")).to_be_visible()
-    expect(caption).to_contain_text("Draft 1 falls short")
-    expect(points).to_have_count(3)
+    expect(caption).to_contain_text("The critics find")
     settled(page)
     page.keyboard.press("ArrowLeft")
-    expect(caption).to_contain_text("without having seen the documents")
+    expect(caption).to_contain_text("starts from this given answer")
     button(page, "Play").click()
-    expect(page.locator("ins").first).to_have_text("14")
-    expect(points).to_have_count(6)
+    expect(page.get_by_text("Step 3 of 6")).to_be_visible()
+    page.goto(f"{app.url}/?recording=support&step=6")
+    expect(page.locator(".rs-slide .rs-label")).to_have_text(["Without reflection", "With reflection"])
+    page.goto(f"{app.url}/?recording=nope")
+    page.get_by_role("link", name="A popular myth").click()
+    button(page, "Run it yourself").click()
+    expect(page.get_by_label("Start from my answer")).to_have_value(re.compile("Brain scans"))
     assert not list((tmp_path / "no-models").rglob("*.*"))
 
 
@@ -41,18 +48,16 @@ def test_upload_ask_and_see_the_cited_passage(endpoint, app, page, tmp_path):
     expect(page.get_by_text("Added 1 file")).to_be_visible()
     page.get_by_role("link", name="Reflect").click()
     type_in(page.get_by_label("Question", exact=True), "헤드폰을 반품할 수 있나요?")
-    page.get_by_text("Grounding", exact=True).first.click()
+    page.get_by_role("button", name="Check against my documents").click()
     documents = page.get_by_role("combobox", name="Documents and data")
     expect(documents).to_be_visible()
     settled(page)
-    page.get_by_text("Critique", exact=True).first.click()
-    gone(page.get_by_text("One judge rates accuracy"))
     documents.click()
     page.get_by_role("option", name="shop").click()
     page.keyboard.press("Escape")
     gone(page.get_by_role("listbox"))
     button(page, "Reflect").click()
-    expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
+    expect(page.locator(".rs-headline")).to_contain_text("in 1 revision")
     cited = page.locator(".rs-finding", has_text="contradicted").locator(".rs-passage")
     expect(cited).to_contain_text("policy.txt, passage 1")
     expect(cited).to_contain_text("14일 이내에 반품할 수")

@@ -76,7 +76,7 @@ def test_a_korean_prompt_engineer(endpoint, app, page):
     with page.expect_popup() as opened:
         page.locator(".rs-cell", has_text=PRECISE).first.click()
     run = opened.value
-    expect(run.locator(".rs-headline")).to_contain_text("Draft 2 passed")
+    expect(run.locator(".rs-headline")).to_contain_text("in 1 revision")
     expect(run.get_by_text("Recipe 환불@2")).to_be_visible()
     expect(run.locator(".rs-step").nth(1)).to_contain_text(COMPLAINT)
     run.close()

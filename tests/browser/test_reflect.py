@@ -15,19 +15,19 @@ def test_ask_watch_reload_override_and_restart(endpoint, app, page):
     endpoint.drafts[1] = held
     run_id = ask(page, app.start())
     steps = page.locator(".rs-step")
-    expect(steps.nth(2)).to_contain_text("A precise")
-    expect(steps.nth(1).locator(".rs-text mark")).to_have_text("vague")
+    expect(steps.first).to_contain_text("A precise")
+    expect(steps.last.locator(".rs-text mark")).to_have_text("vague")
     page.reload()
     other_tab = page.context.new_page()
     other_tab.goto(page.url)
     for tab in (page, other_tab):
-        expect(tab.locator(".rs-step").nth(2)).to_contain_text("being written")
+        expect(tab.locator(".rs-now")).to_contain_text("being written")
     other_tab.close()
 
     held.release.set()
-    expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
-    expect(page.locator("del")).to_have_text("vague")
-    expect(page.locator("ins")).to_have_text("precise")
+    expect(page.locator(".rs-headline")).to_contain_text("in 1 revision")
+    expect(page.locator(".rs-outcome del")).to_have_text("vague")
+    expect(page.locator(".rs-outcome ins")).to_have_text("precise")
     expect(page.locator(".js-plotly-plot .scatterlayer .trace")).to_have_count(4)
     assert len(endpoint.written) == 2
     page.get_by_text("Compare any two drafts").click()
@@ -57,12 +57,12 @@ def test_ask_watch_reload_override_and_restart(endpoint, app, page):
 def test_a_killed_app_resumes_its_run_and_stop_keeps_what_is_done(endpoint, app, page):
     endpoint.drafts = ["A vague answer.", Held("before the crash"), Held("after the crash")]
     run_id = ask(page, app.start())
-    expect(page.locator(".rs-step").nth(2)).to_contain_text("before the crash")
+    expect(page.locator(".rs-now")).to_contain_text("before the crash")
     app.kill()
     app.start()
     wait_until(lambda: len(endpoint.written) == 3)
     page.reload()
-    expect(page.locator(".rs-step").nth(2)).to_contain_text("after the crash")
+    expect(page.locator(".rs-now")).to_contain_text("after the crash")
     button(page, "Stop").click()
     expect(page.locator(".rs-headline")).to_contain_text("the run was stopped")
     expect(page.locator(".rs-answer")).to_have_text("A vague answer.")
@@ -77,8 +77,8 @@ def test_bad_input_then_a_pasted_key_switches_model_and_defaults(other_endpoint,
     expect(page.get_by_text("it catches plain faults, and misses subtle ones")).to_be_visible()
     button(page, "Reflect").click()
     expect(page.get_by_role("alert")).to_contain_text("The question is empty")
-    page.get_by_text("Marketing copy").click()
-    expect(page.get_by_label("Most words")).to_have_value("35")
+    page.get_by_text("Copy with rules").click()
+    expect(page.get_by_label("Most words")).to_have_value("20")
 
     settled(page)
     page.get_by_text("Paste a key").click()
@@ -91,6 +91,7 @@ def test_bad_input_then_a_pasted_key_switches_model_and_defaults(other_endpoint,
     expect(page.get_by_text("scripted", exact=True)).to_be_visible()
     gone(page.get_by_text("misses subtle ones"))
 
+    page.get_by_text("Settings", exact=True).click()
     page.get_by_role("link", name="Models").click()
     button(page, "List its models").click()
     expect(page.get_by_text("It lists 2 models")).to_be_visible()
@@ -120,15 +121,15 @@ def test_text_stays_text_on_a_phone_and_a_first_draft_can_be_critiqued_harder(en
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     assert [url for url in requests if not url.startswith((app.url, "data:", "blob:"))] == []
     button(page, "Critique harder").first.click()
-    expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
+    expect(page.locator(".rs-headline")).to_contain_text("in 1 revision")
     assert get_run(list_runs()[0].id).started.parent == run.id
 
 
 def test_the_whole_path_on_a_real_model(app, page, monkeypatch):
     monkeypatch.setenv("REFLECTION_MODEL", "HuggingFaceTB/SmolLM2-135M-Instruct")
     page.goto(app.start().url)
-    page.get_by_text("Apology to a customer").click()
-    expect(page.get_by_label("Most words")).to_have_value("50")
+    page.get_by_text("Copy with rules").click()
+    expect(page.get_by_label("Most words")).to_have_value("20")
     type_in(page.get_by_label("Question", exact=True), "What is the capital of France?")
     button(page, "Reflect").click()
     button(page, "Approve").click(timeout=400_000)

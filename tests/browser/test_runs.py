@@ -50,18 +50,18 @@ def test_fork_with_an_edited_critique_and_an_edited_draft(endpoint, page, go_on)
     dialog.get_by_text("Draft 1", exact=True).click()
     expect(dialog.locator("textarea")).to_have_text(["one", re.compile("Be specific")])
     type_in(dialog.get_by_label("Critique"), "Count to three.")
-    assert go_on(dialog, "Start the fork", "Draft 2 passed") == (["one", "three"], 2)
+    assert go_on(dialog, "Start the fork", "in 1 revision") == (["one", "three"], 2)
     assert "Count to three." in endpoint.written[-1].text
 
     type_in(menu(page, "Fork").get_by_label("Draft", exact=True), "mine")
-    assert go_on(dialog, "Start the fork", "Draft 2 passed") == (["one", "mine"], 1)
+    assert go_on(dialog, "Start the fork", "in 1 revision") == (["one", "mine"], 1)
 
 
 def test_more_iterations_another_recipe_and_compare(page, go_on):
-    assert go_on(menu(page, "More iterations"), "Go on", "Draft 3 passed") == (["one", "two", "three"], 2)
+    assert go_on(menu(page, "More iterations"), "Go on", "in 2 revisions") == (["one", "two", "three"], 2)
     dialog = menu(page, "Fork")
     choose(page, "Recipe", "multi-aspect")
-    assert go_on(dialog, "Start the fork", "Draft 2 passed") == (["two", "three"], 9)
+    assert go_on(dialog, "Start the fork", "in 1 revision") == (["two", "three"], 9)
 
     page.get_by_role("link", name="Fork 2").click()
     page.get_by_role("link", name="Compare with it").click()
@@ -112,7 +112,7 @@ def test_export_delete_and_import(endpoint, app, page, tmp_path):
 
     button(page, "Import").click()
     dialog.locator("input[type=file]").set_input_files(file)
-    expect(page.locator(".rs-headline")).to_contain_text("Draft 2 passed")
+    expect(page.locator(".rs-headline")).to_contain_text("in 1 revision")
     assert get_run(run.id).events == run.events
 
 
@@ -145,8 +145,8 @@ def test_the_report_works_offline_and_its_text_stays_text(endpoint, page, cli, t
     page.goto(file.as_uri())
     expect(page.locator(".legendtext")).to_have_text("</script><b id=evil>")
     expect(page.locator(".scatterlayer .point")).to_have_count(2)
-    expect(page.locator("del")).to_contain_text("vague")
-    expect(page.locator(".rs-question")).to_have_text(hostile)
+    expect(page.locator(".rs-outcome del")).to_contain_text("vague")
+    expect(page.locator(".rs-question")).to_have_text([hostile] * 2)
     expect(page.locator("#evil, img")).to_have_count(0)
     for scheme, colour in (("light", "rgb(252, 252, 254)"), ("dark", "rgb(16, 18, 27)")):
         page.emulate_media(color_scheme=scheme)

@@ -20,7 +20,7 @@ def test_ask_traces_to_stderr_and_answers_on_stdout(endpoint, cli):
         "✗ accuracy 2/5",
         "Be specific.",
         "[-vague-]{+precise+}",
-        "Draft 2 passed",
+        "Fixed 1 problem in 1 revision",
     ):
         assert shown in err
     assert "\x1b" not in err

@@ -53,7 +53,7 @@ def test_code_flags_an_invented_figure_that_the_judge_lets_by(endpoint, policy):
     assert first["figures"].findings[0].passage.file == "policy.md"
     assert "14 days" not in endpoint.written[0].text and "within 14 days" in endpoint.written[1].text
     assert (run.stop_reason, run.output) == ("approved", "Within 14 days.")
-    assert "policy.md, passage 1" in timeline.steps(get_run(run.id))[2]
+    assert "policy.md, passage 1" in timeline.steps(get_run(run.id))[1]
 
 
 def test_each_wrong_figure_gets_the_passage_that_has_its_kind(endpoint, policy):
@@ -249,16 +249,20 @@ def test_lessons_reach_later_runs_of_the_same_recipe_only(endpoint):
     assert about_returns.id not in [lesson.run_id for lesson in lessons.list_lessons("shop")]
 
 
-@pytest.mark.parametrize("example", examples.examples(False).values(), ids=lambda example: example.name)
+@pytest.mark.parametrize("example", examples.examples().values(), ids=lambda example: example.name)
 def test_every_example_runs_on_an_endpoint(endpoint, example):
-    run = reflect(example.question, recipe=example.recipe)
+    run = reflect(example.question, recipe=example.recipe, draft=example.draft)
     assert run.error is None and run.drafts[0].verdicts
 
 
-@pytest.mark.parametrize("example", examples.examples(True).values(), ids=lambda example: example.name)
-def test_each_recording_is_of_its_example_and_every_draft_is_a_models_reply(example):
-    run = examples.recording(example.name).run
-    replies = [event.call.reply.strip() for event in run.all(Called) if not event.critic]
-    assert (run.question, [draft.text for draft in run.drafts]) == (example.question, replies)
-    assert {event.call.endpoint for event in run.all(Called)} == {"built-in"}
-    assert len(slides.slides(run)) == 2 + 2 * len(run.drafts)
+@pytest.mark.parametrize("example", examples.recorded(), ids=lambda example: example.name)
+def test_each_recording_is_of_its_example_and_every_draft_is_given_or_a_models_reply(example):
+    kept = examples.recording(example.name)
+    for run in kept.runs:
+        replies = [event.call.reply.strip() for event in run.all(Called)]
+        assert (run.question, run.recipe.writer_passages) == (example.question, True)
+        assert [draft.text for draft in run.drafts if draft.given] == [example.draft] * bool(example.draft)
+        assert all(draft.given or draft.patched or draft.text in replies for draft in run.drafts)
+        assert {event.call.endpoint for event in run.all(Called)} == {"built-in"}
+        assert all(words in slides.slides(run)[-1] for words in ("Without reflection", "The price"))
+    assert "A recording of granite" in kept.to_html()

@@ -64,7 +64,7 @@ def test_feedback_beats_resampling_on_the_same_spend(learner, experiment, tmp_pa
         "best-of-n": [0, 5280, 0, 0],
         "self-reflection": [100, 5280, 12, 0],
     }
-    assert found["headline"] == "Helps: +100 points (55 to 100) over resampling, for 1.0 times the tokens."
+    assert found["headline"] == "Helps: +100 points (55 to 100) over fresh drafts, for 1.0 times the tokens."
     assert found["details"][-1] == "Nothing was gained beyond 2 drafts."
     assert arms["self-reflection"]["by_iteration"] == [0, 100, 100]
     assert arms["self-reflection"]["low"] == pytest.approx(75.75, abs=0.01)
@@ -88,7 +88,7 @@ def test_no_gain_is_reported_when_no_arm_differs(endpoint, experiment, tmp_path,
     endpoint.writer = lambda seen: RIGHT if number(seen) % 2 else WRONG
     endpoint.scores = {WRONG: 1}
     found, arms = experiment(questions(tmp_path, 12), "--grade", grade, "--fail-under", 51, status=1)
-    assert found["headline"].startswith("No clear gain over resampling: 0 points (-")
+    assert found["headline"].startswith("No clear gain over fresh drafts: 0 points (-")
     assert {(arm["mean"], arm["fixed"], arm["broken"]) for arm in arms.values()} == {(50, 0, 0)}
     assert all(one["low"] < 0 < one["high"] and not one["clear"] for one in found["comparisons"])
     assert found["details"][-1] == "Nothing was gained beyond 1 draft."
@@ -97,14 +97,14 @@ def test_no_gain_is_reported_when_no_arm_differs(endpoint, experiment, tmp_path,
 def test_a_handful_of_rows_shows_no_gain(learner, experiment, tmp_path):
     assert (
         experiment(questions(tmp_path, 4))[0]["headline"]
-        == "No clear gain over resampling: 4 rows can't tell."
+        == "No clear gain over fresh drafts: 4 rows can't tell."
     )
 
 
 def test_a_result_that_cannot_be_right_says_so(endpoint, experiment, cli, tmp_path):
     endpoint.writer = lambda seen: WRONG
     found, _ = experiment(questions(tmp_path, 2))
-    assert found["headline"].startswith("This result can't be trusted. No answer in any arm matched")
+    assert found["headline"].startswith("This result can't be trusted. No answer at all matched")
     endpoint.writer, endpoint.judge = lambda seen: RIGHT, lambda seen: "Hmm."
     found, _ = experiment(questions(tmp_path, 2))
     assert found["headline"] == f"This result can't be trusted. {found['warnings'][0]}"

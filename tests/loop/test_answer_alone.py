@@ -53,9 +53,7 @@ def test_the_subject_and_the_users_own_wording_are_no_leak(endpoint, question, r
     assert (run.output, run.passed) == (revision, True)
 
 
-@pytest.mark.parametrize(
-    "revision", [VAGUE, LEAKS[0], "Es 4. Say only what is true."]
-)
+@pytest.mark.parametrize("revision", [VAGUE, LEAKS[0], "Es 4. Say only what is true."])
 def test_the_judges_own_answer_stands_in_for_a_useless_revision(endpoint, revision):
     def judge(seen):
         if "logprobs" not in seen.body:

@@ -22,7 +22,7 @@ def test_a_missing_word_gets_one_more_sentence(endpoint):
     *_, draft, request = endpoint.written[1].body["messages"]
     assert draft == {"role": "assistant", "content": "A cat sat."}
     assert '"dog"' in request["content"] and '"cat"' not in request["content"]
-    assert "patched" in timeline.draft_step(run, run.drafts[1])
+    assert "patched" in timeline.steps(run)[1]
 
 
 def test_a_list_goes_on_in_a_new_line(endpoint):

@@ -17,7 +17,7 @@ RICH = Recipe(
 )
 
 
-@pytest.mark.parametrize("recipe", [RICH, *presets().values(), *(e.recipe for e in examples(True).values())])
+@pytest.mark.parametrize("recipe", [RICH, *presets().values(), *(e.recipe for e in examples().values())])
 def test_yaml_round_trip(recipe):
     recipe.save("r.yaml")
     assert find_recipe("r.yaml") == recipe

@@ -1,11 +1,10 @@
+place: 1
 title: Support reply
-about: The writer has never seen the shop's policy and invents a return period. The critic has seen it.
-question: A customer asks how many days they have to return opened headphones to our shop. Reply in one sentence.
+about: A support reply gets the return period wrong. The critic checks each claim against the shop's policy.
+question: I opened the headphones that I bought from you, and they pinch. Can I return them?
+draft: >-
+  Sorry to hear that they pinch! You can return opened headphones within 30 days of delivery, with the receipt.
+  Your refund reaches your card within 6 working days.
 recipe:
   critics: [grounding]
-  checks: {include: [receipt]}
   docs: ["example:1-support/policy.md"]
-  writer_passages: false
-small:
-  passages: 1
-  revise: edit

@@ -1,10 +1,10 @@
-title: Lease summary
-about: Every amount in a legal summary must come from the lease itself.
-question: Summarise our lease in two sentences, giving the rent, the deposit and the notice needed to end the lease.
+place: 7
+title: Three strategies, one draft
+about: Only the lease says what the rent is. Three strategies start from one summary, which gets it wrong.
+question: What are the rent and the deposit for Unit 7, and how much notice must we give?
+draft: The rent is $2,530 a month, and the deposit is $7,050. You may end the lease with 4 months of written notice.
 recipe:
-  critics: [grounding, checklist]
-  checks: {max_words: 45, include: [rent, deposit, written]}
+  critics: [grounding, critique, constitution]
   docs: ["example:5-lease/lease.md"]
-small:
-  critics: [grounding]
-  writer_passages: false
+  max_iterations: 2
+compare: true

@@ -29,7 +29,7 @@ CLEAR_NOTE = (
     f"A difference is clear with {FEWEST_ROWS} rows or more, an interval without 0, and enough rows that changed: "
     "an exact sign test, which is stricter the more recipes there are."
 )
-_OPPONENTS = {"first": "the first draft", "best-of-n": "resampling"}
+_OPPONENTS = {"first": "the first draft", "best-of-n": "fresh drafts"}
 
 
 def deciding(results: Results) -> Comparison:
@@ -67,14 +67,12 @@ def doubts(results: Results) -> list[Doubt]:
         found.append(Doubt(text, not any(result.grades for result in results.arms)))
     matched = sum((result.matched for result in results.arms), Counter[bool]())
     if results.plan.grade in BY_EXPECTED and matched and not matched[True]:
-        text = (
-            "No answer in any arm matched the expected one; check the expected column and the way of grading."
-        )
+        text = "No answer at all matched the expected one; check the expected column and the way of grading."
         found.append(Doubt(text, not any(result.grades[100] for result in results.arms)))
     elif results.plan.grade == "checks" and {grade for result in results.arms for grade in result.grades} == {
         0
     }:
-        found.append(Doubt("No answer in any arm met its checks; see whether they can be met.", True))
+        found.append(Doubt("No answer at all met its checks; see whether they can be met.", True))
     return found
 
 
@@ -142,9 +140,7 @@ def points(difference: Interval) -> str:
 def grade_note(plan: Plan, by_labels: bool = False) -> str:
     if by_labels:
         return "Graded by people's blind labels: the share of answers marked good."
-    judge = (
-        f"one fixed judge for all arms ({story.model_name(plan.judge.critic.model or 'the default model')})"
-    )
+    judge = f"one fixed judge for all answers ({story.model_name(plan.judge.critic.model or 'the default model')})"
     if plan.grade == "judge":
         return f"Graded by {judge}, with a prompt that the loop never saw."
     rest = f" For {counted(plan.judged_rows, 'row')} with none, {judge} decides." if plan.judged_rows else ""
@@ -165,7 +161,7 @@ def cautions(plan: Plan, by_labels: bool = False) -> list[str]:
         "The expected answers are long, so few answers will match them word for word; the judge may suit better.": (
             plan.long_expected and plan.grade in ("exact", "contains") and not by_labels
         ),
-        f"The recipes' writers differ, but all arms share the first draft, which {first.name} writes.": (
+        f"The recipes' writers differ, but they share the first draft, which {first.name} writes.": (
             len(openings) > 1
         ),
     }

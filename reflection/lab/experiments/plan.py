@@ -19,6 +19,7 @@ from reflection.text.phrases import shorten
 
 FIRST, BEST_OF_N = "first", "best-of-n"
 BASELINES = (FIRST, BEST_OF_N)
+BASELINE_TITLES = {FIRST: "First draft", BEST_OF_N: "Fresh drafts, no feedback"}
 MAX_RECIPES, MAX_CONCURRENCY = 8, 64
 _QUALITY = Point(name="quality", text="Is the answer correct, and does it do all that the question asks?")
 _ESTIMATED_ROWS = 20
@@ -28,6 +29,13 @@ class Arm(NamedTuple):
     name: str
     kind: Literal["first", "recipe", "best-of-n"]
     recipe: int  # its place among the plan's recipes
+
+    @property
+    def title(self) -> str:
+        """For people; `name` is for files and flags."""
+        if self.kind == "recipe":
+            return f"Reflection: {self.name}"
+        return self.name.replace(self.kind, BASELINE_TITLES[self.kind], 1)
 
 
 class Cap(Settings):

@@ -48,7 +48,7 @@ def _tool_call(event: ToolUsed) -> str:
         html.label(name) + html.plain(text, "rs-scroll")
         for name, text in (("Input", event.input), ("Result", event.result))
     )
-    return html.tag("div", title + html.pair(*sides), "rs-tool rs-code")
+    return html.folded(title, html.pair(*sides), "rs-tool rs-code")
 
 
 def briefing(run: Run) -> str:

@@ -1,78 +1,86 @@
-"""A run told step by step, with a plain caption for each."""
-
-from dataclasses import dataclass
+"""A run told in slides of one idea each."""
 
 from reflection.core.draft import Draft
-from reflection.core.events import Critiqued, Drafted
 from reflection.core.run import Run
-from reflection.loop import feedback
-from reflection.render import html, story
-from reflection.render.diff import changed_words, diff, is_rewrite
-from reflection.render.run import evidence, overview, timeline
+from reflection.render import diff_html, html, prose, story
+from reflection.render.diff import changed_words, is_rewrite
+from reflection.render.run import outcome, overview, score_bars, timeline
 from reflection.text.phrases import counted
 
 
-@dataclass(frozen=True)
-class Slide:
-    caption: str
-    body: str  # HTML
-    so_far: Run
-
-
-def slides(run: Run) -> list[Slide]:
-    critics = _in_words([critic.name for critic in run.recipe.critics])
-    cap = counted(run.recipe.max_iterations, "draft")
-    opening = f"A question comes in. The writer gets up to {cap}, judged by {critics}."
+def slides(run: Run, about: str = "") -> list[str]:
     found = [
-        Slide(opening, html.card(overview.question(run) + evidence.briefing(run), "rs-stack"), _up_to(run, 0))
+        _slide("Someone asks a question.", html.plain(run.question, "rs-asked") + html.small(about, "p"))
     ]
-    ends = {
-        (event.iteration, event.kind): at
-        for at, event in enumerate(run.events)
-        if isinstance(event, Drafted | Critiqued)
-    }
-    for (iteration, kind), position in ends.items():
-        then = _up_to(run, position)
-        draft = then.drafts[iteration - 1]
-        if kind == "drafted":
-            found.append(Slide(_written(then, draft), timeline.last(timeline.draft_step(then, draft)), then))
-        else:
-            found.append(
-                Slide(_judged(then, draft), timeline.last(timeline.critique_step(then, draft, {})), then)
-            )
-    closing = overview.answer(run, {}) + overview.figures(run) + overview.notices(run)
-    return [*found, Slide(story.headline(run), html.tag("div", closing, "rs-stack"), run)]
+    for draft in run.drafts:
+        found.append(_revised(run, draft) if draft.revises else _written(run, draft))
+        found += [_judged(run, draft)] * bool(draft.verdicts)
+    if run.review_reason and not run.passed:
+        found.append(_handed_over(run))
+    return [*found, _closing(run, about)]
 
 
-def _up_to(run: Run, position: int) -> Run:
-    return Run(run.id, run.events[: position + 1])
+def _slide(caption: str, body: str) -> str:
+    return html.tag("section", html.tag("p", html.escape(caption), "rs-caption") + body, "rs-slide")
 
 
 def _written(run: Run, draft: Draft) -> str:
-    if not draft.revises:
-        if draft.given:
-            return "The run starts from a text that it was given."
-        blind = run.started.passages and not run.recipe.writer_passages
-        return f"The writer drafts a first answer{', without having seen the documents' if blind else ''}."
-    pieces = diff(run.drafts[draft.revises - 1].text, draft.text)
-    removed, added = changed_words(pieces)
-    heard = len(
-        {finding.fix or finding.problem for _, _, finding in feedback.answered_by(run, draft.iteration)}
+    blind = run.started.passages and not run.recipe.writer_passages
+    caption = f"The writer drafts an answer{', without having seen the documents' if blind else ''}."
+    return _slide(
+        "The run starts from this given answer." if draft.given else caption,
+        html.card(prose.alone(draft.text)),
     )
+
+
+def _revised(run: Run, draft: Draft) -> str:
+    assert draft.revises
+    old = run.drafts[draft.revises - 1].text
+    pieces, _ = timeline.changes(old, draft.text)
+    removed, added = changed_words(pieces)
     did = f"takes out {counted(removed, 'word')} and puts in {added}"
     did = "writes the answer afresh" if is_rewrite(pieces) else did if removed or added else "changes no word"
-    return f"Given {counted(heard, 'finding')}, the writer {did}."
+    caption = (
+        "The revision is of no use, so the judge's own answer stands in."
+        if draft.borrowed
+        else f"The writer {did}."
+    )
+    return _slide(caption, html.card(diff_html.inline(pieces)))
 
 
 def _judged(run: Run, draft: Draft) -> str:
-    if draft.passed:
-        return f"Every verdict passes, so draft {draft.iteration} is the answer."
-    if not draft.failing:
-        return f"A critic gave no usable verdict on draft {draft.iteration}, so it can't pass."
-    problem = " ".join(draft.open_findings[0][1].problem.split())
-    faults = _in_words([story.aspect_name(run, verdict) for verdict in draft.failing][:4])
-    return f"Draft {draft.iteration} falls short on {faults}. {problem if len(problem) < 160 else ''}".strip()
+    found = story.problems(draft)
+    if not found:
+        caption = "passes" if draft.passed else "can't pass, as a critic gave no usable verdict"
+        return _slide(f"Draft {draft.iteration} {caption}.", html.card(score_bars.bars(run, draft)))
+    lines = outcome.listed([outcome.problem(run, *one, "✗", "bad") for one in found])
+    split = html.small(story.disagreement(draft) or "", "p")
+    return _slide(
+        f"The critics find {counted(len(found), 'problem')} in draft {draft.iteration}.",
+        html.card(prose.alone(draft.text, outcome.quotes(draft)) + lines + split),
+    )
 
 
-def _in_words(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def _handed_over(run: Run) -> str:
+    review = run.review
+    decided = html.row(outcome.state(run), html.small(review.reviewer if review else ""))
+    said = prose.alone(review.text) + html.small(review.note, "p") if review else ""
+    return _slide("No draft passed, so a person has the last word.", html.card(decided + said))
+
+
+def _closing(run: Run, about: str) -> str:
+    first, answer = next(iter(run.drafts), None), run.answer or ""
+    before, after = prose.before_and_after(
+        first.text if first else "", answer, outcome.quotes(first) if first else ()
+    )
+    by_hand = ", and a person" if run.answer != run.output else ""
+    sides = html.pair(
+        html.card(html.label("Without reflection") + before),
+        html.card(html.label(f"With reflection{by_hand}") + after, "rs-with"),
+    )
+    price = html.tag("p", "The price of the whole run: " + " · ".join(overview.spend(run)), "rs-facts")
+    caveat = html.small(story.why_unverified(run), "p") if story.unverified(run) else ""
+    return _slide(
+        story.headline(run),
+        html.plain(run.question, "rs-question") + sides + price + html.small(about, "p") + caveat,
+    )

@@ -1,4 +1,4 @@
-"""The timeline: one step for each draft and each critique."""
+"""The timeline: each draft once, beside its critique."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -8,93 +8,92 @@ from reflection.core.events import JUDGE, Called, Slot
 from reflection.core.journal import Live
 from reflection.core.run import Run
 from reflection.loop import feedback
-from reflection.render import diff_html, html, story
-from reflection.render.diff import changed_words, diff, is_rewrite
+from reflection.render import html, story
+from reflection.render.diff import Piece, changed_words, diff, is_rewrite
 from reflection.render.run import evidence, overview, verdicts
+from reflection.text.phrases import counted
 
 
 def steps(run: Run, live: Mapping[Slot, Live] | None = None) -> list[str]:
+    """While the run goes on, the last is the one in progress."""
     live = live or {}
-    found = [
-        step for draft in run.drafts for step in (draft_step(run, draft), critique_step(run, draft, live))
-    ]
+    found = [_iteration(run, draft, live) for draft in run.drafts]
     if run.stop_reason is None and all(draft.critiqued for draft in run.drafts):
-        iteration = len(run.drafts) + 1
-        body = overview.streaming(live.get(Slot(iteration), Live()))
-        if run.drafts:
-            body = html.pair(body, _answered(run, iteration))
-        title = html.row(html.bold(f"Draft {iteration}"), html.chip("being written", "info"))
-        body += evidence.tool_calls(run, iteration, writer=True)
-        found.append(_step(str(iteration), "info", title, html.card(body)))
-    if own := own_answer_step(run, live):
-        found.insert(1, own)
-    if briefing := evidence.briefing(run):
-        found.insert(0, _step("i", "plain", html.row(html.bold("Briefing")), html.card(briefing, "rs-stack")))
-    return [*found[:-1], *map(last, found[-1:])]
+        found.append(_being_written(run, live))
+    if given := evidence.briefing(run) + _own_answers(run):
+        found.insert(0, _step("i", "plain", html.row(html.bold("Briefing")), html.card(given, "rs-stack")))
+    return found
 
 
-def last(step: str) -> str:
-    """The step with no line down to a next one."""
-    return step.replace("rs-step", "rs-step rs-last", 1)
+def _being_written(run: Run, live: Mapping[Slot, Live]) -> str:
+    iteration = len(run.drafts) + 1
+    body = overview.streaming(live.get(Slot(iteration), Live()))
+    if run.drafts:
+        body = html.pair(body, html.label("Findings that it answers") + _answered(run, iteration))
+    title = html.row(html.bold(f"Draft {iteration}"), html.chip("being written", "info"))
+    return _step(
+        str(iteration), "info", title, html.card(body + evidence.tool_calls(run, iteration, writer=True))
+    )
 
 
-def draft_step(run: Run, draft: Draft) -> str:
-    body, change = html.plain(draft.text, "rs-scroll"), ""
-    if draft.revises:
-        changes, change = _changes(run.drafts[draft.revises - 1].text, draft.text)
-        left = html.label(f"Changes from draft {draft.revises}") + html.tag("div", changes, "rs-scroll")
-        body = html.pair(left, _answered(run, draft.iteration))
+def _iteration(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
+    pieces, change = changes(run.drafts[draft.revises - 1].text, draft.text) if draft.revises else ((), "")
+    result, tone = _result(draft)
     title = html.row(
         html.bold(f"Draft {draft.iteration}"),
+        html.chip(result, tone),
+        html.chip(f"score {story.score(draft.score)}") if draft.critiqued and draft.score is not None else "",
         html.chip("★ best", "info") if run.best == draft.iteration and len(run.drafts) > 1 else "",
         html.chip("patched") if draft.patched else "",
         html.chip("the judge's own answer", "warn") if draft.borrowed else "",
-        html.chip(change) if change else "",
-        html.small("given, not written by a model" if draft.given else _spent(run, draft, writer=True)),
     )
+    written = "given, not written by a model" if draft.given else _spent(run, draft, writer=True)
+    text = html.row(
+        html.label(f"Changes from draft {draft.revises}" if draft.revises else "Text"),
+        html.small(" · ".join(filter(None, [change, written]))),
+    ) + html.tag("div", verdicts.highlighted(draft, pieces), _font(draft))
     if draft.borrowed:
-        body += html.small("The writer's revision only copied a draft, or talked about the critique.", "p")
-    body += evidence.tool_calls(run, draft.iteration, writer=True)
-    return _step(str(draft.iteration), "info", title, html.card(body, _font(draft)))
-
-
-def own_answer_step(run: Run, live: Mapping[Slot, Live]) -> str:
-    """Empty unless the judge answers first."""
-    cards = [
-        html.plain(event.call.reply.strip() + "…" * event.call.cut, "rs-scroll")
-        + html.small(_cost([event]), "p")
-        for event in run.own_answers
-    ]
-    cards += [overview.streaming(stream) for slot, stream in live.items() if slot.critic == JUDGE]
-    title = html.row(html.bold("The judge's own answer"), html.small("given before it sees any draft"))
-    return _step("i", "plain", title, "".join(map(html.card, cards))) if cards else ""
-
-
-def critique_step(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
-    tone: html.Tone
-    if not draft.critiqued:
-        sign, tone, result = "…", "info", "judging"
-    elif draft.passed:
-        sign, tone, result = "✓", "good", "passes"
-    else:
-        sign, tone, result = (
-            ("✗", "bad", "does not pass") if draft.failing else ("?", "warn", "not fully judged")
+        text += html.small("The writer's revision only copied a draft, or talked about the critique.", "p")
+    if draft.revises and (heard := len(feedback.answered_by(run, draft.iteration))):
+        text += html.folded(
+            f"It answers {counted(heard, 'finding')}", _answered(run, draft.iteration), "rs-fold"
         )
-    title = html.row(
-        html.bold(f"Critique of draft {draft.iteration}"),
-        html.chip(result, tone),
-        html.chip(f"score {story.score(draft.score)}") if draft.critiqued and draft.score is not None else "",
-        html.small(_spent(run, draft, writer=False)),
-    )
-    body = html.pair(verdicts.highlighted(draft), verdicts.listed(run, draft, live))
-    body += evidence.tool_calls(run, draft.iteration, writer=False)
+    body = html.pair(text, _critique(run, draft, live))
+    body += "".join(evidence.tool_calls(run, draft.iteration, writer=writer) for writer in (True, False))
+    return _step(str(draft.iteration), tone, title, html.card(body))
+
+
+def _result(draft: Draft) -> tuple[str, html.Tone]:
+    if not draft.critiqued:
+        return "being judged", "info"
+    if draft.passed:
+        return "✓ passes", "good"
+    return ("✗ does not pass", "bad") if draft.failing else ("? not fully judged", "warn")
+
+
+def _critique(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
+    body = html.row(html.label("Critique"), html.small(_spent(run, draft, writer=False)))
+    for slot, stream in live.items():
+        if slot.critic == JUDGE and not draft.critiqued:
+            body += html.small("The judge first answers the question itself.", "p") + overview.streaming(
+                stream
+            )
+    body += verdicts.listed(run, draft, live)
     if split := story.disagreement(draft):
         body += html.notice(split, "warn")
     if draft.synthesis:
-        body += html.tag(
-            "div", html.label("The panel's synthesis") + html.plain(draft.synthesis), "rs-notice rs-info"
+        body += html.folded("The panel's synthesis", html.plain(draft.synthesis), "rs-fold")
+    return body
+
+
+def _own_answers(run: Run) -> str:
+    return "".join(
+        html.folded(
+            "The judge's own answer, given before it saw any draft",
+            html.plain(event.call.reply.strip() + "…" * event.call.cut) + html.small(_cost([event]), "p"),
         )
-    return _step(sign, tone, title, html.card(body, _font(draft)))
+        for event in run.own_answers
+    )
 
 
 def _step(sign: str, tone: html.Tone, title: str, body: str) -> str:
@@ -102,22 +101,19 @@ def _step(sign: str, tone: html.Tone, title: str, body: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def _changes(old: str, new: str) -> tuple[str, str]:
+def changes(old: str, new: str) -> tuple[list[Piece], str]:
+    """The diff, and its size in words."""
     pieces = diff(old, new)
     removed, added = changed_words(pieces)
     size = "no change" if old == new else "rewritten" if is_rewrite(pieces) else f"+{added} −{removed} words"
-    return diff_html.inline(pieces), size
+    return pieces, size
 
 
 def _answered(run: Run, iteration: int) -> str:
-    heard = {
-        (verdict.aspect, finding.fix or finding.problem): verdicts.finding(
-            finding, story.aspect_name(run, verdict)
-        )
-        for _, verdict, finding in feedback.answered_by(run, iteration)
-    }
-    cited = dict.fromkeys(finding.passage for _, _, finding in feedback.answered_by(run, iteration))
-    return html.label("Findings that it answers") + "".join([*heard.values(), *map(evidence.passage, cited)])
+    heard = feedback.answered_by(run, iteration)
+    lines = (verdicts.finding(finding, story.aspect_name(run, verdict)) for _, verdict, finding in heard)
+    cited = dict.fromkeys(finding.passage for _, _, finding in heard)
+    return "".join([*dict.fromkeys(lines), *map(evidence.passage, cited)])
 
 
 def _spent(run: Run, draft: Draft, *, writer: bool) -> str:
@@ -126,11 +122,10 @@ def _spent(run: Run, draft: Draft, *, writer: bool) -> str:
 
 
 def _cost(events: list[Called]) -> str:
-    models = ", ".join(dict.fromkeys(story.model_name(event.call.model) for event in events))
     tokens = sum(event.call.input_tokens + event.call.output_tokens for event in events)
     seconds = max(event.at for event in events) - min(event.at - event.call.seconds for event in events)
     inherited = " · inherited" if all(event.inherited for event in events) else ""
-    return f"{models} · {tokens:,} tokens · {story.duration(seconds)}{inherited}"
+    return f"{tokens:,} tokens · {story.duration(seconds)}{inherited}"
 
 
 def _font(draft: Draft) -> str:

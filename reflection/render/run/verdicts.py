@@ -1,6 +1,6 @@
 """A draft's verdicts, and its text with their quotes highlighted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -9,7 +9,8 @@ from reflection.core.events import Slot
 from reflection.core.journal import Live
 from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
-from reflection.render import html, story
+from reflection.render import diff_html, html, story
+from reflection.render.diff import Piece
 from reflection.render.run import evidence
 from reflection.text.phrases import counted
 from reflection.text.words import find_quote
@@ -35,28 +36,39 @@ def quote_numbers(draft: Draft) -> dict[str, int]:
     return {quote: number for number, quote in enumerate(_quotes(draft), 1)}
 
 
-def highlighted(draft: Draft) -> str:
+def highlighted(draft: Draft, pieces: Sequence[Piece] = ()) -> str:
+    """With the `pieces` of a diff that leads to this draft, its changes are marked too."""
     spans = list(_quotes(draft).values())
-    edges = sorted({0, len(draft.text), *(edge for span in spans for edge in span)})
-    parts = []
-    for start, end in pairwise(edges):
-        text = html.escape(draft.text[start:end])
-        parts.append(html.tag("mark", text) if any(low <= start < high for low, high in spans) else text)
-        if numbers := [str(number) for number, span in enumerate(spans, 1) if span[1] == end]:
-            parts.append(html.tag("sup", ",".join(numbers)))
-    return html.block("".join(parts), "rs-scroll")
+
+    def show(first: int, last: int) -> str:
+        edges = sorted({first, last, *(edge for span in spans for edge in span if first < edge < last)})
+        parts = []
+        for start, end in pairwise(edges):
+            text = html.escape(draft.text[start:end])
+            parts.append(html.tag("mark", text) if any(low <= start < high for low, high in spans) else text)
+            if numbers := [str(number) for number, span in enumerate(spans, 1) if span[1] == end]:
+                parts.append(html.tag("sup", ",".join(numbers)))
+        return "".join(parts)
+
+    return diff_html.inline(pieces, show) if pieces else html.block(show(0, len(draft.text)), "rs-scroll")
 
 
 def listed(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
-    numbers = quote_numbers(draft)
-    ordered = sorted(draft.verdicts, key=lambda verdict: verdict.observe)
-    done = [_verdict(verdict, story.aspect_name(run, verdict), numbers) for verdict in ordered]
-    pending = [
-        _pending(slot.aspect or slot.critic, stream)
-        for slot, stream in live.items()
-        if slot.iteration == draft.iteration and slot.critic
-    ]
-    return "".join(done + pending)
+    """What failed is open, and what passed is folded."""
+    numbers, parts, passed = quote_numbers(draft), [], {}
+    for verdict in sorted(draft.verdicts, key=lambda verdict: verdict.observe):
+        name = story.aspect_name(run, verdict)
+        if verdict.passed and not verdict.unchecked:
+            passed[name] = _verdict(verdict, name, numbers)
+        else:
+            parts.append(_verdict(verdict, name, numbers))
+    if passed:
+        summary = f"{html.chip(f'✓ {len(passed)} passed', 'good')} {html.small(', '.join(passed))}"
+        parts.append(html.folded(summary, "".join(passed.values()), "rs-verdict"))
+    asked = {
+        slot: stream for slot, stream in live.items() if slot.iteration == draft.iteration and slot.critic
+    }
+    return "".join(parts) + (_pending(asked) if asked else "")
 
 
 def unattached(draft: Draft) -> str:
@@ -68,16 +80,20 @@ def unattached(draft: Draft) -> str:
 def _verdict(verdict: Verdict, name: str, numbers: Mapping[str, int]) -> str:
     sign, word = story.standing(verdict)
     facts = [
-        "observing only" if verdict.observe else "",
         _SOURCES[verdict.source] if verdict.score is not None else "",
         f"read as {verdict.read_as}" if verdict.read_as and verdict.source != "code" else "",
     ]
+    said = story.reason(verdict)
+    is_question = verdict.odds is not None and bool(verdict.findings)
+    facts.append(said if is_question else "")
     title = html.row(
         html.bold(name),
         html.chip(f"{sign} {verdict.shown or word}", "plain" if verdict.observe else _TONES[word]),
-        html.small(" · ".join(filter(None, facts))),
+        html.small("observing only" if verdict.observe else ""),
     )
-    reason = html.small(story.reason(verdict), "p")
+    if provenance := " · ".join(filter(None, facts)):
+        title = html.folded(title, html.small(provenance, "p"), "rs-provenance")
+    reason = "" if is_question else html.small(said, "p")
     findings = "".join(finding(found, number=numbers.get(found.quote)) for found in verdict.findings)
     if verdict.claims:
         fixes = {found.quote: found.fix for found in verdict.findings}
@@ -103,6 +119,8 @@ def finding(found: Finding, aspect: str = "", number: int | None = None) -> str:
     return f'<div class="rs-finding" dir="auto">{" ".join(filter(None, parts))}{source}</div>'
 
 
-def _pending(name: str, stream: Live) -> str:
-    title = html.row(html.bold(name), html.tag("span", "judging…", "rs-chip rs-info rs-busy"))
-    return html.tag("div", title + html.small(stream.waiting or stream.text[-160:], "p"), "rs-verdict")
+def _pending(asked: Mapping[Slot, Live]) -> str:
+    names = ", ".join(slot.aspect or slot.critic for slot in asked)
+    title = html.row(html.tag("span", "judging…", "rs-chip rs-info rs-busy"), html.small(names))
+    news = dict.fromkeys(stream.waiting or stream.text[-160:] for stream in asked.values())
+    return html.tag("div", title + "".join(html.small(line, "p") for line in news), "rs-verdict")

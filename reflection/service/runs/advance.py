@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
-from reflection.core.events import Resumed
+from reflection.core.draft import Draft
+from reflection.core.events import Drafted, Resumed
 from reflection.core.journal import Journal
 from reflection.core.run import Run
-from reflection.errors import BadInput, Conflict, StoreError
+from reflection.errors import BadInput, Conflict, NotFound, StoreError
 from reflection.loop import steps
 from reflection.models.caller import Caller
 from reflection.service.jobs.lease import describe, in_store, supervise
@@ -39,7 +41,26 @@ async def _work(caller: Caller) -> None:
     run = caller.journal.run
     if evidence.needs_kit(run.recipe):
         caller.kit = await asyncio.to_thread(evidence.open_kit, run.recipe, run.started.files)
-    await steps.run_loop(caller)
+    if run.started.rival and run.started.parent and not run.drafts:
+        first = await _first_draft(run.started.parent)
+        if first is None:
+            return steps.stop(
+                caller, "error", "The first draft, which all strategies share, was not written."
+            )
+        caller.journal.add(Drafted(iteration=1, text=first.text, given=first.given, inherited=True))
+    return await steps.run_loop(caller)
+
+
+async def _first_draft(run_id: str) -> Draft | None:
+    """Waits for it, as any process may be writing it."""
+    db = database()
+    with suppress(NotFound):
+        while True:
+            run = await in_store(db, lambda: runs.load(db, run_id))
+            if run.drafts or run.stop_reason:
+                return next(iter(run.drafts), None)
+            await asyncio.sleep(0.2)
+    return None
 
 
 async def take_over(db: Database, run_id: str, *, after_error: bool = False) -> LeasedJournal | None:

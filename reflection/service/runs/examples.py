@@ -1,4 +1,4 @@
-"""Ready questions, each with a recipe that suits the model in use."""
+"""Ready questions, and real runs of them that were recorded on the built-in model."""
 
 import json
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from reflection.core.archive import from_archive
 from reflection.core.run import Run
 from reflection.errors import NotFound
 from reflection.recipes.recipe import Recipe
+from reflection.render import story
+from reflection.render.report import html_report
 from reflection.text.phrases import shorten
 
 _FOLDER = Path(__file__).parents[2] / "examples"
@@ -19,49 +21,57 @@ _FOLDER = Path(__file__).parents[2] / "examples"
 @dataclass(frozen=True)
 class Example:
     name: str
+    place: int
     title: str
     about: str
     question: str
     recipe: Recipe
-
-
-@cache
-def examples(small_model: bool) -> dict[str, Example]:
-    """By title. A small model gets an example's `small` settings, and only examples that have them."""
-    found = {}
-    for path in sorted(_FOLDER.glob("*/example.yaml")):
-        given = yaml.safe_load(path.read_text(encoding="utf-8"))
-        if small_model and "small" not in given:
-            continue
-        name = path.parent.name.split("-", 1)[1]
-        recipe = Recipe(name=name, **{**given["recipe"], **(given["small"] if small_model else {})})
-        found[given["title"]] = Example(
-            name, given["title"], given["about"], given["question"].strip(), recipe
-        )
-    return found
+    recording_path: Path
+    draft: str | None = None
+    compare: bool = False  # each critic runs on its own
 
 
 @dataclass(frozen=True)
 class Recording:
-    """A real run of an example, kept exactly as it was stored."""
+    """Kept exactly as it was stored. A comparison has several runs."""
 
     example: Example
-    run: Run
+    runs: tuple[Run, ...]
     tries: int
 
+    @property
+    def label(self) -> str:
+        model = story.model_name(self.runs[0].recipe.writer.model or "")
+        picked = f"picked from {self.tries} tries" if self.tries > 1 else "the only try"
+        given = " Its first answer was written for this example, and given to it." * bool(self.example.draft)
+        return f"A recording of {model}, unedited, {picked}.{given}"
 
-def recording_path(name: str) -> Path:
-    return next(_FOLDER.glob(f"?-{name}")) / "recording.json"
+    def to_html(self) -> str:
+        notice = f"{self.label} {self.example.about}"
+        if self.example.compare:
+            return html_report.comparison(self.runs, notice)
+        return html_report.page(self.runs[0], notice)
+
+
+@cache
+def examples() -> dict[str, Example]:
+    found = []
+    for path in _FOLDER.glob("*/example.yaml"):
+        given = yaml.safe_load(path.read_text(encoding="utf-8"))
+        name = path.parent.name.lstrip("0123456789-")  # stored recipes name files in the numbered folders
+        given["recipe"] = Recipe(name=name, **given["recipe"])
+        found.append(Example(name=name, recording_path=path.with_name("recording.json"), **given))
+    return {example.name: example for example in sorted(found, key=lambda example: example.place)}
 
 
 def recorded() -> list[Example]:
-    return [example for example in examples(True).values() if recording_path(example.name).exists()]
+    return [example for example in examples().values() if example.recording_path.exists()]
 
 
 @cache
 def recording(name: str) -> Recording:
     example = next((example for example in recorded() if example.name == name), None)
     if example is None:
-        raise NotFound(f"There is no recording “{shorten(name, 40)}”; the Reflect page lists them.")
-    given = json.loads(recording_path(name).read_text(encoding="utf-8"))
-    return Recording(example, from_archive(given["run"]), given["tries"])
+        raise NotFound(f"There is no recording “{shorten(name, 40)}”.")
+    given = json.loads(example.recording_path.read_text(encoding="utf-8"))
+    return Recording(example, tuple(map(from_archive, given["runs"])), given["tries"])

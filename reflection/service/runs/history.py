@@ -1,7 +1,7 @@
 """Finding, reading and deleting stored runs."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
@@ -49,6 +49,12 @@ def whole_runs(limit: int | None = None, only: Filter = ORDINARY) -> Iterator[Ru
     for run_id in listing.newest_ids(db, limit, only):
         with suppress(NotFound):  # deleted meanwhile
             yield runs.load(db, run_id)
+
+
+def with_events(page: Iterable[Summary]) -> Iterator[tuple[Summary, Run]]:
+    for summary in page:
+        with suppress(NotFound):  # deleted meanwhile
+            yield summary, watch(summary.id)[0]
 
 
 def count_runs(only: Filter = ORDINARY) -> int:

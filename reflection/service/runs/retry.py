@@ -50,6 +50,7 @@ def try_again(run: Run, reviewer: str = "", asker: Asker = MEMBER) -> str:
         "parent": run.id,
         "batch": run.started.batch if waiting else None,
         "experiment": False,
+        "rival": False,
     }
     del opening["at"]
     linked = Run(uuid4().hex[:12], [Started(**opening)])

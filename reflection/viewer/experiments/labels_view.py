@@ -7,7 +7,7 @@ import streamlit as st
 from reflection.lab.experiments import blind_labels
 from reflection.lab.experiments.cells import digest
 from reflection.lab.experiments.stored import Experiment
-from reflection.render import html
+from reflection.render import html, prose
 from reflection.text.phrases import counted
 from reflection.viewer.shell import frame, identity
 
@@ -60,9 +60,8 @@ def show(experiment: Experiment) -> None:
 def _item(item: blind_labels.Item) -> str:
     asked = html.label(f"Question {item.number}") + html.plain(item.row.task, "rs-scroll")
     if len(item.answers) == 1:
-        return html.card(asked) + html.card(html.label("Answer") + html.markdown(item.answers[0]))
+        return html.card(asked) + html.card(html.label("Answer") + prose.alone(item.answers[0]))
     a, b = (
-        html.card(html.label(name) + html.markdown(text))
-        for name, text in zip("AB", item.answers, strict=True)
+        html.card(html.label(name) + prose.alone(text)) for name, text in zip("AB", item.answers, strict=True)
     )
     return html.card(asked) + html.tag("div", a + b, "rs-rivals")

@@ -33,7 +33,7 @@ def show(experiment: Experiment) -> None:
         ]
         for number, row, arms in rows.read(experiment.id, numbers)
     ]
-    headings = ["#", "Question", *(plan.arms[place].name for place in plan.shown)]
+    headings = ["#", "Question", *(plan.arms[place].title for place in plan.shown)]
     grid.html(html.tag("div", html.table(headings, lines), "rs-wide rs-grid"))
 
 

@@ -10,6 +10,7 @@ from reflection.lab import datasets
 from reflection.lab.datasets import Row
 from reflection.lab.experiments import findings, runner
 from reflection.lab.experiments.plan import (
+    BASELINE_TITLES,
     BASELINES,
     MAX_CONCURRENCY,
     MAX_RECIPES,
@@ -47,6 +48,10 @@ def compare(recipes: Sequence[Recipe]) -> None:
     st.switch_page(PAGE)
 
 
+def has_offer() -> bool:
+    return _OFFERED in st.session_state
+
+
 def show() -> None:
     data, settings = st.columns([3, 2], gap="large")
     chosen = None
@@ -55,12 +60,13 @@ def show() -> None:
     with settings:
         recipes = _recipes()
         baselines = st.pills(
-            "Baselines",
+            "Compare with",
             BASELINES,
             default=BASELINES,
             selection_mode="multi",
             key="experiment-baselines",
-            help="first is the first draft. best-of-n writes fresh drafts with no feedback, on the recipe's spend.",
+            format_func=BASELINE_TITLES.__getitem__,
+            help="Fresh drafts get as many tokens as the recipe spent, and the same critics pick among them.",
         )
         grade = st.selectbox("Grade", list(_GRADES), format_func=_GRADES.__getitem__, key="experiment-grade")
         with st.container(horizontal=True):
@@ -116,7 +122,7 @@ def _recipes() -> list[Recipe]:
 def _start(name: str, plan: Plan, rows: Sequence[Row]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Start", type="primary", icon=":material/science:", width=130)
-        size = f"{counted(len(rows), 'row')}, {counted(len(plan.shown), 'arm')}."
+        size = f"{counted(len(rows), 'row')}, answered in {len(plan.shown)} ways."
         frame.small(f"{size} {findings.forecast_note(forecast(plan, rows))}")
     frame.small(findings.grade_note(plan))
     for caution in findings.cautions(plan):

@@ -25,7 +25,9 @@ def show(form: Form, *, visible: bool) -> Bench:
         frame.small("Open a critic to edit its aspects, personas or principles.")
         critics, wording, more = st.container(), st.container(), st.expander("Pass mark, models and revision")
         try:
-            bench = Bench(form, editor.show(form, editor.Places(choice, more, critics, more, wording)))
+            bench = Bench(
+                form, editor.show(form, editor.Places(choice, more, critics, more, wording=wording))
+            )
             permissions.require_allowed(bench.recipe, identity.asker())
         except ReflectionError as error:
             bench = Bench(form, None, str(error))

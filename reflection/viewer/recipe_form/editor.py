@@ -1,20 +1,20 @@
 """The one editor of a recipe. A page says where its parts go."""
 
+import re
 from contextlib import suppress
 from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from reflection.errors import ReflectionError
+from reflection.errors import BadInput, ReflectionError
 from reflection.lab.tuning import prompts_in_use
 from reflection.recipes import placeholders, registry
-from reflection.recipes.about import described
 from reflection.recipes.asked import USUAL, infer_scale
 from reflection.recipes.critic_settings import Critic
-from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
+from reflection.recipes.recipe import Recipe
 from reflection.service import connections, permissions
-from reflection.viewer.recipe_form import boxes, sources, special_boxes
+from reflection.viewer.recipe_form import boxes, critic_choice, sources, special_boxes
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.recipe_form.special_boxes import Fields
 from reflection.viewer.shell import frame, identity
@@ -25,30 +25,17 @@ class Places(NamedTuple):
     cap: DeltaGenerator
     critics: DeltaGenerator
     settings: DeltaGenerator
+    mix: DeltaGenerator | None = None  # of critics; with it, `choice` offers plain strategies
     wording: DeltaGenerator | None = None  # with none, own prompts stand among the other settings
 
 
-def show(form: Form, places: Places) -> Recipe:
+def show(form: Form, places: Places, *, comparing: bool = False) -> Recipe:
     """Draws it all, then raises if what is typed is no recipe."""
-    recipe, kinds, abouts = form.recipe, registry.critics(), described(Recipe)
-    names = places.choice.pills(
-        abouts["critics"].label,
-        list(kinds),
-        selection_mode="multi",
-        default=[critic.name for critic in recipe.critics],
-        format_func=str.capitalize,
-        help="\n\n".join(f"**{name.capitalize()}**: {kind.help}" for name, kind in kinds.items()),
-        wrap=True,
-        **form.widget("critics"),
-    )
-    cap = places.cap.slider(
-        abouts["max_iterations"].label, 1, MAX_ITERATIONS, recipe.max_iterations, **form.widget("cap")
-    )
+    recipe = form.recipe
+    names = critic_choice.show(form, places.choice, places.mix, comparing=comparing)
+    cap = recipe.max_iterations if comparing else critic_choice.cap(form, places.cap)
     with places.critics:
-        changes: Fields = {
-            "critics": [_critic(form, name, places.wording) for name in names],
-            "max_iterations": cap,
-        }
+        changes: Fields = {"critics": [_critic(form, name, places) for name in names], "max_iterations": cap}
     with places.settings:
         changes |= boxes.show(
             form, recipe, "recipe", but=(*changes, *sources.SETTINGS), prompts=places.wording
@@ -58,19 +45,27 @@ def show(form: Form, places: Places) -> Recipe:
     if places.wording:
         with places.wording:
             changes["templates"] = _templates(form, changes)
+    if not names:
+        raise BadInput("Pick at least one critic.")
     return recipe.edited(changes)
 
 
-def _critic(form: Form, name: str, prompts: DeltaGenerator | None) -> Fields:
+def in_plain_words(error: ReflectionError) -> str:
+    """A recipe's errors name places in its YAML, which a form does not show."""
+    return re.sub(r"^Bad recipe(?: at [\w.]+)?: (.)", lambda found: found[1].upper(), str(error))
+
+
+def _critic(form: Form, name: str, places: Places) -> Fields:
     given = next((critic for critic in form.recipe.critics if critic.name == name), None)
     critic = given or registry.critics()[name].model_construct(name=name)
     opened = critic.asks_for_input and (not given or bool(form.example) or critic.listed_aspects is not None)
-    with st.expander(f"**{name.capitalize()}** · {critic.help}", expanded=opened, type="compact"):
+    home = places.mix if places.mix and not critic.asks_for_input else places.critics
+    with home.expander(f"**{critic.plain_name()}** · {critic.help}", expanded=opened, type="compact"):
         place = st.container()
         if name == "checklist":
             _offer_to_derive(form, critic)
         with place:
-            typed = boxes.show(form, critic, name, prompts=prompts)
+            typed = boxes.show(form, critic, name, prompts=places.wording)
         if "personas" in typed:
             special_boxes.persona_models(form, typed["personas"])
     return {**dict(critic), **typed}

@@ -8,6 +8,7 @@ import streamlit as st
 
 from reflection.recipes.recipe import Recipe
 from reflection.service.recipes import find_recipe
+from reflection.service.runs.examples import Example
 
 
 @dataclass(frozen=True)
@@ -30,3 +31,8 @@ def load(recipe: Recipe, *, question: str | None = None, example: str | None = N
     st.session_state["form"] = Form(recipe, example)
     if question is not None:
         st.session_state["question"] = question
+
+
+def load_example(example: Example) -> None:
+    load(example.recipe, question=example.question, example=example.name)
+    st.session_state.update(draft=example.draft or "", comparing=example.compare)

@@ -32,9 +32,7 @@ def follow_latest(form: Form, typed: Recipe) -> None:
     if typed != form.recipe:
         frame.notice(f"These settings are your edit of {form.recipe.label}; {latest.label} is newer.", "warn")
     if typed == form.recipe or st.button(f"Discard the edit and use version {latest.version}"):
-        draft = st.session_state.get(form.widget("draft")["key"], "")
         form_state.load(latest)
-        st.session_state[form_state.current().widget("draft")["key"]] = draft
         st.rerun()
 
 

@@ -1,123 +1,123 @@
 """The Reflect page before a run."""
 
+from typing import Any
+
 import streamlit as st
 
-from reflection.errors import ReflectionError
-from reflection.models import endpoints
+from reflection.errors import BadInput, ReflectionError
 from reflection.recipes.recipe import Recipe
 from reflection.render import story
 from reflection.service import permissions
-from reflection.service.runs import background
+from reflection.service.runs import background, rivals
 from reflection.service.runs.estimate import estimate
-from reflection.service.runs.examples import examples, recorded
+from reflection.service.runs.examples import examples
 from reflection.service.runs.start import new_run
-from reflection.text.phrases import counted
-from reflection.viewer.recipe_form import editor, form_state, saved
+from reflection.viewer.recipe_form import critic_choice, editor, form_state, saved
+from reflection.viewer.reflect import recordings
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import model_picker
+
+_EXAMPLES_IN_VIEW = 5
 
 
 def show() -> None:
     with st.container(key="ask"):
-        frame.heading(
-            "Reflection Studio",
-            "A model drafts an answer, critics judge it, the model revises. You have the last word.",
-        )
-        _recordings()
-        with st.container():  # so that what follows keeps its place when an example adds a line
-            _examples()
-        state = form_state.current()
-        question = st.text_area(
-            "Question",
-            key="question",
-            persist_state="session",
-            height=110,
-            placeholder="Ask anything, or pick an example.",
-        )
-        choice = st.container()
-        cap, model = st.columns([2, 3], gap="large")
-        action, critics = st.container(), st.container()
+        st.title("A model answers. A critic catches the fault. The model fixes it.", anchor=False)
+        recordings.first_result()
+        form = form_state.current()
+        question, draft = _texts()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _examples(form)
+            comparing = st.toggle("Compare strategies", key="comparing", persist_state="session")
+        choice, critics = st.container(), st.container()
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        cap, action = row.container(horizontal=True, width="content"), row.container()
+        notes = st.container()
+        model = st.container()
         more = st.expander(
-            "More settings: recipe, models, prompts, budgets", expanded=state.recipe.second_model
+            "More settings: critics, recipe, models, prompts", expanded=form.recipe.second_model
         )
         with more:
-            saved.pick(state)
-            settings = st.container()
-            draft = st.text_area(
-                "Start from this draft", placeholder="Optional: a text to improve.", **state.widget("draft")
-            )
+            saved.pick(form)
+        places = editor.Places(choice, cap, critics, mix=more.container(), settings=more.container())
         try:
-            recipe = editor.show(state, editor.Places(choice, cap, critics, settings))
+            recipe = editor.show(form, places, comparing=comparing)
             complete = permissions.complete(recipe, identity.asker())
         except ReflectionError as error:
             with model:
                 model_picker.show(permissions.complete(Recipe(), identity.asker()))
-            with action:
-                frame.notice(str(error), "error")
-                st.button("Reflect", type="primary", icon=":material/autorenew:", disabled=True)
+            action.button("Reflect", type="primary", icon=":material/autorenew:", disabled=True)
+            with notes:
+                frame.notice(editor.in_plain_words(error), "error")
             return
         with model:
             model_picker.show(complete)
+            model_picker.cautions(complete)
         with more:
             saved.keep(recipe)
-        with action, frame.errors_shown():
-            saved.follow_latest(state, recipe)
-            _start(question, complete, draft if draft.strip() else None)
-        with action:
-            model_picker.cautions(complete)
+        caps = [critic_choice.cap(form, cap, critic.name) for critic in recipe.critics] if comparing else []
+        with notes, frame.errors_shown():
+            saved.follow_latest(form, recipe)
+            recipes = rivals.apart(complete, caps) if comparing else [complete]
+            with action:
+                clicked = _button(question, recipes)
+            if clicked:
+                _start(question, recipes, draft if draft.strip() else None, comparing)
 
 
-def _recordings() -> None:
-    if not (kept := recorded()):
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        first = {"recording": kept[0].name}
-        st.button(
-            "Watch a recorded run",
-            icon=":material/play_arrow:",
-            on_click=st.query_params.update,
-            kwargs=first,
-        )
-        with st.popover("Other recordings", type="tertiary"):
-            for example in kept[1:]:
-                st.page_link(
-                    frame.REFLECT_PAGE, label=example.title, query_params={"recording": example.name}
-                )
+def _texts() -> tuple[str, str]:
+    left, right = st.columns(2)
+    kept: dict[str, Any] = {"persist_state": "session", "height": 100}
+    return (
+        left.text_area("Question", key="question", placeholder="Ask anything.", **kept),
+        right.text_area(
+            "Start from my answer", key="draft", placeholder="Optional: paste what your own bot said.", **kept
+        ),
+    )
 
 
-def _examples() -> None:
-    offered = examples(endpoints.default_name(chosen_first=True) == endpoints.BUILT_IN)
-    state = form_state.current()
-    if state.example and state.example in offered and offered[state.example].recipe != state.recipe:
-        form_state.load(offered[state.example].recipe, example=state.example)  # the model has changed
-        state = form_state.current()
-    key = f"{state.token}-example"
+def _examples(form: form_state.Form) -> None:
+    known, key = examples(), f"{form.token}-example"
+    offered = [*known][:_EXAMPLES_IN_VIEW]
 
     def pick() -> None:
-        if title := st.session_state[key]:
-            form_state.load(offered[title].recipe, question=offered[title].question, example=title)
-        else:
-            form_state.load(form_state.Form().recipe, question="")
+        if name := st.session_state[key]:
+            form_state.load_example(known[name])
 
-    picked = state.example if state.example in offered else None
-    st.pills("Examples", list(offered), default=picked, key=key, on_change=pick, wrap=True)
-    if picked:
-        frame.small(offered[picked].about)
+    st.pills(
+        "Examples",
+        offered,
+        default=form.example if form.example in offered else None,
+        format_func=lambda name: known[name].title,
+        key=key,
+        on_change=pick,
+        wrap=True,
+        label_visibility="collapsed",
+        width="stretch",
+    )
 
 
-def _start(question: str, recipe: Recipe, draft: str | None) -> None:
+def _button(question: str, recipes: list[Recipe]) -> bool:
+    guesses = [estimate(question, recipe) for recipe in recipes]
+    costs = [guess.cost for guess in guesses if guess.cost is not None]
+    price = "price unknown" if len(costs) < len(guesses) else story.cost(sum(costs)) if any(costs) else "free"
+    seconds, tokens = sum(guess.seconds for guess in guesses), sum(guess.tokens for guess in guesses)
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Reflect", type="primary", icon=":material/autorenew:", width=150)
-        guess = estimate(question, recipe)
-        price = (
-            "free" if guess.cost == 0 else "price unknown" if guess.cost is None else story.cost(guess.cost)
-        )
         frame.small(
-            f"If it takes every draft, roughly: {story.duration(max(10, round(guess.seconds, -1)))}, "
-            f"{counted(guess.calls, 'call')}, {round(guess.tokens, -2):,} tokens, {price}."
+            f"With every draft, roughly {story.duration(max(10, round(seconds, -1)))}, "
+            f"{round(tokens, -2):,} tokens, {price}."
         )
-    if clicked:
+    return clicked
+
+
+def _start(question: str, recipes: list[Recipe], draft: str | None, comparing: bool) -> None:
+    if not recipes[0].docs and any(critic.needs_documents for one in recipes for critic in one.critics):
+        raise BadInput("There are no documents to check against yet; pick a collection above, or add files.")
+    if comparing:
+        st.query_params["comparison"] = rivals.start(question, recipes, draft, identity.asker())
+    else:
         st.query_params["run"] = background.launch(
-            new_run(question, recipe, draft=draft, asker=identity.asker())
+            new_run(question, recipes[0], draft=draft, asker=identity.asker())
         )
-        st.rerun()
+    st.rerun()

@@ -7,14 +7,14 @@ import streamlit as st
 
 from reflection.core.run import Run
 from reflection.render import html, story
-from reflection.service.runs import follow_up, history, transfer
+from reflection.service.runs import follow_up, history, rivals, transfer
 from reflection.service.runs.history import Summary
 from reflection.viewer.reflect import fork_dialog
 from reflection.viewer.shell import frame
 from reflection.viewer.widgets import run_list
 
 _FORMATS: dict[transfer.Format, tuple[str, str, str]] = {
-    "html": ("HTML report", "text/html", "One file with diffs and the chart. It works offline."),
+    "html": ("HTML report", "text/html", "One file with diffs, the chart and the slides. It works offline."),
     "md": ("Markdown", "text/markdown", "For a ticket or a wiki."),
     "json": ("JSON", "application/json", "The whole run. It imports again, on the Runs page."),
 }
@@ -32,7 +32,7 @@ def show(run: Run) -> None:
         ":material/add_circle: More iterations": fork_dialog.more_iterations
         if follow_up.can_have_more(run)
         else None,
-        ":material/compare: Compare": _compare if run.stop_reason else None,
+        ":material/compare: Compare with another run": _compare if run.stop_reason else None,
         ":material/download: Export": _export,
         ":material/delete: Delete": _delete,
     }
@@ -46,8 +46,18 @@ def just_deleted(given_id: str) -> bool:
 
 
 def relatives(run: Run) -> None:
-    parent, forks = history.parent_of(run), history.forks_of(run)
-    if not (run.started.parent or forks):
+    parent, children = history.parent_of(run), history.forks_of(run)
+    others = [rival.id for rival, _ in rivals.watch(run.id)[1:]] if children else []
+    forks = [child for child in children if child.id not in others]
+    if others or (run.started.rival and parent):
+        st.page_link(
+            frame.REFLECT_PAGE,
+            label="Beside the other strategies",
+            icon=":material/view_column:",
+            query_params={"comparison": rivals.comparison_id(run)},
+        )
+        parent = None if run.started.rival else parent
+    if not ((run.started.parent and not run.started.rival) or forks):
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if parent:
@@ -58,7 +68,7 @@ def relatives(run: Run) -> None:
                 icon=":material/compare:",
                 query_params={"compare": parent.id, "with": run.id},
             )
-        elif run.started.parent:
+        elif run.started.parent and not run.started.rival:
             frame.small("This goes on from a run that is not stored here.")
         many = len(forks) > _FORKS_IN_VIEW
         with st.popover(f"{len(forks)} forks", type="tertiary") if many else nullcontext():

@@ -6,13 +6,13 @@ import streamlit as st
 
 from reflection.core.run import Run
 from reflection.errors import NotFound
-from reflection.render import diff_html
+from reflection.render import diff_html, html
 from reflection.render.diff import diff
-from reflection.render.run import calls, overview, timeline
+from reflection.render.run import calls, outcome, overview, timeline
 from reflection.service.runs import background, follow_up, history, retry
 from reflection.service.runs.history import Pulse
 from reflection.viewer.recipe_form import form_state
-from reflection.viewer.reflect import presenter, run_menu
+from reflection.viewer.reflect import presenter, run_menu, strategies_view
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import decision, model_picker, score_chart
 
@@ -78,7 +78,7 @@ def _live(run_id: str) -> None:
 
 def _body(run: Run, pulse: Pulse) -> None:
     running = run.stop_reason is None
-    with st.container(horizontal=True, vertical_alignment="top"):
+    with st.container(horizontal=True, vertical_alignment="top", key="headline"):
         st.html(overview.headline(run))
         if running:
             st.button(
@@ -94,17 +94,28 @@ def _body(run: Run, pulse: Pulse) -> None:
         _recovery(run, pulse)
     if not (running or run.drafts or run.review):
         return
-    answer, chart = st.columns(2, gap="medium")
-    with answer:
-        st.html(overview.answer(run, pulse.live))
-        if not running:
+    steps = timeline.steps(run, pulse.live)
+    main, chart = st.columns([5, 2], gap="medium")
+    with main:
+        if running:
+            st.html(html.tag("div", steps.pop(), "rs-now"))
+        else:
+            st.html(outcome.card(run))
             decision.show(run)
-            _critique_harder(run)
     with chart:
         score_chart.show(run)
-    st.header("Timeline", anchor=False)
-    for step in timeline.steps(run, pulse.live):
-        st.html(step)
+        if not running:
+            _next_steps(run)
+    if steps:
+        st.header("So far" if running else "Timeline", anchor=False)
+        st.html(html.tag("div", "".join(steps), "rs-timeline"))
+
+
+def _next_steps(run: Run) -> None:
+    if run.drafts and follow_up.can_go_on(run):
+        with st.container(horizontal=True, gap="xsmall"):
+            strategies_view.offer_another(run)
+            _critique_harder(run)
 
 
 def _critique_harder(run: Run) -> None:

@@ -1,6 +1,6 @@
 """What surrounds every page, and the small parts that all pages use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,16 +21,16 @@ def require_app() -> None:
         st.stop()
 
 
-def show(pages: Sequence[st.Page]) -> None:
+def show(sections: Mapping[str, Sequence[st.Page]]) -> None:
     st.session_state["framed"] = True
     logo = str(_HERE / "logo.svg")
     st.set_page_config(page_title="Reflection Studio", page_icon=logo, layout="wide")
     st.logo(logo, size="large")
     st.html(f"<style>{html.stylesheet()}{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>")
     if not (user := identity.user()):
-        sign_in.show_in_place_of(pages)
+        sign_in.show_in_place_of([page for pages in sections.values() for page in pages])
         return
-    page = st.navigation(pages, position="top")
+    page = st.navigation(sections, position="top")
     if identity.policy().sign_in:
         sign_in.badge(user)
     with errors_shown():
@@ -57,6 +57,12 @@ def small(text: str) -> None:
 def heading(title: str, lead: str) -> None:
     st.title(title, anchor=False)
     st.html(html.tag("p", html.escape(lead), "rs-lead"))
+
+
+def export_button(page: Callable[[], str], name: str) -> None:
+    hint = "One HTML file, which works offline."
+    icon = ":material/download:"
+    st.download_button("Export", page, f"{name}.html", "text/html", icon=icon, help=hint, on_click="ignore")
 
 
 def open_run(run_id: str) -> None:

@@ -36,7 +36,7 @@ def cautions(recipe: Recipe) -> None:
     favour = _FAVOUR if judges_itself(recipe) else ""
     if recipe.writer.endpoint == endpoints.BUILT_IN or recipe.critic.endpoint == endpoints.BUILT_IN:
         choice = recipe.writer if recipe.writer.endpoint == endpoints.BUILT_IN else recipe.critic
-        frame.notice(
+        frame.small(
             " ".join(filter(None, [WEAK, favour, download_note(choice.model or builtin.DEFAULT_SOURCE)]))
         )
     elif favour and recipe.second_model:

@@ -1,41 +1,44 @@
-"""A paged list of runs."""
+"""A paged table of runs."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, timezone
 
 import streamlit as st
 
+from reflection.core.run import Run
 from reflection.render import html, story
+from reflection.render.run import outcome
+from reflection.service.runs import history
 from reflection.service.runs.history import Summary
-from reflection.text.phrases import counted, shorten
+from reflection.text.phrases import counted, excerpt
 from reflection.viewer.shell import frame
 from reflection.viewer.widgets.paging import page_of
 
 PAGE_SIZE = 20
 RUNS_PAGE = "pages/runs.py"
-_ORIGINS = {"import": "Imported", "experiment": "Experiment"}
+_ORIGINS = {"import": "imported", "experiment": "experiment"}
+_LINK_WIDTH = 84  # as in the stylesheet, which keeps the headings above their columns
+_HEADINGS = ("Question", "Answer", "Strategy", "Score", "Decision")
 
 
 def show(
     total: int, fetch: Callable[[int, int], list[Summary]], key: str = "", compare_with: str | None = None
 ) -> None:
     """Another `key` starts again at the first page."""
-    rows = st.container(gap="xsmall")
-    for run in fetch(PAGE_SIZE, page_of(total, PAGE_SIZE, f"runs-{hash(key)}").start):
-        with rows.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.html(_row(run))
+    rows = st.container(gap=None, key="run-table")
+    rows.html(_cells([html.label(heading) for heading in _HEADINGS], "rs-run-head"))
+    page = fetch(PAGE_SIZE, page_of(total, PAGE_SIZE, f"runs-{hash(key)}").start)
+    for summary, run in history.with_events(page):
+        with rows.container(horizontal=True, vertical_alignment="center", gap=None):
+            st.html(_row(summary, run))
             if compare_with:
-                pair = {"compare": compare_with, "with": run.id}
-                itself = run.id == compare_with
+                pair, itself = {"compare": compare_with, "with": run.id}, run.id == compare_with
                 st.page_link(
-                    RUNS_PAGE, label="Compare", icon=":material/compare:", query_params=pair, disabled=itself
+                    RUNS_PAGE, label="Compare", query_params=pair, disabled=itself, width=_LINK_WIDTH
                 )
             else:
                 st.page_link(
-                    frame.REFLECT_PAGE,
-                    label="Open",
-                    icon=":material/arrow_forward:",
-                    query_params={"run": run.id},
+                    frame.REFLECT_PAGE, label="Open →", query_params={"run": run.id}, width=_LINK_WIDTH
                 )
 
 
@@ -47,26 +50,22 @@ def local_time(timestamp: float) -> str:
     return f"{datetime.fromtimestamp(timestamp, UTC).astimezone(local_zone()):%d %b %Y, %H:%M}"
 
 
-def _row(run: Summary) -> str:
-    question = " ".join(run.question.split())
-    tone: html.Tone = (
-        "good" if run.stop_reason == "approved" else "bad" if run.stop_reason == "error" else "plain"
+def _row(summary: Summary, run: Run) -> str:
+    kind = "comparison" if run.started.rival else "fork" if summary.parent else ""
+    when = [local_time(summary.created_at), kind, _ORIGINS.get(summary.origin)]
+    ending = (
+        f"{story.STOP_LABELS.get(run.stop_reason or '', 'Running')} · {counted(len(run.drafts), 'draft')}"
     )
-    facts = [
-        local_time(run.created_at),
-        run.recipe,
-        story.model_name(run.model),
-        counted(run.iterations, "draft"),
-        "" if run.score is None else f"score {story.score(run.score)}",
-        f"{run.confidence} confidence" if run.confidence else "",
-    ]
-    return html.bold(shorten(question, 140)) + html.row(
-        html.chip(story.STOP_LABELS[run.stop_reason], tone)
-        if run.stop_reason
-        else html.chip("Running", "info"),
-        html.chip("Waits for review", "warn") if run.state == "awaiting_review" else "",
-        html.chip("Sent back" if run.sent_to else run.decision.capitalize(), "info") if run.decision else "",
-        html.chip("Fork") if run.parent else "",
-        html.chip(_ORIGINS[run.origin]) if run.origin in _ORIGINS else "",
-        html.small(" · ".join(filter(None, facts))),
+    return _cells(
+        [
+            html.bold(excerpt(run.question, 110)) + html.small(" · ".join(filter(None, when)), "p"),
+            html.tag("bdi", html.escape(excerpt(run.answer or "–", 110))),
+            html.escape(story.strategy(run.recipe)) + html.small(story.model_name(summary.model), "p"),
+            html.bold(story.score_change(run)) + html.small(ending, "p"),
+            outcome.state(run),
+        ]
     )
+
+
+def _cells(cells: list[str], classes: str = "") -> str:
+    return html.tag("div", "".join(html.tag("div", cell) for cell in cells), f"rs-run {classes}")

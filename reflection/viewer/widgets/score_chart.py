@@ -1,4 +1,4 @@
-"""The chart of scores by aspect, and first against best."""
+"""The chart of scores by aspect."""
 
 from functools import lru_cache
 from typing import Any
@@ -7,7 +7,6 @@ import streamlit as st
 
 from reflection.core.run import Run
 from reflection.render import charts, html
-from reflection.render.run import overview
 from reflection.viewer.shell import frame
 
 
@@ -16,16 +15,14 @@ def show(run: Run, drafts: int | None = None, key: str = "") -> None:
     if not any(verdict.score is not None for draft in run.drafts for verdict in draft.verdicts):
         frame.small("No scores." if run.stop_reason else "Scores appear here as the critics answer.")
         return
-    figure, table = _drawn(run, len(run.events), drafts)
+    figure = _drawn(run, len(run.events), drafts)
     config = {"displayModeBar": False}
     st.plotly_chart(figure, key=f"chart-{run.id}{key}", config=config, height=figure.layout.height)
-    if table:
-        st.html(table)
 
 
 @lru_cache(maxsize=64)
-def _drawn(run: Run, event_count: int, drafts: int | None) -> tuple[Any, str]:
+def _drawn(run: Run, event_count: int, drafts: int | None) -> Any:
     """Plotly is slow to check a figure, and a live run is drawn several times a second."""
     from plotly.graph_objects import Figure
 
-    return Figure(charts.scores_by_aspect(run, drafts)), overview.first_against_best(run)
+    return Figure(charts.scores_by_aspect(run, drafts))

@@ -1,8 +1,21 @@
-"""Two small data sets to try an experiment with."""
+"""Two small data sets to try an experiment with, and a real result on one of them."""
 
+import json
+from functools import cache
 from pathlib import Path
+
+from reflection.lab.experiments.cells import Cell
+from reflection.lab.experiments.results import Results, tally
+from reflection.store.experiments import Experiment
 
 SAMPLES = {
     "Word problems": Path(__file__).with_name("word-problems.csv"),
     "Support replies": Path(__file__).with_name("support-replies.csv"),
 }
+RECORDING = Path(__file__).with_name("recording.json")  # written by `python -m benchmarks.record`
+
+
+@cache
+def recorded() -> Results:
+    kept = json.loads(RECORDING.read_text(encoding="utf-8"))
+    return tally(Experiment(**kept["experiment"]), (list(map(Cell.decode, row)) for row in kept["rows"]))

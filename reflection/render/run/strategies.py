@@ -1,0 +1,90 @@
+"""Strategies on one first draft, a column each."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from reflection.core.events import Called, Drafted, Slot
+from reflection.core.journal import Live
+from reflection.core.run import Run
+from reflection.models.endpoints import BUILT_IN
+from reflection.render import diff_html, html, prose, story
+from reflection.render.run import outcome, overview, score_bars, timeline
+
+NO_REFLECTION = "No reflection"
+
+
+class Column(NamedTuple):
+    name: str
+    text: str | None  # that picking it makes the final answer
+    body: str
+
+
+def headline(runs: Sequence[Run]) -> str:
+    busy = sum(run.stop_reason is None for run in runs)
+    changed = sum(bool(run.drafts) and run.output != run.drafts[0].text for run in runs)
+    if busy:
+        text = f"Working: {len(runs) - busy} of {len(runs)} strategies are done."
+    else:
+        text = f"{changed or 'None'} of {len(runs)} strategies changed the answer."
+    return f'<p class="rs-headline" role="status">{text}</p>'
+
+
+def caveat(runs: Sequence[Run]) -> str:
+    queued = any(event.call.endpoint == BUILT_IN for run in runs for event in run.all(Called))
+    waits = " On the built-in model strategies take turns, and their times include the wait." * queued
+    return html.small(f"A strategy's time and cost come on top of the first draft's.{waits}", "p")
+
+
+def columns(runs: Sequence[Run], live: Sequence[Mapping[Slot, Live]] = ()) -> list[Column]:
+    streams = live or [{}] * len(runs)
+    return [_unreflected(runs[0], streams[0]), *map(_strategy, runs, streams)]
+
+
+def _unreflected(lead: Run, live: Mapping[Slot, Live]) -> Column:
+    if not lead.drafts:
+        waiting = (
+            html.small("No draft was written.")
+            if lead.stop_reason
+            else overview.streaming(live.get(Slot(1), Live()))
+        )
+        return _column(NO_REFLECTION, None, waiting)
+    first = lead.drafts[0]
+    about = "The given answer." if first.given else "The first draft, which all strategies start from."
+    spend = "" if first.given else _spend(lead, first_draft=True)
+    return _column(NO_REFLECTION, first.text, html.small(about, "p") + prose.alone(first.text) + spend)
+
+
+def _strategy(run: Run, live: Mapping[Slot, Live]) -> Column:
+    name, best = story.strategy(run.recipe), run.best_draft
+    if best is None:
+        return _column(name, None, overview.notices(run) or html.small("It waits for the first draft.", "p"))
+    first = run.drafts[0].text
+    if writing := live.get(Slot(len(run.drafts) + 1)):
+        answer = overview.streaming(writing)
+    elif best.text == first:
+        answer = html.tag("p", "The answer is unchanged.", "rs-same") if run.stop_reason else ""
+    else:
+        answer = diff_html.inline(timeline.changes(first, best.text)[0])
+    body = [
+        html.small(story.headline(run), "p"),
+        html.notice(run.error, "error") if run.error else "",
+        answer,
+        outcome.caught(run),
+        html.tag("div", score_bars.bars(run, best) + _spend(run, first_draft=False), "rs-foot"),
+    ]
+    return _column(name, best.text if run.stop_reason else None, "".join(body))
+
+
+def _spend(run: Run, *, first_draft: bool) -> str:
+    """Of the first draft, or of all that came after it."""
+    at = next(at for at, event in enumerate(run.events, 1) if isinstance(event, Drafted))
+    opening = Run(run.id, run.events[:at])
+    calls = opening.all(Called) if first_draft else run.all(Called)[len(opening.all(Called)) :]
+    shared = run.events[at - 1].at - run.started.at if run.started.rival else opening.seconds
+    seconds = opening.seconds if first_draft else run.seconds - shared
+    spent = overview.spend(Run(run.id, [run.started, *calls]), max(seconds, 0.01))
+    return html.tag("p", " · ".join(spent), "rs-facts")
+
+
+def _column(name: str, text: str | None, body: str) -> Column:
+    return Column(name, text, html.card(html.tag("h3", html.escape(name)) + body, "rs-column"))

@@ -1,0 +1,105 @@
+"""Strategies side by side, live, and trying another on a finished run."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from reflection.core.run import Run
+from reflection.errors import NotFound, ReflectionError
+from reflection.render import html, story
+from reflection.render.report import html_report
+from reflection.render.run import overview, strategies
+from reflection.service.runs import background, follow_up, rivals
+from reflection.service.runs.history import Pulse
+from reflection.viewer.recipe_form import editor
+from reflection.viewer.recipe_form.form_state import Form
+from reflection.viewer.shell import frame, identity
+
+_POLL_SECONDS = 0.3
+
+
+def show(given_id: str) -> None:
+    try:
+        members = rivals.watch(given_id)
+    except NotFound as error:
+        frame.notice(str(error), "error")
+        st.button("New question", on_click=st.query_params.clear)
+        return
+    runs = [run for run, _ in members]
+    lead, done = runs[0], all(run.stop_reason for run in runs)
+    with st.container(horizontal=True, vertical_alignment="top"):
+        st.container().html(overview.question(lead))
+        with st.container(horizontal=True, width="content", gap="xsmall"):
+            if done:
+                if len(runs) < rivals.MOST and lead.drafts and follow_up.can_go_on(lead):
+                    offer_another(lead)
+                frame.export_button(lambda: html_report.comparison(runs), f"comparison-{lead.id}")
+            st.button("New question", icon=":material/add:", on_click=st.query_params.clear)
+    if done:
+        _body(members, done=True)
+    else:
+        _live(lead.id)
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _live(lead_id: str) -> None:
+    with frame.errors_shown():
+        members = rivals.watch(lead_id)
+        if all(run.stop_reason for run, _ in members):
+            st.rerun()
+        _body(members, done=False)
+
+
+def _body(members: Sequence[tuple[Run, Pulse]], *, done: bool) -> None:
+    runs = [run for run, _ in members]
+    with st.container(horizontal=True, vertical_alignment="top"):
+        st.html(strategies.headline(runs))
+        if not done and st.button("Stop", icon=":material/stop:"):
+            for run in reversed(runs):
+                background.stop(run.id)
+    if problem := st.session_state.pop("pick-problem", None):
+        frame.notice(problem, "error")
+    columns = strategies.columns(runs, [pulse.live for _, pulse in members])
+    with st.container(key="strategies"):
+        for place, (space, column) in enumerate(zip(st.columns(len(columns)), columns, strict=True)):
+            with space:
+                st.html(column.body)
+                if done:
+                    _actions(runs[0], column, runs[place - 1] if place else None, place)
+    st.html(strategies.caveat(runs))
+
+
+def _actions(lead: Run, column: strategies.Column, run: Run | None, place: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if column.text and rivals.is_picked(lead, column.text, column.name):
+            st.html(html.chip("✓ The final answer", "good"), width="content")
+        elif column.text and not lead.withdrawn:
+            st.button("Use this answer", key=f"pick-{place}", on_click=_pick, args=(lead, column))
+        if run:
+            st.page_link(frame.REFLECT_PAGE, label="Details", query_params={"run": run.id})
+
+
+def _pick(lead: Run, column: strategies.Column) -> None:
+    try:
+        rivals.pick(lead, column.text or "", column.name, identity.reviewer())
+    except ReflectionError as error:
+        st.session_state["pick-problem"] = str(error)
+
+
+def offer_another(run: Run) -> None:
+    if st.button("Try another strategy", icon=":material/view_column:"):
+        st.session_state["another"] = Form(run.recipe)
+        _another(run)
+
+
+@st.dialog("Try another strategy", width="large")
+def _another(run: Run) -> None:
+    frame.small(f"It starts from the same first draft, and is shown beside “{story.strategy(run.recipe)}”.")
+    choice, cap, critics, action = (st.container() for _ in range(4))
+    more = st.expander("More settings")
+    with action, frame.errors_shown():
+        places = editor.Places(choice, cap, critics, more, mix=more.container())
+        recipe = editor.show(st.session_state["another"], places)
+        if st.button("Compare", type="primary"):
+            st.query_params.from_dict({"comparison": rivals.add(run, recipe, identity.asker())})
+            st.rerun()
