@@ -4,7 +4,6 @@ python -m benchmarks.animation docs/run.gif
 """
 
 import os
-import shutil
 import sys
 import tempfile
 from io import BytesIO
@@ -24,7 +23,7 @@ def main(path: str) -> None:
     with tempfile.TemporaryDirectory() as home, slow_endpoint.running(0) as unused:
         os.environ["REFLECTION_HOME"] = home
         with screen.app(unused) as url, sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = playwright.chromium.launch(executable_path=screen.CHROMIUM)
             page = browser.new_page(viewport={"width": 1200, "height": 640})
             for step in range(1, len(slides(kept.runs[0])) + 1):
                 page.goto(f"{url}/?recording={kept.example.name}&step={step}")

@@ -5,7 +5,6 @@ python -m benchmarks.pages [RUNS]
 
 import os
 import random
-import shutil
 import socket
 import subprocess
 import sys
@@ -20,6 +19,7 @@ from statistics import median
 import sqlalchemy as sa
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.screen import CHROMIUM
 from reflection.core.events import Critiqued, Drafted, Event, Judged, Reviewed, Started, Stopped
 from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
@@ -133,7 +133,7 @@ def main(count: int) -> None:
             fill(root / name, size)
         urls = [stack.enter_context(serving(root / name)) for name in ("many", "few")]
         chromium = stack.enter_context(sync_playwright()).chromium
-        browser = chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        browser = chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         print(f"Median of {TRIES}, after one visit\n{'':<36}{count:>9,}{FEW:>9}    ratio")
         for name, case in CASES.items():

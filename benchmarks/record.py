@@ -38,7 +38,8 @@ def attempt(example: Example) -> list[Run]:
 def keep_experiment(given: str) -> None:
     experiment = stored.get(given)
     rows = [[cell.result for cell in row] for row in experiment_rows.finished(database(), experiment.id)]
-    kept = {"experiment": asdict(experiment), "rows": rows}
+    tries = sum(other.name == experiment.name for other in stored.newest())
+    kept = {"tries": tries, "experiment": asdict(experiment), "rows": rows}
     samples.RECORDING.write_text(json.dumps(kept, ensure_ascii=False) + "\n", encoding="utf-8")
 
 

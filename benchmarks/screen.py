@@ -20,6 +20,7 @@ from websockets.sync.client import connect
 
 from benchmarks import slow_endpoint
 
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 MODEL_SECONDS = 0.3
 WATCHERS, WATCH_SECONDS = 20, 10
 
@@ -100,7 +101,7 @@ def main() -> None:
         )
         url = stack.enter_context(app(quick))
         browser = stack.enter_context(sync_playwright()).chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+            executable_path=CHROMIUM, args=["--disable-gpu"]
         )
         page, runs_link = browser.new_page(), "header a[href$='/runs']"
         first_token, opening, listing = [], [], []

@@ -70,15 +70,6 @@ def notice(text: str, tone: Tone = "info") -> str:
     return f'<div class="rs-notice rs-{tone}" role="{role}">{sign}{escape(text)}</div>'
 
 
-def figures(items: Iterable[tuple[str, str, str]]) -> str:
-    """Each item is a name, a value and a remark."""
-    cards = (
-        card(label(name) + tag("div", escape(value), "rs-value") + small(remark))
-        for name, value, remark in items
-    )
-    return tag("div", "".join(cards), "rs-figures")
-
-
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """Headings are text, and cells are HTML."""
     head = tag("tr", "".join(tag("th", escape(heading)) for heading in headings))

@@ -51,7 +51,9 @@ def alone(text: str, quotes: tuple[str, ...] = (), classes: str = "rs-answer") -
 
 
 @lru_cache(maxsize=32)
-def before_and_after(old: str, new: str, quotes: tuple[str, ...] = ()) -> tuple[str, str]:
+def before_and_after(
+    old: str, new: str, quotes: tuple[str, ...] = (), *, strike: bool = True
+) -> tuple[str, str]:
     """`quotes` are faults of the old text. In a rewrite only those are marked, and not every word."""
     before, after = _Rendered(old), _Rendered(new)
     pieces, faults = diff(before.text, after.text), _found(before.text, quotes)
@@ -60,7 +62,9 @@ def before_and_after(old: str, new: str, quotes: tuple[str, ...] = ()) -> tuple[
     removed, added = _spans(pieces, "removed"), _spans(pieces, "added")
     fold = len(after.text) > _LONG and bool(removed or added)
     return (
-        before.marked("rs-before", fold=fold, mark=faults, **{"del": removed}),
+        before.marked(
+            "rs-before", fold=fold, **{"del": removed if strike or not faults else [], "mark": faults}
+        ),
         after.marked("rs-answer", fold=fold, ins=added),
     )
 
@@ -99,6 +103,7 @@ def _marked(node: str, at: int, edges: dict[str, list[int]]) -> str:
     parts = []
     for start, stop in pairwise(sorted({at, end, *cuts})):
         part = html.escape(node[start - at : stop - at])
-        inside = [tag for tag, found in edges.items() if bisect_right(found, start) % 2]
-        parts.append(html.tag(inside[-1], part) if inside else part)
+        for tag, found in edges.items():
+            part = html.tag(tag, part) if bisect_right(found, start) % 2 else part
+        parts.append(part)
     return "".join(parts)

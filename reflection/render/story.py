@@ -61,11 +61,20 @@ def headline(run: Run) -> str:
 
 
 def problems(draft: Draft) -> list[tuple[list[Verdict], Finding]]:
-    """A draft's open findings. One that several verdicts give in the same words is listed once."""
+    """A draft's open findings. A repeat is listed once, as is a claim that fails for a wrong figure in it."""
     found: dict[tuple[str, str], tuple[list[Verdict], Finding]] = {}
-    for verdict, finding in draft.open_findings:
+    figures = [
+        finding for verdict, finding in draft.open_findings if _place(verdict) == ("grounding", "figures")
+    ]
+    for verdict, own in draft.open_findings:
+        causes = figures if _place(verdict) == ("grounding", "claims") else []
+        finding = next((figure for figure in causes if figure.quote in own.quote), own)
         found.setdefault((finding.quote, finding.problem or finding.fix), ([], finding))[0].append(verdict)
     return list(found.values())
+
+
+def _place(verdict: Verdict) -> tuple[str, str]:
+    return verdict.critic, verdict.aspect
 
 
 def strategy(recipe: Recipe) -> str:
@@ -181,6 +190,11 @@ def aspect_name(run: Run, verdict: Verdict) -> str:
         else verdict.aspect
     )
     return f"{name} ({verdict.critic})" if shared else name
+
+
+def recording(recipe: Recipe, tries: int) -> str:
+    picked = f"picked from {tries} tries" if tries > 1 else "the only try"
+    return f"A recording of {model_name(recipe.writer.model or '')}, unedited, {picked}."
 
 
 def model_name(model: str) -> str:

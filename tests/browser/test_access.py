@@ -79,9 +79,7 @@ def test_the_shared_password(endpoint, app, page, monkeypatch):
 
     for path in ("/models", "/"):
         page.goto(app.url + path)
-        expect(
-            page.get_by_text("Only an admin" if path == "/models" else "If it takes every draft")
-        ).to_be_visible()
+        expect(page.get_by_text("Only an admin" if path == "/models" else "With every draft")).to_be_visible()
         for name in ("Connect", "Use this one", "Paste a key"):
             gone(page.get_by_role("button", name=name))
     page.goto(f"{app.url}/knowledge")
@@ -159,13 +157,17 @@ def test_no_key_appears_in_the_database_logs_exports_or_pages(
     expect(page.get_by_text("refused the API key").first).to_be_visible()
 
     links = page.get_by_role("navigation").get_by_role("link")
-    expect(links).to_have_count(7)  # all() takes what is there, and does not wait
+    expect(links).to_have_count(5)  # all() takes what is there, and does not wait
     for link in links.all()[1:]:
         shown.append(page.content())
         link.click()
         expect(page.locator("h1")).to_contain_text(link.locator("p").inner_text().split()[0])
         expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.locator("h1")).to_have_text("Models")
+    for name in ("Knowledge", "Models"):
+        shown.append(page.content())
+        page.goto(f"{app.url}/{name.lower()}")
+        expect(page.locator("h1")).to_have_text(name)
+        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     shown.append(page.content())
     assert len(list_runs()) == 4
     for run in list_runs():

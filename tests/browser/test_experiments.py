@@ -14,6 +14,9 @@ def test_upload_cancel_resume_label_export_and_open_a_run(endpoint, app, page):
     endpoint.writer = lambda seen: (held if number(seen) == 10 else RIGHT) if is_revision(seen) else WRONG
     endpoint.scores = {WRONG: 2}
     page.goto(app.start().url + "/experiments")
+    expect(page.locator(".rs-numbers")).to_contain_text("Fresh drafts, no feedback")
+    page.get_by_text("A recorded experiment").click()
+    expect(page.locator(".rs-numbers")).to_be_hidden()
     lines = ["시험 문제", "", "본문;정답", *(f"<b>합계</b> sum {n};4242" for n in range(1, 11))]
     page.locator("input[type=file]").set_input_files(
         {"name": "문제.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode("cp949")}
@@ -27,7 +30,7 @@ def test_upload_cancel_resume_label_export_and_open_a_run(endpoint, app, page):
     page.get_by_role("combobox", name="Question column").click()
     page.get_by_role("option", name="본문").click()
     expect(
-        page.get_by_text("10 rows, 3 arms. If every row takes every draft, roughly: 100 calls")
+        page.get_by_text("10 rows, answered in 3 ways. If every row takes every draft, roughly: 100 calls")
     ).to_be_visible()
     expect(page.get_by_text("“본문” is the question; “정답” is the expected answer.")).to_be_visible()
     button(page, "Start").click()

@@ -61,7 +61,7 @@ def test_a_korean_prompt_engineer(endpoint, app, page):
     page.wait_for_url(re.compile("experiments"))
     expect(page.get_by_text("A file of questions")).to_be_visible()
     upload(page, "질문.xlsx")
-    expect(page.get_by_text("30 rows, 5 arms")).to_be_visible()
+    expect(page.get_by_text("30 rows, answered in 5 ways")).to_be_visible()
     button(page, "Start").click()
     expect(page.get_by_role("button", name="Delete")).to_be_visible(timeout=120_000)
     expect(page.get_by_text("환불@2 is better than 환불@1: +100 points")).to_be_visible()

@@ -91,8 +91,9 @@ def test_bad_input_then_a_pasted_key_switches_model_and_defaults(other_endpoint,
     expect(page.get_by_text("scripted", exact=True)).to_be_visible()
     gone(page.get_by_text("misses subtle ones"))
 
+    settled(page)
     page.get_by_text("Settings", exact=True).click()
-    page.get_by_role("link", name="Models").click()
+    page.get_by_role("menuitem", name="Models").click()
     button(page, "List its models").click()
     expect(page.get_by_text("It lists 2 models")).to_be_visible()
     button(page, "Test").first.click()

@@ -266,3 +266,12 @@ def test_each_recording_is_of_its_example_and_every_draft_is_given_or_a_models_r
         assert {event.call.endpoint for event in run.all(Called)} == {"built-in"}
         assert all(words in slides.slides(run)[-1] for words in ("Without reflection", "The price"))
     assert "A recording of granite" in kept.to_html()
+
+
+def test_a_small_writer_is_told_the_wrong_figure_beside_its_passage(endpoint):
+    example = examples.examples()["support"]
+    reflect(
+        example.question, recipe=example.recipe.replace(brief=True, max_iterations=2), draft=example.draft
+    )
+    request = endpoint.written[-1].body["messages"][-1]["content"]
+    assert '"30 days"' in request and "within 14 days" in request

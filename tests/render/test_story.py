@@ -5,6 +5,7 @@ from reflection.core.events import Started
 from reflection.core.run import Run
 from reflection.models import builtin, defaults
 from reflection.render import story
+from reflection.service.runs import examples
 
 
 @pytest.mark.parametrize(
@@ -23,3 +24,9 @@ def test_a_miss_rate_is_given_only_for_the_judging_that_was_measured(settings, h
     said = story.why_unverified(Run("one", [Started(question="Why?", recipe=recipe)]))
     missed = 100 - builtin.measured(builtin.DEFAULT_SOURCE).caught
     assert (f"missed {missed} of 100" in said, "not been measured" in said) == (has_rate, not has_rate)
+
+
+def test_a_claim_that_fails_for_its_figure_is_one_problem():
+    run = examples.recording("support").runs[0]
+    assert len(run.drafts[0].open_findings) == 2
+    assert [finding.quote for _, finding in story.problems(run.drafts[0])] == ["30 days"]

@@ -28,7 +28,7 @@ def test_the_form_leaves_every_setting_as_it_was(endpoint):
 @pytest.mark.parametrize("edited", [False, True])
 def test_a_picked_recipe_follows_its_latest_version_unless_that_loses_an_edit(endpoint, edited):
     page = reflect_page(recipes.save_recipe(Recipe(pass_mark=50), "mine").name)
-    labelled(page.text_area, "Start from this draft").set_value("My text.")
+    labelled(page.text_area, "Start from my answer").set_value("My text.")
     labelled(page.number_input, "Patience").set_value(2 if edited else None)
     recipes.save_recipe(Recipe(pass_mark=100), "mine")
     page.run()
@@ -36,4 +36,25 @@ def test_a_picked_recipe_follows_its_latest_version_unless_that_loses_an_edit(en
         assert labelled(page.number_input, "Pass mark of the recipe").value == 50
         labelled(page.button, "Discard the edit and use version 2").click().run()
     assert labelled(page.number_input, "Pass mark of the recipe").value == 100
-    assert labelled(page.text_area, "Start from this draft").value == "My text."
+    assert labelled(page.text_area, "Start from my answer").value == "My text."
+
+
+def test_unpicking_an_example_keeps_a_rewritten_question(endpoint):
+    page = open_page("reflect")
+    labelled(page.pills, "Examples").set_value("panel").run()
+    labelled(page.text_area, "Question").set_value("My own words?").run()
+    labelled(page.pills, "Examples").set_value(None).run()
+    assert labelled(page.text_area, "Question").value == "My own words?"
+
+
+def test_errors_speak_of_the_form_and_not_of_its_yaml(endpoint):
+    def alert():
+        return next(part.proto.body for part in page.get("html") if 'role="alert"' in part.proto.body)
+
+    page = open_page("reflect")
+    labelled(page.pills, "Mix critics").set_value(["grounding"]).run()
+    labelled(page.button, "Reflect").click().run()
+    assert "pick a collection above, or add files" in alert()
+    labelled(page.pills, "Mix critics").set_value(["critique"]).run()
+    labelled(page.text_area, "Critique prompt").set_value("Is it good?").run()
+    assert "</b>A judge&#x27;s prompt needs {response}" in alert()

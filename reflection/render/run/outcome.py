@@ -32,8 +32,12 @@ def card(run: Run) -> str:
 def teaser(run: Run) -> str:
     """A run that mended its first draft, in a few lines."""
     first = run.drafts[0]
-    before, after = prose.before_and_after(first.text, run.answer or "", quotes(first))
+    before, after = prose.before_and_after(first.text, run.answer or "", quotes(first), strike=False)
     verdicts, finding = story.problems(first)[0]
+    if cited := finding.passage:  # without its heading
+        finding = finding.model_copy(
+            update={"passage": cited.model_copy(update={"text": cited.text.splitlines()[-1]})}
+        )
     asked = html.row(html.label("Question"), html.bold(run.question))
     sides = html.pair(html.label("Without reflection") + before, html.label("With reflection") + after)
     return html.tag(
@@ -42,7 +46,7 @@ def teaser(run: Run) -> str:
 
 
 def quotes(draft: Draft) -> tuple[str, ...]:
-    return tuple(finding.quote for _, finding in draft.open_findings if finding.quote)
+    return tuple(finding.quote for _, finding in story.problems(draft) if finding.quote)
 
 
 def state(run: Run) -> str:

@@ -71,7 +71,7 @@ def _handed_over(run: Run) -> str:
 def _closing(run: Run, about: str) -> str:
     first, answer = next(iter(run.drafts), None), run.answer or ""
     before, after = prose.before_and_after(
-        first.text if first else "", answer, outcome.quotes(first) if first else ()
+        first.text if first else "", answer, outcome.quotes(first) if first else (), strike=False
     )
     by_hand = ", and a person" if run.answer != run.output else ""
     sides = html.pair(

@@ -38,6 +38,8 @@ def _being_written(run: Run, live: Mapping[Slot, Live]) -> str:
 
 def _iteration(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
     pieces, change = changes(run.drafts[draft.revises - 1].text, draft.text) if draft.revises else ((), "")
+    if is_rewrite(pieces):  # the old text stands in the step above
+        pieces = ()
     result, tone = _result(draft)
     title = html.row(
         html.bold(f"Draft {draft.iteration}"),
@@ -49,7 +51,7 @@ def _iteration(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
     )
     written = "given, not written by a model" if draft.given else _spent(run, draft, writer=True)
     text = html.row(
-        html.label(f"Changes from draft {draft.revises}" if draft.revises else "Text"),
+        html.label(f"Changes from draft {draft.revises}" if pieces else "Text"),
         html.small(" · ".join(filter(None, [change, written]))),
     ) + html.tag("div", verdicts.highlighted(draft, pieces), _font(draft))
     if draft.borrowed:

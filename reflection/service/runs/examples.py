@@ -41,10 +41,8 @@ class Recording:
 
     @property
     def label(self) -> str:
-        model = story.model_name(self.runs[0].recipe.writer.model or "")
-        picked = f"picked from {self.tries} tries" if self.tries > 1 else "the only try"
-        given = " Its first answer was written for this example, and given to it." * bool(self.example.draft)
-        return f"A recording of {model}, unedited, {picked}.{given}"
+        given = " Its first answer was given to it." * bool(self.example.draft)
+        return story.recording(self.runs[0].recipe, self.tries) + given
 
     def to_html(self) -> str:
         notice = f"{self.label} {self.example.about}"

@@ -22,9 +22,8 @@ def show(experiment: Experiment) -> None:
 
 
 def recorded(*, folded: bool) -> None:
-    found = samples.recorded()
-    model = story.model_name(found.plan.recipes[0].writer.model or "")
-    label = f"A recording of {model} on the {found.rows} “Support replies” below, unedited, the only try."
+    found, tries = samples.recorded()
+    label = f"{story.recording(found.plan.recipes[0], tries)} Its questions are the “Support replies” sample."
     with st.expander("A recorded experiment", expanded=not folded):
         st.html(html.row(html.chip("Recording", "info"), html.small(label)))
         st.html(report.summary(found))

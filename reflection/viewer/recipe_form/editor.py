@@ -19,6 +19,8 @@ from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.recipe_form.special_boxes import Fields
 from reflection.viewer.shell import frame, identity
 
+_PLACE = re.compile(r"^Bad recipe(?: at [\w.]+)?: (.)")
+
 
 class Places(NamedTuple):
     choice: DeltaGenerator  # of critics, and of their documents and tools
@@ -47,12 +49,15 @@ def show(form: Form, places: Places, *, comparing: bool = False) -> Recipe:
             changes["templates"] = _templates(form, changes)
     if not names:
         raise BadInput("Pick at least one critic.")
-    return recipe.edited(changes)
+    try:
+        return recipe.edited(changes)
+    except BadInput as error:  # it names a place in the recipe's YAML, which a form does not show
+        raise BadInput(_PLACE.sub(lambda found: found[1].upper(), str(error))) from None
 
 
-def in_plain_words(error: ReflectionError) -> str:
-    """A recipe's errors name places in its YAML, which a form does not show."""
-    return re.sub(r"^Bad recipe(?: at [\w.]+)?: (.)", lambda found: found[1].upper(), str(error))
+def require_documents(recipe: Recipe) -> None:
+    if not recipe.docs and any(critic.needs_documents for critic in recipe.critics):
+        raise BadInput("There are no documents to check against yet; pick a collection above, or add files.")
 
 
 def _critic(form: Form, name: str, places: Places) -> Fields:

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from reflection.errors import BadInput, ReflectionError
+from reflection.errors import ReflectionError
 from reflection.recipes.recipe import Recipe
-from reflection.render import story
+from reflection.render import html, story
 from reflection.service import permissions
 from reflection.service.runs import background, rivals
 from reflection.service.runs.estimate import estimate
@@ -27,7 +27,9 @@ def show() -> None:
         form = form_state.current()
         question, draft = _texts()
         with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(html.small("Or try"), width="content")
             _examples(form)
+            st.space("stretch")
             comparing = st.toggle("Compare strategies", key="comparing", persist_state="session")
         choice, critics = st.container(), st.container()
         row = st.container(horizontal=True, vertical_alignment="bottom")
@@ -48,7 +50,7 @@ def show() -> None:
                 model_picker.show(permissions.complete(Recipe(), identity.asker()))
             action.button("Reflect", type="primary", icon=":material/autorenew:", disabled=True)
             with notes:
-                frame.notice(editor.in_plain_words(error), "error")
+                frame.notice(str(error), "error")
             return
         with model:
             model_picker.show(complete)
@@ -62,6 +64,7 @@ def show() -> None:
             with action:
                 clicked = _button(question, recipes)
             if clicked:
+                editor.require_documents(recipe)
                 _start(question, recipes, draft if draft.strip() else None, comparing)
 
 
@@ -93,7 +96,6 @@ def _examples(form: form_state.Form) -> None:
         on_change=pick,
         wrap=True,
         label_visibility="collapsed",
-        width="stretch",
     )
 
 
@@ -112,8 +114,6 @@ def _button(question: str, recipes: list[Recipe]) -> bool:
 
 
 def _start(question: str, recipes: list[Recipe], draft: str | None, comparing: bool) -> None:
-    if not recipes[0].docs and any(critic.needs_documents for one in recipes for critic in one.critics):
-        raise BadInput("There are no documents to check against yet; pick a collection above, or add files.")
     if comparing:
         st.query_params["comparison"] = rivals.start(question, recipes, draft, identity.asker())
     else:

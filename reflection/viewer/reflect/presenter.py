@@ -25,7 +25,10 @@ def stage(run: Run, footnote: str = "", about: str = "") -> DeltaGenerator:
     step = min(max(1, int(asked) if asked.isdecimal() and len(asked) < 5 else 1), len(deck))
     playing = st.session_state.get("playing") == run.id and step < len(deck)
     st.html(html.tag("div", deck[step - 1], "rs-stage"))
-    controls = st.container(horizontal=True, vertical_alignment="center", key="controls", gap="xsmall")
+    foot = st.container(key="controls", gap="xsmall")
+    controls = foot.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    if footnote:
+        foot.html(footnote)
     with controls:
         st.button("Back", shortcut="Left", disabled=step == 1, on_click=_go, args=(step - 1,))
         last = step == len(deck)
@@ -34,7 +37,8 @@ def stage(run: Run, footnote: str = "", about: str = "") -> DeltaGenerator:
             st.button("Pause", icon=":material/pause:", on_click=_go, args=(step,))
         else:
             st.button("Play", icon=":material/play_arrow:", on_click=_go, args=(step % len(deck) + 1, run.id))
-        st.html(html.row(html.bold(f"Step {step} of {len(deck)}"), footnote))
+        st.html(html.small(f"Step {step} of {len(deck)}"), width="content")
+        st.space("stretch")
     if playing:
         _advance(step + 1, run.id)
     return controls

@@ -28,7 +28,7 @@ def first_result() -> None:
             )
             with st.popover("More recordings", type="tertiary"):
                 _links(others)
-            st.html(html.row(_CHIP, html.small(kept.label)))
+            st.container().html(html.small(kept.label, "p"))
 
 
 def show(name: str) -> None:
@@ -46,8 +46,8 @@ def show(name: str) -> None:
             "div", "".join(column.body for column in strategies.columns(kept.runs)), "rs-rivals"
         )
         st.html(strategies.headline(kept.runs) + columns + strategies.caveat(kept.runs))
+        st.html(footnote)
         controls = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-        controls.html(footnote)
     else:
         controls = presenter.stage(kept.runs[0], footnote, kept.example.about)
     with controls:

@@ -101,5 +101,6 @@ def _another(run: Run) -> None:
         places = editor.Places(choice, cap, critics, more, mix=more.container())
         recipe = editor.show(st.session_state["another"], places)
         if st.button("Compare", type="primary"):
+            editor.require_documents(recipe)
             st.query_params.from_dict({"comparison": rivals.add(run, recipe, identity.asker())})
             st.rerun()

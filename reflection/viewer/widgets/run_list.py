@@ -29,8 +29,8 @@ def show(
     rows.html(_cells([html.label(heading) for heading in _HEADINGS], "rs-run-head"))
     page = fetch(PAGE_SIZE, page_of(total, PAGE_SIZE, f"runs-{hash(key)}").start)
     for summary, run in history.with_events(page):
-        with rows.container(horizontal=True, vertical_alignment="center", gap=None):
-            st.html(_row(summary, run))
+        with rows.container(horizontal=True, vertical_alignment="center", gap=None, wrap=False):
+            st.container().html(_row(summary, run))
             if compare_with:
                 pair, itself = {"compare": compare_with, "with": run.id}, run.id == compare_with
                 st.page_link(

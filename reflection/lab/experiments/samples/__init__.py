@@ -16,6 +16,8 @@ RECORDING = Path(__file__).with_name("recording.json")  # written by `python -m 
 
 
 @cache
-def recorded() -> Results:
+def recorded() -> tuple[Results, int]:
+    """The result, and how many tries it was picked from."""
     kept = json.loads(RECORDING.read_text(encoding="utf-8"))
-    return tally(Experiment(**kept["experiment"]), (list(map(Cell.decode, row)) for row in kept["rows"]))
+    rows = (list(map(Cell.decode, row)) for row in kept["rows"])
+    return tally(Experiment(**kept["experiment"]), rows), kept["tries"]
