@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from reflection import reflect
 from reflection.service.runs.history import get_run
-from tests.support.browser import button, gone, settled, type_in
+from tests.support.browser import ask, button, gone, settled, type_in
 from tests.support.scripted import Held, wait_until
 
 FAINT = (Path(__file__).parents[1] / "support" / "contrast.js").read_text(encoding="utf-8")
@@ -103,3 +103,10 @@ def test_all_text_has_enough_contrast(endpoint, app, page, scheme):
         "dialog => dialog.insertAdjacentHTML('beforeend', '<p style=opacity:.3>pale')"
     )
     assert len(page.evaluate(FAINT)) == 1
+
+
+def test_the_words_being_written_stay_in_view(endpoint, app, page):
+    endpoint.drafts = [Held("A line.\n" * 200)]
+    ask(page, app.start())
+    expect(page.locator(".rs-now")).to_contain_text("A line.")
+    expect(page.locator(".rs-cursor")).to_be_in_viewport()

@@ -60,4 +60,4 @@ def streaming(live: Live) -> str:
     )
     waiting = html.small(f"{live.waiting.rstrip('.…')}…", "p") if live.waiting else ""
     cursor = "" if live.waiting else '<span class="rs-cursor"></span>'
-    return waiting + bar + html.block(html.escape(live.text) + cursor)
+    return waiting + bar + html.tag("div", html.block(html.escape(live.text) + cursor), "rs-tail")
