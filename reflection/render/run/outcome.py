@@ -61,7 +61,8 @@ def caught(run: Run) -> str:
     if best is None:
         return ""
     passing = {(verdict.critic, verdict.aspect) for verdict in best.verdicts if verdict.passed}
-    lines = [problem(run, *one, "✗ Open", "bad") for one in story.problems(best)] + [
+    still = "✗ Open" if run.answer == run.output else f"✗ In draft {best.iteration}"
+    lines = [problem(run, *one, still, "bad") for one in story.problems(best)] + [
         problem(run, verdicts, finding, "✓ Fixed", "good")
         for verdicts, finding in story.problems(run.drafts[0])
         if all((verdict.critic, verdict.aspect) in passing for verdict in verdicts)
