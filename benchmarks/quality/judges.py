@@ -9,7 +9,7 @@ from reflection import Recipe
 
 async def pairs(kept: Kept, recipe: Recipe, records: Sequence[Record]) -> list[str]:
     """A tie is a miss, and so is a pair with an answer that got no score."""
-    right = 0
+    right = tied = 0
     for record in records:
         better, worse = [
             (
@@ -18,4 +18,5 @@ async def pairs(kept: Kept, recipe: Recipe, records: Sequence[Record]) -> list[s
             for n in (record["label"], 3 - record["label"])
         ]
         right += better is not None and worse is not None and better > worse
-    return [f"Better answer scored higher: {share(right, len(records))}"]
+        tied += better is not None and better == worse
+    return [f"Better answer scored higher: {share(right, len(records))}", f"Tied: {tied}"]
