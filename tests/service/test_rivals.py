@@ -47,6 +47,7 @@ def test_a_rival_ends_when_no_first_draft_comes(endpoint):
     wait_until(lambda: endpoint.written)
     background.stop(lead)
     assert "first draft" in finished(lead)[1].error
+    assert "2 failed or were stopped" in strategies.headline(finished(lead))
 
 
 def test_any_run_takes_up_to_three_rivals_and_none_waits_for_review(endpoint):

@@ -26,6 +26,8 @@ def headline(runs: Sequence[Run]) -> str:
         text = f"Working: {len(runs) - busy} of {len(runs)} strategies are done."
     else:
         text = f"{changed or 'None'} of {len(runs)} strategies changed the answer."
+        if unfinished := sum(run.stop_reason in ("error", "cancelled", "critic_failed") for run in runs):
+            text += f" {unfinished} failed or {'was' if unfinished == 1 else 'were'} stopped."
     return f'<p class="rs-headline" role="status">{text}</p>'
 
 
