@@ -41,9 +41,10 @@ def configure(params: Any, weights: Path, key: str) -> None:
     params.n_batch = params.n_ubatch = 64
     params.cache_ram_mib = 1024
 
-    # A revision repeats much of its draft, so the words that followed last time are a good guess.
+    # A revision repeats much of its draft, so the words that followed last time are a good guess. A wrong
+    # guess costs as much as reading it, so only a long match is trusted, and for a few words.
     params.speculative.types = [common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
-    params.speculative.ngram_simple.size_n, params.speculative.ngram_simple.size_m = 3, 16
+    params.speculative.ngram_simple.size_n, params.speculative.ngram_simple.size_m = 6, 7
 
     params.n_predict = 2048
     # A repeat of over half the window overlaps itself, and so is a loop. Penalising shorter ones puts
