@@ -1,10 +1,11 @@
 import streamlit as st
 
 from reflection.viewer.prompts import (
-    agreement_view,
+    bench_view,
     edit_view,
-    planted_faults_view,
-    try_view,
+    live_view,
+    marks_view,
+    set_picker,
     version_picker,
     versions_view,
 )
@@ -12,21 +13,20 @@ from reflection.viewer.shell import frame
 
 frame.require_app()
 
-frame.heading("Prompts", "Tune a critic, and find out whether it judges better.")
-form = version_picker.show()
-status = st.container()
-views = {
-    "Try": try_view.show,
-    "Agreement": agreement_view.show,
-    "Planted faults": planted_faults_view.show,
-    "Versions": versions_view.show,
-}
-edit, *others = st.tabs(["Edit", *views], key="view", on_change="rerun", bind="query-params")
-with edit:  # drawn even while hidden, because the other views work on what is typed there
-    bench = edit_view.show(form, visible=bool(edit.open))
-with status:
-    version_picker.status(bench)
-for tab, view in zip(others, views.values(), strict=True):
-    if tab.open:
-        with tab, frame.errors_shown():
-            view(bench)
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Prompts", anchor=False, width="content")
+    saved, form = version_picker.show()
+    live_view.show(saved)
+version_picker.show_news()
+versions = st.expander("Versions and their scores", key="versions", on_change="rerun", bind="query-params")
+left, right = st.columns([5, 6], gap="large")
+with left:
+    bench = edit_view.show(saved, form)
+    marks_view.show()
+labels = None
+with right, frame.errors_shown():
+    labels = set_picker.show()
+    bench_view.show(bench, labels)
+if versions.open:
+    with versions, frame.errors_shown():
+        versions_view.show(bench, labels)

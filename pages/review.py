@@ -1,6 +1,6 @@
 import streamlit as st
 
-from reflection.viewer.review import decisions_view, queue_view, uploads_view
+from reflection.viewer.review import decisions_view, learning_view, queue_view, uploads_view
 from reflection.viewer.review.desk_state import VIEW
 from reflection.viewer.shell import frame, identity
 
@@ -14,6 +14,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     view = st.segmented_control(
         "View", list(views), key=VIEW, required=True, persist_state="session", label_visibility="collapsed"
     )
+    learning_view.offer_to_improve()
     st.space("stretch")
     identity.name_box()
 if view not in ("Queue", None, asked):

@@ -45,6 +45,7 @@ COMMANDS = {
     "reflection experiment questions.csv --json": '"rows_done": 1',
     "reflection experiment": r"strict +100",
     "reflection agreement": '"recipe": "support@3".*"not_judged": 0',
+    "reflection tune": "Too few labels",
     "reflection faults": '"recipe": "support@3".*"not_judged": 0',
     "reflection runs --search": "refund for headphones",
     "reflection runs": '"question": "What is the agent',
@@ -62,6 +63,7 @@ ELSEWHERE = {
     "export OPENAI_API_KEY": "models/test_keys.py",
     "reflection worker": "service/test_durability.py",
     "python -m benchmarks.quality": "test_quality_benchmark.py",
+    "python -m benchmarks.improve": "test_quality_benchmark.py",
     "class Tone": "critics/test_one_file.py",
 }
 

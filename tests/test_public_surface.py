@@ -33,13 +33,15 @@ COMMANDS = {
     "experiment": f"{WRITING} {COLUMNS} baselines grade judge-model concurrency limit cap-cost cap-tokens "
     "dry-run fail-under resume csv",
     "experiments": "csv json",
-    "agreement": f"{JUDGING} question-column label-column limit",
-    "faults": f"{JUDGING} question-column limit",
+    "agreement": f"{JUDGING} question-column label-column limit fresh fail-under csv",
+    "tune": f"{JUDGING} save-as method budget proposer-model question-column label-column reason-column",
+    "faults": f"{JUDGING} question-column limit fresh",
     "worker": "",
 }
 CRITICS = {
-    "critique": "pass_mark model prompt aspects",
-    "aspects": "pass_mark model prompt aspects",
+    "critique": "pass_mark model prompt aspects guidance",
+    "aspects": "pass_mark model prompt aspects guidance",
+    "rules": "pass_mark model rules",
     "ensemble": "pass_mark model prompt personas size synthesis_prompt",
     "constitution": "pass_mark model prompt principles",
     "checks": "checks",

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from benchmarks.quality import fit, plain, problems
+from tests.support import house
 from tests.support.scripted import weighted
 
 pytestmark = pytest.mark.slow
@@ -90,3 +91,12 @@ def test_the_plain_rows_grade_their_own_answers_rightly_and_share_no_question():
     assert [row["question"] for row in tune + measure if not plain.is_right(row, row["good"])] == []
     assert [row["question"] for row in tune + measure if plain.is_right(row, row["bad"] + " ")] == []
     assert not {row["question"] for row in tune} & {row["question"] for row in measure}
+
+
+def test_rules_are_measured_beside_gepa(endpoint):
+    house.teach(endpoint)
+    done = subprocess.run(
+        [sys.executable, "-m", "benchmarks.improve", house.write()], capture_output=True, text=True
+    )
+    assert "Learn rules: Better: it agrees with 24 of 24" in done.stdout, done.stderr
+    assert "Rewrite the prompt: " in done.stdout

@@ -9,7 +9,6 @@ from reflection import Recipe
 from reflection.core.events import Call, Called, Slot
 from reflection.core.journal import Journal
 from reflection.core.run import Run
-from reflection.errors import ModelError
 from reflection.loop.steps import run_loop
 from reflection.models.caller import Caller
 from reflection.models.request import Request
@@ -67,19 +66,19 @@ class Remembering(Caller):
         super().__init__(journal)
         self._kept, self._reasons = kept, reasons
 
-    async def ask(self, slot: Slot, choice: ModelChoice, request: Request, *, whole: bool = False) -> Call:
-        follows_odds = any(event.slot == slot and event.call.odds for event in self.journal.run.all(Called))
-        if not (self._reasons or request.odds) and (follows_odds or slot.aspect == "(synthesis)"):
-            raise ModelError("This benchmark asks for no reasons.")
-        earlier = sum(event.slot == slot for event in self.journal.run.all(Called))
+    def wants_reason(self) -> bool:
+        return self._reasons
+
+    async def call_model(
+        self, slot: Slot, attempt: int, choice: ModelChoice, request: Request, whole: bool
+    ) -> Call:
         sampled = (
-            [slot.iteration, earlier] if choice.temperature else []
+            [slot.iteration, attempt] if choice.temperature else []
         )  # each such call is a draw of its own
         asked = [choice.model_dump(exclude={"endpoint"}), request.messages, request.schema, sampled]
         key = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:16]
         if call := self._kept.find(key, choice, request):
-            self._asked[slot] += 1
-            self.journal.add(Called(**slot._asdict(), attempt=earlier, call=call))
+            self.journal.add(Called(**slot._asdict(), attempt=attempt, call=call))
             return call
-        call = await super().ask(slot, choice, request, whole=whole)
+        call = await super().call_model(slot, attempt, choice, request, whole)
         return self._kept.add(key, call)

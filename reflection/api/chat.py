@@ -33,7 +33,7 @@ _STREAM_HEADERS = [
 
 
 async def models(_: Request) -> JSONResponse:
-    names = await asyncio.to_thread(recipes.recipe_names)
+    names = await asyncio.to_thread(lambda: recipes.recipe_names() + recipes.live_names())
     return JSONResponse({"object": "list", "data": [_as_model(name) for name in names]})
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from reflection.cli import ask, experiments, history, recipe_flags, serve, tuning, worker
+from reflection.cli import ask, experiments, history, recipe_flags, serve, tune, tuning, worker
 from reflection.errors import BadInput, ReflectionError
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
@@ -23,6 +23,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     experiments.experiments,
     tuning.agreement,
     tuning.faults,
+    tune.tune,
     worker.worker,
 )
 

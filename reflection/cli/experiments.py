@@ -84,7 +84,7 @@ def experiment(
         raise BadInput("Give either a file of questions or --resume ID.")
     if fail_under is not None and not 0 <= fail_under <= 100:
         raise BadInput("Means go from 0 to 100, so give --fail-under in that range.")
-    _refuse_to_overwrite(csv, file, *(recipe or ()), *changes.files)
+    table_files.refuse_to_overwrite(csv, file, *(recipe or ()), *changes.files)
     if file is None:
         experiment_id, keys = _reopen(resume or "", changes.given["api_key"], cap_cost, cap_tokens, dry_run)
     else:
@@ -151,18 +151,6 @@ def _read(
     return table_files.read(file, encoding, sheet, named, datasets.questions, datasets.describe, limit)[
         :limit
     ]
-
-
-def _refuse_to_overwrite(csv: Path | None, *inputs: Path | str | None) -> None:
-    """Checked before any call, so that neither an input nor the results are lost."""
-    if csv is None:
-        return
-    if csv.is_dir() or not csv.parent.is_dir():
-        raise BadInput(f"{csv} can't be written; give --csv a file in a folder that exists.")
-    for path in map(Path, filter(None, inputs)):
-        with suppress(OSError):
-            if csv.samefile(path):
-                raise BadInput(f"--csv would overwrite {path}, which is an input; name another file.")
 
 
 def _reopen(

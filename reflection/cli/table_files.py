@@ -2,10 +2,13 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sized
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from typer import Option
+
+from reflection.errors import BadInput
 
 if TYPE_CHECKING:
     from reflection.tables import Columns, Table
@@ -42,3 +45,15 @@ def read(
         lines.append(f"Not used: all but the first {limit:,} of {len(found):,} rows.")
     print(printable("\n".join(lines)), file=sys.stderr, flush=True)
     return found
+
+
+def refuse_to_overwrite(csv: Path | None, *inputs: Path | str | None) -> None:
+    """Checked before any call, so that neither an input nor the results are lost."""
+    if csv is None:
+        return
+    if csv.is_dir() or not csv.parent.is_dir():
+        raise BadInput(f"{csv} can't be written; give --csv a file in a folder that exists.")
+    for path in map(Path, filter(None, inputs)):
+        with suppress(OSError):
+            if csv.samefile(path):
+                raise BadInput(f"--csv would overwrite {path}, which is an input; name another file.")

@@ -39,7 +39,9 @@ class Checklist(Judge):
     name: Literal["checklist"] = "checklist"
     items: Annotated[
         tuple[Annotated[str, Field(min_length=1, max_length=MAX_NAME_CHARS)], ...],
-        About("Requirements", empty="Leave it empty, and the run derives them from the question."),
+        About(
+            "Requirements", empty="Leave it empty, and the run derives them from the question.", wording=True
+        ),
     ] = Field((), max_length=MAX_ASPECTS)
 
     @validator(mode="after")

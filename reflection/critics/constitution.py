@@ -23,7 +23,7 @@ class Constitution(Judge):
     blocking = True
 
     name: Literal["constitution"] = "constitution"
-    principles: Annotated[Points, About("Principles")] = default_points("principles")
+    principles: Annotated[Points, About("Principles", wording=True)] = default_points("principles")
 
     def aspect_names(self) -> list[str]:
         return [principle.name for principle in self.principles]

@@ -35,7 +35,7 @@ class Ensemble(Judge):
     )
 
     name: Literal["ensemble"] = "ensemble"
-    personas: Annotated[Points, About("Personas")] = default_points("personas")
+    personas: Annotated[Points, About("Personas", wording=True)] = default_points("personas")
     size: Annotated[int | None, About("How many", empty="all")] = Field(None, ge=1)
     synthesis_prompt: Annotated[
         str | None, About("Synthesis prompt", takes=(*DRAFT, "critique"), needs=("critique",))
@@ -58,7 +58,7 @@ class Ensemble(Judge):
     async def critique(self, case: Case) -> None:
         await together(judge_point(case, self, persona, "persona") for persona in self.personas[: self.size])
         views = [verdict for verdict in case.verdicts if verdict.score is not None]
-        if case.draft.synthesis or all(verdict.passed for verdict in views):
+        if case.draft.synthesis or all(verdict.passed for verdict in views) or not case.caller.wants_reason():
             return
         template = self.synthesis_prompt or case.template("synthesis")
         prompt = case.fill(template, critique="\n".join(map(_view, views)))

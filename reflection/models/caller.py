@@ -24,6 +24,10 @@ class Caller:
         self._turns: defaultdict[Slot, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._failures: dict[tuple[Slot, int], ModelError] = {}
 
+    def wants_reason(self) -> bool:
+        """Asked before a call that explains a verdict and can't change it."""
+        return True
+
     async def once(self, slot: Slot, choice: ModelChoice, request: Request) -> Call:
         """One call for all who ask in this run. If it fails, it fails for all of a draft's critics."""
         run = self.journal.run
@@ -46,6 +50,11 @@ class Caller:
         if self._asked[slot] <= len(answered):
             return answered[self._asked[slot] - 1]
         await self.journal.saved()
+        return await self.call_model(slot, len(earlier), choice, request, whole)
+
+    async def call_model(
+        self, slot: Slot, attempt: int, choice: ModelChoice, request: Request, whole: bool
+    ) -> Call:
         live = Live()
         try:
             exchange = Exchange(choice, request, live, self._access(choice.endpoint))
@@ -58,9 +67,9 @@ class Caller:
             if whole:
                 _require_whole(call, "critic" if slot.critic else "writer")
         except (ModelError, asyncio.CancelledError) as error:
-            self._keep(slot, len(earlier), exchange.record(str(error) or "Interrupted."))
+            self._keep(slot, attempt, exchange.record(str(error) or "Interrupted."))
             raise
-        self._keep(slot, len(earlier), call)
+        self._keep(slot, attempt, call)
         return call
 
     def _keep(self, slot: Slot, attempt: int, call: Call) -> None:

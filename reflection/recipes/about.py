@@ -17,6 +17,7 @@ class About:
     takes: tuple[str, ...] = ()  # it is a prompt, with these placeholders
     needs: tuple[str, ...] = ()  # those of them that it should have
     flag: str = ""  # it is a flag of the commands, whose value is called this
+    wording: bool = False  # it is what a judge is told, and so stands in front on the Prompts page
     judging: bool = True  # a verdict may change with it, so a fork that changes it judges again
     shown_if: tuple[str, Any] | None = None  # another setting, and the value with which this one matters
 

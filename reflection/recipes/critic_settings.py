@@ -151,6 +151,11 @@ class Critic(Settings):
         return None
 
     @property
+    def guide(self) -> str:
+        """What the user tells this critic beside the default wording."""
+        return ""
+
+    @property
     def uses_tools(self) -> bool:
         return False
 

@@ -11,7 +11,7 @@ from reflection.render import story
 # Mid tones that hold on light and dark. Shape and dash tell the lines apart too.
 COLOURS = ("#6d66f2", "#e07b16", "#12a594", "#d6409f", "#2f95e6", "#8a9a1b", "#e5484d", "#9a7b66")
 GREY = "#8a8fa6"
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
 _DASHES = ("solid", "dash", "longdash", "dashdot", "longdashdot")
 Figure = dict[str, Any]
 
@@ -77,12 +77,12 @@ def _line(run: Run, index: int, lines: list[dict[int, Verdict]], iterations: lis
         "line": {
             "color": colour,
             "width": 1.6 if first.observe else 3,
-            "dash": "dot" if first.observe else _DASHES[index // len(_SYMBOLS) % len(_DASHES)],
+            "dash": "dot" if first.observe else _DASHES[index // len(SYMBOLS) % len(_DASHES)],
         },
         "marker": {
             "color": colour,
             "size": 8 if first.observe else 11,
-            "symbol": _SYMBOLS[index % len(_SYMBOLS)],
+            "symbol": SYMBOLS[index % len(SYMBOLS)],
         },
     }
 

@@ -3,17 +3,19 @@
 from functools import cache
 from pathlib import Path
 
-from reflection.errors import BadInput, NotFound
+from reflection.errors import BadInput, Conflict, NotFound
 from reflection.recipes.recipe import Recipe, split_label
 from reflection.service.permissions import PROGRAM, Asker, require_allowed
 from reflection.store import saved_recipes
 from reflection.store.database import database
+from reflection.store.saved_recipes import Promotion as Promotion
 from reflection.store.saved_recipes import Saved as Saved
 from reflection.text.encoding import storable
 from reflection.text.phrases import shorten
 
 RecipeRef = str | Path | Recipe
 DEFAULT = "self-reflection"
+LIVE = "@live"
 MAX_NOTE_CHARS = 500
 _PRESETS = Path(__file__).parent.parent / "recipes" / "presets"
 
@@ -28,13 +30,22 @@ def recipe_names() -> list[str]:
     return list(dict.fromkeys([*saved_recipes.names(database()), *presets()]))
 
 
+def live_names() -> list[str]:
+    return [name + LIVE for name in saved_recipes.live_names(database())]
+
+
 def named_recipe(name: str) -> Recipe:
-    """A preset or a saved recipe, never a file. `name@3` is that version, and a bare name the latest."""
+    """A preset or a saved recipe, never a file. `name@3` is that version, `name@live` the promoted one,
+    and a bare name the latest."""
     if name in presets():
         return presets()[name]
     bare, version = split_label(name)
     if saved := saved_recipes.load(database(), bare, version) or saved_recipes.load(database(), name):
         return as_recipe(saved)
+    if name.endswith(LIVE) and saved_recipes.load(database(), bare := name.removesuffix(LIVE)):
+        if standing := promotions(bare):
+            return named_recipe(f"{bare}@{standing[0].version}")
+        raise NotFound(f"No version of “{bare}” is live yet; promote one on the Prompts page.")
     if latest := saved_recipes.load(database(), bare):
         raise NotFound(f"“{bare}” has no version {version}; its latest is {bare}@{latest.version}.")
     raise NotFound(f"There is no recipe “{shorten(name, 100)}”; choose from {', '.join(recipe_names())}.")
@@ -64,6 +75,16 @@ def save_recipe(
 ) -> Recipe:
     """Add a version under this name, and return it."""
     require_allowed(recipe, asker)
+    name = usable_name(name)
+    if len(note) > MAX_NOTE_CHARS:
+        raise BadInput(f"A note has {MAX_NOTE_CHARS} characters at most; shorten it.")
+    text = recipe.replace(name=name).to_yaml()
+    kept = Recipe.from_yaml(text)  # what can't be read back is refused before it is stored
+    version = saved_recipes.save(database(), name, text, _one_line(note), _one_line(author))
+    return kept.model_copy(update={"version": version})
+
+
+def usable_name(name: str) -> str:
     name = name.strip()
     if not name or not name.isprintable() or name.lower().endswith((".yaml", ".yml")):
         raise BadInput("Give the recipe a plain name, such as “support-replies”.")
@@ -71,12 +92,33 @@ def save_recipe(
         raise BadInput("A name can't end in @ and a number, which is how a version is named; leave that off.")
     if name in presets():
         raise BadInput(f"“{name}” is a preset; save yours under another name.")
-    if len(note) > MAX_NOTE_CHARS:
-        raise BadInput(f"A note has {MAX_NOTE_CHARS} characters at most; shorten it.")
-    text = recipe.replace(name=name).to_yaml()
-    kept = Recipe.from_yaml(text)  # what can't be read back is refused before it is stored
-    version = saved_recipes.save(database(), name, text, _one_line(note), _one_line(author))
-    return kept.model_copy(update={"version": version})
+    if name.endswith(LIVE) and not versions(name):
+        raise BadInput(f"A name can't end in {LIVE}, which names the promoted version; leave that off.")
+    return Recipe(name=name).name
+
+
+def promotions(name: str) -> list[Promotion]:
+    """The live one first, then those that rolling back would return to."""
+    return saved_recipes.standing_promotions(database(), name)
+
+
+def promote(label: str, author: str = "") -> None:
+    recipe = named_recipe(label)
+    if not recipe.version:
+        raise BadInput("A preset has no versions; save it under a name of your own first.")
+    if [live.version for live in promotions(recipe.name)[:1]] != [recipe.version]:
+        saved_recipes.promote(database(), recipe.name, recipe.version, _one_line(author))
+
+
+def roll_back(name: str, seen: Promotion) -> int:
+    """Back to the version that was live before, whose number it gives. Programs rely on one being live."""
+    standing = promotions(name)
+    if standing[:1] != [seen]:
+        raise Conflict(f"Somebody has just changed {name}{LIVE}; look again before you roll it back.")
+    if len(standing) < 2:
+        raise BadInput(f"No version of “{name}” was live before this one; promote another instead.")
+    saved_recipes.roll_back(database(), seen)
+    return standing[1].version
 
 
 def restore(label: str, author: str = "", asker: Asker = PROGRAM) -> Recipe:

@@ -50,6 +50,12 @@ def find(db: Database, kind: str, job_id: str) -> Job | None:
     return Job(*row) if row else None
 
 
+def reopen(db: Database, job_id: str) -> None:
+    ended = jobs.update().where(jobs.c.id == job_id, jobs.c.state.in_(("cancelled", "error")))
+    with db.write() as connection:
+        connection.execute(ended.values(state="running", error=None, stop_requested=False))
+
+
 def contents(db: Database, job_id: str) -> Contents:
     query = sa.select(job_texts.c.step, job_texts.c.data).filter_by(job_id=job_id)
     with db.read() as connection:

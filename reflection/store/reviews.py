@@ -76,3 +76,16 @@ def load_many(db: Database, run_ids: Sequence[str]) -> Iterator[Run]:
             for run_id, data in connection.execute(query.order_by(events.c.run_id, events.c.position)):
                 found[run_id].append(EVENT.validate_json(data))
         yield from (Run(run_id, found[run_id]) for run_id in chunk if run_id in found)
+
+
+def decided_since(db: Database, since: float) -> int:
+    query = sa.select(sa.func.count()).where(runs.c.reviewed_at > since, runs.c.decision.is_not(None))
+    with db.read() as connection:
+        return connection.scalar(query) or 0
+
+
+def last_change(db: Database) -> tuple[float, ...]:
+    """Differs after any decision or undo, and after a decided run is deleted."""
+    query = sa.select(sa.func.count(), sa.func.max(runs.c.reviewed_at)).where(runs.c.reviewed_at > 0)
+    with db.read() as connection:
+        return tuple(connection.execute(query).one())

@@ -9,7 +9,7 @@ from sqlalchemy.exc import IntegrityError
 
 from reflection.errors import Conflict
 from reflection.store.database import Database
-from reflection.store.tables import recipes
+from reflection.store.tables import promotions, recipes
 
 _TRIES = 20
 
@@ -64,3 +64,40 @@ def _newest_first(db: Database, name: str, which: sa.ColumnElement[bool], limit:
 def names(db: Database) -> list[str]:
     with db.read() as connection:
         return list(connection.scalars(sa.select(recipes.c.name).distinct().order_by(recipes.c.name)))
+
+
+@dataclass(frozen=True)
+class Promotion:
+    id: int
+    version: int
+    author: str
+    at: float
+
+
+def promote(db: Database, name: str, version: int, author: str) -> None:
+    row = {"name": name, "version": version, "author": author, "at": time.time(), "rolled_back": False}
+    with db.write() as connection:
+        connection.execute(promotions.insert(), row)
+
+
+def standing_promotions(db: Database, name: str) -> list[Promotion]:
+    """The live one first, then those that rolling back would return to."""
+    if not name.isprintable():
+        return []
+    query = sa.select(*(promotions.c[field.name] for field in fields(Promotion)))
+    with db.read() as connection:
+        rows = connection.execute(
+            query.filter_by(name=name, rolled_back=False).order_by(promotions.c.id.desc())
+        )
+        return [Promotion(*row) for row in rows]
+
+
+def roll_back(db: Database, promotion: Promotion) -> None:
+    with db.write() as connection:
+        connection.execute(promotions.update().filter_by(id=promotion.id).values(rolled_back=True))
+
+
+def live_names(db: Database) -> list[str]:
+    query = sa.select(promotions.c.name).filter_by(rolled_back=False).distinct().order_by(promotions.c.name)
+    with db.read() as connection:
+        return list(connection.scalars(query))

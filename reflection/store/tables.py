@@ -206,3 +206,50 @@ job_texts = Table(
     Column("step", Text, primary_key=True),
     Column("data", Text, nullable=False),
 )
+
+# Each promotion of a version to `name@live`. The latest that was not rolled back stands.
+promotions = Table(
+    "promotions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("rolled_back", Boolean, nullable=False),
+    Index("promotions_by_name", "name"),
+)
+
+label_sets = Table(
+    "label_sets",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("source", String(20), nullable=False),
+    Column("changed_at", Double, nullable=False),
+    Column("tuned_at", Double, nullable=False),
+    Column(
+        "sides", Text, nullable=False
+    ),  # JSON: whether each question is held out. It outlives the question's rows
+    Index("label_sets_by_name", "name", unique=True),
+)
+
+label_rows = Table(
+    "label_rows",
+    metadata,
+    Column("set_id", String(32), ForeignKey("label_sets.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("data", Text, nullable=False),  # JSON
+)
+
+# What the Prompts page would otherwise pay for or lose: replies, verdicts and unsaved edits, by a key each.
+remembered = Table(
+    "remembered",
+    metadata,
+    Column("kind", String(20), primary_key=True),
+    Column("owner", String(32), primary_key=True),
+    Column("key", String(32), primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("data", Text, nullable=False),  # JSON
+    Index("remembered_by_age", "kind", "at"),
+)

@@ -31,8 +31,14 @@ _NAMES = {
     "checks": ("checks,check,검사",),
     "draft": ("draft,response,output,completion,reply,model answer,model output,초안,actual output", _ANSWER),
     "label": ("label,라벨,레이블,标签,ラベル", "good,verdict,decision,rating,grade,평가"),
+    "reason": (
+        "reason,why,rationale,explanation,justification,label reason,reviewer reason,rejection reason,"
+        "이유,사유,理由,原因,grund,begründung,raison,motivo",
+        "feedback,critique,reviewer note,reviewer comment,review note,피드백",
+        "comment,note,remark,비고,메모,kommentar,commentaire,comentario",
+    ),
 }
-_OTHERS = "id,no,key,output 1,output 2,category,topic,note"
+_OTHERS = "id,no,key,output 1,output 2,category,topic"
 _WRAPPERS = "item,vars,contents,data,sample,example,body,kwargs,conversation,turns,chat,dialog,dialogue"
 _REMARK = re.compile(r"[(\[].*?[)\]]")
 

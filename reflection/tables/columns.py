@@ -25,6 +25,7 @@ class Columns:
     draft: str | None = None
     label: str | None = None
     history: str | None = None
+    reason: str | None = None  # for the label
 
 
 def candidates(table: Table, role: str) -> list[str]:

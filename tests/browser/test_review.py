@@ -272,7 +272,7 @@ def test_a_held_key_approves_once_then_undo_mark_send_back_and_pick_a_draft(endp
     linked = get_run(first.id).review.sent_to
     assert wait_until(lambda: get_run(linked).final_answer) == "Yes."
 
-    page.goto(f"{app.url}/prompts?view=Agreement")
+    page.goto(f"{app.url}/prompts")
     settled(page)
     page.get_by_text("Reviewers marked 1 of 1 verdict wrong").click()
-    expect(page.locator(".rs-trial")).to_contain_text("accuracy")
+    expect(page.locator(".rs-trial").first).to_contain_text("accuracy")

@@ -51,5 +51,6 @@ def test_on_the_prompts_page(endpoint):
     page = open_page("prompts")
     labelled(page.pills, "Critics").set_value(["tone"]).run()
     assert "{tone}" in labelled(page.text_area, "Tone prompt").placeholder
+    page.session_state["preview"] = True
     labelled(page.text_area, "Tone template").set_value("Listen closely: {tone}").run()
     assert any("Listen closely: tone: It suits a customer." in part.proto.body for part in page.get("html"))

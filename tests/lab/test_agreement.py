@@ -1,6 +1,7 @@
 """The statistics of agreement, against known values."""
 
 import random
+from dataclasses import replace
 from math import sqrt
 
 import pytest
@@ -8,10 +9,11 @@ import pytest
 from reflection.core.draft import Draft
 from reflection.core.verdict import Verdict
 from reflection.lab.tuning import measures
-from reflection.lab.tuning.agreement import agreement, compare
+from reflection.lab.tuning.agreement import agreement
+from reflection.lab.tuning.comparing import compare, fixed_and_broken
 from reflection.lab.tuning.measures import Decision, Scored
-from reflection.lab.tuning.sources import Labelled, Labels, Pair
-from reflection.lab.tuning.trials import Outcome, Sample
+from reflection.lab.tuning.rows import Labelled, Labels, Outcome, Pair, Sample
+from reflection.lab.tuning.unattended import unattended
 
 
 def decisions(good_passed, good_failed, bad_passed, bad_failed):
@@ -133,6 +135,39 @@ def test_no_mark_lifts_a_failed_check():
 def test_equal_judges_show_no_gain_and_a_better_one_does():
     labels, lenient = scored([100] * 20, [100] * 20)
     _, sharp = scored([100] * 20, [0] * 10 + [100] * 10)
-    same, better = compare(labels, lenient, lenient), compare(labels, lenient, sharp)
+    rows = [replace(row, held_out=True) for row in labels.rows]
+    same, better = compare(rows, lenient, lenient).gain, compare(rows, lenient, sharp).gain
     assert same.low < same.mean == 0 < same.high
     assert 0 < better.low < better.mean == 25
+    assert [compare(rows, *two).finding for two in ((sharp, sharp), (sharp, lenient))] == [
+        "no clear gain",
+        "worse",
+    ]
+
+
+def test_only_held_out_rows_say_better_and_a_failed_call_changes_nothing():
+    labels, lenient = scored([100] * 30, [100] * 30)
+    _, sharp = scored([100] * 30, [0] * 20 + [100] * 10)
+    rows = [replace(row, held_out=n % 30 >= 20) for n, row in enumerate(labels.rows)]
+    assert [compare(some, lenient, sharp).finding for some in (rows, labels.rows)] == [
+        "no clear gain",
+        "too few labels",
+    ]
+    sharp[rows[0].sample] = Outcome(problem="No connection.")
+    assert list(map(len, fixed_and_broken(rows, lenient, sharp))) == [20, 0]
+
+
+def test_the_score_for_passing_alone_is_chosen_in_sight_and_judged_on_held_out_rows():
+    seen = [(False, score) for score in (90, 80, *[10] * 8)] + [(True, 100)]
+    held = [(False, score) for score in (95, 85, 10, 10, 10)] + [
+        (True, score) for score in (100, 99, 88, 85, 50)
+    ]
+    rows = [
+        Labelled(Sample(str(n), ""), good, held_out=n >= len(seen), cleared=score)
+        for n, (good, score) in enumerate(seen + held)
+    ]
+    rows.append(replace(rows[-1], cleared=100, by_reviewer=True))
+    found = [unattended(rows, None, rate) for rate in (0, 10)]
+    assert [(one.above, one.good_passed, one.bad_passed) for one in found] == [(90, 2, 1), (80, 4, 2)]
+    assert found[0].sentence.startswith("30% (11 to 60) of these answers")
+    assert unattended(rows[:-2], None, 5).sentence.startswith("Too few labels")

@@ -7,9 +7,11 @@ import sqlalchemy as sa
 
 from reflection import BadInput, Recipe
 from reflection.errors import StoreError
-from reflection.lab.tuning import stored_trials, trials
-from reflection.lab.tuning.stored_trials import TRIAL, About
-from reflection.lab.tuning.trials import Sample, Trial
+from reflection.lab.tuning import stored_trials
+from reflection.lab.tuning.asking import AT_ONCE, Asking
+from reflection.lab.tuning.rows import Sample
+from reflection.lab.tuning.stored_trials import TRIAL
+from reflection.lab.tuning.trials import Trial
 from reflection.service.jobs.stepwise import Job, Stepwise
 from reflection.store import jobs
 from reflection.store.database import database
@@ -19,7 +21,7 @@ from tests.support.scripted import Held, wait_until
 
 def launch(answers, **more):
     samples = [Sample("Why?", answer) for answer in answers]
-    return stored_trials.launch(Trial(samples, [Recipe()], trials.judge, About(["mine"]), **more), "try")
+    return stored_trials.launch(Trial(samples, [Recipe()], asking=Asking(**more)), "try", ["mine"])
 
 
 def ended(job_id, kind=TRIAL):
@@ -33,11 +35,11 @@ def test_cancelling_keeps_what_is_finished_and_counts_what_was_paid(endpoint, st
     odd = "왜 \x00 😀"
     endpoint.judge = lambda seen: 5 if "😀" in seen.draft else Held("{")
     job_id = launch([odd, *"abcdef"])
-    wait_until(lambda: len(endpoint.seen) == 1 + trials.AT_ONCE)
+    wait_until(lambda: len(endpoint.seen) == 1 + AT_ONCE)
     TRIAL.cancel(job_id)
     job = ended(job_id)
-    trial = stored_trials.read(job)
-    assert (job.state, job.steps_done, trial.usage.calls) == ("cancelled", 1, 1 + trials.AT_ONCE)
+    trial = stored_trials.read(job).trial
+    assert (job.state, job.steps_done, trial.asking.paid.calls) == ("cancelled", 1, 1 + AT_ONCE)
     assert [(sample.answer, row[0].standing) for sample, row in trial.results.items()] == [(odd, "passes")]
     assert [TRIAL.find(given) for given in ("", "nope", "\x00", "왜")] == [None] * 4
 
@@ -46,14 +48,14 @@ def test_a_wrong_key_ends_it_and_is_not_stored(endpoint, monkeypatch, home):
     endpoint.key = "right"
     monkeypatch.setenv("OPENAI_API_KEY", "sk-wrong-0123456789")
     job = ended(launch(map(str, range(30)), keys={endpoint.url: "sk-given-0123456789"}))
-    assert (job.state, "key" in stored_trials.read(job).error) == ("error", True)
-    assert job.steps_done <= trials.AT_ONCE
+    assert (job.state, "key" in job.error) == ("error", True)
+    assert job.steps_done <= AT_ONCE
     assert not any(b"-0123456789" in path.read_bytes() for path in home.rglob("*") if path.is_file())
 
 
 def test_a_recipe_that_cannot_run_is_refused_before_anything_is_stored(endpoint):
     with pytest.raises(BadInput, match="nowhere"):
-        stored_trials.launch(Trial([Sample("Why?", "So.")], [Recipe(docs=["nowhere"])], trials.judge), "try")
+        stored_trials.launch(Trial([Sample("Why?", "So.")], [Recipe(docs=["nowhere"])]), "try", [])
     with database().read() as connection:
         assert connection.scalar(sa.text("SELECT count(*) FROM jobs")) == 0
 

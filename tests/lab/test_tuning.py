@@ -1,5 +1,6 @@
 """Versions, previews, trials and planted faults."""
 
+import csv
 import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,18 +11,24 @@ from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
 from reflection import BadInput, Recipe, reflect
-from reflection.lab.tuning import prompts_in_use, readings, sources, trials
+from reflection.errors import Conflict
+from reflection.lab.tuning import prompts_in_use, readings, sources
+from reflection.lab.tuning.asking import AT_ONCE, Asking
 from reflection.lab.tuning.planting import KINDS, plant
 from reflection.lab.tuning.preview import preview
-from reflection.lab.tuning.trials import Sample, Trial
+from reflection.lab.tuning.rows import Sample
+from reflection.lab.tuning.trials import Trial
 from reflection.service import recipes
+from reflection.service.permissions import PROGRAM
 from reflection.service.runs.history import list_runs
+from reflection.store import saved_recipes
+from reflection.store.database import database
 from tests.support.app import ROOT
 from tests.support.scripted import Held, Raw, wait_until
 
 
-def finished(samples, contenders, step=trials.judge):
-    trial = Trial(samples, contenders, step)
+def finished(samples, contenders, step="judge", **asking):
+    trial = Trial(samples, contenders, step, Asking(**asking))
     trial.start()
     wait_until(lambda: not trial.running)
     return trial
@@ -50,6 +57,29 @@ def test_a_run_records_its_version_unless_something_overrides_it(endpoint):
         recipes.save_recipe(first, "mine@4")
 
 
+def test_live_moves_only_when_a_version_is_promoted_or_rolled_back(endpoint):
+    for mark in (50, 60, 70):
+        recipes.save_recipe(Recipe(pass_mark=mark), "mine")
+    with pytest.raises(BadInput, match="No version of “mine” is live yet"):
+        reflect("Why?", recipe="mine@live")
+    for label in ("mine@2", "mine@1", "mine@1", "mine"):
+        recipes.promote(label, "Ana")
+    recipes.save_recipe(Recipe(), "mine")
+    assert (reflect("Why?", recipe="mine@live").recipe.label, recipes.named_recipe("mine").version) == (
+        "mine@3",
+        4,
+    )
+    seen = recipes.promotions("mine")[0]
+    assert recipes.roll_back("mine", seen) == recipes.named_recipe("mine@live").version == 1
+    with pytest.raises(Conflict):
+        recipes.roll_back("mine", seen)
+    assert recipes.roll_back("mine", recipes.promotions("mine")[0]) == 2
+    with pytest.raises(BadInput, match="was live before"):
+        recipes.roll_back("mine", recipes.promotions("mine")[0])
+    saved_recipes.save(database(), "old@live", Recipe(pass_mark=1).to_yaml())  # a release allowed this name
+    assert recipes.save_recipe(recipes.named_recipe("old@live"), "old@live").label == "old@live@2"
+
+
 @pytest.mark.parametrize("store", ["sqlite", "postgres"])
 def test_saves_at_one_moment_get_a_number_each(store, request, monkeypatch):
     if store == "postgres":
@@ -73,6 +103,8 @@ def test_a_diff_names_only_what_changed():
 
 def test_opening_a_version_does_not_edit_it(endpoint):
     critics = [{"aspects": {"aspects": {"a: b": "Two\nlines"}}}, "ensemble", "constitution"]
+    rule = {"name": "no dates", "question": "A date?\n", "fails_on": "yes", "marks": {"scripted": 1.5}}
+    critics += [{"rules": [rule]}, {"critique": {"guidance": "Be {stern}.\n"}}]
     recipe = Recipe(
         critics=critics, checks=[{"include": ["x"]}, {"max_words": 9}], templates={"edit": "{critique}"}
     )
@@ -80,7 +112,7 @@ def test_opening_a_version_does_not_edit_it(endpoint):
     bench = AppTest.from_file(ROOT / "pages/prompts.py", default_timeout=60)
     bench.query_params["recipe"] = "mine"
     assert not bench.run().exception
-    assert next(button for button in bench.button if button.label == "Discard edits").disabled
+    assert {"Save version", "Discard edits"} & {button.label for button in bench.button} == {"Save version"}
 
 
 @pytest.mark.parametrize(
@@ -88,6 +120,9 @@ def test_opening_a_version_does_not_edit_it(endpoint):
     [
         Recipe(critics=["critique", "aspects", "ensemble", "constitution", "checklist"]),
         Recipe(critique_prompt="평가: {response} {x}", refine_prompt="{response} 고치기", writer_prompt="Hi"),
+        Recipe(
+            critics=[{"critique": {"guidance": "No {dates}."}}, {"rules": [{"name": "a", "question": "B?"}]}]
+        ),
         Recipe(templates={"judge": "Be stern. {response} {task}", "edit": "Again!"}),
     ],
 )
@@ -131,42 +166,78 @@ def test_a_trial_writes_and_stores_nothing_and_keeps_faults_apart(endpoint):
         ["unscored", "unscored"],
         ["error", "error"],
     ]
-    assert max(trial.results, key=lambda sample: readings.change(*trial.results[sample])).answer == "fair"
-    assert (endpoint.written, list_runs(), trial.most_calls) == ([], [], 10)
+    assert (endpoint.written, list_runs()) == ([], [])
 
 
-def test_refine_prompts_answer_the_critique_on_record(endpoint):
+def test_a_request_is_paid_for_once_and_the_estimate_counts_only_new_calls(endpoint, other_endpoint):
+    samples, small = (
+        [Sample("Why?", str(n)) for n in range(6)],
+        Recipe(critics=["aspects"], answer_first=True),
+    )
+    assert finished(samples[:4], [small]).asking.paid.calls == len(endpoint.seen) == 1 + 4 * 4
+    one_more = Recipe(
+        critics=[{"aspects": {"aspects": ["accuracy", "tone"]}}], answer_first=True, pass_mark=50
+    )
+    elsewhere = small.replace(writer={"endpoint": other_endpoint.url, "model": "scripted"})
+    for recipe, some, new in [
+        (small, 4, 0),
+        (small, 6, 8),
+        (one_more, 6, 6),
+        (small.replace(critic_model="second"), 1, 5),
+    ]:
+        endpoint.seen.clear()
+        assert Trial(samples[:some], [recipe]).new_calls() == new
+        assert endpoint.seen == []
+        assert finished(samples[:some], [recipe]).asking.paid.calls == len(endpoint.seen) == new
+    assert Trial(samples[:1], [elsewhere], asking=Asking(PROGRAM)).new_calls() == 5
+
+
+def test_judging_again_replaces_the_kept_replies_and_a_failed_call_is_not_kept(endpoint):
+    def standing(**asking):
+        return finished([Sample("Why?", "hm")], [Recipe()], **asking).finished[0][0].standing
+
+    endpoint.scores = {"hm": Raw(400, {"error": {"message": "Filtered"}})}
+    assert standing() == "error"
+    endpoint.scores = {"hm": 5}
+    assert standing() == "passes"
+    endpoint.scores = {"hm": 1}
+    assert [standing(), standing(fresh=True), standing()] == ["passes", "fails", "fails"]
+
+
+def test_refine_prompts_answer_one_critique(endpoint):
     reflect("Why?")
     endpoint.seen.clear()
     endpoint.writer = lambda seen: "A vague answer." if "Critics found" in seen.text else "Better."
     new = Recipe(refine_prompt="Mend {response} by {critique}")
-    trial = finished(sources.stored_drafts(5, passed=False), [Recipe(), new], trials.revise)
+    trial = finished(sources.stored_drafts(1), [Recipe(), new], "revise")
     [(_, before, after)] = trial.results.values()
     assert (before.standing, after.standing, after.draft.text) == ("fails", "passes", "Better.")
     assert ["Be specific." in seen.text for seen in endpoint.written] == [True, True]
-    assert len(endpoint.seen) == trial.most_calls == trial.usage.calls == 4
+    assert (
+        len(endpoint.seen) == trial.asking.paid.calls == 4
+    )  # one revision is the draft, which is judged already
 
 
 def test_stability(endpoint):
     wavering = iter([5, 3, 5])
     endpoint.judge = lambda seen: next(wavering) if seen.draft == "hm" else 5
-    trial = finished([Sample("Why?", "hm"), Sample("Why?", "fine")], [Recipe()] * 3)
+    trial = finished([Sample("Why?", "hm"), Sample("Why?", "fine")], [Recipe()] * 3, "repeat")
     assert readings.stability(list(trial.results.values())) == readings.Stability(2, 1, 25)
 
 
 def test_cancelling_keeps_what_is_finished_and_a_wrong_key_ends_a_trial(endpoint):
     endpoint.judge = lambda seen: 5 if seen.draft == "0" else Held("{")
     samples = [Sample("Why?", str(n)) for n in range(30)]
-    trial = Trial(samples, [Recipe()], trials.judge)
+    trial = Trial(samples, [Recipe()])
     trial.start()
-    wait_until(lambda: len(endpoint.seen) == 1 + trials.AT_ONCE)
+    wait_until(lambda: len(endpoint.seen) == 1 + AT_ONCE)
     trial.cancel()
-    wait_until(lambda: trial.usage.calls == 1 + trials.AT_ONCE)
+    wait_until(lambda: trial.asking.paid.calls == 1 + AT_ONCE)
     assert (trial.running, list(trial.results)) == (False, samples[:1])
     endpoint.key = "right"
     trial = finished(samples, [Recipe()])
-    assert "key" in trial.error
-    assert trial.done <= trials.AT_ONCE
+    assert "key" in trial.asking.error
+    assert trial.done <= AT_ONCE
 
 
 @pytest.mark.parametrize(
@@ -228,6 +299,28 @@ def test_agreement_on_pairs_from_the_command_line(endpoint, cli):
     assert found["kappa"]["value"] == pytest.approx(8 / 11)
     assert [row["answer"] for row in found["disagreements"]] == ["good", "sly", "bad"]
     assert "Too few labels" in cli("agreement", "rows.jsonl", "--limit", 3)[1]
+
+
+def test_agreement_as_a_gate_and_as_a_file(endpoint, cli):
+    endpoint.scores = {"=poor": 1, "lost": Raw(400, {"error": {"message": "Filtered"}})}
+    answers = [("fine", "good", ""), ("=poor", "bad", "Vague"), ("sly", "bad", "왜"), ("lost", "good", "")]
+    write_lines({"question": "Q?", "response": a, "label": label, "Reason": why} for a, label, why in answers)
+    assert cli("agreement", "rows.jsonl", "--fail-under", 50, "--csv", "out.csv")[0] == 0
+    written = list(csv.DictReader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert [
+        (row["response"], row["reason"], row["critic"], row["agrees"]) for row in written if row["label"]
+    ] == [
+        ("fine", "", "passes", "yes"),
+        ("'=poor", "Vague", "fails", "yes"),
+        ("sly", "왜", "passes", "no"),
+        ("lost", "", "error", ""),
+    ]
+    status, _, said = cli("agreement", "rows.jsonl", "--fail-under", 51)
+    assert (status, "agrees with 2 of 4" in said, len(endpoint.seen)) == (1, True, 5)
+    assert json.loads(cli("agreement", "rows.jsonl", "--fresh", "--json")[1])["usage"]["calls"] == 4
+    assert [
+        cli("agreement", "rows.jsonl", *bad)[0] for bad in (["--csv", "rows.jsonl"], ["--fail-under", 101])
+    ] == [2, 2]
 
 
 def test_faults_from_the_command_line(endpoint, cli):

@@ -14,7 +14,8 @@ from reflection import Recipe
 from reflection.core.archive import from_archive, to_archive
 from reflection.lab import background_work
 from reflection.lab.experiments.results import results
-from reflection.lab.tuning import planted_faults, stored_trials
+from reflection.lab.tuning import label_sets, on_record
+from reflection.lab.tuning.improving import job
 from reflection.models import endpoints
 from reflection.service import recipes
 from reflection.service.knowledge import collections
@@ -89,16 +90,16 @@ def test_a_run_and_an_experiment_that_were_in_flight_go_on(home, endpoint):
     assert (experiment.state, experiment.rows_done, results(experiment).first_error) == ("done", 1, None)
 
 
-def test_trials_open(home):
-    restore(FORMATS / "database-009.sql", home)
-    ids = ("43f2313238b5", "18b8ee068059", "389f379dc1b5")
-    revised, paired, planted = (stored_trials.read(stored_trials.TRIAL.find(job_id)) for job_id in ids)
-    assert (revised.about.data, revised.samples[0].judged.failing[0].source) == ("Refine prompt", "person")
-    assert [(row.good, paired.outcomes(0)[row.sample].passed) for row in paired.about.data.rows] == [
-        (True, True),
-        (False, False),
-    ]
-    assert (planted_faults.samples(planted.about.data), planted.usage.calls) == (list(planted.results), 5)
+def test_the_workbench_opens(home):
+    restore(FORMATS / "database-010.sql", home)
+    [entry] = label_sets.listed()[:1]
+    labels = label_sets.load(entry.id)
+    assert (len(labels.rows), len(labels.held_out), labels.rows[1].reason[:8]) == (26, 10, "promised")
+    assert [rule.fails_on for rule in recipes.named_recipe("shop@live").critics[-1].rules] == ["yes", "yes"]
+    with database().read() as connection:
+        job_id = connection.exec_driver_sql("SELECT id FROM jobs WHERE kind = 'improve'").scalar()
+    plan, result = job.read(job.IMPROVE.find(job_id))
+    assert (result.comparison.after.agreed, len(on_record.outcomes(plan.judge, labels.samples))) == (10, 26)
 
 
 def test_the_newest_database_format_has_a_sample():

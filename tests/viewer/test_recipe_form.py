@@ -58,3 +58,28 @@ def test_errors_speak_of_the_form_and_not_of_its_yaml(endpoint):
     labelled(page.pills, "Mix critics").set_value(["critique"]).run()
     labelled(page.text_area, "Critique prompt").set_value("Is it good?").run()
     assert "</b>A judge&#x27;s prompt needs {response}" in alert()
+
+
+def test_another_recipes_name_takes_a_second_click(endpoint):
+    recipes.save_recipe(Recipe(pass_mark=50), "theirs")
+    page = open_page("reflect")
+    labelled(page.text_input, "Save these settings as").set_value("theirs")
+    labelled(page.button, "Save recipe").click().run()
+    assert len(recipes.versions("theirs")) == 1
+    labelled(page.button, "Save recipe, as its version 2").click().run()
+    assert len(recipes.versions("theirs")) == 2
+
+
+def test_a_reworded_rule_loses_its_mark_and_an_emptied_one_is_gone(endpoint):
+    rules = [{"name": name, "question": f"{name}?", "marks": {"m": 1}} for name in "abc"]
+    page = reflect_page(recipes.save_recipe(Recipe(critics=[{"rules": rules}]), "mine").name)
+    for number, text in ((1, ""), (2, "Other?"), (4, "New?")):
+        labelled(page.text_area, f"Rule {number}").set_value(text)
+    labelled(page.text_input, "Save these settings as").set_value("mine")
+    labelled(page.button, "Save recipe").click().run()
+    kept = recipes.named_recipe("mine").critics[0].rules
+    assert [(rule.name, rule.question, rule.marks) for rule in kept] == [
+        ("b", "Other?", {}),
+        ("c", "c?", {"m": 1}),
+        ("rule 4", "New?", {}),
+    ]

@@ -73,7 +73,11 @@ class Case:
     def judge_prompt(self, task: str, **values: str) -> str:
         """A default prompt. What all of a draft's judges share comes first, so that prompt caches hit."""
         own_part = prompts.fill(self.template(task), **values)
-        return self.fill(self.template("judge"), task=own_part)
+        return self.fill(self.template("judge"), task="\n\n".join(filter(None, [self.guidance, own_part])))
+
+    @property
+    def guidance(self) -> str:
+        return self.critic.guide and prompts.fill(self.template("guidance"), guidance=self.critic.guide)
 
     async def opening(self, model: ModelChoice) -> list[Message]:
         """What comes before a judge's prompt."""

@@ -18,7 +18,12 @@ class Question(NamedTuple):
     fix: str = ""
     beside: str = ""  # its wording after the judge's own answer
     narrow: str = ""  # its wording after the examples
-    fails_on_yes: bool = False  # in that wording
+    fails_on_yes: bool = False  # in that wording, or in a rule's
+    rule: str = (
+        ""  # the template that puts it in the user's words, with no examples and no answer of the judge's own
+    )
+    guidance: str = ""  # told before a rule
+    mark: float | None = None  # a rule's own
 
 
 class Put(NamedTuple):
@@ -34,12 +39,20 @@ async def put(case: Case, model: ModelChoice, question: Question) -> Put:
     def last(template: str, wording: str) -> Message:
         return {"role": "user", "content": case.fill(case.template(template), aspect=wording)}
 
+    choices = ("No", "Yes") if question.fails_on_yes else ("Yes", "No")
+    if question.rule:
+        system = "\n\n".join(filter(None, [case.template("rule_judge"), question.guidance]))
+        return Put(
+            question.alone,
+            [{"role": "system", "content": system}, last(question.rule, question.alone)],
+            (),
+            choices,
+        )
     if question.beside and (opening := await case.opening(model)):
         messages = [*opening, last("yes_no_beside", question.beside)]
         return Put(question.beside, messages, ("own_answer", "yes_no_beside"))
     if question.narrow and case.run.recipe.narrow_questions:
         messages = [*_examples(case), last("yes_no_narrow", question.narrow)]
-        choices = ("No", "Yes") if question.fails_on_yes else ("Yes", "No")
         return Put(question.narrow, messages, ("narrow_judge", "yes_no_narrow"), choices)
     return Put(question.alone, [last("yes_no", question.alone)], ("yes_no",))
 
@@ -47,7 +60,7 @@ async def put(case: Case, model: ModelChoice, question: Question) -> Put:
 def _examples(case: Case) -> list[Message]:
     """The same for every narrow question, so that a model reads them once."""
     messages = [{"role": "system", "content": case.template("narrow_judge")}]
-    for question, draft, wording, reply in _table()["examples"]:
+    for question, draft, wording, reply in table()["examples"]:
         asked = prompts.fill(
             case.template("yes_no_narrow"), question=question, response=draft, aspect=wording
         )
@@ -83,8 +96,13 @@ def of_requirement(item: str) -> Question:
     return Question(asked, "It does not meet this requirement.", f"Meet this requirement: {item}")
 
 
+def of_guidance(told: str, guide: str) -> Question:
+    asked, problem = "Does the reply follow all of the guidance?", "It goes against the guidance."
+    return Question(asked, problem, f"Follow this guidance: {guide}", rule="rule", guidance=told)
+
+
 def _reworded(point: Point, question: Question) -> Question:
-    for entry in _table()["questions"]:
+    for entry in table()["questions"]:
         if point.text in entry["for"]:
             wordings = {name: value for name, value in entry.items() if name != "for"}
             return question._replace(**{"beside": "", **wordings})
@@ -92,5 +110,5 @@ def _reworded(point: Point, question: Question) -> Question:
 
 
 @cache
-def _table() -> Any:
+def table() -> Any:
     return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))

@@ -54,6 +54,16 @@ class Answer(NamedTuple):
         return f"the odds of {choices[0].lower()}, against {against}"
 
 
+def margin(score: float) -> float:
+    """By how much the log odds behind an answer's score were above their mark."""
+    chance = (
+        score / MARK_SCORE / 2
+        if score < MARK_SCORE
+        else 0.5 + (score - MARK_SCORE) / (100 - MARK_SCORE) * (_SURE - 0.5)
+    )
+    return math.inf if score >= 100 else math.log(max(chance, _UNLISTED) / (1 - chance))
+
+
 async def ask(
     case: Case, aspect: str, model: ModelChoice, messages: list[Message], choices: tuple[str, str]
 ) -> float | None:
@@ -94,10 +104,11 @@ async def judge(
         return case.fail([aspect], error)
     if odds is None:
         return case.record(aspect, Reading(reason="The judge answered neither yes nor no."))
-    answer = Answer(odds, marks.find(case.run.recipe, model, asked, *templates))
+    mark = question.mark if question.rule else marks.find(case.run.recipe, model, asked, *templates)
+    answer = Answer(odds, mark)
     fails, objects = answer.score < case.critic.mark(case.run.recipe.pass_mark), answer.chance < 0.5
     why = ""
-    if objects or explain:
+    if (objects or explain) and case.caller.wants_reason():
         follow_up = case.template("yes_no_fault" if objects else "yes_no_why")
         said = [{"role": "assistant", "content": choices[objects]}, {"role": "user", "content": follow_up}]
         why = await _reason(case, aspect, model, [*messages, *said])

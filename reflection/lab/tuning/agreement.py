@@ -1,7 +1,7 @@
 """How well a recipe's critics agree with labels."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
@@ -11,11 +11,9 @@ from reflection.core.verdict import Verdict
 from reflection.lab.statistics import Interval, wilson
 from reflection.lab.tuning import measures
 from reflection.lab.tuning.measures import Decision, Scored
-from reflection.lab.tuning.sources import Labelled, Labels, Pair
-from reflection.lab.tuning.trials import Outcome, Sample, left_out
+from reflection.lab.tuning.rows import Labelled, Labels, Outcome, Outcomes, Pair, Sample, left_out
 
 ENOUGH = 10  # of each class
-Outcomes = Mapping[Sample, Outcome]
 
 
 class Confusion(NamedTuple):
@@ -164,7 +162,7 @@ def percent(interval: Interval | None) -> str:
 def agreement(labels: Labels, outcomes: Outcomes, mark: float) -> Agreement:
     drafts = {sample: o.draft for sample, o in outcomes.items() if o.decided and o.draft}
     rows = [row for row in labels.rows if row.sample in drafts]
-    decisions = _decisions(rows, outcomes)
+    decisions = decisions_on(rows, outcomes)
     counts = Counter((row.good, row.passed) for row in decisions)
     enough = min(sum(row.good is good for row in rows) for good in (True, False)) >= ENOUGH
     disagreements = (row for row in rows if row.good != drafts[row.sample].passed)
@@ -173,22 +171,14 @@ def agreement(labels: Labels, outcomes: Outcomes, mark: float) -> Agreement:
         kappa=measures.kappa(decisions),
         pairs=_pairs(labels, drafts) if labels.pairs else None,
         fit=_fit(rows, drafts, decisions, mark) if enough else None,
-        disagreements=sorted(dict.fromkeys(disagreements), key=lambda row: row.good),
+        disagreements=sorted(dict.fromkeys(disagreements), key=lambda row: bool(row.good)),
         left_out=left_out(outcomes[row.sample] for row in labels.rows if row.sample in outcomes),
         skipped=labels.skipped,
     )
 
 
-def compare(labels: Labels, old: Outcomes, new: Outcomes) -> Interval | None:
-    """The gain in balanced accuracy, on the rows that both decided."""
-    rows = [row for row in labels.rows if all(side.get(row.sample, Outcome()).decided for side in (old, new))]
-    if min(sum(row.good is good for row in rows) for good in (True, False)) < ENOUGH:
-        return None
-    return measures.gain(_decisions(rows, old), _decisions(rows, new))
-
-
-def _decisions(rows: list[Labelled], outcomes: Outcomes) -> list[Decision]:
-    return [Decision(sample.question, good, outcomes[sample].passed) for sample, good in rows]
+def decisions_on(rows: Iterable[Labelled], outcomes: Outcomes) -> list[Decision]:
+    return [Decision(row.sample.task, bool(row.good), outcomes[row.sample].passed) for row in rows]
 
 
 def _pairs(labels: Labels, drafts: Mapping[Sample, Draft]) -> Pairs:
@@ -207,7 +197,7 @@ def _fit(
 ) -> Fit | None:
     if not any(_follows_mark(verdict) for draft in drafts.values() for verdict in draft.counted):
         return None
-    scored = [Scored(sample.question, good, _clears(drafts[sample])) for sample, good in rows]
+    scored = [Scored(row.sample.task, bool(row.good), _clears(drafts[row.sample])) for row in rows]
     fitted = measures.held_out(scored, mark)
     after, before = measures.balanced_accuracy(fitted), measures.balanced_accuracy(now)
     gain = measures.gain(now, fitted)
@@ -216,7 +206,7 @@ def _fit(
 
 
 def _follows_mark(verdict: Verdict) -> bool:
-    return not verdict.blocking and verdict.source != "code"
+    return not verdict.blocking and verdict.source != "code" and verdict.critic != "rules"
 
 
 def _clears(draft: Draft) -> float:
@@ -233,7 +223,7 @@ def interval_dict(interval: Interval | None) -> dict[str, float] | None:
 def answer_dict(sample: Sample, outcome: Outcome) -> dict[str, Any]:
     judged = outcome.draft.to_dict() if outcome.draft else {}
     kept = {name: judged.get(name) for name in ("score", "passed", "verdicts")}
-    return {"question": sample.question, "answer": sample.answer, **kept}
+    return {"question": sample.task, "answer": sample.answer, **kept}
 
 
 def as_dict(found: Agreement, outcomes: Outcomes) -> dict[str, Any]:
@@ -260,16 +250,41 @@ def as_dict(found: Agreement, outcomes: Outcomes) -> dict[str, Any]:
         **found.left_out,
         "skipped": found.skipped,
         "disagreements": [
-            {"label": "good" if good else "bad", **answer_dict(sample, outcomes[sample])}
-            for sample, good in found.disagreements
+            {
+                "label": "good" if row.good else "bad",
+                "reason": row.reason,
+                **answer_dict(row.sample, outcomes[row.sample]),
+            }
+            for row in found.disagreements
         ],
     }
 
 
-def against(labels: Labels, before: Outcomes, after: Outcomes, old: str, new: str) -> str:
-    """Whether the version titled `new` judges better than `old`, as a sentence."""
-    if not (gain := compare(labels, before, after)):
-        return f"Too few labels to tell {new} from {old}."
-    clear = "judges better than" if gain.low > 0 else "judges worse than" if gain.high < 0 else None
-    how = clear or "is not clearly different from"
-    return f"{new} {how} {old}: the change in balanced accuracy is {span(gain, unit=' points')}."
+def shortfall(found: Agreement, labelled: int, least: float) -> str | None:
+    """Why a gate at this agreement is not passed. An answer with no decision disagrees, so that an outage can't pass."""
+    agreed = found.confusion.good_passed + found.confusion.bad_failed
+    if 100 * agreed >= least * labelled:
+        return None
+    return f"The critic agrees with {agreed:,} of {labelled:,} labels, which is under {least:g}%."
+
+
+CSV_COLUMNS = ("question", "response", "label", "reason", "critic", "agrees", "score", "findings")
+
+
+def csv_rows(labels: Labels, outcomes: Outcomes) -> Iterable[dict[str, Any]]:
+    for row in labels.rows:
+        outcome = outcomes.get(row.sample, Outcome(problem="Not judged."))
+        findings = outcome.draft.open_findings if outcome.draft else []
+        said = "\n".join(f"{verdict.aspect}: {finding.as_line(quote=True)}" for verdict, finding in findings)
+        agrees = ("yes" if outcome.passed == row.good else "no") if outcome.decided else ""
+        label = "good" if row.good else "bad"
+        cells = (
+            row.sample.task,
+            row.sample.answer,
+            label,
+            row.reason,
+            outcome.standing,
+            agrees,
+            outcome.score,
+        )
+        yield dict(zip(CSV_COLUMNS, (*cells, outcome.problem or said), strict=True))

@@ -4,7 +4,10 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from reflection.critics.judging.by_aspect import ByAspect
+from reflection.critics.rules import Rules
 from reflection.recipes import registry
+from reflection.recipes.critic_settings import Critic
 from reflection.recipes.recipe import Recipe
 
 
@@ -27,22 +30,34 @@ def templates_in_use(recipe: Recipe) -> list[str]:
 def changes(old: Recipe, new: Recipe) -> list[tuple[str, str, str]]:
     """Each setting that differs: its name, and its old and new text."""
     before, after = (dict(_flat("", _settings(a, b))) for a, b in ((old, new), (new, old)))
-    names = dict.fromkeys([*after, *before])
+    # That an aspect or a critic is gone shows in its list, without each of its settings.
+    lists = [f"{name} › " for name in before.keys() & after.keys() if before[name] != after[name]]
+    items = [{name.rpartition(" › ")[0] for name in side} for side in (before, after)]
+    gone = {
+        item for item in items[0] - items[1] if item.startswith(tuple(lists)) and item != "critics › rules"
+    }
+    names = dict.fromkeys([*after, *(name for name in before if name.rpartition(" › ")[0] not in gone)])
     found = [(name, before.get(name, ""), after.get(name, "")) for name in names]
     return [change for change in found if change[1] != change[2]]
+
+
+def _critic(critic: Critic, recipe: Recipe, *, is_new: bool) -> dict[str, Any]:
+    settings = critic.model_dump(mode="json", exclude_none=True, exclude_defaults=is_new)
+    if isinstance(critic, ByAspect) and "aspects" in settings:
+        settings["aspects"] = [
+            point.model_dump(mode="json", exclude_none=True) for point in critic.points(recipe)
+        ]
+    if isinstance(critic, Rules):
+        del settings["rules"]
+        settings |= {f"“{rule.name}”": rule.in_words for rule in critic.rules}
+    return {**settings, "name": critic.name}
 
 
 def _settings(recipe: Recipe, other: Recipe) -> dict[str, Any]:
     """Default wording is written out where the other recipe has its own; a new critic's defaults are not."""
     settings = recipe.model_dump(mode="json", exclude_none=True, exclude={"name", "version"})
     shared = {critic.name for critic in other.critics}
-    settings["critics"] = [
-        {
-            "name": c.name,
-            **c.model_dump(mode="json", exclude_none=True, exclude_defaults=c.name not in shared),
-        }
-        for c in recipe.critics
-    ]
+    settings["critics"] = [_critic(one, recipe, is_new=one.name not in shared) for one in recipe.critics]
     return {
         **settings,
         "templates": {name: recipe.template(name) for name in recipe.templates | other.templates},

@@ -1,4 +1,4 @@
-"""What a trial on unlabelled drafts shows: what changed, and how steady a judge is."""
+"""What trials show without labels: whose revisions pass, and how steady a judge is."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,18 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from reflection.lab.statistics import Interval, wilson
-from reflection.lab.tuning.trials import Outcome
+from reflection.lab.tuning.rows import Outcome
 from reflection.service.review.review_labels import VerdictMark
-
-
-def change(old: Outcome, new: Outcome) -> tuple[bool, float, bool]:
-    """Sorts by how much moved: whether the draft passes, then its score, then any verdict."""
-    moved = abs(new.score - old.score) if old.score is not None and new.score is not None else 0
-    return old.standing != new.standing, moved, _scores(old) != _scores(new)
-
-
-def _scores(outcome: Outcome) -> set[tuple[float | None, bool]]:
-    return {(v.score, v.passed) for v in outcome.draft.counted} if outcome.draft else set()
 
 
 def decisions(rows: Iterable[Sequence[Outcome]]) -> Counter[tuple[bool, ...]]:

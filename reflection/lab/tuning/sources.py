@@ -1,22 +1,22 @@
-"""Where the answers of a trial come from: stored runs, people's labels, and files."""
+"""Where rows come from: reviews, blind labels, stored runs, planted faults and files."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
 
-from reflection.core.draft import EDITED_CRITIQUE, REVIEWER, Draft
-from reflection.core.verdict import Finding, Verdict
 from reflection.errors import BadInput
 from reflection.lab import datasets
 from reflection.lab.experiments import blind_labels as blind
-from reflection.lab.tuning.trials import Sample
-from reflection.service.review.review_labels import review_labels
+from reflection.lab.tuning import planted_faults
+from reflection.lab.tuning.planting import KINDS
+from reflection.lab.tuning.rows import Labelled, Labels, Pair, Sample, lowest_score
+from reflection.service.review.review_labels import Label, review_labels
 from reflection.service.runs import history
 from reflection.store.listing import Filter
 from reflection.tables import Columns, Table, column_names, usage
 from reflection.text.phrases import shorten
 
+NEWEST_DECISIONS = 2000
 _RUNS_SEARCHED = 500
 _GOOD = (
     "good,yes,y,true,1,pass,passed,ok,correct,approve,approved,accept,accepted,✓,✔,✅,👍,o,○,"
@@ -32,89 +32,72 @@ _PLACE = {name: place for pair in [("1", "2"), ("a", "b"), *_PAIRS] for place, n
 _TIES = ("tie", "0", "equal", "same", "both", "neither")
 
 
-class Labelled(NamedTuple):
-    sample: Sample
-    good: bool
+def from_reviews() -> list[Labelled]:
+    return list(map(_reviewed, review_labels(NEWEST_DECISIONS)))
 
 
-class Pair(NamedTuple):
-    better: Sample
-    worse: Sample
-
-
-@dataclass(frozen=True)
-class Labels:
-    """Answers marked good or bad, or else pairs."""
-
-    marked: Sequence[Labelled] = ()
-    pairs: Sequence[Pair] = ()
-    skipped: int = 0  # rows with an empty cell, or whose label is a tie
-
-    def __len__(self) -> int:
-        return len(self.marked) + len(self.pairs)
-
-    @property
-    def rows(self) -> list[Labelled]:
-        """Of a pair, the better answer counts as good and the other as bad."""
-        paired = (Labelled(sample, sample is pair.better) for pair in self.pairs for sample in pair)
-        return [*self.marked, *paired]
-
-    def first(self, count: int | None) -> "Labels":
-        return replace(self, marked=self.marked[:count], pairs=self.pairs[:count])
-
-
-def from_reviews() -> Labels:
-    return Labels([Labelled(Sample(label.question, label.answer), label.good) for label in review_labels()])
-
-
-def from_blind_labels() -> Labels:
-    return Labels(
-        [Labelled(Sample(question, answer), good) for question, answer, good in blind.blind_labels()]
+def _reviewed(label: Label) -> Labelled:
+    run = label.run
+    draft = run.best_draft if label.answer == run.output else None
+    return Labelled(
+        Sample(run.question, label.answer, run.started.messages),
+        label.good,
+        ""
+        if label.good and not draft
+        else run.review_note,  # an override's note is about the text that it replaced
+        by_reviewer=draft is None,
+        cleared=lowest_score(draft) if draft else None,
     )
 
 
-def from_blind_pairs() -> Labels:
-    return Labels(pairs=[Pair(Sample(asked, a), Sample(asked, b)) for asked, a, b in blind.blind_pairs()])
+def from_blind_labels() -> list[Labelled]:
+    marked = [Labelled(Sample(question, answer), good) for question, answer, good in blind.blind_labels()]
+    return Labels(
+        marked, [Pair(Sample(asked, a), Sample(asked, b)) for asked, a, b in blind.blind_pairs()]
+    ).rows
 
 
-def stored_drafts(limit: int, *, passed: bool | None = None) -> list[Sample]:
-    """Distinct drafts with their verdicts, from the newest runs."""
+def stored_drafts(limit: int, *, passed: bool = False) -> list[Sample]:
+    """Distinct drafts of the newest runs; with `passed`, only those that did."""
 
     def distinct() -> Iterator[Sample]:
         seen = set()
         for run in history.whole_runs(_RUNS_SEARCHED, Filter(experiments=True)):
             for draft in run.drafts:
-                sample = Sample(run.question, draft.text, run.started.messages, draft)
-                wanted = passed is None or (draft.passed if passed else bool(draft.failing))
-                if draft.critiqued and wanted and sample not in seen:
+                sample = Sample(run.question, draft.text, run.started.messages)
+                if (draft.passed or not passed) and sample not in seen:
                     seen.add(sample)
                     yield sample
 
     return list(islice(distinct(), limit))
 
 
-def typed(question: str, answer: str, critique: str = "") -> Sample:
-    if not critique.strip():
-        return Sample(question, answer)
-    verdict = Verdict(
-        critic=REVIEWER,
-        aspect=EDITED_CRITIQUE,
-        score=0,
-        shown="not approved",
-        findings=(Finding(problem=critique),),
-        source="person",
-    )
-    return Sample(question, answer, judged=Draft(1, answer, verdicts=[verdict], critiqued=True))
-
-
-def read_answers(table: Table, columns: Columns, name: str) -> list[Sample]:
-    """With their critiques, if a column is named so."""
-    answer = _answer_column(columns, name)
-    critique = _critique_column(table)
+def with_planted_faults(answers: Sequence[Sample]) -> list[Labelled]:
     return [
-        typed(_question(row, columns), row[answer], row.get(critique, ""))
-        for row in table.rows
-        if row[answer] and row[columns.question or ""]
+        row
+        for one in planted_faults.plant_all(answers)
+        for row in (
+            Labelled(one.original, True),
+            *(Labelled(broken, False, KINDS[kind][0], fault=kind) for kind, broken in one.broken.items()),
+        )
+    ]
+
+
+def read_rows(table: Table, columns: Columns, name: str) -> list[Labelled]:
+    """An answer with no label is kept, for somebody to mark."""
+    labelled = read_labels(table, columns, name).rows if columns.label else []
+    if labelled and _pair_columns(table):
+        return labelled
+    bare = replace(table, rows=[row for row in table.rows if not row.get(columns.label or "")])
+    if rows := [*labelled, *(Labelled(sample, None) for sample in _read_answers(bare, columns, name))]:
+        return rows
+    raise BadInput(f"No row of {name} has a question and an answer; fill in at least one.")
+
+
+def _read_answers(table: Table, columns: Columns, name: str) -> list[Sample]:
+    answer = _answer_column(columns, name)
+    return [
+        _sample(row, columns, answer) for row in table.rows if row[answer] and row[columns.question or ""]
     ]
 
 
@@ -123,7 +106,7 @@ def read_good_answers(table: Table, columns: Columns, name: str) -> list[Sample]
     if columns.label:
         return [row.sample for row in read_labels(table, columns, name).rows if row.good]
     if columns.draft or not columns.expected:
-        return read_answers(table, columns, name)
+        return _read_answers(table, columns, name)
     rows = datasets.questions(table, replace(columns, checks=None), name)
     return [Sample(row.task, row.answers[0]) for row in rows if row.answers]
 
@@ -139,13 +122,13 @@ def read_labels(table: Table, columns: Columns, name: str) -> Labels:
     for number, row in enumerate(table.rows, 1):
         if not all(row[column] for column in (columns.question or "", label, *answers)):
             continue
-        samples = [Sample(_question(row, columns), row[column]) for column in answers]
+        samples = [_sample(row, columns, column) for column in answers]
         word = row[label].casefold().removesuffix(".0").rstrip("\ufe0f")
         given.add(word)
         if both and (place := _PLACE.get(word.replace("_", "").replace(" ", ""))) is not None:
             pairs.append(Pair(samples[place], samples[1 - place]))
         elif not both and word in _IS_GOOD:
-            marked.append(Labelled(samples[0], _IS_GOOD[word]))
+            marked.append(Labelled(samples[0], _IS_GOOD[word], row.get(columns.reason or "", "")))
         elif not (both and word in _TIES):
             cure = "1 or 2 for the better output, or tie" if both else "good or bad"
             raise BadInput(f"Row {number} of {name} has the label “{shorten(row[label], 40)}”; write {cure}.")
@@ -160,23 +143,19 @@ def read_labels(table: Table, columns: Columns, name: str) -> Labels:
 
 def describe(read: Callable[[Table, Columns, str], object], table: Table, columns: Columns) -> usage.Usage:
     """What one of the three readers above makes of a table."""
-    labelled = columns.label and read is not read_answers
+    labelled = columns.label
     answer = columns.draft or (columns.expected if read is read_good_answers and not labelled else None)
     answers = (labelled and _pair_columns(table)) or ([answer] if answer else [])
     used = usage.roles_of(columns, "question", "history", "context", *(["label"] if labelled else []))
     used |= dict.fromkeys(answers, "answer")
-    if read is read_answers and (critique := _critique_column(table)):
-        used[critique] = "critique"
-    return usage.describe(table, used, [columns.question, *answers, columns.label if labelled else None])
+    if labelled and read is not read_good_answers and len(answers) == 1:
+        used |= usage.roles_of(columns, "reason")
+    return usage.describe(table, used, [columns.question, *answers, None if read is read_rows else labelled])
 
 
 def _pair_columns(table: Table) -> list[str] | None:
     known = {column_names.plain(column): column for column in table.columns}
     return next(([known[a], known[b]] for a, b in _PAIRS if a in known and b in known), None)
-
-
-def _critique_column(table: Table) -> str:
-    return next((c for c in table.columns if column_names.plain(c) in ("critique", "feedback")), "")
 
 
 def _answer_column(columns: Columns, name: str) -> str:
@@ -185,5 +164,6 @@ def _answer_column(columns: Columns, name: str) -> str:
     return columns.draft
 
 
-def _question(row: dict[str, str], columns: Columns) -> str:
-    return datasets.asked(row, columns).task
+def _sample(row: dict[str, str], columns: Columns, answer: str) -> Sample:
+    asked = datasets.asked(row, columns)
+    return Sample(replace(asked, context=None).task, row[answer], context=asked.context or "")

@@ -1,93 +1,39 @@
-"""Trials: recipes judge or revise drafts that exist already. No run is stored."""
+"""Trials: recipes judge or revise answers that exist already."""
 
-import asyncio
-from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
-from typing import Any, Literal
-from uuid import uuid4
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
-from reflection.core.draft import Draft
-from reflection.core.events import Critiqued, Drafted, Event, Judged, Message, Synthesized
-from reflection.core.journal import Journal
-from reflection.core.run import Run, Usage
 from reflection.critics.judging.case import together
-from reflection.errors import BadInput, ModelError, ReflectionError
-from reflection.loop import steps
-from reflection.models.caller import Caller
+from reflection.errors import BadInput, ModelError
+from reflection.lab.tuning import on_record
+from reflection.lab.tuning.asking import AT_ONCE, Asking, judge_of
+from reflection.lab.tuning.rows import Outcome, Sample
 from reflection.recipes.recipe import Recipe
 from reflection.service import permissions
 from reflection.service.jobs import engine
-from reflection.service.knowledge import evidence
 from reflection.service.runs.estimate import estimate
-from reflection.service.runs.start import execute, new_run
 
 MAX_JUDGEMENTS = 10_000
-AT_ONCE = 4
-Standing = Literal["passes", "fails", "unscored", "error"]
-
-
-@dataclass(frozen=True)
-class Sample:
-    question: str
-    answer: str
-    messages: tuple[Message, ...] = field(default=(), compare=False)
-    judged: Draft | None = field(default=None, compare=False)  # its critique on record
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A draft with its verdicts, or why there is none."""
-
-    draft: Draft | None = None
-    problem: str = ""
-
-    @property
-    def standing(self) -> Standing:
-        if self.draft is None or self.problem:
-            return "error"
-        return "unscored" if self.draft.unscored else "passes" if self.draft.passed else "fails"
-
-    @property
-    def decided(self) -> bool:
-        return self.standing in ("passes", "fails")
-
-    @property
-    def passed(self) -> bool:
-        return self.standing == "passes"
-
-    @property
-    def score(self) -> float | None:
-        return self.draft.score if self.draft else None
-
-
-def left_out(outcomes: Iterable[Outcome]) -> dict[str, int]:
-    counts = Counter(outcome.standing for outcome in outcomes)
-    return {"unscored": counts["unscored"], "errors": counts["error"]}
-
-
-Step = Callable[["Trial", Sample], Awaitable[list[Outcome]]]
+_ROWS_LOOKED_UP = 100  # for an estimate; the rest are taken to be like them
+Step = Literal["judge", "repeat", "revise"]
 
 
 @dataclass
 class Trial:
-    """One step on each distinct sample. `about` is whatever its starter needs to read the results."""
+    """One step on each distinct sample. `repeat` judges afresh for each recipe, and keeps nothing on record."""
 
     samples: Sequence[Sample]
     recipes: Sequence[Recipe]
-    step: Step
-    about: Any = None
-    keys: Mapping[str, str] = field(default_factory=dict, repr=False)
-    asker: permissions.Asker = permissions.MEMBER
-    id: str = field(default_factory=lambda: uuid4().hex[:12])
-    error: str | None = None  # a fault that every call would meet, which ended it
+    step: Step = "judge"
+    asking: Asking = field(default_factory=Asking)
+    unseen: Collection[Sample] = ()  # nobody will read their reasons
     finished: dict[int, list[Outcome]] = field(default_factory=dict)  # by the sample's place
-    spent: list[Usage] = field(default_factory=list)
     _future: Future[None] | None = None
 
     def __post_init__(self) -> None:
-        self.samples = list(dict.fromkeys(self.samples))
+        self.samples, self.unseen = list(dict.fromkeys(self.samples)), set(self.unseen)
         if not self.samples:
             raise BadInput("There is no answer to judge; give at least one.")
         if (count := len(self.samples) * len(self.recipes)) > MAX_JUDGEMENTS:
@@ -95,14 +41,25 @@ class Trial:
                 f"That is {count:,} judgements and the limit is {MAX_JUDGEMENTS:,}; use fewer rows."
             )
 
-    @property
-    def most_calls(self) -> int:
-        """Without second tries, tool turns and a derived checklist's items."""
-        drafts = [estimate("", permissions.complete(_once(r), self.asker)).calls for r in self.recipes]
-        if self.step is revise:
-            unjudged = sum(sample.judged is None for sample in self.samples)
-            return len(self.samples) * len(drafts) * drafts[0] + unjudged * (drafts[0] - 1)
-        return len(self.samples) * sum(calls - 1 for calls in drafts)
+    def new_calls(self) -> int:
+        """Those with no kept reply, without reasons, second tries, tool turns and a derived checklist's items."""
+        ready = [permissions.complete(r.replace(max_iterations=1), self.asking.asker) for r in self.recipes]
+        judging = [estimate("", recipe).calls - 1 for recipe in ready]
+        if self.step == "revise":
+            return len(self.samples) * len(ready) * (1 + judging[0])
+        if self.step == "repeat" or self.asking.fresh:
+            return len(self.samples) * sum(judging)
+        return sum(engine.call(self._unasked(*one)) for one in zip(self.recipes, judging, strict=True))
+
+    async def _unasked(self, recipe: Recipe, calls: int) -> int:
+        if any(critic.uses_tools for critic in recipe.critics):  # looking up its replies would run its tools
+            return len(self.samples) * calls
+        looked_up, new = self.samples[:: -(-len(self.samples) // _ROWS_LOOKED_UP)], 0
+        for sample in looked_up:
+            dry = Asking(self.asking.asker, dry=True)
+            if (await dry.verdicts(recipe, sample, reasons=False, keep=False)).problem:
+                new += max(1, calls - len(dry.sizes))
+        return round(new * len(self.samples) / len(looked_up))
 
     @property
     def results(self) -> dict[Sample, list[Outcome]]:
@@ -120,24 +77,14 @@ class Trial:
     def running(self) -> bool:
         return self._future is not None and not self._future.done()
 
-    @property
-    def usage(self) -> Usage:
-        spent = list(self.spent)
-        costs = [usage.cost for usage in spent if usage.cost is not None]
-        return Usage(
-            sum(usage.calls for usage in spent),
-            sum(usage.input_tokens for usage in spent),
-            sum(usage.output_tokens for usage in spent),
-            sum(costs, 0.0) if len(costs) == len(spent) else None,
-        )
-
-    def require_runnable(self) -> None:
+    def prepare(self) -> None:
+        """Raises if a recipe can't run."""
         for recipe in self.recipes:
-            self.new_run(recipe, Sample("?", "?"))
+            judge_of(recipe, self.asking.asker)
+        on_record.trim()
 
     def start(self) -> None:
-        """In this process and in memory only, as a command does. The app's are `stored_trials`."""
-        self.require_runnable()
+        """In this process, as a command does. The app's are `stored_trials`."""
         self._future = engine.spawn(self.work())
 
     def cancel(self) -> None:
@@ -146,84 +93,37 @@ class Trial:
 
     async def work(self, keep: Callable[[int, list[Outcome]], Awaitable[None]] | None = None) -> None:
         waiting = (place for place in range(len(self.samples)) if place not in self.finished)
+        step = {"judge": self._judge, "repeat": self._repeat, "revise": self._revise}[self.step]
 
         async def worker() -> None:
-            while not self.error and (place := next(waiting, None)) is not None:
-                self.finished[place] = await self.step(self, self.samples[place])
+            while not self.asking.error and (place := next(waiting, None)) is not None:
+                self.finished[place] = await step(self.samples[place])
                 if keep:
                     await keep(place, self.finished[place])
 
         await together(worker() for _ in range(AT_ONCE))
 
-    def new_run(self, recipe: Recipe, sample: Sample) -> Run:
-        return new_run(
-            sample.question,
-            _once(recipe),
-            draft=sample.answer,
-            messages=sample.messages,
-            batch="trial",
-            experiment=True,
-            asker=self.asker,
-            store=False,
-        )
+    async def _judge(self, sample: Sample) -> list[Outcome]:
+        """One outcome for each recipe."""
+        return [
+            await self.asking.verdicts(r, sample, reasons=sample not in self.unseen) for r in self.recipes
+        ]
 
-    async def verdicts(self, recipe: Recipe, sample: Sample) -> Outcome:
-        try:
-            run = await asyncio.to_thread(self.new_run, recipe, sample)
-        except ReflectionError as error:
-            return Outcome(problem=str(error))
-        try:
-            await execute(run, None, self.keys)
-        finally:
-            self.spent.append(run.usage)
-        draft = run.best_draft
-        faults = [verdict for verdict in draft.counted if verdict.fault] if draft else []
-        self.error = self.error or next((v.reason for v in faults if v.fault == "setup"), None)
-        return Outcome(draft, run.error or (faults[0].reason if faults else ""))
+    async def _repeat(self, sample: Sample) -> list[Outcome]:
+        return [
+            await self.asking.verdicts(recipe, sample, keep=False, reuse=False) for recipe in self.recipes
+        ]
 
-    async def revision(self, recipe: Recipe, sample: Sample, judged: Draft) -> str:
-        run = await asyncio.to_thread(self.new_run, recipe, sample)
-        caller = Caller(Journal(Run(run.id, [*run.events, *_replayed(judged)])), self.keys)
-        if run.recipe.writer_tools:
-            caller.kit = await asyncio.to_thread(evidence.open_kit, run.recipe, run.started.files)
-        try:
-            await steps.write(caller)
-        except ModelError as error:
-            self.error = self.error or (str(error) if error.setup else None)
-            raise
-        finally:
-            self.spent.append(caller.journal.run.usage)
-        return caller.journal.run.drafts[-1].text
-
-
-async def judge(trial: Trial, sample: Sample) -> list[Outcome]:
-    """One outcome for each recipe."""
-    return [await trial.verdicts(recipe, sample) for recipe in trial.recipes]
-
-
-async def revise(trial: Trial, sample: Sample) -> list[Outcome]:
-    """The draft's critique, then each recipe's answer to it. The first recipe judges them all."""
-    referee = trial.recipes[0]
-    outcomes = [Outcome(sample.judged) if sample.judged else await trial.verdicts(referee, sample)]
-    judged = outcomes[0].draft
-    for recipe in trial.recipes if judged and judged.failing else ():
-        assert judged
-        try:
-            text = await trial.revision(recipe, sample, judged)
-            outcomes.append(await trial.verdicts(referee, Sample(sample.question, text, sample.messages)))
-        except ReflectionError as error:
-            outcomes.append(Outcome(problem=str(error)))
-    return outcomes
-
-
-def _once(recipe: Recipe) -> Recipe:
-    return recipe.model_copy(update={"max_iterations": 1})
-
-
-def _replayed(draft: Draft) -> list[Event]:
-    return [
-        Drafted(iteration=1, text=draft.text, given=True),
-        *(Judged(iteration=1, critic=v.critic, aspect=v.aspect, verdict=v) for v in draft.verdicts),
-        *([Synthesized(iteration=1, text=draft.synthesis)] if draft.synthesis else []),
-        Critiqued(iteration=1),
-    ]
+    async def _revise(self, sample: Sample) -> list[Outcome]:
+        """The answer's critique, then each recipe's revision for it. The first recipe judges them all."""
+        referee, asking = self.recipes[0], self.asking
+        outcomes = [await asking.verdicts(referee, sample)]
+        judged = outcomes[0].draft
+        for recipe in self.recipes if judged and judged.failing else ():
+            assert judged
+            try:
+                text = await asking.revision(recipe, sample, judged)
+                outcomes.append(await asking.verdicts(referee, replace(sample, answer=text), keep=False))
+            except ModelError as error:
+                outcomes.append(Outcome(problem=str(error)))
+        return outcomes

@@ -42,6 +42,12 @@ FOR_JUDGES = (
     ),
     Template("narrow_judge", "The system message before narrow questions and their examples."),
     Template("yes_no_narrow", "One narrow question, or one example.", (*DRAFT, "aspect"), needs_draft=True),
+    Template("rule_judge", "The system message before a house rule's question."),
+    Template("rule", "Asks about one house rule.", (*DRAFT, "aspect"), needs_draft=True),
+    Template(
+        "rule_alone", "The same, for a rule about the reply alone.", ("response", "aspect"), needs_draft=True
+    ),
+    Template("guidance", "Gives a judge your guidance.", ("guidance",)),
     Template("yes_no_why", "Asks for the reason behind a yes or no."),
     Template("yes_no_fault", "Asks what is wrong with a draft that failed."),
     Template("ask_again", "Follows a reply that could not be read.", ("problem",)),

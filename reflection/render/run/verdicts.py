@@ -1,6 +1,6 @@
 """A draft's verdicts, and its text with their quotes highlighted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -54,10 +54,23 @@ def highlighted(draft: Draft, pieces: Sequence[Piece] = ()) -> str:
 
 
 def listed(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
+    asked = {
+        slot: stream for slot, stream in live.items() if slot.iteration == draft.iteration and slot.critic
+    }
+    judged = _failed_first(draft, lambda verdict: story.aspect_name(run, verdict))
+    return judged + (_pending(asked) if asked else "")
+
+
+def unattached(draft: Draft) -> str:
+    """The verdicts on a draft that is shown without its run."""
+    return _failed_first(draft, lambda verdict: verdict.aspect)
+
+
+def _failed_first(draft: Draft, name_of: Callable[[Verdict], str]) -> str:
     """What failed is open, and what passed is folded."""
     numbers, parts, passed = quote_numbers(draft), [], {}
     for verdict in sorted(draft.verdicts, key=lambda verdict: verdict.observe):
-        name = story.aspect_name(run, verdict)
+        name = name_of(verdict)
         if verdict.passed and not verdict.unchecked:
             passed[name] = _verdict(verdict, name, numbers)
         else:
@@ -65,16 +78,7 @@ def listed(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
     if passed:
         summary = f"{html.chip(f'✓ {len(passed)} passed', 'good')} {html.small(', '.join(passed))}"
         parts.append(html.folded(summary, "".join(passed.values()), "rs-verdict"))
-    asked = {
-        slot: stream for slot, stream in live.items() if slot.iteration == draft.iteration and slot.critic
-    }
-    return "".join(parts) + (_pending(asked) if asked else "")
-
-
-def unattached(draft: Draft) -> str:
-    """The verdicts on a draft that is shown without its run."""
-    numbers = quote_numbers(draft)
-    return "".join(_verdict(verdict, verdict.aspect, numbers) for verdict in draft.verdicts)
+    return "".join(parts)
 
 
 def _verdict(verdict: Verdict, name: str, numbers: Mapping[str, int]) -> str:

@@ -54,6 +54,11 @@ class Stepwise:
     def cancel(self, job_id: str) -> None:
         JOBS.cancel(database(), job_id)
 
+    def resume(self, job_id: str) -> None:
+        """One that was cancelled, or ended in an error."""
+        jobs.reopen(database(), job_id)
+        self.kind.start(job_id)
+
     async def _take(self, db: Database, job_id: str) -> None:
         if await in_store(db, (holder := Holder(db, JOBS, job_id)).claim):
             steps = Steps(holder, await in_store(db, lambda: jobs.contents(db, job_id)))

@@ -12,8 +12,7 @@ from reflection.store.database import database
 
 @dataclass(frozen=True)
 class Label:
-    run_id: str
-    question: str
+    run: Run
     answer: str
     good: bool
 
@@ -33,7 +32,7 @@ class VerdictMark:
 def review_labels(limit: int | None = None) -> list[Label]:
     """From standing decisions, latest first. An override gives two: the model's text and the reviewer's."""
     db = database()
-    labels = (label for run in reviews.load_many(db, reviews.reviewed(db)) for label in _labels(run))
+    labels = (label for run in reviews.load_many(db, reviews.reviewed(db, limit)) for label in _labels(run))
     return list(islice(labels, limit))
 
 
@@ -41,9 +40,9 @@ def _labels(run: Run) -> Iterator[Label]:
     if (review := run.review) is None:
         return
     if run.output and run.output != review.text:
-        yield Label(run.id, run.question, run.output, good=False)
+        yield Label(run, run.output, good=False)
     if review.text:
-        yield Label(run.id, run.question, review.text, good=review.decision != "rejected")
+        yield Label(run, review.text, good=review.decision != "rejected")
 
 
 def verdict_marks(limit: int | None = None) -> list[VerdictMark]:

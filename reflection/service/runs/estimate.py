@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from reflection.critics.critique import Critique
 from reflection.critics.ensemble import Ensemble
+from reflection.critics.rules import Rules
 from reflection.critics.tools import Tools
 from reflection.models import endpoints, prices
 from reflection.recipes.critic_settings import Judge
@@ -34,7 +35,11 @@ def estimate(question: str, recipe: Recipe) -> Estimate:
     for critic in recipe.critics:
         if isinstance(critic, Judge):
             count = len(critic.aspects_in(recipe)) + isinstance(critic, Ensemble)
-            if recipe.yes_no and not critic.prompt and not isinstance(critic, Tools):
+            if (
+                (recipe.yes_no or isinstance(critic, Rules))
+                and not critic.prompt
+                and not isinstance(critic, Tools)
+            ):
                 replies += [verdict if isinstance(critic, Ensemble) else 1] * count
                 reads += [asked + draft + count * _YES_NO_QUESTION]  # what the calls share is read once
             else:

@@ -1,8 +1,12 @@
 """The experiments so far."""
 
+from functools import lru_cache
+
 import streamlit as st
 
-from reflection.lab.experiments import findings, stored
+from reflection.errors import ReflectionError
+from reflection.lab.experiments import findings, runner, stored
+from reflection.lab.experiments.results import results
 from reflection.lab.experiments.stored import Experiment
 from reflection.render import html
 from reflection.viewer.experiments.setup_view import PAGE
@@ -20,13 +24,23 @@ def show() -> None:
     listed = st.container(gap="xsmall")
     for experiment in stored.newest(_PAGE_SIZE, page_of(total, _PAGE_SIZE, "experiments").start):
         with listed.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.html(html.bold(experiment.name) + status(experiment))
+            st.html(html.bold(experiment.name) + status(experiment) + _about(experiment))
             st.page_link(
                 PAGE,
                 label="Open",
                 icon=":material/arrow_forward:",
                 query_params={"experiment": experiment.id},
             )
+
+
+@lru_cache(maxsize=64)
+def _about(experiment: Experiment) -> str:
+    try:
+        names = ", ".join(recipe.label for recipe in runner.plan_of(experiment).recipes)
+        ended = experiment.rows_done and experiment.state != "running"
+        return html.small(names, "p") + (html.plain(findings.headline(results(experiment))) if ended else "")
+    except (ReflectionError, ValueError):  # its own page says what is wrong
+        return ""
 
 
 def status(experiment: Experiment) -> str:

@@ -1,6 +1,7 @@
 """Setting up an experiment: the questions, the arms, the grade and the cap."""
 
 from collections.abc import Sequence
+from typing import Any
 from uuid import uuid4
 
 import streamlit as st
@@ -64,18 +65,26 @@ def show() -> None:
             BASELINES,
             default=BASELINES,
             selection_mode="multi",
-            key="experiment-baselines",
             format_func=BASELINE_TITLES.__getitem__,
             help="Fresh drafts get as many tokens as the recipe spent, and the same critics pick among them.",
+            **_kept("baselines"),
         )
-        grade = st.selectbox("Grade", list(_GRADES), format_func=_GRADES.__getitem__, key="experiment-grade")
+        grade = st.selectbox("Grade", list(_GRADES), format_func=_GRADES.__getitem__, **_kept("grade"))
         with st.container(horizontal=True):
-            cost = st.number_input("Cap in dollars", 0.0, value=None, step=1.0, placeholder="none")
-            tokens = st.number_input("Cap in tokens", 0, value=None, step=10_000, placeholder="none")
+            cost = st.number_input(
+                "Cap in dollars", 0.0, value=None, step=1.0, placeholder="none", **_kept("cost")
+            )
+            tokens = st.number_input(
+                "Cap in tokens", 0, value=None, step=10_000, placeholder="none", **_kept("tokens")
+            )
         with st.expander("More settings"):
-            limit = st.number_input("Use only the first rows", 1, value=None, placeholder="all")
-            concurrency = st.number_input("Rows at once", 1, MAX_CONCURRENCY, 4)
-            judge = st.text_input("The fixed judge's model", placeholder="the critics' model", max_chars=200)
+            limit = st.number_input(
+                "Use only the first rows", 1, value=None, placeholder="all", **_kept("limit")
+            )
+            concurrency = st.number_input("Rows at once", 1, MAX_CONCURRENCY, 4, **_kept("at-once"))
+            judge = st.text_input(
+                "The fixed judge's model", placeholder="the critics' model", max_chars=200, **_kept("judge")
+            )
     if chosen is None:
         st.button("Start", type="primary", icon=":material/science:", disabled=True, key="experiment-idle")
         return
@@ -85,10 +94,12 @@ def show() -> None:
         _start(name, with_cap(make_plan(rows, recipes, options), cost, tokens), rows)
 
 
+def _kept(name: str) -> dict[str, Any]:
+    return {"key": f"experiment-{name}", "persist_state": "session"}
+
+
 def _questions() -> tuple[list[Row], str] | None:
-    source = st.pills(
-        "Questions", [_OWN_FILE, *SAMPLES], default=_OWN_FILE, required=True, key="experiment-source"
-    )
+    source = st.pills("Questions", [_OWN_FILE, *SAMPLES], default=_OWN_FILE, required=True, **_kept("source"))
     if source in SAMPLES:
         table = tables.read_path(SAMPLES[source])
         dataset_picker.preview(table)

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from reflection.lab.tuning import readings
-from reflection.lab.tuning.trials import Sample
+from reflection.lab.tuning.rows import Sample
 from reflection.render import html
 from reflection.render.run import verdicts
 from reflection.service.review.review_labels import VerdictMark, verdict_marks
 from reflection.text.phrases import counted
-from reflection.viewer.prompts import trial_parts as parts
+from reflection.viewer.prompts import cards
 
 _NEWEST = 500
 
@@ -23,7 +23,7 @@ def show() -> None:
             for judge, right, faults in readings.marks_by_judge(marks)
         )
         st.html(html.table(["Critic and aspect, in any recipe", "Right", "Wrong"], rows))
-        parts.paged(wrong, _card, "wrong-verdicts")
+        cards.paged(wrong, _card, "wrong-verdicts")
 
 
 def _card(mark: VerdictMark) -> str:
@@ -31,4 +31,4 @@ def _card(mark: VerdictMark) -> str:
     said = html.label(f"{readings.judge_of(mark)}: {verdict.shown}") + html.plain(verdict.reason)
     said += "".join(verdicts.finding(finding, verdict.aspect) for finding in verdict.findings)
     chip = html.chip(f"marked wrong by {mark.reviewer}" if mark.reviewer else "marked wrong", "warn")
-    return parts.question(sample, chip) + html.pair(parts.answer(sample), said)
+    return cards.question(sample, chip) + html.pair(cards.answer(sample), said)

@@ -1,27 +1,25 @@
-"""The top of the Prompts page: which version is open, and saving the next one."""
+"""The top of the Prompts page: which version is open, and its unsaved edit."""
 
 from dataclasses import dataclass
 
 import streamlit as st
 
 from reflection.errors import BadInput, NotFound
+from reflection.lab.tuning import edits
 from reflection.recipes.recipe import Recipe
 from reflection.service import recipes
 from reflection.viewer.recipe_form.form_state import Form
-from reflection.viewer.shell import frame, identity
+from reflection.viewer.shell import frame
 
 _OPEN, _FORMS, _NEWS = "prompt-open", "prompt-forms", "prompt-news"
 
 
 @dataclass(frozen=True)
 class Bench:
+    saved: Recipe
     form: Form
     edited: Recipe | None  # None while what is typed is no recipe
     problem: str = ""
-
-    @property
-    def saved(self) -> Recipe:
-        return self.form.recipe
 
     @property
     def changed(self) -> bool:
@@ -37,41 +35,92 @@ class Bench:
             raise BadInput(f"Correct the edit first. {self.problem}")
         return self.edited
 
+    @property
+    def baseline(self) -> Recipe | None:
+        """What it is compared with: the saved version of an edit, or the version before."""
+        if self.changed:
+            return self.saved
+        before = (self.saved.version or 1) - 1
+        return recipes.named_recipe(f"{self.saved.name}@{before}") if before else None
 
-def open_version(label: str, news: str = "") -> None:
+
+def open_version(label: str, news: str = "", edit: Recipe | None = None) -> None:
     st.session_state.update({_OPEN: label, _NEWS: news})
+    if edit:
+        _forms()[recipes.named_recipe(label).label] = Form(edit)
 
 
-def show() -> Form:
+def discard_edit(saved: Recipe) -> None:
+    _forms().pop(saved.label, None)
+
+
+def _forms() -> dict[str, Form]:
+    forms: dict[str, Form] = st.session_state.setdefault(_FORMS, {})
+    return forms
+
+
+def show() -> tuple[Recipe, Form]:
     """Each version keeps its own unsaved edits."""
+    if _OPEN not in st.session_state and (edit := edits.find(st.query_params.get("edit", ""))):
+        st.session_state[_OPEN] = edit.label
+        _forms().setdefault(edit.label, Form(edit.start)).fill(edit.typed)
     try:
         recipe = recipes.named_recipe(
             st.session_state.get(_OPEN) or st.query_params.get("recipe", recipes.DEFAULT)
         )
     except NotFound as error:
-        frame.notice(str(error), "error")
+        tell(str(error))
         recipe = recipes.named_recipe(recipes.DEFAULT)
     label = st.session_state[_OPEN] = recipe.label
-    if st.query_params.get("recipe", recipes.DEFAULT) != label:
-        st.query_params["recipe"] = label
-    with st.container(horizontal=True):
-        _choice("Recipe", {name: name for name in recipes.recipe_names()}, recipe.name, label)
-        if known := version_titles(recipe.name):
-            _choice("Version", known, label, label)
-    forms: dict[str, Form] = st.session_state.setdefault(_FORMS, {})
-    return forms.setdefault(label, Form(recipe))
+    in_address("recipe", None if label == recipes.DEFAULT else label)
+    _choice("Recipe", {name: name for name in recipes.recipe_names()}, recipe.name, label)
+    if known := version_titles(recipe.name):
+        _choice("Version", known, label, label)
+    return recipe, _forms().setdefault(label, Form(recipe))
+
+
+def keep_edit(bench: Bench) -> None:
+    form, last = bench.form, f"{bench.form.token}-stored"
+    if bench.changed and (typed := form.typed) != st.session_state.get(last):
+        edit = edits.Edit(label=bench.saved.label, start=form.recipe, typed=typed)
+        edits.keep(form.token, edit, is_first=last not in st.session_state)
+        st.session_state[last] = typed
+    in_address("edit", form.token if bench.changed else None)
+
+
+def in_address(name: str, value: str | None) -> None:
+    if value is None:
+        st.query_params.pop(name, None)
+    elif st.query_params.get(name) != value:
+        st.query_params[name] = value
+
+
+def tell(news: str) -> None:
+    st.session_state[_NEWS] = news
+
+
+def show_news() -> None:
+    """At the top of the window, wherever the page is scrolled to."""
+    if news := st.session_state.pop(_NEWS, ""):
+        with st.container(key="news"):
+            frame.notice(news)
+    else:
+        st.empty()
 
 
 def version_titles(name: str) -> dict[str, str]:
     """By label, newest first."""
+    live = [promotion.version for promotion in recipes.promotions(name)[:1]]
     return {
-        f"{name}@{saved.version}": f"Version {saved.version}" + (f": {saved.note[:60]}" if saved.note else "")
+        f"{name}@{saved.version}": f"Version {saved.version}"
+        + " (live)" * (saved.version in live)
+        + (f": {saved.note[:60]}" if saved.note else "")
         for saved in recipes.versions(name)
     }
 
 
 def _choice(label: str, options: dict[str, str], chosen: str, opened: str) -> None:
-    key = f"prompt-{label}-{opened}"
+    key = f"prompt-{label}-{opened}-{hash(tuple(options.values()))}"
     st.selectbox(
         label,
         list(options),
@@ -79,59 +128,6 @@ def _choice(label: str, options: dict[str, str], chosen: str, opened: str) -> No
         options.__getitem__,
         key,
         on_change=lambda: open_version(st.session_state[key]),
-        width=320,
+        label_visibility="collapsed",
+        width=230,
     )
-
-
-def status(bench: Bench) -> None:
-    if news := st.session_state.pop(_NEWS, ""):
-        frame.notice(news, "good")
-    elif bench.changed:
-        frame.small("● Unsaved edits. Try, Agreement and Planted faults use them as they stand.")
-    else:
-        preset = "This is a preset: edit it, and save it under a name of your own."
-        frame.small(
-            "A saved version never changes; saving an edit adds one." if bench.saved.version else preset
-        )
-
-
-def save_bar(bench: Bench) -> None:
-    form, saved = bench.form, bench.saved
-    with st.container(border=True):
-        with st.container(horizontal=True):
-            name = st.text_input(
-                "Name",
-                saved.name if saved.version else "",
-                placeholder="support-replies",
-                **form.widget("name"),
-            )
-            note = st.text_input(
-                "Note",
-                placeholder="What changed, and why",
-                max_chars=recipes.MAX_NOTE_CHARS,
-                **form.widget("note"),
-            )
-        with st.container(horizontal=True):
-            clicked = st.button(
-                "Save version", type="primary", icon=":material/save:", key=f"{form.token}-save"
-            )
-            st.button(
-                "Discard edits", type="tertiary", disabled=not bench.changed, on_click=_discard, args=(saved,)
-            )
-        if clicked:
-            with frame.errors_shown():
-                _save(bench, name, note)
-
-
-def _save(bench: Bench, name: str, note: str) -> None:
-    recipe = bench.recipe
-    if recipe.version and not note.strip() and name.strip() == recipe.name:
-        raise BadInput(f"Nothing differs from {recipe.label}; edit a prompt first.")
-    kept = recipes.save_recipe(recipe, name, note, identity.reviewer(), identity.asker())
-    _discard(bench.saved)
-    open_version(kept.label, f"Saved as {kept.label}.")
-    st.rerun()
-
-
-def _discard(saved: Recipe) -> None:
-    st.session_state[_FORMS].pop(saved.label, None)

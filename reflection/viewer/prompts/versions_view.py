@@ -1,26 +1,27 @@
-"""The Versions view: history, diffs, each version's runs, and YAML."""
+"""A recipe's versions: their scores, history, diffs and runs, and YAML."""
 
 from functools import partial
 
 import streamlit as st
 
 from reflection.lab.tuning import prompts_in_use
+from reflection.lab.tuning.label_sets import LabelSet
 from reflection.recipes.recipe import Recipe
-from reflection.render import diff_html, html
-from reflection.render.diff import diff
+from reflection.render import html
 from reflection.service import recipes
 from reflection.service.recipes import Saved
 from reflection.service.runs import history
 from reflection.service.runs.history import Filter
 from reflection.text.phrases import counted
 from reflection.viewer.experiments import setup_view
-from reflection.viewer.prompts import version_picker
+from reflection.viewer.prompts import cards, scores_view, version_picker
 from reflection.viewer.prompts.version_picker import Bench
+from reflection.viewer.recipe_form import saved as saving
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import run_list
 
 
-def show(bench: Bench) -> None:
+def show(bench: Bench, labels: LabelSet | None) -> None:
     recipe = bench.saved
     versions = recipes.versions(recipe.name)
     with st.container(horizontal=True):
@@ -37,10 +38,9 @@ def show(bench: Bench) -> None:
         with st.popover("Import YAML", icon=":material/upload:"), frame.errors_shown():
             _import(bench)
     if not versions:
-        frame.notice(
-            "A preset has no versions. Save it under a name of your own on Edit, and they are listed here."
-        )
+        frame.notice("A preset has no versions. Save it under a name of your own, and they are listed here.")
         return
+    scores_view.show(bench, labels)
     _compare(recipe, versions)
     st.subheader("History", anchor=False)
     rows = [_row(saved, saved.version == recipe.version) for saved in versions]
@@ -74,7 +74,8 @@ def _import(bench: Bench) -> None:
         return
     recipe = Recipe.from_upload(file.getvalue(), file.name)
     name = st.text_input("Save it under", recipe.name, key=f"import-{file.file_id}")
-    if st.button("Import as a new version", type="primary", key=f"{bench.form.token}-import"):
+    saving.warn_if_taken(name, bench.saved)
+    if saving.save_button("Import", name, bench.saved, f"{bench.form.token}-import", type="primary"):
         note = f"Imported from {file.name[:200]}"
         new = recipes.save_recipe(recipe, name, note, identity.reviewer(), identity.asker())
         version_picker.open_version(new.label, f"Imported as {new.label}.")
@@ -83,9 +84,7 @@ def _import(bench: Bench) -> None:
 
 def _compare(recipe: Recipe, versions: list[Saved]) -> None:
     if len(versions) < 2:
-        frame.notice(
-            "Save a second version on Edit, to see what changed and compare the two on a file of questions."
-        )
+        frame.notice("Save a second version, to see what changed and compare the two on a file of questions.")
         return
     titles = version_picker.version_titles(recipe.name)
     labels = list(titles)
@@ -101,11 +100,8 @@ def _compare(recipe: Recipe, versions: list[Saved]) -> None:
         )
         if st.button("Compare on questions", type="primary", icon=":material/science:", disabled=old == new):
             setup_view.compare([old, new])
-    changed = "".join(
-        html.tag("div", html.label(name) + diff_html.inline(diff(before, after)))
-        for name, before, after in prompts_in_use.changes(old, new)
-    )
-    st.html(html.card(changed or html.small("These two have the same settings."), "rs-stack rs-code"))
+    changed = cards.changes(prompts_in_use.changes(old, new))
+    st.html(html.card(changed or html.small("These two have the same settings.")))
 
 
 def _row(saved: Saved, is_open: bool) -> list[str]:

@@ -9,6 +9,7 @@ from pydantic.fields import FieldInfo
 from streamlit.delta_generator import DeltaGenerator
 
 from reflection.critics.checks import Check
+from reflection.critics.rules import Rule
 from reflection.recipes import placeholders
 from reflection.recipes.about import About, described
 from reflection.recipes.asked import read_setting
@@ -25,9 +26,12 @@ _ROWS = ("models", "texts", "choices", "numbers", "groups", "switches", "prompts
 
 
 def show(
-    form: Form, owner: Settings, key: str, *, but: Iterable[str] = (), prompts: DeltaGenerator | None = None
+    form: Form, owner: Settings, key: str, *, but: Iterable[str] = (), wording: DeltaGenerator | None = None
 ) -> Fields:
-    """What is typed for each setting that has a label. Boxes of a kind share a row."""
+    """What is typed for each setting that has a label. Boxes of a kind share a row.
+
+    `wording` takes what a judge is told, and any prompt of the user's own that the recipe has.
+    """
     abouts = {
         name: about for name, about in described(type(owner)).items() if about.label and name not in but
     }
@@ -41,13 +45,13 @@ def show(
         ]
         if not names:
             continue
-        place = prompts if prompts and row == "prompts" else st.container()
+        place = st.container()
         if row == "models":
             cells = place.columns(len(names))
         else:
             cells = [place.container(horizontal=row not in ("texts", "groups", "prompts"))] * len(names)
         for name, cell in zip(names, cells, strict=True):
-            with cell:
+            with wording if wording and _is_wording(owner, name) else cell:
                 typed[name] = _box(form, owner, name, f"{key}-{name}", typed)
                 if isinstance(owner, Judge) and name == "prompt":
                     typed["read_as"] = _read_as(form, owner, typed[name], f"{key}-read-as")
@@ -60,6 +64,13 @@ def warn(warnings: Iterable[str]) -> None:
         st.html(shown)
     else:
         st.empty()
+
+
+def _is_wording(owner: Settings, name: str) -> bool:
+    about = described(type(owner))[name]
+    if name == "guidance" and getattr(owner, "prompt", None):  # a prompt of one's own is sent as written
+        return False
+    return about.wording or bool(about.takes and getattr(owner, name))
 
 
 def _types(annotation: Any) -> list[Any]:
@@ -103,6 +114,8 @@ def _box(form: Form, owner: Settings, name: str, key: str, typed: Fields) -> Any
             return _prompt(owner, name, about, typed, usual)
     if Check in types:
         return special_boxes.checks(form, value)
+    if Rule in types:
+        return special_boxes.rules(form, value)
     if Point in types:
         points = special_boxes.points(form, about, value, key)
         warn(found for point in points for found in placeholders.warnings(point["text"], ()))

@@ -11,7 +11,7 @@ from reflection.errors import BadInput, ReflectionError
 from reflection.lab.tuning import prompts_in_use
 from reflection.recipes import placeholders, registry
 from reflection.recipes.asked import USUAL, infer_scale
-from reflection.recipes.critic_settings import Critic
+from reflection.recipes.critic_settings import Critic, Judge
 from reflection.recipes.recipe import Recipe
 from reflection.service import connections, permissions
 from reflection.viewer.recipe_form import boxes, critic_choice, sources, special_boxes
@@ -28,7 +28,8 @@ class Places(NamedTuple):
     critics: DeltaGenerator
     settings: DeltaGenerator
     mix: DeltaGenerator | None = None  # of critics; with it, `choice` offers plain strategies
-    wording: DeltaGenerator | None = None  # with none, own prompts stand among the other settings
+    wording: DeltaGenerator | None = None  # with none, what judges are told stands among the other settings
+    templates: DeltaGenerator | None = None  # with none, they stay as they are
 
 
 def show(form: Form, places: Places, *, comparing: bool = False) -> Recipe:
@@ -40,12 +41,12 @@ def show(form: Form, places: Places, *, comparing: bool = False) -> Recipe:
         changes: Fields = {"critics": [_critic(form, name, places) for name in names], "max_iterations": cap}
     with places.settings:
         changes |= boxes.show(
-            form, recipe, "recipe", but=(*changes, *sources.SETTINGS), prompts=places.wording
+            form, recipe, "recipe", but=(*changes, *sources.SETTINGS), wording=places.wording
         )
     with places.choice:
         changes |= sources.show(form, names, changes["writer_tools"])
-    if places.wording:
-        with places.wording:
+    if places.templates:
+        with places.templates:
             changes["templates"] = _templates(form, changes)
     if not names:
         raise BadInput("Pick at least one critic.")
@@ -65,12 +66,14 @@ def _critic(form: Form, name: str, places: Places) -> Fields:
     critic = given or registry.critics()[name].model_construct(name=name)
     opened = critic.asks_for_input and (not given or bool(form.example) or critic.listed_aspects is not None)
     home = places.mix if places.mix and not critic.asks_for_input else places.critics
+    if places.wording and critic.asks_for_input and not isinstance(critic, Judge):
+        home, opened = places.wording, True
     with home.expander(f"**{critic.plain_name()}** · {critic.help}", expanded=opened, type="compact"):
         place = st.container()
         if name == "checklist":
             _offer_to_derive(form, critic)
         with place:
-            typed = boxes.show(form, critic, name, prompts=places.wording)
+            typed = boxes.show(form, critic, name, wording=places.wording)
         if "personas" in typed:
             special_boxes.persona_models(form, typed["personas"])
     return {**dict(critic), **typed}
@@ -92,7 +95,7 @@ def _templates(form: Form, changes: Fields) -> dict[str, str]:
         recipe = permissions.complete(form.recipe.edited(changes), identity.asker())
     own = dict(form.recipe.templates)
     with st.expander("Default wording", expanded=bool(own)):
-        frame.small("Used where you gave no prompt above. Empty a box to go back to the default.")
+        frame.small("Used where you gave no prompt of your own. Empty a box to go back to the default.")
         for name in dict.fromkeys([*prompts_in_use.templates_in_use(recipe), *own]):
             template = registry.templates()[name]
             default = template.default(recipe.style)

@@ -16,10 +16,21 @@ class Form:
     recipe: Recipe = field(default_factory=lambda: find_recipe(None))
     example: str | None = None
     token: str = field(default_factory=lambda: uuid4().hex[:8])
+    drawn: set[str] = field(default_factory=set, compare=False)  # the names of its widgets
 
     def widget(self, name: str) -> dict[str, Any]:
         """Arguments that keep a widget's value while it is hidden, or another page is open."""
+        self.drawn.add(name)
         return {"key": f"{self.token}-{name}", "persist_state": "session"}
+
+    @property
+    def typed(self) -> dict[str, Any]:
+        keys = {name: f"{self.token}-{name}" for name in sorted(self.drawn)}
+        return {name: st.session_state[key] for name, key in keys.items() if key in st.session_state}
+
+    def fill(self, typed: dict[str, Any]) -> None:
+        """Before its widgets are drawn."""
+        st.session_state.update({self.widget(name)["key"]: value for name, value in typed.items()})
 
 
 def current() -> Form:

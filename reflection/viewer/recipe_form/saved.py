@@ -1,5 +1,7 @@
 """Filling the Reflect form from a recipe, and keeping it as one."""
 
+from typing import Any
+
 import streamlit as st
 
 from reflection.errors import ReflectionError
@@ -36,14 +38,34 @@ def follow_latest(form: Form, typed: Recipe) -> None:
         st.rerun()
 
 
+def _latest_of_another(name: str, source: Recipe) -> int | None:
+    known = recipes.versions(name.strip())
+    return known[0].version if known and name.strip() != source.name else None
+
+
+def save_button(label: str, name: str, source: Recipe, key: str, **options: Any) -> bool:
+    """Under another recipe's name it is another button, so a click that comes with the typing saves nothing."""
+    taken = _latest_of_another(name, source)
+    return st.button(
+        f"{label}, as its version {taken + 1}" if taken else label, key=f"{key}-{taken}", **options
+    )
+
+
+def warn_if_taken(name: str, source: Recipe) -> None:
+    if taken := _latest_of_another(name, source):
+        said = f"“{name.strip()}” is another recipe, now at version {taken}. Saving makes this its latest version."
+        frame.notice(said, "warn")
+
+
 def keep(recipe: Recipe) -> None:
     """Saving the form as a recipe, and loading one from a file."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Save these settings as", placeholder="a name")
-        save = st.button("Save recipe")
+        save = save_button("Save recipe", name, recipe, "keep")
         st.download_button(
             "Download YAML", recipe.to_yaml(), "recipe.yaml", "application/yaml", on_click="ignore"
         )
+    warn_if_taken(name, recipe)
     if save:
         with frame.errors_shown():
             saved = recipes.save_recipe(recipe, name, author=identity.reviewer(), asker=identity.asker())

@@ -7,6 +7,7 @@ import streamlit as st
 
 from reflection.checks import KINDS, check_flag
 from reflection.critics.checks import Check
+from reflection.critics.rules import Rule
 from reflection.models import endpoints
 from reflection.recipes.about import About
 from reflection.recipes.critic_settings import ModelChoice, Point
@@ -59,6 +60,48 @@ def _read_points(lines: str, before: Sequence[Point]) -> list[Fields]:
         {"name": name.strip(), "text": text.strip(), "model": models.get(name.strip())}
         for name, _, text in parts
     ]
+
+
+def rules(form: Form, before: Sequence[Rule]) -> list[Fields]:
+    """One card a rule, and an empty one. A rule with no question is gone."""
+    typed = form.typed
+    filled = [int(name.split("-")[1]) for name in typed if name.endswith("-rule-question") and typed[name]]
+    found = []
+    for number in range(1, max([len(before), *filled]) + 2):
+        rule = before[number - 1] if number <= len(before) else Rule.model_construct(name="", question="")
+        is_new = number > max([len(before), *filled])
+        with st.container(border=True, gap="xsmall"):
+            found.append(_rule(form, number, rule, is_new))
+    return [rule for rule in found if rule]
+
+
+def _rule(form: Form, number: int, rule: Rule, is_new: bool) -> Fields:
+    def box(part: str) -> Fields:
+        return form.widget(f"n-{number}-rule-{part}")
+
+    hint = (
+        "Add a yes/no question, such as: Does it name a price?" if is_new else "Empty, so this rule is gone."
+    )
+    asked = st.text_area(
+        f"Rule {number}", rule.question, "content", placeholder=hint, **box("question")
+    ).strip()
+    if not asked:
+        return {}
+    with st.container(horizontal=True, gap="xsmall"):
+        name = st.text_input(f"Name of rule {number}", rule.name, width=170, **box("name")).strip()
+        answers = ("yes", "no")
+        fails_on = st.selectbox(
+            f"Rule {number} fails on", answers, answers.index(rule.fails_on), width=120, **box("fails")
+        )
+        fix = st.text_input(f"Fix for rule {number}", rule.fix, **box("fix"))
+    alone = st.checkbox(f"Judge rule {number} by the reply alone", rule.reply_only, **box("alone"))
+    same = (asked, fails_on, alone) == (rule.question.strip(), rule.fails_on, rule.reply_only)
+    if rule.marks and not same:
+        frame.small(
+            "Its mark was fitted to another question, so it passes at even odds until Improve fits one."
+        )
+    kept = {"question": rule.question, "marks": rule.marks} if same else {"question": asked}
+    return {"name": name or f"rule {number}", "fails_on": fails_on, "fix": fix, "reply_only": alone, **kept}
 
 
 def persona_models(form: Form, points: list[Fields]) -> None:

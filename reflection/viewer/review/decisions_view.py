@@ -15,6 +15,7 @@ from reflection.service.review.deciding import undo
 from reflection.service.runs.history import get_run
 from reflection.tables import spreadsheets
 from reflection.text.phrases import excerpt
+from reflection.viewer.review import learning_view
 from reflection.viewer.review.desk_state import desk, go_to_queue
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets.run_list import local_time
@@ -28,6 +29,7 @@ def show() -> None:
         frame.notice("No decisions yet. Each one is kept here, with who made it, when and why.")
         return
     st.html(_rates(decision_record.by_confidence()))
+    learning_view.without_a_person()
     with st.container(horizontal=True):
         _download(
             "Decisions as CSV",

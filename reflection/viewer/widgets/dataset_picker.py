@@ -25,18 +25,40 @@ _ROLES = {
     "checks": "Checks column",
     "draft": "Answer column",
     "label": "Label column",
+    "reason": "Reason column",
 }
 
 
 def upload(
     label: str, key: str, roles: Sequence[str], describe: Callable[[Table, Columns], Usage]
 ) -> tuple[Table, Columns, str] | None:
-    """The table, its columns and the file's name; None until there is a file and nothing is ambiguous."""
+    """The table, its columns and the file's name; None until there is a file and nothing is ambiguous.
+
+    Streamlit forgets an upload while its box is not drawn, so the table is kept until another comes.
+    """
+    kept = f"{key}-kept"
+    if (given := _upload(label, key, roles, describe)) or st.session_state.get(key):
+        st.session_state[kept] = given
+    elif given := st.session_state.get(kept):
+        frame.small(f"Using {given[2]}, which you uploaded earlier.")
+        _show_usage(key)
+    return given
+
+
+def forget(key: str) -> None:
+    st.session_state.pop(f"{key}-kept", None)
+
+
+def _upload(
+    label: str, key: str, roles: Sequence[str], describe: Callable[[Table, Columns], Usage]
+) -> tuple[Table, Columns, str] | None:
     megabytes = tables.MAX_BYTES // 10**6
     file = st.file_uploader(
         label,
         type=list(tables.SUFFIXES),
         key=key,
+        on_change=forget,
+        args=(key,),
         max_upload_size=megabytes,
         help=f"A table, or text with one question a line. Up to {tables.MAX_ROWS:,} rows and {megabytes} MB.",
     )
@@ -64,11 +86,11 @@ def upload(
         return None
     if st.session_state.get(f"{key}-usage", (None,))[0] != (about := (own, encoding, sheet, columns)):
         st.session_state[f"{key}-usage"] = (about, describe(table, columns))
-    show_usage(key)
+    _show_usage(key)
     return table, columns, file.name
 
 
-def show_usage(key: str) -> None:
+def _show_usage(key: str) -> None:
     """What becomes of the file that was last chosen under this key."""
     if kept := st.session_state.get(f"{key}-usage"):
         frame.small(kept[1].roles)

@@ -1,0 +1,64 @@
+"""Held-out agreement before, after learning rules, and after GEPA with the tokens that the rules took.
+
+python -m benchmarks.improve FILE [--recipe NAME] [--limit N] [--method rules] [--record]
+
+It calls the environment's endpoint, or the built-in model. Replies are kept in the data folder, so the time
+that it prints is a true one only for a new REFLECTION_HOME.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+from reflection import tables
+from reflection.lab.tuning import label_sets, on_record, sample, sources
+from reflection.lab.tuning.asking import Asking
+from reflection.lab.tuning.improving.improve import Improvement, improve
+from reflection.lab.tuning.improving.plan import METHODS, Plan, make_plan
+from reflection.lab.tuning.improving.search import Progress
+from reflection.service.jobs import engine
+from reflection.service.permissions import PROGRAM
+from reflection.service.recipes import find_recipe
+
+
+def measured(plan: Plan) -> Improvement:
+    asking, began = Asking(PROGRAM), time.monotonic()
+    result = engine.call(improve(plan, asking, Progress()))
+    minutes, paid = (time.monotonic() - began) / 60, asking.paid
+    print(f"\n{METHODS[plan.method]}: {result.sentence}")
+    print(f"{minutes:.1f} minutes, {paid.calls} new calls; the search took {result.search_tokens:,} tokens.")
+    if found := result.comparison:
+        print(
+            *(f"{name}: {before}, then {after}" for name, before, after in found.figures()),
+            found.detail,
+            sep="\n",
+        )
+    print(*(f"{setting}: {after}" for setting, _, after in result.changes if after), *result.notes, sep="\n")
+    return result
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.improve", description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--recipe")
+    parser.add_argument("--limit", type=int, help="use only the first rows")
+    parser.add_argument("--method", choices=["rules"], help="leave out GEPA")
+    parser.add_argument(
+        "--record", action="store_true", help="write the result that the Prompts page opens on"
+    )
+    given = parser.parse_args()
+    table, recipe = tables.read_path(given.file), find_recipe(given.recipe)
+    labels = sources.read_labels(table, tables.guess_columns(table), given.file.name).first(given.limit)
+    rows = label_sets.unsaved(given.file.name, "file", labels.rows).rows
+    plan = make_plan(recipe, rows, PROGRAM)
+    print(f"{given.file.name}: {len(plan.tuning)} rows to learn from, and {len(plan.held_out)} held out.")
+    rules = measured(plan)
+    if given.record:
+        before = on_record.outcomes(plan.judge, (row.sample for row in plan.tuning))
+        sample.record(plan.recipe.critic.model or "", rules, before)
+    if not given.method:
+        measured(make_plan(recipe, rows, PROGRAM, method="rewrite", budget=rules.search_tokens))
+
+
+if __name__ == "__main__":
+    main()

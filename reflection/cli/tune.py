@@ -1,0 +1,114 @@
+"""The command that improves a critic: `tune`."""
+
+import sys
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+from reflection.cli import options as flags
+from reflection.cli import table_files
+from reflection.cli.recipe_flags import JudgingFlags
+from reflection.cli.table_files import Column, Encoding, Sheet
+
+if TYPE_CHECKING:
+    from reflection.lab.tuning.asking import Asking
+    from reflection.lab.tuning.improving.improve import Improvement
+    from reflection.lab.tuning.improving.plan import Plan
+
+
+def tune(
+    file: Annotated[Path, Argument(help="question, response, label, and perhaps reason and context.")],
+    *,
+    recipe: flags.RecipeName = None,
+    save_as: Annotated[
+        str | None, Option(metavar="NAME", help="Save the result as a version of this recipe.")
+    ] = None,
+    method: Annotated[
+        Literal["rules", "rewrite"], Option(help="Learn rules, or rewrite the prompt.")
+    ] = "rules",
+    budget: Annotated[int | None, Option(min=1, metavar="TOKENS", help="The most for the search.")] = None,
+    proposer_model: Annotated[
+        str | None, Option(metavar="NAME", help="By default the critics' model.")
+    ] = None,
+    changes: JudgingFlags,
+    question_column: Column = None,
+    label_column: Column = None,
+    reason_column: Column = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    as_json: flags.AsJson = False,
+) -> None:
+    """Improve a critic from labelled answers, and measure it on rows that it did not learn from."""
+    from reflection.lab.tuning import label_sets, sources
+    from reflection.lab.tuning.asking import Asking
+    from reflection.lab.tuning.improving.plan import make_plan
+    from reflection.recipes.critic_settings import ModelChoice
+    from reflection.render.terminal import printable
+    from reflection.service import recipes
+    from reflection.service.permissions import PROGRAM
+
+    name = None if save_as is None else recipes.usable_name(save_as)
+    named = {"question": question_column, "label": label_column, "reason": reason_column}
+    read = sources.read_labels
+    labels = table_files.read(file, encoding, sheet, named, read, partial(sources.describe, read), None)
+    settings, keys = changes.over(recipe)
+    rows = label_sets.unsaved(file.name, "file", labels.rows).rows
+    proposer = ModelChoice(model=proposer_model or None)
+    plan = make_plan(settings, rows, PROGRAM, method=method, budget=budget, proposer=proposer)
+    result = _follow(plan, asking := Asking(PROGRAM, keys))
+    saved = None
+    if name and (result.proposed or not recipes.versions(name)):
+        note = f"Tuned on {file.name[:100]}. {result.sentence}"
+        saved = recipes.save_recipe(result.proposed or settings, name, note).label
+    if as_json:
+        counts = {"tuning": len(plan.tuning), "held_out": len(plan.held_out), "unused": plan.rows_unused}
+        facts = {"rows": counts, "budget": plan.budget, "usage": asdict(asking.paid), "saved": saved}
+        return flags.print_json({"recipe": settings.label, **result.to_dict(), **facts})
+    hint = " To keep it, run this again with --save-as NAME; that makes no new call." * bool(result.proposed)
+    return print(
+        printable("\n".join([*_lines(result), f"Saved as {saved}." if saved else f"Nothing is saved.{hint}"]))
+    )
+
+
+def _follow(plan: "Plan", asking: "Asking") -> "Improvement":
+    import asyncio
+
+    from reflection.lab.tuning import on_record
+    from reflection.lab.tuning.improving.improve import improve
+    from reflection.lab.tuning.improving.search import Progress
+    from reflection.service.jobs import engine
+
+    on_record.trim()
+    if not plan.lack:
+        print(plan.forecast(), file=sys.stderr)
+    progress = Progress()
+
+    async def reported() -> "Improvement":
+        work, shown = asyncio.ensure_future(improve(plan, asking, progress)), progress.text
+        try:
+            while not (await asyncio.wait([work], timeout=0.2))[0]:
+                if shown != (shown := progress.text):
+                    print(f"{shown}…", file=sys.stderr)
+            return work.result()
+        finally:
+            work.cancel()
+
+    try:
+        return engine.call(reported())
+    except KeyboardInterrupt:
+        print("Stopped. Run the same command to go on: no call is paid for twice.", file=sys.stderr)
+        raise Exit(130) from None
+
+
+def _lines(result: "Improvement") -> list[str]:
+    lines = [result.sentence]
+    if result.proposed and (found := result.comparison):
+        table = [("Held out", "Before", "After"), *found.figures()]
+        lines += [f"{name:18}{before:22}{after}" for name, before, after in table]
+        lines += [found.detail, ""]
+    for setting, before, after in result.changes:
+        lines += [f"{setting}:", *[f"  - {before}"] * bool(before), *[f"  + {after}"] * bool(after)]
+    return [*lines, *result.notes]

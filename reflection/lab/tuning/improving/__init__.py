@@ -1,0 +1,1 @@
+"""Improving a critic from labelled answers: by learning rules, or by rewriting its prompt."""

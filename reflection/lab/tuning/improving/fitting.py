@@ -1,0 +1,92 @@
+"""Choosing rules and their marks, by how many labels they would get wrong.
+
+An answer passes only if it clears every mark. Its chance of clearing one rises smoothly with its log odds, so
+the best mark lies in the middle of a gap, and a rule that parts the answers widely beats one that parts them
+narrowly. Good and bad answers weigh the same in all.
+"""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+SURE = 16.0  # the log odds of a plain yes or no
+MOST_RULES = 8
+_SOFTNESS = 0.5
+_LEAST_GAIN = 1.3  # rows: a rule that explains a single one is as likely to be luck
+_LEAST_NEED = 0.3  # rows, for a rule to stay beside the recipe's judges
+_LEAST_HARM = 0.7  # rows, for a judge that the recipe has to be dropped
+_MARKS = np.arange(-SURE + 1, SURE - 0.9, 0.25)
+Values = NDArray[np.float64]
+R = TypeVar("R", bound=Hashable)
+T = TypeVar("T")
+J = TypeVar("J", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Fit(Generic[R, J]):
+    marks: dict[R, float]  # of the rules that are kept
+    dropped: list[J]
+    passing: Values  # each answer's chance of passing
+    passing_rules: Values  # the same, without the judges that could be dropped
+
+
+def fit(
+    good: Sequence[bool], odds: Mapping[R, Values], judges: Mapping[J, Values], fixed: Values
+) -> Fit[R, J]:
+    """`judges` and `fixed` hold each answer's chance of passing; only the former may be dropped."""
+    is_good = np.array(good, bool)
+    weights = len(is_good) / 2 / np.where(is_good, is_good.sum(), (~is_good).sum())
+
+    def loss(passing: Values) -> Values:
+        return np.asarray(np.where(is_good, 1 - passing, passing) @ weights)
+
+    def passing(marks: Mapping[R, float], kept: Sequence[J]) -> Values:
+        chances = [clears(odds[rule], mark) for rule, mark in marks.items()]
+        return np.asarray(np.prod([fixed, *chances, *(judges[judge] for judge in kept)], axis=0))
+
+    def with_rule(marks: Mapping[R, float], rule: R) -> dict[R, float]:
+        losses = loss(passing(_without(marks, rule), ()) * clears(odds[rule], _MARKS[:, None]))
+        return {**marks, rule: float(np.median(_MARKS[losses <= losses.min() + 0.01]))}
+
+    def steps(marks: dict[R, float]) -> list[dict[R, float]]:
+        """Add, refit, swap or drop one rule."""
+        fewer = [_without(marks, rule) for rule in marks]
+        starts = [marks] * (len(marks) < MOST_RULES) + fewer
+        return [with_rule(start, rule) for start in starts for rule in odds] + fewer
+
+    # Rules are fitted first and alone, as a judge that fails answers for no reason would hide what they add.
+    rules = _descend(
+        dict[R, float](), steps, lambda marks: loss(passing(marks, ())) + _LEAST_GAIN * len(marks)
+    )
+    kept = _descend(
+        list(judges),
+        lambda kept: [[other for other in kept if other != judge] for judge in kept],
+        lambda kept: loss(passing(rules, kept)) - _LEAST_HARM * len(kept),
+    )
+    needed = _descend(
+        rules,
+        lambda marks: [_without(marks, rule) for rule in marks],
+        lambda marks: loss(passing(marks, kept)) + _LEAST_NEED * len(marks),
+    )
+    return Fit(
+        needed, [judge for judge in judges if judge not in kept], passing(needed, kept), passing(rules, ())
+    )
+
+
+def _descend(start: T, steps: Callable[[T], list[T]], cost: Callable[[T], Values]) -> T:
+    while True:
+        best = min(steps(start), key=lambda step: float(cost(step)), default=start)
+        if cost(best) > cost(start) - 0.005:
+            return start
+        start = best
+
+
+def _without(marks: Mapping[R, float], rule: R) -> dict[R, float]:
+    return {other: mark for other, mark in marks.items() if other != rule}
+
+
+def clears(odds: Values, mark: float | Values) -> Values:
+    return np.asarray(1 / (1 + np.exp((mark - odds) / _SOFTNESS)))

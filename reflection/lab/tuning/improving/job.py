@@ -1,0 +1,58 @@
+"""Improving as a background job of the app."""
+
+import asyncio
+from functools import lru_cache
+
+from pydantic import BaseModel, ValidationError
+
+from reflection.core.run import Usage
+from reflection.errors import StoreError
+from reflection.lab.tuning import label_sets, on_record
+from reflection.lab.tuning.asking import Asking
+from reflection.lab.tuning.improving.improve import Improvement, improve
+from reflection.lab.tuning.improving.plan import Plan
+from reflection.lab.tuning.improving.search import Progress
+from reflection.service.jobs.stepwise import Job, Steps, Stepwise
+
+_RESULT = "result"
+
+
+class Status(BaseModel):
+    progress: Progress = Progress()
+    paid: Usage = Usage(0, 0, 0, 0.0)
+
+
+def launch(plan: Plan) -> str:
+    on_record.trim()
+    return IMPROVE.launch(plan.set_id, plan.model_dump_json(), 1)
+
+
+def status(job: Job) -> Status:
+    return Status.model_validate_json(job.progress or "{}")
+
+
+@lru_cache(maxsize=4)
+def read(job: Job) -> tuple[Plan, Improvement | None]:
+    stored = IMPROVE.contents(job.id)
+    result = stored.steps.get(_RESULT)
+    return _plan(stored.plan), Improvement.model_validate_json(result) if result else None
+
+
+def _plan(text: str) -> Plan:
+    try:
+        return Plan.model_validate_json(text)
+    except ValidationError:
+        raise StoreError("This job is damaged, or from another Reflection Studio; start a new one.") from None
+
+
+async def _work(steps: Steps) -> None:
+    plan, progress = await asyncio.to_thread(_plan, steps.stored.plan), Progress()
+    asking = Asking(plan.asker, paid=Status.model_validate_json(steps.stored.progress or "{}").paid)
+    steps.note = lambda: Status(progress=progress, paid=asking.paid).model_dump_json()
+    result = await improve(plan, asking, progress)
+    await steps.save(_RESULT, result.model_dump_json())
+    if not result.lack:
+        await asyncio.to_thread(label_sets.note_tuning, plan.set_id)
+
+
+IMPROVE = Stepwise("improve", _work, kept=40)

@@ -1,0 +1,119 @@
+"""What to improve, on which rows, and for how much."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel
+
+from reflection.errors import BadInput
+from reflection.lab.tuning.asking import Asking, judge_of
+from reflection.lab.tuning.comparing import FEWEST, too_few
+from reflection.lab.tuning.rows import Labelled
+from reflection.lab.tuning.trials import Trial
+from reflection.models import prices
+from reflection.recipes.critic_settings import ModelChoice
+from reflection.recipes.recipe import Recipe
+from reflection.service import permissions
+from reflection.text.phrases import counted
+
+Method = Literal["rules", "rewrite"]
+METHODS: dict[Method, str] = {"rules": "Learn rules", "rewrite": "Rewrite the prompt"}
+MOST_ROWS = 200  # on each side
+_READINGS = 20  # of each tuning row, which the usual budget pays for
+
+
+class Plan(BaseModel):
+    given: Recipe  # as its author wrote it, which is what a proposal changes
+    recipe: Recipe  # with its models settled
+    judge: str
+    rows: list[Labelled]
+    rows_unused: int
+    method: Method
+    budget: int  # tokens for the search, whether a reply is new or reused
+    proposer: ModelChoice
+    asker: permissions.Asker
+    set_id: str = ""
+
+    @property
+    def tuning(self) -> list[Labelled]:
+        return [row for row in self.rows if not row.held_out]
+
+    @property
+    def held_out(self) -> list[Labelled]:
+        return [row for row in self.rows if row.held_out]
+
+    @property
+    def lack(self) -> str | None:
+        """Why these rows can't show a gain."""
+        good, bad = (sum(row.good is one for row in self.held_out) for one in (True, False))
+        if min(good, bad) < FEWEST:
+            return (
+                f"{too_few(good, bad)} About 13 good and 13 bad answers, to different questions, are enough."
+            )
+        if len({row.good for row in self.tuning}) < 2:
+            return "Too few labels to learn from: the rows that are not held out need good and bad answers."
+        return None
+
+    def forecast(self) -> str:
+        unjudged = Trial(
+            [row.sample for row in self.rows], [self.recipe], asking=Asking(self.asker)
+        ).new_calls()
+        unused = f" It uses {len(self.rows):,} rows, and leaves out {self.rows_unused:,}." * bool(
+            self.rows_unused
+        )
+        return (
+            f"About {counted(unjudged, 'new call')} to judge the rows as the critic stands, a search of up to "
+            f"{self.budget:,} tokens, and one more judging with what it finds.{unused}"
+        )
+
+
+def make_plan(
+    recipe: Recipe,
+    rows: Sequence[Labelled],
+    asker: permissions.Asker,
+    *,
+    method: Method = "rules",
+    budget: int | None = None,
+    proposer: ModelChoice | None = None,
+    set_id: str = "",
+) -> Plan:
+    if recipe.holds_functions:
+        raise BadInput("A recipe with Python functions can't be improved; take them out first.")
+    settled = permissions.complete(recipe, asker)
+    writer = (proposer or ModelChoice()).over(settled.critic.model_copy(update={"max_tokens": None}))
+    labelled = [row for row in rows if row.good is not None]
+    used = [row for side in (False, True) for row in _some([row for row in labelled if row.held_out is side])]
+    size = sum(reading_tokens(row, settled, method) for row in used if not row.held_out)
+    return Plan(
+        given=recipe,
+        recipe=settled,
+        judge=judge_of(recipe, asker),
+        rows=used,
+        rows_unused=len(labelled) - len(used),
+        method=method,
+        budget=budget or max(10_000, round(_READINGS * size, -3)),
+        proposer=permissions.complete(Recipe(writer=writer), asker).writer,
+        asker=asker,
+        set_id=set_id,
+    )
+
+
+def reading_tokens(row: Labelled, recipe: Recipe, method: Method) -> int:
+    """About what it takes to put one question about this row."""
+    sample, style = row.sample, recipe.style
+    text = prices.estimate_tokens(sample.task + sample.answer + str(sample.messages))
+    verdict = 0 if method == "rules" or recipe.yes_no else style.instruction_tokens + 2 * style.verdict_tokens
+    return text + min(style.instruction_tokens, 90) + verdict
+
+
+def _some(rows: list[Labelled]) -> list[Labelled]:
+    """The rarer label keeps its rows. Those of one question stay together, so that it is read once."""
+    good, bad = (sorted((row for row in rows if row.good is one), key=_shuffled) for one in (True, False))
+    kept = (
+        good[: max(MOST_ROWS // 2, MOST_ROWS - len(bad))] + bad[: max(MOST_ROWS // 2, MOST_ROWS - len(good))]
+    )
+    return sorted(kept, key=lambda row: (row.sample.task, row.sample.key))
+
+
+def _shuffled(row: Labelled) -> str:
+    return row.sample.key

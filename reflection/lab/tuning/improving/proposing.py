@@ -1,0 +1,61 @@
+"""Asking a model for a rule from a reviewer's reason, and for a reason where the reviewer gave none."""
+
+import json
+
+from reflection.core.events import Message
+from reflection.critics.judging import schemas
+from reflection.critics.judging.reading import read_object
+from reflection.critics.rules import Rule
+from reflection.lab.tuning.improving.search import Search, wording
+from reflection.lab.tuning.rows import Labelled
+from reflection.loop.feedback import say
+from reflection.recipes.prompts import fill
+from reflection.recipes.style import BRIEF, FULL
+from reflection.text.phrases import excerpt
+
+_PARTS = {"name": 40, "question": 140, "fix": 140}
+_APPROVED_SHOWN = 3
+_REPLY_CHARS, _REASON_CHARS = 1200, 600
+
+
+async def rule_for(search: Search, row: Labelled) -> Rule | None:
+    """Which answer fails is left open: the judge's replies will tell. None if the reply holds no rule."""
+    words = wording()
+    reason = excerpt(row.reason or await _reason_for(search, row), _REASON_CHARS)
+    messages = [say("system", words["rule"])]
+    for example in words["examples"]:
+        messages += [
+            say("user", fill(words["reason_given"], reason=example["reason"])),
+            _said(example["rule"]),
+        ]
+    # Shown the reply, a small model asks about that one reply.
+    asked = words["reason_given" if search.is_small else "beside_reply"]
+    messages.append(
+        say("user", fill(asked, reason=reason, response=excerpt(row.sample.answer, _REPLY_CHARS)))
+    )
+    style = BRIEF if search.is_small else FULL
+    schema = schemas.record(**{part: schemas.text(style, limit) for part, limit in _PARTS.items()})
+    given = read_object((await search.propose(messages, 120, schema)).reply) or {}
+    name, question, fix = (
+        excerpt(text, 400) if isinstance(text := given.get(part), str) else "" for part in _PARTS
+    )
+    return Rule(name=excerpt(name or question, 60), question=question, fix=fix) if question else None
+
+
+async def _reason_for(search: Search, row: Labelled) -> str:
+    """Beside the approved answers that are most like it, as they differ from it in the least."""
+    from rapidfuzz.fuzz import token_set_ratio
+
+    def likeness(other: Labelled) -> tuple[bool, float]:
+        return other.sample.task == row.sample.task, token_set_ratio(other.sample.answer, row.sample.answer)
+
+    nearest = sorted((other for other in search.rows if other.good), key=likeness, reverse=True)
+    approved = "\n".join(f"- {excerpt(one.sample.answer, _REPLY_CHARS)}" for one in nearest[:_APPROVED_SHOWN])
+    asked = fill(
+        wording()["find_reason"], approved=approved, response=excerpt(row.sample.answer, _REPLY_CHARS)
+    )
+    return (await search.propose([say("user", asked)], 50)).reply
+
+
+def _said(rule: dict[str, str]) -> Message:
+    return say("assistant", json.dumps(rule, ensure_ascii=False))

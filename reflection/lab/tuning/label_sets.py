@@ -1,0 +1,178 @@
+"""Named, stored sets of labelled answers, each with a fixed held-out part."""
+
+import json
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
+from uuid import uuid4
+
+from pydantic import TypeAdapter
+
+from reflection.errors import BadInput, Conflict, NotFound
+from reflection.lab.tuning import held_out, sources
+from reflection.lab.tuning.rows import Labelled, Sample
+from reflection.service.runs.start import clean_text
+from reflection.store import label_sets as stored
+from reflection.store import reviews
+from reflection.store.database import Database, database
+from reflection.store.label_sets import Contents
+from reflection.store.label_sets import Entry as Entry
+from reflection.text.encoding import storable
+
+MAX_ROWS = 10_000
+MAX_NAME_CHARS = 100
+ENOUGH_NEW_DECISIONS = 30
+REVIEWS = "reviews"  # the id and the source of the one set that follows reviewers' decisions
+REVIEWS_NAME = "Review decisions"
+Source = Literal["file", "blind", "planted", "drafts", "marked", "sample", "reviews"]
+_ROW = TypeAdapter(Labelled)
+
+
+@dataclass(frozen=True, eq=False)
+class LabelSet:
+    id: str
+    name: str
+    source: str
+    rows: Sequence[Labelled]
+
+    @property
+    def visible(self) -> list[Labelled]:
+        return [row for row in self.rows if not row.held_out]
+
+    @property
+    def held_out(self) -> list[Labelled]:
+        return [row for row in self.rows if row.held_out]
+
+    @property
+    def samples(self) -> list[Sample]:
+        return [row.sample for row in self.rows]
+
+
+def listed() -> list[Entry]:
+    """Last changed first. The reviews' set is there once somebody has decided on a run."""
+    entries = stored.listed(database())
+    if all(entry.id != REVIEWS for entry in entries) and reviews.reviewed(database(), 1):
+        entries.append(Entry(REVIEWS, REVIEWS_NAME, REVIEWS, 0))
+    return entries
+
+
+def load(set_id: str) -> LabelSet:
+    if set_id == REVIEWS:
+        _follow_reviews(db := database(), reviews.last_change(db))
+    if not (entry := next((one for one in stored.listed(database()) if one.id == set_id), None)):
+        raise NotFound("This label set is not here; it may have been deleted.")
+    return _load(database(), entry)
+
+
+@lru_cache(maxsize=16)
+def _load(db: Database, entry: Entry) -> LabelSet:
+    return LabelSet(
+        entry.id, entry.name, entry.source, list(map(_ROW.validate_json, stored.read(db, entry.id).rows))
+    )
+
+
+def unsaved(name: str, source: Source, rows: Sequence[Labelled]) -> LabelSet:
+    return LabelSet("", name, source, held_out.split(_distinct(rows))[0])
+
+
+def create(name: str, source: Source, rows: Sequence[Labelled]) -> str:
+    name = " ".join(storable(name).split())
+    if not 0 < len(name) <= MAX_NAME_CHARS:
+        raise BadInput(f"Give the label set a name of 1 to {MAX_NAME_CHARS} characters.")
+    if name == REVIEWS_NAME:
+        raise BadInput(f"“{name}” is the set that follows the Review page; choose another name.")
+    entry = Entry(uuid4().hex[:12], name, source, time.time())
+    stored.create(database(), entry, _contents(rows, "{}"))
+    return entry.id
+
+
+def free_name(wanted: str) -> str:
+    taken, stem = {entry.name for entry in listed()}, wanted[: MAX_NAME_CHARS - 6]
+    return next(
+        name for n in range(1, len(taken) + 2) if (name := f"{stem} {n}" if n > 1 else stem) not in taken
+    )
+
+
+def add(set_id: str, rows: Sequence[Labelled]) -> None:
+    """A new label replaces the one that its answer had. An answer with none leaves it."""
+
+    def joined(old: list[Labelled]) -> list[Labelled]:
+        relabelled = {row.sample for row in rows if row.good is not None}
+        after = 1 + max((row.pair or 0 for row in old), default=0)
+        kept = [row for row in old if row.sample not in relabelled]
+        known = {row.sample for row in kept}
+        new = (row for row in rows if row.sample not in known)
+        return [*kept, *(row if row.pair is None else replace(row, pair=after + row.pair) for row in new)]
+
+    _change(set_id, joined)
+
+
+def mark(set_id: str, sample: Sample, good: bool, reason: str) -> None:
+    """Label an answer, which is added if it is new."""
+    for what in ("question", "answer"):
+        clean_text(getattr(sample, what), what)
+    label = {"good": good, "reason": storable(reason).strip(), "pair": None}
+
+    def marked(old: list[Labelled]) -> list[Labelled]:
+        rows = old if any(row.sample == sample for row in old) else [*old, Labelled(sample, good)]
+        return [replace(row, **label) if row.sample == sample else row for row in rows]
+
+    _change(set_id, marked)
+
+
+def delete(set_id: str) -> None:
+    _refuse_reviews(set_id)
+    stored.delete(database(), set_id)
+
+
+def note_tuning(set_id: str) -> None:
+    stored.note_tuning(database(), set_id)
+
+
+def new_decisions() -> int:
+    """Since a critic was last improved on them."""
+    db = database()
+    return reviews.decided_since(
+        db, next((one.tuned_at for one in stored.listed(db) if one.id == REVIEWS), 0)
+    )
+
+
+def _change(set_id: str, changed: Callable[[list[Labelled]], list[Labelled]]) -> None:
+    _refuse_reviews(set_id)
+    stored.change(
+        database(), set_id, lambda old: _contents(changed(list(map(_ROW.validate_json, old.rows))), old.sides)
+    )
+
+
+def _refuse_reviews(set_id: str) -> None:
+    if set_id == REVIEWS:
+        raise BadInput("This set follows reviewers' decisions; change one on the Review page.")
+
+
+@lru_cache(maxsize=1)
+def _follow_reviews(db: Database, last_change: object) -> None:
+    rows = sources.from_reviews()
+    try:
+        stored.create(db, Entry(REVIEWS, REVIEWS_NAME, REVIEWS, time.time()), _contents(rows, "{}"))
+    except Conflict:
+        stored.change(db, REVIEWS, lambda old: _contents(rows, old.sides))
+
+
+def _contents(rows: Sequence[Labelled], sides: str) -> Contents:
+    rows, decided = held_out.split(_distinct(rows), json.loads(sides))
+    return Contents(
+        json.dumps(decided), [_ROW.dump_json(row, exclude_defaults=True).decode() for row in rows]
+    )
+
+
+def _distinct(rows: Sequence[Labelled]) -> list[Labelled]:
+    """Two people who disagree about one answer give two rows; two who agree give one."""
+    if len(rows) > MAX_ROWS:
+        raise BadInput(f"That is {len(rows):,} answers and a label set holds {MAX_ROWS:,}; use fewer rows.")
+    found: dict[object, Labelled] = {}
+    for row in rows:
+        if not found.setdefault(key := (row.sample, row.good, row.pair), row).reason:
+            found[key] = row
+    return list(found.values())

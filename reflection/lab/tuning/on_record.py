@@ -1,0 +1,56 @@
+"""What each wording of a critic made of each answer, so that pages can show it without judging again."""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from pydantic import TypeAdapter
+
+from reflection.core.run import Run
+from reflection.critics.judging import marks, questions
+from reflection.lab.tuning.rows import Outcome, Sample, digest
+from reflection.models import endpoints
+from reflection.recipes import registry
+from reflection.store.database import Database, database
+from reflection.store.remembered import OUTCOMES, REPLIES
+
+_OUTCOME = TypeAdapter(Outcome)
+
+
+def judge_of(run: Run) -> str:
+    """A digest of all that the run's verdicts depend on, apart from its question and draft."""
+    recipe = run.recipe
+    wording = [recipe.template(name) for name, one in registry.templates().items() if one.use != "writing"]
+    address = endpoints.find(recipe.critic.endpoint or endpoints.BUILT_IN).base_url
+    return digest(recipe.judging, wording, address, run.started.files, _shipped())
+
+
+@cache
+def _shipped() -> str:
+    return digest(questions.table(), marks.fitted())
+
+
+def keep(run: Run, sample: Sample, outcome: Outcome, *, over_all: bool) -> None:
+    """One without its reasons replaces an earlier one only with `over_all`."""
+    db, judge = database(), judge_of(run)
+    if over_all or not (outcome.terse and OUTCOMES.get(db, sample.key, judge)):
+        OUTCOMES.put(db, sample.key, _OUTCOME.dump_json(outcome, exclude_defaults=True).decode(), judge)
+
+
+def outcomes(judge: str, samples: Iterable[Sample]) -> dict[Sample, Outcome]:
+    """Of those that it has judged. Readers share them: they must not be changed."""
+    known = _read(database(), judge, stamp(judge))
+    return {sample: found for sample in samples if (found := known.get(sample.key))} if known else {}
+
+
+def stamp(judge: str) -> tuple[float, ...]:
+    return OUTCOMES.stamp(database(), judge)
+
+
+@lru_cache(maxsize=32)
+def _read(db: Database, judge: str, stamp: tuple[float, ...]) -> dict[str, Outcome]:
+    return {key: _OUTCOME.validate_json(data) for key, data in OUTCOMES.of(db, judge).items()}
+
+
+def trim() -> None:
+    for shelf in (REPLIES, OUTCOMES):
+        shelf.trim(database())

@@ -1,0 +1,133 @@
+"""Answers to judge, their labels, and what a critic made of them."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from pydantic_core import to_json
+
+from reflection.core.draft import Draft
+from reflection.core.events import Message
+from reflection.lab.datasets import Row
+
+Standing = Literal["passes", "fails", "unscored", "error"]
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(to_json(parts, serialize_unknown=True)).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Sample:
+    question: str
+    answer: str
+    messages: tuple[Message, ...] = field(default=(), hash=False)
+    context: str = ""
+
+    @property
+    def task(self) -> str:
+        return Row(self.question, context=self.context).task
+
+    @property
+    def key(self) -> str:
+        return digest(self.question, self.answer, self.messages, self.context)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    sample: Sample
+    good: bool | None  # None until somebody marks it
+    reason: str = ""
+    held_out: bool = False
+    pair: int | None = None  # shared by a better answer and a worse one
+    fault: str = ""  # the kind that code planted
+    by_reviewer: bool = False  # a person wrote the answer
+    cleared: float | None = None  # the lowest score that it had in its own run
+
+
+class Pair(NamedTuple):
+    better: Sample
+    worse: Sample
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Answers marked good or bad, or else pairs."""
+
+    marked: Sequence[Labelled] = ()
+    pairs: Sequence[Pair] = ()
+    skipped: int = 0  # rows with an empty cell, or whose label is a tie
+
+    @classmethod
+    def of(cls, rows: Iterable[Labelled]) -> "Labels":
+        by_pair: dict[int | None, list[Labelled]] = defaultdict(list)
+        for row in rows:
+            if row.good is not None:
+                by_pair[row.pair].append(row)
+        marked, pairs = by_pair.pop(None, []), []
+        for both in by_pair.values():
+            if len(sides := {row.good: row.sample for row in both}) == 2:
+                pairs.append(Pair(sides[True], sides[False]))
+            else:
+                marked += both
+        return cls(marked, pairs)
+
+    def __len__(self) -> int:
+        return len(self.marked) + len(self.pairs)
+
+    @property
+    def rows(self) -> list[Labelled]:
+        """Of a pair, the better answer counts as good and the other as bad."""
+        paired = (
+            Labelled(sample, not place, pair=number)
+            for number, pair in enumerate(self.pairs)
+            for place, sample in enumerate(pair)
+        )
+        return [*self.marked, *paired]
+
+    def first(self, count: int | None) -> "Labels":
+        return replace(self, marked=self.marked[:count], pairs=self.pairs[:count])
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A draft with its verdicts, or why there is none."""
+
+    draft: Draft | None = None
+    problem: str = ""
+    tokens: int = 0  # of its calls, whether they were made or reused
+    terse: bool = False  # a reason was not asked for
+
+    @property
+    def standing(self) -> Standing:
+        if self.draft is None or self.problem:
+            return "error"
+        return "unscored" if self.draft.unscored else "passes" if self.draft.passed else "fails"
+
+    @property
+    def decided(self) -> bool:
+        return self.standing in ("passes", "fails")
+
+    @property
+    def passed(self) -> bool:
+        return self.standing == "passes"
+
+    @property
+    def score(self) -> float | None:
+        return self.draft.score if self.draft else None
+
+
+Outcomes = Mapping[Sample, Outcome]
+
+
+def left_out(outcomes: Iterable[Outcome]) -> dict[str, int]:
+    counts = Counter(outcome.standing for outcome in outcomes)
+    return {"unscored": counts["unscored"], "errors": counts["error"]}
+
+
+def lowest_score(draft: Draft) -> float | None:
+    """None unless every verdict has one."""
+    scores = [verdict.score for verdict in draft.counted if verdict.score is not None]
+    return min(scores) if scores and not draft.unscored else None

@@ -1,0 +1,54 @@
+"""Texts that are kept so as not to be made again. Of each kind, only the newest stay."""
+
+import time
+from dataclasses import dataclass
+from importlib import import_module
+
+import sqlalchemy as sa
+
+from reflection.store.database import Database
+from reflection.store.tables import remembered
+
+
+@dataclass(frozen=True)
+class Shelf:
+    kind: str
+    kept: int
+
+    def get(self, db: Database, key: str, owner: str = "") -> str | None:
+        query = sa.select(remembered.c.data).filter_by(kind=self.kind, owner=owner, key=key)
+        with db.read() as connection:
+            return connection.scalar(query)
+
+    def put(self, db: Database, key: str, data: str, owner: str = "") -> None:
+        insert = import_module(f"sqlalchemy.dialects.{db.engine.name}").insert(remembered)
+        values = {"at": time.time(), "data": data}
+        upsert = insert.on_conflict_do_update(index_elements=remembered.primary_key, set_=values)
+        with db.write() as connection:
+            connection.execute(upsert, {"kind": self.kind, "owner": owner, "key": key, **values})
+
+    def of(self, db: Database, owner: str) -> dict[str, str]:
+        query = sa.select(remembered.c.key, remembered.c.data).filter_by(kind=self.kind, owner=owner)
+        with db.read() as connection:
+            return {row.key: row.data for row in connection.execute(query)}
+
+    def stamp(self, db: Database, owner: str) -> tuple[float, ...]:
+        """Changes whenever `of` would."""
+        query = sa.select(sa.func.count(), sa.func.coalesce(sa.func.max(remembered.c.at), 0))
+        with db.read() as connection:
+            return tuple(connection.execute(query.where(self._mine, remembered.c.owner == owner)).one())
+
+    def trim(self, db: Database) -> None:
+        newest = sa.select(remembered.c.at).where(self._mine).order_by(remembered.c.at.desc())
+        with db.write() as connection:
+            if too_old := connection.scalar(newest.offset(self.kept).limit(1)):
+                connection.execute(remembered.delete().where(self._mine, remembered.c.at <= too_old))
+
+    @property
+    def _mine(self) -> sa.ColumnElement[bool]:
+        return remembered.c.kind == self.kind
+
+
+REPLIES = Shelf("reply", 300_000)
+OUTCOMES = Shelf("outcome", 100_000)  # owned by the judge that gave them
+EDITS = Shelf("edit", 1000)

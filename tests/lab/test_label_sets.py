@@ -1,0 +1,98 @@
+"""Label sets, and their held-out part."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reflection import BadInput, reflect, tables
+from reflection.errors import Conflict
+from reflection.lab.tuning import held_out, label_sets, sources
+from reflection.lab.tuning.rows import Labelled, Labels, Sample
+from reflection.service.review.deciding import review, undo
+
+ROWS = st.lists(st.tuples(st.integers(0, 25), st.booleans()), max_size=60).map(
+    lambda given: [Labelled(Sample(f"Q{q}?", f"{n} {q}"), good) for n, (q, good) in enumerate(given)]
+)
+
+
+def read(text, name="labels.csv"):
+    table = tables.read_table(text.encode(), name)
+    return sources.read_rows(table, tables.guess_columns(table), name)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(ROWS, ROWS)
+def test_a_question_has_one_side_whatever_the_order_and_whatever_comes_later(first, later):
+    rows, sides = held_out.split(first)
+    assert set(held_out.split(first[::-1])[0]) == set(rows)
+    grown = held_out.split([*first[1:], *later], sides)[0]
+    found = {(row.sample.question, row.held_out) for row in [*rows, *grown]}
+    assert len(found) == len(dict(found))
+
+
+@pytest.mark.parametrize(("good", "bad"), [(30, 30), (47, 13), (13, 200)])
+def test_two_fifths_of_each_label_are_held_out(good, bad):
+    rows = held_out.split([Labelled(Sample(f"Q{n}", "A"), n < good) for n in range(good + bad)])[0]
+    counts = [sum(row.held_out for row in rows if row.good is label) for label in (True, False)]
+    assert counts == [round(0.4 * good), round(0.4 * bad)]
+
+
+def test_one_instruction_is_split_by_context_and_a_retyped_question_is_the_same():
+    rows = [Labelled(Sample("Summarise.", str(n), context=f"Text {n // 2}"), bool(n % 2)) for n in range(20)]
+    assert len({row.sample.context for row in held_out.split(rows)[0] if row.held_out}) == 4
+    retyped = [Labelled(Sample(question, "A"), True) for question in ("Why so?", " why  so", "WHY SO？")]
+    assert len(held_out.split(retyped)[1]) == 1
+
+
+@pytest.mark.parametrize(
+    "heading", ["reason", "Reasons", "Why?", "사유", "reviewer_comment", "Notes", "feedback"]
+)
+def test_a_file_keeps_its_reasons_its_context_and_its_unlabelled_rows(heading):
+    rows = read(f"question,context,response,label,{heading}\nQ?,Policy,A,bad,Too vague\nR?,,B,,\n")
+    assert rows == [
+        Labelled(Sample("Q?", "A", context="Policy"), False, "Too vague"),
+        Labelled(Sample("R?", "B"), None),
+    ]
+
+
+def test_stars_are_not_labels():
+    assert [row.good for row in read("question,response,rating\nQ,A,1\nR,B,5\n")] == [None, None]
+
+
+@pytest.mark.parametrize("store", ["sqlite", "postgres"])
+def test_a_set_is_stored_marked_by_many_at_once_and_deleted(store, request, monkeypatch):
+    if store == "postgres":
+        monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
+    pairs = read("input,output_1,output_2,label\nP,x,y,2\n")
+    samples = [Sample(f"Q{n}", "왜 \x00 😀") for n in range(10)]
+    set_id = label_sets.create(" My\x00 set ", "file", [*pairs, *(Labelled(one, None) for one in samples)])
+    with ThreadPoolExecutor(5) as pool:
+        list(pool.map(lambda one: label_sets.mark(set_id, one, False, " Odd "), samples))
+    label_sets.add(set_id, [*read("input,output_1,output_2,label\nR,u,v,1\n"), Labelled(samples[0], None)])
+    labels = label_sets.load(set_id)
+    assert [(row.sample, row.reason) for row in Labels.of(labels.rows).marked] == [
+        (one, "Odd") for one in samples
+    ]
+    assert [pair.better.answer for pair in Labels.of(labels.rows).pairs] == ["y", "u"]
+    with pytest.raises(Conflict, match="already"):
+        label_sets.create(labels.name, "file", pairs)
+    assert label_sets.free_name(labels.name) == f"{labels.name} 2"
+    label_sets.delete(set_id)
+    assert label_sets.listed() == []
+
+
+def test_the_reviews_set_follows_decisions_and_their_notes(endpoint):
+    def rows():
+        return {(row.sample.answer, row.good, row.reason) for row in label_sets.load(label_sets.REVIEWS).rows}
+
+    first, second = (reflect(question, draft=question * 2, max_iterations=1).id for question in "AB")
+    assert label_sets.listed() == []
+    review(first, "overridden", text="Better", note="Too short")
+    assert rows() == {("AA", False, "Too short"), ("Better", True, "")}
+    review(second, "approved")
+    undo(first)
+    assert (rows(), label_sets.new_decisions()) == ({("BB", True, "")}, 1)
+    with pytest.raises(BadInput, match="Review page"):
+        label_sets.mark(label_sets.REVIEWS, Sample("B", "BB"), False, "")
