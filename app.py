@@ -17,6 +17,7 @@ def main() -> None:
     settings = [
         st.Page("pages/knowledge.py", title="Knowledge", icon=":material/library_books:"),
         st.Page("pages/models.py", title="Models", icon=":material/memory:"),
+        st.Page("pages/webhook.py", title="Webhook", icon=":material/webhook:"),
     ]
     frame.show({"": pages, "Settings": settings})
 

@@ -1,12 +1,17 @@
 import streamlit as st
 
-from reflection.viewer.review import decisions_view, learning_view, queue_view, uploads_view
-from reflection.viewer.review.desk_state import VIEW
+from reflection.viewer.review import decisions_view, learning_view, list_view, queue_view, uploads_view
+from reflection.viewer.review.desk_state import VIEW, desk
 from reflection.viewer.shell import frame, identity
 
 frame.require_app()
 
-views = {"Queue": queue_view.show, "Upload": uploads_view.show, "Decisions": decisions_view.show}
+views = {
+    "Queue": queue_view.show,
+    "List": list_view.show,
+    "Upload": uploads_view.show,
+    "Decisions": decisions_view.show,
+}
 asked = st.query_params.get("view")  # so that a click after a restart finds the view that it was made in
 st.session_state.setdefault(VIEW, asked if asked in views else "Queue")
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -19,4 +24,6 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     identity.name_box()
 if view not in ("Queue", None, asked):
     st.query_params.from_dict({"view": str(view)})
+if view != "Queue":
+    desk().note_open(None)
 views[view or "Queue"]()

@@ -8,7 +8,7 @@ from reflection.errors import BadInput, ReflectionError
 if TYPE_CHECKING:
     from reflection.agent import create_self_reflecting_agent
     from reflection.core.run import Run
-    from reflection.library import areflect, reflect
+    from reflection.library import areflect, get_run, judge, reflect
     from reflection.recipes.recipe import Recipe
 
 __all__ = [
@@ -18,6 +18,8 @@ __all__ = [
     "Run",
     "areflect",
     "create_self_reflecting_agent",
+    "get_run",
+    "judge",
     "reflect",
 ]
 
@@ -27,6 +29,8 @@ _MODULES = {
     "Run": "core.run",
     "areflect": "library",
     "create_self_reflecting_agent": "agent",
+    "get_run": "library",
+    "judge": "library",
     "reflect": "library",
 }
 

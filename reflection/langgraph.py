@@ -15,7 +15,8 @@ from reflection.recipes.recipe import Recipe
 from reflection.service.jobs import engine
 from reflection.service.knowledge import evidence
 from reflection.service.recipes import RecipeRef, find_recipe
-from reflection.service.runs.start import clean_text, new_run
+from reflection.service.runs.start import new_run
+from reflection.service.runs.tasks import clean_text
 
 try:
     from langchain_core.runnables import RunnableLambda
@@ -78,7 +79,7 @@ async def _critique_and_decide(caller: Caller) -> None:
 async def _take_step(run: Run, step: Callable[[Caller], Awaitable[None]]) -> State:
     caller = Caller(Journal(run))
     if evidence.needs_kit(run.recipe):
-        caller.kit = await asyncio.to_thread(evidence.open_kit, run.recipe, run.started.files)
+        caller.kit = await asyncio.to_thread(evidence.kit_of, run)
     try:
         await step(caller)
     except ModelError as error:

@@ -1,4 +1,4 @@
-"""`reflect` and `areflect`."""
+"""`reflect`, `areflect`, `judge` and `get_run`."""
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
@@ -7,10 +7,15 @@ from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
 from reflection.core.run import Run
+from reflection.errors import BadInput
+from reflection.models.own_writer import OwnWriter, name_of
+from reflection.service.feed.events import Listener, OnEvent
 from reflection.service.jobs import engine
 from reflection.service.knowledge.evidence import needs_kit
 from reflection.service.recipes import RecipeRef
+from reflection.service.runs import history
 from reflection.service.runs.start import execute, new_run, recipe_from_arguments
+from reflection.service.runs.tasks import clean_text, read_task
 
 
 class Options(TypedDict, total=False):
@@ -30,26 +35,65 @@ class Options(TypedDict, total=False):
     tools: Sequence[str | Callable[..., object]] | None
     draft: str | None
     store: bool
+    context: Sequence[str] | str | None
+    metadata: Mapping[str, Any] | None
+    schema: Mapping[str, Any] | None
+    generate: OwnWriter | None
+    on_event: OnEvent | None
 
 
-def reflect(question: str, **options: Unpack[Options]) -> Run:
+Asked = str | Sequence[Mapping[str, Any]]
+
+
+def reflect(question: Asked, **options: Unpack[Options]) -> Run:
     """Draft an answer, have critics judge it and revise it; return the run, whose `output` is the best draft.
 
-    An argument beats the recipe, which beats the defaults. A failed model call gives a run with
-    stop reason `error`; bad arguments raise `BadInput`. `Options` lists the arguments.
+    `question` may be chat messages. An argument beats the recipe, which beats the defaults. A failed model call
+    gives a run with stop reason `error`; bad arguments raise `BadInput`. `Options` lists them.
     """
     return engine.call(areflect(question, **options))
 
 
-async def areflect(question: str, **options: Unpack[Options]) -> Run:
+async def areflect(question: Asked, **options: Unpack[Options]) -> Run:
     """`reflect`, on the caller's event loop. Cancelling it ends the run as cancelled."""
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
         raise TypeError(
             f"reflect() has no argument “{unknown[0]}”; it takes {', '.join(Options.__annotations__)}."
         )
     given: dict[str, Any] = {"recipe": None, "base_url": None, "api_key": None, **options}
-    draft, store = given.pop("draft", None), given.pop("store", True)
+    task = read_task(
+        question, **{name: given.pop(name, None) for name in ("draft", "context", "metadata", "schema")}
+    )
+    store, writer, on_event = (
+        given.pop("store", True),
+        given.pop("generate", None),
+        given.pop("on_event", None),
+    )
+    if not all(function is None or callable(function) for function in (writer, on_event)):
+        raise BadInput("generate and on_event must be functions.")
     recipe, keys = recipe_from_arguments(**given)
-    prepare = partial(new_run, question, recipe, draft=draft, own_key=bool(keys), store=store)
+    own_writer = None if writer is None else name_of(writer)
+    prepare = partial(new_run, task, recipe, own_key=bool(keys), own_writer=own_writer, store=store)
     run = await asyncio.to_thread(prepare) if needs_kit(recipe) or recipe.lessons else prepare()
-    return await execute(run, "library" if store else None, keys)
+    listener = None if on_event is None else Listener(on_event)
+    await execute(run, "library" if store else None, keys, listener.watch if listener else None, writer)
+    if listener:
+        await listener.finish()
+    return run
+
+
+def judge(question: Asked, answer: str, **options: Unpack[Options]) -> Run:
+    """A run that judges this answer and does not revise it. It takes `reflect`'s other arguments."""
+    if options.get("draft") is not None or options.get("max_iterations") not in (None, 1):
+        raise BadInput(
+            "judge() writes no draft, so it takes no draft or max_iterations; use reflect() to revise."
+        )
+    once: Options = {**options, "draft": clean_text(answer, "answer"), "max_iterations": 1}
+    return reflect(question, **once)
+
+
+def get_run(run_id: str) -> Run:
+    """A stored run as it now stands. If it was sent back, its state and final answer are the new run's."""
+    if not isinstance(run_id, str):
+        raise BadInput(f"A run's id is text, not {type(run_id).__name__}; give run.id.")
+    return history.for_caller(run_id)

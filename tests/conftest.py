@@ -9,7 +9,12 @@ import pytest
 from tests.support.app import ROOT, App
 from tests.support.scripted import Endpoint
 
-pytest_plugins = ["tests.support.postgres", "tests.support.routes", "tests.support.small_model"]
+pytest_plugins = [
+    "tests.support.postgres",
+    "tests.support.receiver",
+    "tests.support.routes",
+    "tests.support.small_model",
+]
 
 
 _MARKS = {"browser": "browser", "postgres": "postgres", "retire_server": "real_model", "spawn": "slow"}
@@ -31,7 +36,7 @@ def pytest_collection_modifyitems(items):
 def home(tmp_path, monkeypatch):
     """Every test has its own data folder, and no way to reach a real API."""
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "REFLECTION_", "AZURE_OPENAI_", "OPENROUTER_")):
+        if name.startswith(("OPENAI_", "REFLECTION_", "AZURE_OPENAI_", "OPENROUTER_", "OTEL_")):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)  # away from a developer's .streamlit/secrets.toml
     folder = tmp_path / "home"

@@ -64,12 +64,13 @@ ELSEWHERE = {
     "reflection worker": "service/test_durability.py",
     "python -m benchmarks.quality": "test_quality_benchmark.py",
     "python -m benchmarks.improve": "test_quality_benchmark.py",
+    "own-bot": "service/test_webhook.py",
     "class Tone": "critics/test_one_file.py",
 }
 
 
 def examples(*languages):
-    found = [(page, text) for page, language, text in BLOCKS if language in languages]
+    found = [(page, text) for page, language, text in BLOCKS if language in languages and page != "own-bot"]
     return [pytest.param(text, id=page) for page, text in found if "class Tone" not in text]
 
 

@@ -22,7 +22,7 @@ WRITING = f"{JUDGING} tools max-iterations revise refine-prompt writer-prompt"
 COLUMNS = "question-column expected-column context-column checks-column"
 COMMANDS = {
     "ui": "host port",
-    "ask": f"{WRITING} draft store no-store",
+    "ask": f"{WRITING} draft store no-store messages context metadata schema",
     "runs": "limit search experiments json",
     "show": "json",
     "resume": "api-key json",
@@ -56,11 +56,11 @@ def missing(names, present):
 
 
 def test_names_and_arguments():
-    names = "BadInput Recipe ReflectionError Run areflect create_self_reflecting_agent reflect"
+    names = "BadInput Recipe ReflectionError Run areflect create_self_reflecting_agent reflect judge get_run"
     assert missing(names, [name for name in reflection.__all__ if getattr(reflection, name)]) == []
     assert issubclass(BadInput, ValueError) and issubclass(BadInput, ReflectionError)
     arguments = """recipe critics max_iterations revise base_url api_key model critic_model critique_prompt
-        refine_prompt writer_prompt checks docs tools draft store"""
+        refine_prompt writer_prompt checks docs tools draft store context metadata schema generate on_event"""
     assert missing(arguments, Options.__annotations__) == []
     assert list(inspect.signature(create_self_reflecting_agent).parameters)[:2] == [
         "generate_fn",
@@ -97,7 +97,7 @@ def test_results(endpoint):
     run = reflect("Why?")
     result, [draft, _] = run.to_dict(), run.to_dict()["drafts"]
     fields = """id state question output self_score confidence needs_help stop_reason best final_answer error drafts
-        usage review"""
+        usage review sent_to messages context metadata"""
     assert missing(fields, result) == missing(fields, dir(run)) == []
     assert missing("iteration text score passed verdicts", set(draft) & set(dir(run.drafts[0]))) == []
     verdict = set(draft["verdicts"][0]) & set(dir(run.drafts[0].verdicts[0]))
@@ -131,7 +131,7 @@ def test_routes():
         for method in route.methods
     ]
     routes = """POST:/v1/runs GET:/v1/runs/{id} POST:/v1/runs/{id}/review POST:/v1/chat/completions GET:/v1/models
-        GET:/v1/models/{name:path}"""
+        GET:/v1/models/{name:path} GET:/v1/runs GET:/v1/runs/{id}/events"""
     assert missing(routes, served) == []
     pages = " ".join(
         f"pages/{name}.py"

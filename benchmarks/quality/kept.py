@@ -54,7 +54,7 @@ class Kept:
         """A reason changes no verdict and is most of a critique's time, so it is asked for only with `reasons`."""
         run = await asyncio.to_thread(new_run, question, recipe, draft=draft, experiment=True, store=False)
         caller = Remembering(Journal(run), self, reasons)
-        caller.kit = await asyncio.to_thread(evidence.open_kit, run.recipe, run.started.files)
+        caller.kit = await asyncio.to_thread(evidence.kit_of, run)
         await run_loop(caller)
         if run.stop_reason == "error" and not any(draft.failing for draft in run.drafts):
             raise SystemExit(run.error)

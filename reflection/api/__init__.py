@@ -10,7 +10,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from reflection.access.policy import Policy, same_secret
-from reflection.api import chat, runs
+from reflection.api import chat, events, runs
 from reflection.api.errors import Refused, explain
 from reflection.errors import ReflectionError
 
@@ -21,7 +21,8 @@ def routes(policy: Callable[[], Policy]) -> list[Route]:
     """These take every path under /v1, so that none falls through to the pages."""
     api = Starlette(
         routes=[
-            Route(f"{PREFIX}/runs", runs.start, methods=["POST"]),
+            Route(f"{PREFIX}/runs", runs.start_or_list, methods=["GET", "POST"]),
+            Route(f"{PREFIX}/runs/{{id}}/events", events.stream, methods=["GET"]),
             Route(f"{PREFIX}/runs/{{id}}", runs.get, methods=["GET"]),
             Route(f"{PREFIX}/runs/{{id}}/review", runs.decide, methods=["POST"]),
             Route(f"{PREFIX}/chat/completions", chat.complete, methods=["POST"]),

@@ -34,7 +34,14 @@ async def read_json(request: Request, shape: type[Body]) -> Body:
         raise _explain(error, shape) from None
 
 
-def _explain(error: ValidationError, shape: type[BaseModel]) -> Refused:
+def read_query(given: dict[str, str], shape: type[Body]) -> Body:
+    try:
+        return shape.model_validate(given)
+    except ValidationError as error:
+        raise _explain(error, shape, "; or metadata.KEY") from None
+
+
+def _explain(error: ValidationError, shape: type[BaseModel], more: str = "") -> Refused:
     first = error.errors()[0]
     if first["type"] == "json_invalid":
         return Refused(
@@ -44,7 +51,7 @@ def _explain(error: ValidationError, shape: type[BaseModel]) -> Refused:
     problem = first["msg"].removeprefix("Input ").removeprefix("Value error, ")
     message = {
         "missing": f"The body has no “{param}”; add it.",
-        "extra_forbidden": f"This route takes no “{param}”; send only {', '.join(shape.model_fields)}.",
+        "extra_forbidden": f"This route takes no “{param}”; send only {', '.join(shape.model_fields)}{more}.",
     }.get(
         first["type"], f"{f'“{param}”' if param else 'The body'} is wrong: {problem[0].lower()}{problem[1:]}."
     )

@@ -7,29 +7,27 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
+from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import Receive, Scope, Send
 
+from reflection.api import answers
+from reflection.api.answers import Answer
 from reflection.api.bodies import read_json
 from reflection.api.conversation import Chat
 from reflection.api.errors import Refused, about_run, as_refusal
-from reflection.api.runs import launch
+from reflection.api.events import KEEP_ALIVE_SECONDS, STREAM_HEADERS
 from reflection.core.run import Run
 from reflection.errors import NotFound, ReflectionError, StoreError, Unreachable
 from reflection.recipes.recipe import Recipe
 from reflection.service import recipes
-from reflection.service.jobs import lease
-from reflection.service.runs import background, history
+from reflection.service.jobs import engine, lease
+from reflection.service.permissions import ADMIN
+from reflection.service.runs import background, history, tool_turn
+from reflection.service.runs.start import new_run
 
-KEEP_ALIVE_SECONDS = 2
 _POLL_SECONDS = 0.1
-_OUTCOME = ("needs_help", "confidence", "self_score", "stop_reason", "state")
-_STREAM_HEADERS = [
-    (b"content-type", b"text/event-stream; charset=utf-8"),
-    (b"cache-control", b"no-cache"),
-    (b"x-accel-buffering", b"no"),
-]
 
 
 async def models(_: Request) -> JSONResponse:
@@ -44,8 +42,11 @@ async def model(request: Request) -> JSONResponse:
 
 async def complete(request: Request) -> Response:
     chat = await read_json(request, Chat)
-    question, earlier = chat.split()
-    return _Reply(chat, await asyncio.to_thread(launch, question, await _recipe(chat.model), earlier))
+    recipe = await _recipe(chat.model)
+    run = await asyncio.to_thread(lambda: new_run(chat.task(), recipe, asker=ADMIN))
+    if not chat.offered_tools:
+        await asyncio.to_thread(background.launch, run, "api")
+    return _Reply(chat, run)
 
 
 def _as_model(name: str) -> dict[str, Any]:
@@ -60,65 +61,83 @@ async def _recipe(name: str) -> Recipe:
 
 
 class _Reply(Response):
-    """Waits for a run and sends its best draft. Which draft that is, is known only at the end."""
+    """Waits for a run and sends its best draft, which is known only at the end; or the writer's call of a tool."""
 
-    def __init__(self, chat: Chat, run_id: str) -> None:
-        self._chat, self._run_id = chat, run_id
+    def __init__(self, chat: Chat, run: Run) -> None:
+        self._chat, self._run, self._run_id = chat, run, run.id
+        self._is_stored = not chat.offered_tools  # else only once the writer has answered with text
         self._read_at = time.monotonic()
-        self._head = {
-            "id": f"chatcmpl-{run_id}",
-            "created": int(time.time()),
-            "model": chat.model,
-            "run_id": run_id,
-        }
+        self._head = {"id": f"chatcmpl-{run.id}", "created": int(time.time()), "model": chat.model}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self._chat.stream:
             await self._stream(receive, send)
-        elif run := await self._finished(receive):
-            message = {"role": "assistant", "content": run.output, "refusal": None}
-            choice = {"index": 0, "message": message, "finish_reason": "stop", "logprobs": None}
-            body = {**self._head, "object": "chat.completion", "choices": [choice], "usage": _usage(run)}
-            await JSONResponse(body | _outcome(run))(scope, receive, send)
+        elif answer := await self._while_connected(receive, self._answer()):
+            message = {"role": "assistant", **answer.message, "refusal": None}
+            choice = {"index": 0, "message": message, "finish_reason": answer.finish, "logprobs": None}
+            body = {**self._named(), "object": "chat.completion", "choices": [choice], "usage": answer.usage}
+            await JSONResponse(body | answer.outcome)(scope, receive, send)
 
     async def _stream(self, receive: Receive, send: Send) -> None:
         async def write(line: str) -> None:
             await send({"type": "http.response.body", "body": f"{line}\n\n".encode(), "more_body": True})
 
-        await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
+        await send({"type": "http.response.start", "status": 200, "headers": Headers(STREAM_HEADERS).raw})
         await write(self._chunk({"role": "assistant", "content": ""}))
         try:
-            if run := await self._finished(receive, lambda: write(": reflecting")):
-                outcome = _outcome(run)
-                await write(self._chunk({"content": run.output}, **outcome))
-                await write(self._chunk({}, "stop", **outcome))
+            if answer := await self._while_connected(receive, self._answer(), lambda: write(": reflecting")):
+                calls = [{"index": n, **call} for n, call in enumerate(answer.message.get("tool_calls", ()))]
+                await write(
+                    self._chunk(answer.message | ({"tool_calls": calls} if calls else {}), **answer.outcome)
+                )
+                await write(self._chunk({}, answer.finish, **answer.outcome))
                 if self._chat.stream_options and self._chat.stream_options.include_usage:
-                    await write(self._chunk({}, choices=[], usage=_usage(run), **outcome))
+                    await write(self._chunk({}, choices=[], usage=answer.usage, **answer.outcome))
         except ReflectionError as error:
             await write(f"data: {json.dumps(as_refusal(error).body)}")
         await send({"type": "http.response.body", "body": b"data: [DONE]\n\n"})
 
+    def _named(self) -> dict[str, Any]:
+        return {**self._head, "run_id": self._run_id if self._is_stored else None}
+
     def _chunk(self, delta: dict[str, Any], finish: str | None = None, **more: Any) -> str:
         choices = [{"index": 0, "delta": delta, "finish_reason": finish}]
-        return f"data: {json.dumps({**self._head, 'object': 'chat.completion.chunk', 'choices': choices, **more})}"
+        return f"data: {json.dumps({**self._named(), 'object': 'chat.completion.chunk', 'choices': choices, **more})}"
 
-    async def _finished(
-        self, receive: Receive, keep_alive: Callable[[], Awaitable[None]] | None = None
-    ) -> Run | None:
-        """The run with its answer. If the client leaves first, the run is stopped and there is none."""
-        gone = asyncio.create_task(_disconnect(receive))
-        last_sign = time.monotonic()
+    async def _answer(self) -> Answer:
+        if not self._is_stored:
+            turn = tool_turn.take(self._run, self._chat.offered_tools, self._chat.choice)
+            call = await asyncio.wrap_future(engine.spawn(turn))
+            if call:
+                return answers.of_tool_call(self._run, call)
+            self._is_stored = True
+            await asyncio.to_thread(background.launch, self._run, "api")
+        while not ((run := await asyncio.to_thread(self._look)) and run.stop_reason):
+            await asyncio.sleep(_POLL_SECONDS)
+        return await asyncio.to_thread(answers.of_run, run)
+
+    async def _while_connected(
+        self,
+        receive: Receive,
+        work: Awaitable[Answer],
+        keep_alive: Callable[[], Awaitable[None]] | None = None,
+    ) -> Answer | None:
+        """If the client leaves first, the run is stopped and there is no answer."""
+        answer, gone = asyncio.ensure_future(work), asyncio.create_task(_disconnect(receive))
         try:
-            while not gone.done():
-                if (run := await asyncio.to_thread(self._look)) and run.stop_reason:
-                    return _require_draft(run)
-                if keep_alive and time.monotonic() - last_sign >= KEEP_ALIVE_SECONDS:
+            while not (answer.done() or gone.done()):
+                pause = max(KEEP_ALIVE_SECONDS, _POLL_SECONDS)
+                ended, _ = await asyncio.wait(
+                    [answer, gone], timeout=pause, return_when=asyncio.FIRST_COMPLETED
+                )
+                if keep_alive and not ended:
                     await keep_alive()
-                    last_sign = time.monotonic()
-                await asyncio.wait([gone], timeout=_POLL_SECONDS)
+            if answer.done():
+                return answer.result()
         finally:
             gone.cancel()
-        with suppress(StoreError):  # nobody is left to tell
+            answer.cancel()
+        with suppress(StoreError, NotFound):  # nobody is left to tell
             await asyncio.to_thread(background.stop, self._run_id)
         return None
 
@@ -138,23 +157,3 @@ class _Reply(Response):
 async def _disconnect(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
-
-
-def _require_draft(run: Run) -> Run:
-    if run.output is None:
-        message = run.error or "The run was stopped before its first draft; ask again."
-        raise Refused(502, message, "no_draft", run_id=run.id)
-    return run
-
-
-def _outcome(run: Run) -> dict[str, Any]:
-    return {name: getattr(run, name) for name in _OUTCOME}
-
-
-def _usage(run: Run) -> dict[str, int]:
-    usage = run.usage
-    return {
-        "prompt_tokens": usage.input_tokens,
-        "completion_tokens": usage.output_tokens,
-        "total_tokens": usage.tokens,
-    }

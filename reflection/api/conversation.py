@@ -1,48 +1,85 @@
-"""A chat request, read as a question and the messages before it."""
+"""A chat request, read as a task and the caller's tools."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, Field
 
-from reflection.core.events import Message
+from reflection.api.errors import Refused
+from reflection.core.task import Task
 from reflection.errors import BadInput
+from reflection.service.runs.tasks import MAX_MESSAGES, Said, read_task
 
-_ROLES = {"developer": "system", "tool": "user", "function": "user"}
-
-
-def _as_text(content: Any) -> Any:
-    if not isinstance(content, list):
-        return "" if content is None else content
-    texts = [part.get("text", part.get("refusal")) if isinstance(part, dict) else part for part in content]
-    if not all(isinstance(text, str) for text in texts):
-        raise ValueError("only text can be read, so leave out images, audio and files")
-    return "\n".join(map(str, texts))
-
-
-class _Said(BaseModel):
-    role: Literal["system", "developer", "user", "assistant", "tool", "function"]
-    content: Annotated[str, BeforeValidator(_as_text)] = ""
-
-    def as_context(self) -> Message:
-        label = "A tool's result: " if self.role in ("tool", "function") else ""
-        return {"role": _ROLES.get(self.role, self.role), "content": label + self.content}
+_MAX_TOOLS = 128
 
 
 class _StreamOptions(BaseModel):
     include_usage: bool | None = None
 
 
+class _Schema(BaseModel):
+    shape: dict[str, Any] | None = Field(None, alias="schema")
+    strict: bool | None = None
+
+
+class _ResponseFormat(BaseModel):
+    type: Literal["text", "json_object", "json_schema"]
+    json_schema: _Schema | None = None
+
+
+class _Function(BaseModel, extra="allow"):
+    name: str
+    parameters: dict[str, Any] | None = None
+
+
+class _Tool(BaseModel):
+    type: Literal["function"]
+    function: _Function
+
+
 class Chat(BaseModel):
     """Other parameters are ignored: the recipe sets them."""
 
     model: str
-    messages: list[_Said] = Field(max_length=1000)
+    messages: list[Said] = Field(max_length=MAX_MESSAGES)
     stream: bool | None = None
     stream_options: _StreamOptions | None = None
+    response_format: _ResponseFormat | None = None
+    tools: list[_Tool] | None = Field(None, max_length=_MAX_TOOLS)
+    tool_choice: Literal["none", "auto", "required"] | _Tool | None = None
+    metadata: Any = None
 
-    def split(self) -> tuple[str, list[Message]]:
-        turns = [said for said in self.messages if said.role not in ("system", "developer")]
-        if not turns or turns[-1].role != "user":
-            raise BadInput("The messages end with no question; put a user message last.")
-        earlier = [said for said in self.messages if said is not turns[-1] and said.content.strip()]
-        return turns[-1].content, [said.as_context() for said in earlier]
+    @property
+    def offered_tools(self) -> list[dict[str, Any]]:
+        tools = [] if self.tool_choice == "none" else self.tools or []
+        return [tool.model_dump(exclude_none=True) for tool in tools]
+
+    @property
+    def choice(self) -> str | dict[str, Any]:
+        if not isinstance(named := self.tool_choice, _Tool):
+            return named or "auto"
+        return {"type": "function", "function": {"name": named.function.name}}
+
+    def task(self) -> Task:
+        if isinstance(named := self.tool_choice, _Tool) and all(
+            tool.function.name != named.function.name for tool in self.tools or ()
+        ):
+            raise Refused(
+                400,
+                "tool_choice names none of the tools; name one of them.",
+                "invalid_request",
+                "tool_choice",
+            )
+        task = read_task(self.messages, metadata=self.metadata)
+        if not (wanted := self.response_format) or wanted.type == "text":
+            return task
+        given = wanted.json_schema if wanted.type == "json_schema" else _Schema(schema={"type": "object"})
+        try:
+            if not given or given.shape is None:
+                raise BadInput("It has no json_schema.schema; add one.")
+            return read_task(
+                self.messages, metadata=self.metadata, schema=given.shape, strict_schema=bool(given.strict)
+            )
+        except BadInput as error:
+            raise Refused(
+                400, f"response_format can't be used. {error}", "invalid_request", "response_format"
+            ) from None

@@ -1,29 +1,50 @@
 """Starting, reading and reviewing runs."""
 
 from asyncio import to_thread
-from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
-from reflection.api.bodies import read_json
-from reflection.api.errors import about_run
-from reflection.core.events import Message
-from reflection.core.run import Run
+from reflection.api.bodies import read_json, read_query
+from reflection.api.errors import Refused, about_run
+from reflection.core.draft import Confidence
+from reflection.core.events import StopReason
+from reflection.core.run import Run, State
 from reflection.errors import BadInput, Conflict
-from reflection.recipes.recipe import Recipe
 from reflection.service import recipes
 from reflection.service.permissions import ADMIN
 from reflection.service.review import deciding
 from reflection.service.runs import background, history
-from reflection.service.runs.start import new_run
+from reflection.service.runs.start import new_run, recipe_from_arguments
+from reflection.service.runs.tasks import MAX_METADATA_KEYS, Said, clean_text, read_task
+
+_MAX_CHECKS, _MAX_PAGE = 50, 100
 
 
 class _Start(BaseModel, extra="forbid"):
-    question: str
+    question: str | None = None
+    messages: list[Said] | None = None
     recipe: str | None = None
+    draft: str | None = None
+    context: Any = None
+    metadata: Any = None
+    checks: dict[str, Any] | list[dict[str, Any] | str] | None = Field(None, max_length=_MAX_CHECKS)
+    max_iterations: int | None = Field(None, strict=True)
+
+
+class _List(BaseModel, extra="forbid"):
+    """Each `metadata.KEY=VALUE` filters too."""
+
+    state: State | None = None
+    decision: Literal["approved", "overridden", "rejected"] | None = None
+    confidence: Confidence | None = None
+    stop_reason: StopReason | None = None
+    recipe: str | None = None
+    search: str = ""
+    limit: int = Field(20, ge=1, le=_MAX_PAGE)
+    after: str | None = None
 
 
 class _Review(BaseModel, extra="forbid"):
@@ -34,22 +55,57 @@ class _Review(BaseModel, extra="forbid"):
     replace: bool = False
 
 
-def launch(question: str, recipe: Recipe, messages: Sequence[Message] = ()) -> str:
-    """A request can only name a recipe that somebody was allowed to save."""
-    return background.launch(new_run(question, recipe, messages=messages, asker=ADMIN), "api")
-
-
-async def start(request: Request) -> JSONResponse:
-    body = await read_json(request, _Start)
-    recipe = await to_thread(recipes.named_recipe, body.recipe or recipes.DEFAULT)
-    run_id = await to_thread(launch, body.question, recipe)
+async def start_or_list(request: Request) -> JSONResponse:
+    if request.method != "POST":
+        return JSONResponse(await to_thread(_page, request))
+    run_id = await to_thread(_launch, await read_json(request, _Start))
     with about_run(run_id):
-        run = await to_thread(history.get_run, run_id)
+        run = await to_thread(history.for_caller, run_id)
     return JSONResponse(run.to_dict(), 201, {"location": f"{request.url.path}/{run_id}"})
 
 
+def _launch(body: _Start) -> str:
+    """A request can only name a recipe that somebody was allowed to save."""
+    if body.question is None and body.messages is None:
+        raise Refused(
+            400, "The body has no “question”; add it, or “messages”.", "invalid_request", "question"
+        )
+    last = [] if body.question is None else [Said(role="user", content=clean_text(body.question, "question"))]
+    task = read_task(
+        [*(body.messages or ()), *last], draft=body.draft, context=body.context, metadata=body.metadata
+    )
+    named = recipes.named_recipe(body.recipe) if body.recipe else None
+    recipe, _ = recipe_from_arguments(
+        named, None, None, checks=body.checks, max_iterations=body.max_iterations
+    )
+    if recipe.holds_functions:
+        raise BadInput("A request can't hold a Python check; use the library for that.")
+    return background.launch(new_run(task, recipe, asker=ADMIN), "api")
+
+
+def _page(request: Request) -> dict[str, Any]:
+    given = request.query_params.multi_items()
+    metadata = tuple(
+        (name.removeprefix("metadata."), value) for name, value in given if name.startswith("metadata.")
+    )
+    if len(metadata) > MAX_METADATA_KEYS:
+        raise BadInput(f"A list is filtered by {MAX_METADATA_KEYS} metadata keys at most.")
+    asked = read_query({name: value for name, value in given if not name.startswith("metadata.")}, _List)
+    filters = asked.model_dump(exclude={"search", "limit", "after"})
+    after = history.summary(asked.after) if asked.after else None
+    only = history.Filter(text=asked.search, metadata=metadata, after=after, **filters)
+    found = [run.to_dict() for run in history.whole_runs(asked.limit + 1, only)]
+    page = found[: asked.limit]
+    return {
+        "object": "list",
+        "data": page,
+        "has_more": len(found) > len(page),
+        "last_id": page[-1]["id"] if page else None,
+    }
+
+
 async def get(request: Request) -> JSONResponse:
-    return JSONResponse((await to_thread(history.get_run, request.path_params["id"])).to_dict())
+    return JSONResponse((await to_thread(history.for_caller, request.path_params["id"])).to_dict())
 
 
 async def decide(request: Request) -> JSONResponse:

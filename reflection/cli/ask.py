@@ -1,14 +1,17 @@
 """The commands that advance a run: `ask` and `resume`."""
 
+import json
 import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from reflection.cli import options as flags
 from reflection.cli.recipe_flags import RecipeFlags
+from reflection.errors import BadInput
 
 if TYPE_CHECKING:
     from reflection.core.run import Run
@@ -16,22 +19,74 @@ if TYPE_CHECKING:
 
 
 def ask(
-    question: Annotated[str, Argument(help="The question, or - to read it from standard input.")],
+    question: Annotated[
+        str | None, Argument(help="The question, or - to read it from standard input.")
+    ] = None,
     *,
     recipe: flags.RecipeName = None,
     changes: RecipeFlags,
     draft: Annotated[str | None, Option(metavar="TEXT", help="Start from this text.")] = None,
+    messages: Annotated[
+        Path | None, Option(metavar="FILE", help="Chat messages as JSON, before any question.")
+    ] = None,
+    context: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="For the writer and the critics; repeatable.")
+    ] = None,
+    metadata: Annotated[
+        list[str] | None, Option(metavar="KEY=VALUE", help="Or a JSON object; repeatable.")
+    ] = None,
+    schema: Annotated[Path | None, Option(metavar="FILE", help="The answer is JSON of this schema.")] = None,
     store: Annotated[bool, Option(help="Keep the run, so that it appears in the app.")] = True,
     as_json: flags.AsJson = False,
 ) -> None:
     """Answer a question, showing each draft, critique and diff as it comes."""
     from reflection.service.runs.start import execute, new_run
+    from reflection.service.runs.tasks import read_task
     from reflection.text.encoding import decode
 
     settings, keys = changes.over(recipe)
     question = decode(sys.stdin.buffer.read(), "Standard input").text if question == "-" else question
-    run = new_run(question, settings, draft=draft, own_key=bool(keys), store=store)
+    shape, facts = schema and _json_file(schema), _pairs(metadata or [])
+    task = read_task(_asked(question, messages), draft=draft, context=context, metadata=facts, schema=shape)
+    run = new_run(task, settings, own_key=bool(keys), store=store)
     _follow(lambda watch: execute(run, "cli" if store else None, keys, watch), as_json)
+
+
+def _asked(question: str | None, file: Path | None) -> object:
+    if file is None:
+        if question is None:
+            raise BadInput("Give a question, or --messages FILE.")
+        return question
+    given = _json_file(file)
+    if not isinstance(listed := given.get("messages") if isinstance(given, dict) else given, list):
+        raise BadInput(f"{file} holds no list of messages; give each a role and a content.")
+    return listed if question is None else [*listed, {"role": "user", "content": question}]
+
+
+def _json_file(file: Path) -> Any:
+    from reflection.recipes.recipe import MAX_FILE_BYTES
+    from reflection.text.encoding import read_file
+
+    return _json(read_file(file, MAX_FILE_BYTES), str(file))
+
+
+def _json(text: str, name: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{name} is not valid JSON ({error}); correct it.") from None
+
+
+def _pairs(given: list[str]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for text in given:
+        if text.lstrip().startswith("{"):
+            found |= _json(text, "--metadata")
+        elif "=" in text:
+            found |= dict([text.split("=", 1)])
+        else:
+            raise BadInput("Give --metadata as KEY=VALUE, such as ticket=T-7.")
+    return found
 
 
 def resume(run_id: flags.RunId, api_key: flags.ApiKey = None, as_json: flags.AsJson = False) -> None:

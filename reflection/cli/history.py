@@ -17,7 +17,7 @@ from reflection.errors import BadInput
 def runs(
     limit: Annotated[int | None, Option(min=1, help="Only this many of the newest.")] = None,
     search: Annotated[
-        str, Option(metavar="WORDS", help="Only those with these in the question or answer.")
+        str, Option(metavar="WORDS", help="Only those with these in their texts or metadata.")
     ] = "",
     experiments: Annotated[bool, Option("--experiments", help="Include the runs of experiments.")] = False,
     as_json: flags.AsJson = False,
@@ -55,13 +55,12 @@ def _print_json_list(items: Iterable[Any]) -> None:
 def show(run_id: flags.RunId, as_json: flags.AsJson = False) -> None:
     """Show a run's drafts, critiques and diffs."""
     from reflection.render.terminal import Trace
-    from reflection.service.runs.history import get_run
+    from reflection.service.runs.history import for_caller, get_run
 
-    run = get_run(run_id)
     if as_json:
-        flags.print_json(run.to_dict())
+        flags.print_json(for_caller(run_id).to_dict())
     else:
-        Trace().replay(run)
+        Trace().replay(get_run(run_id))
 
 
 def export(

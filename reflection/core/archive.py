@@ -75,6 +75,11 @@ def _in_order(events: list[Event]) -> bool:
 def _in_range(event: Event) -> bool:
     if not (0 <= event.at < _LATEST_TIME and 0 <= event.iteration <= MAX_ITERATIONS):
         return False
+    if isinstance(event, Started):
+        return all(
+            "role" in turn and isinstance(turn.get("content"), str)
+            for turn in (*event.messages, *event.tool_turns)
+        )
     if isinstance(event, Judged):
         return 0 <= (event.verdict.score or 0) <= 100
     if isinstance(event, Called):
@@ -87,7 +92,7 @@ def _in_range(event: Event) -> bool:
 
 
 def _fits_the_store(run: Run) -> bool:
-    links = (run.started.parent, *(review.sent_to for review in run.standing))
+    links = (run.started.parent, run.started.original, *(review.sent_to for review in run.standing))
     ids = (run.id, *(link for link in links if link is not None))
     batch = run.started.batch or ""
     return (

@@ -7,11 +7,12 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
+from reflection.core.task import Message as Message
+from reflection.core.task import Task
 from reflection.core.verdict import Data, Passage, StoredFile, Verdict
 from reflection.recipes.recipe import Recipe
 from reflection.text.encoding import storable
 
-Message = dict[str, Any]
 Decision = Literal["approved", "overridden", "rejected"]
 StopReason = Literal[
     "approved", "critic_failed", "max_iterations", "no_change", "plateau", "budget", "cancelled", "error"
@@ -72,13 +73,12 @@ class BaseEvent(Data):
         return Slot(self.iteration, self.critic, self.aspect)
 
 
-class Started(BaseEvent):
+class Started(Task, BaseEvent):
     kind: Literal["started"] = "started"
-    question: str
     recipe: Recipe
-    messages: tuple[Message, ...] = ()  # the conversation before the question
-    draft: str | None = None
     parent: str | None = None
+    original: str | None = None  # the run that its caller began, if this one holds that run's answer
+    own_writer: str | None = None  # the name of the caller's function that writes the drafts
     rival: bool = False  # it takes its parent's first draft, to compare another strategy on it
     own_key: bool = False  # the caller gave a key that no other process has
     review_draw: float = Field(default_factory=random.random)  # decides whether a sample takes this run

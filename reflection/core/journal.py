@@ -1,7 +1,7 @@
 """Where a run in progress writes: its events, and the text that is still streaming."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from reflection.core.events import Event, Resumed, Slot
@@ -24,6 +24,7 @@ class Journal:
         self.run = run
         self.live: dict[Slot, Live] = {}
         self.on_event: Callable[[Event], None] = lambda event: None
+        self.listener: Callable[[], Awaitable[None]] | None = None
         self._keys = {event.key for event in run.events}
 
     @property
@@ -39,6 +40,11 @@ class Journal:
 
     async def saved(self) -> None:
         """Return once every event so far would survive a crash."""
+
+    async def heard(self) -> None:
+        """Return once the caller's listener has had every event so far. Raises if it failed."""
+        if self.listener:
+            await self.listener()
 
     async def stop_requested(self) -> None:
         """Return when somebody asks the run to stop."""

@@ -15,6 +15,7 @@ from reflection.core.events import (
     Judged,
     Listed,
     Marked,
+    Message,
     Resumed,
     Reviewed,
     Slot,
@@ -59,6 +60,7 @@ class Run:
         self.standing: list[Reviewed] = []  # the decisions that were not undone
         self.withdrawn = False
         self.marks: dict[Slot, Marked] = {}
+        self.successor: Run | None = None  # set for callers: the run that holds an answer that was sent back
         self._stopped: Stopped | None = None
         for event in rest:
             self.apply(event)
@@ -121,6 +123,24 @@ class Run:
 
     def all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def messages(self) -> list[Message]:
+        """The whole conversation, with the question."""
+        return [*self.started.messages, {"role": "user", "content": self.question}, *self.started.tool_turns]
+
+    @property
+    def context(self) -> list[str]:
+        return list(self.started.context)
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        return dict(self.started.metadata)
+
+    @property
+    def holds_functions(self) -> bool:
+        """Which only its own program has."""
+        return bool(self.started.own_writer) or self.recipe.holds_functions
 
     @property
     def checklist(self) -> tuple[str, ...]:
@@ -205,6 +225,8 @@ class Run:
 
     @property
     def state(self) -> State:
+        if self.successor:
+            return self.successor.state
         if not self._stopped:
             return "running"
         return "awaiting_review" if self.review_reason and not self.review else "done"
@@ -225,6 +247,8 @@ class Run:
 
     @property
     def final_answer(self) -> str | None:
+        if self.successor:
+            return self.successor.final_answer
         if self.state != "done" or self.withdrawn:
             return None
         if self.review:
@@ -269,6 +293,10 @@ class Run:
             "drafts": [draft.to_dict() for draft in self.drafts],
             "usage": asdict(self.usage),
             "review": review,
+            "sent_to": self.sent_to,
+            "messages": self.messages,
+            "context": self.context,
+            "metadata": self.metadata,
         }
 
     def __repr__(self) -> str:

@@ -17,7 +17,7 @@ from reflection.text.words import sentence_spans, words
 
 
 class Grounding(Judge):
-    help = "Checks each claim and figure against your documents, and cites the passage."
+    help = "Checks each claim and figure against your documents or the given context, and cites the passage."
     strategy = ("Check against my documents", "Each claim needs a source.")
     place = 7
     needs_documents = True
@@ -73,9 +73,14 @@ def _statements(text: str, most: int) -> list[str]:
 
 
 def _passages(case: Case, statements: Sequence[str], extra: int) -> list[Passage]:
-    """Those found for the question, then the best one for each statement."""
-    found = list(case.run.started.passages)
-    more = (passage for statement in statements for passage in case.caller.kit.search(statement, 1))
+    """Those that came with the question or were found for it, then the best one for each statement."""
+    kit = case.caller.kit
+    fits = sum(len(passage.text) for passage in kit.given) <= case.style.source_chars
+    found = [
+        *(kit.given if fits else kit.search(case.run.question, case.style.passages)),
+        *case.run.started.passages,
+    ]
+    more = (passage for statement in statements for passage in kit.search(statement, 1))
     return list(dict.fromkeys([*found, *more]))[: len(found) + extra]
 
 
@@ -84,4 +89,4 @@ def _figures(case: Case, likely: Sequence[Passage]) -> Reading:
 
     kit = case.caller.kit
     passages = list(dict.fromkeys([*kit.passages(), *likely]))
-    return measure_figures(case.draft.text, case.question, passages, likely, kit.search)
+    return measure_figures(case.draft.text, case.conversation, passages, likely, kit.search)

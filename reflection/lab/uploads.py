@@ -1,17 +1,22 @@
 """A file of questions goes through one recipe into the review queue, and comes back with its answers."""
 
+import json
 import time
 from contextlib import suppress
+from dataclasses import astuple, replace
+from itertools import islice
 from uuid import uuid4
 
 from reflection.core.events import Resumed
 from reflection.core.run import Run
+from reflection.core.task import Task
 from reflection.errors import BadInput, NotFound
 from reflection.lab import datasets
 from reflection.recipes.recipe import Recipe
 from reflection.service.permissions import MEMBER, Asker
 from reflection.service.review import decision_record, links
-from reflection.service.runs.start import clean_text, new_run
+from reflection.service.runs.start import new_run
+from reflection.service.runs.tasks import MAX_KEY_CHARS, MAX_METADATA_KEYS, clean_text, read_task
 from reflection.store import reviews, runs, uploads
 from reflection.store.database import database
 from reflection.store.leases import LEASE_SECONDS
@@ -22,6 +27,7 @@ from reflection.tables import Columns, Table, usage
 
 MAX_ROWS = 10_000
 _STOP_POLL_SECONDS = 0.1
+_METADATA_CELL_CHARS = 200
 _ADDED = ("final_answer", "decision", "reviewer", "note", "decided_at", "confidence", "problem", "run_id")
 
 
@@ -51,11 +57,11 @@ def start(
     rows, started = [], []
     for number, cells in enumerate(table.rows, 1):
         try:
-            asked, given = _texts(cells, Columns(question, context=context, history=history, draft=draft))
+            task = _task(cells, Columns(question, context=context, history=history, draft=draft))
         except BadInput as error:
             rows.append(Row(number, cells, None, str(error)))
             continue
-        started.append(new_run(asked, recipe, draft=given, batch=upload.id, asker=asker))
+        started.append(new_run(task, recipe, batch=upload.id, asker=asker))
         rows.append(Row(number, cells, started[-1].id, None))
     if not started:
         raise BadInput(f"No row has a usable question in the column “{question}”; pick another column.")
@@ -67,14 +73,29 @@ def describe(table: Table, columns: Columns) -> usage.Usage:
     used = usage.roles_of(columns, "question", "history", "draft", "context")
     roles, remarks = usage.describe(table, used, [columns.question])
     new = " No column holds answers, so the model writes them." * (not columns.draft)
-    return usage.Usage(f"{roles}{new} The export keeps every column.", remarks)
+    return usage.Usage(
+        f"{roles}{new} Other short cells become each run's metadata, and the export keeps every column.",
+        remarks,
+    )
 
 
-def _texts(cells: dict[str, str], columns: Columns) -> tuple[str, str | None]:
+def _task(cells: dict[str, str], columns: Columns) -> Task:
     if not (asked := datasets.asked(cells, columns)).question.strip():
         raise BadInput("The question is empty.")
     given = cells.get(columns.draft, "") if columns.draft else ""
-    return clean_text(asked.task, "question"), clean_text(given, "answer") if given.strip() else None
+    others = (
+        (name[:MAX_KEY_CHARS], cell)
+        for name, cell in cells.items()
+        if name
+        and name not in astuple(columns)
+        and 0 < len(json.dumps(cell, ensure_ascii=False)) - 2 <= _METADATA_CELL_CHARS
+    )
+    return read_task(
+        replace(asked, context=None).task,
+        draft=clean_text(given, "answer") if given.strip() else None,
+        context=asked.context,
+        metadata=dict(islice(others, MAX_METADATA_KEYS)),
+    )
 
 
 def export(upload_id: str) -> Table:

@@ -41,7 +41,10 @@ def leak(run: Run, text: str, iteration: int) -> str | None:
 def stand_in(run: Run, text: str, iteration: int) -> str | None:
     """The judge's own answer, in place of a revision that leaks or only copies a draft."""
     written = {draft.text.strip() for draft in run.drafts}
-    if run.recipe.writer_prompt or not (text.strip() in written or leak(run, text, iteration)):
+    has_own_voice = (
+        run.recipe.writer_prompt or run.started.own_writer or run.started.answer_schema is not None
+    )
+    if has_own_voice or not (text.strip() in written or leak(run, text, iteration)):
         return None
     own = feedback.second_answer(run, iteration)
     return None if own in written else own
@@ -76,5 +79,10 @@ def _applies(run: Run) -> bool:
 def _was_there(run: Run, remark: str) -> bool:
     """Then it belongs to the subject, and not to the loop."""
     started = run.started
-    texts = [run.question, run.drafts[0].text, *(passage.text for passage in started.passages)]
+    texts = [
+        run.question,
+        run.drafts[0].text,
+        *started.evidence.values(),
+        *(passage.text for passage in started.passages),
+    ]
     return any(remark.strip().casefold() in text.casefold() for text in texts)

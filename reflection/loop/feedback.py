@@ -1,5 +1,7 @@
 """What the writer is told: the question at first, then the critics' findings too."""
 
+import json
+
 from reflection.core.draft import Draft
 from reflection.core.events import Called, Message, Slot
 from reflection.core.run import Run
@@ -63,8 +65,10 @@ def opening_and_task(run: Run) -> tuple[list[Message], str]:
     recipe = run.recipe
     # A writer prompt with {question} is the whole request; one without it is the system message.
     wraps = prompts.holds(recipe.writer_prompt, "question")
-    task = prompts.fill(recipe.writer_prompt or "", question=run.question) if wraps else run.question
-    ours = recipe.template("brief_writer") if recipe.style.steers_writer else None
+    task = prompts.fill(recipe.writer_prompt or "", question=_asked(run)) if wraps else _asked(run)
+    ours = (
+        recipe.template("brief_writer") if recipe.style.steers_writer and not run.started.own_writer else None
+    )
     system = None if wraps else recipe.writer_prompt or ours
     return [*([say("system", system)] if system else []), *run.started.messages], _with_context(run, task)
 
@@ -72,12 +76,13 @@ def opening_and_task(run: Run) -> tuple[list[Message], str]:
 def writer_messages(run: Run, iteration: int) -> list[Message]:
     recipe, (opening, task) = run.recipe, opening_and_task(run)
     base = base_draft(run, iteration)
+    tool_turns = run.started.tool_turns
     if base is None:
-        return [*opening, say("user", task)]
+        return [*opening, say("user", task), *tool_turns]
     critique = _critique(run, iteration)
     if recipe.refine_prompt:
         request = prompts.fill(
-            recipe.refine_prompt, question=run.question, response=base.text, critique=critique
+            recipe.refine_prompt, question=_asked(run), response=base.text, critique=critique
         )
     elif own := _answer_to_show(run, iteration):
         # Told to correct itself beside another answer, a small writer writes about the correction.
@@ -88,8 +93,18 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
     else:
         request = prompts.fill(recipe.template(recipe.revise or "edit"), question=task, critique=critique)
     if recipe.revise == "redraft" or prompts.holds(recipe.refine_prompt, "response"):
-        return [*opening, say("user", request)]
-    return [*opening, say("user", task), say("assistant", base.text), say("user", request)]
+        return [*opening, say("user", request), *tool_turns]
+    return [*opening, say("user", task), *tool_turns, say("assistant", base.text), say("user", request)]
+
+
+def _asked(run: Run) -> str:
+    """The schema is spelt out too, as not every endpoint enforces one."""
+    asked, schema = run.started.with_context(run.question), run.started.answer_schema
+    if schema is None:
+        return asked
+    return prompts.fill(
+        run.recipe.template("schema"), question=asked, schema=json.dumps(schema, ensure_ascii=False)
+    )
 
 
 def _with_context(run: Run, task: str) -> str:

@@ -3,7 +3,12 @@
 Each step reads the run so far and adds to its journal, so resuming is calling `run_loop` again.
 """
 
-from reflection.core.events import Critiqued, Drafted, Slot, Stopped, StopReason
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from reflection.core.events import Call, Critiqued, Drafted, Message, Slot, Stopped, StopReason
+from reflection.core.run import Run
 from reflection.core.verdict import Reading
 from reflection.critics.judging.case import Case, together
 from reflection.errors import ModelError
@@ -11,7 +16,7 @@ from reflection.loop import answer_alone, feedback
 from reflection.loop.patching import patch
 from reflection.loop.stopping import decide
 from reflection.models.caller import Caller
-from reflection.models.request import Request
+from reflection.models.request import Request, cut_off
 from reflection.models.tool_use import use_tools
 
 
@@ -20,7 +25,9 @@ async def run_loop(caller: Caller) -> None:
     try:
         while True:
             if run.drafts and not run.drafts[-1].critiqued:
+                await caller.journal.heard()
                 await critique(caller)
+            await caller.journal.heard()
             if reason := decide(run):
                 return stop(caller, reason)
             await write(caller)
@@ -34,15 +41,45 @@ async def write(caller: Caller) -> None:
     if iteration == 1 and run.started.draft is not None:
         caller.journal.add(Drafted(iteration=1, text=run.started.draft, given=True))
         return
-    if run.recipe.patch and (text := await patch(caller, iteration)):
+    own_writer, schema = run.started.own_writer, run.started.answer_schema
+    if run.recipe.patch and not own_writer and schema is None and (text := await patch(caller, iteration)):
         caller.journal.add(Drafted(iteration=iteration, text=text, revises=run.best, patched=True))
         return
     slot, model, call = Slot(iteration), run.recipe.writer, None
     messages = feedback.writer_messages(run, iteration)
-    if run.recipe.writer_tools:
+    if run.recipe.writer_tools and not own_writer:
         messages, call = await use_tools(caller, slot, model, messages)
         messages.append({"role": "user", "content": run.recipe.template("write_close")})
-    call = call or await caller.ask(slot, model, Request(messages), whole=True)
+    _add_draft(caller, call or await caller.ask(slot, model, _request(run, messages), whole=True))
+
+
+async def write_or_call(caller: Caller, tools: Sequence[dict[str, Any]], choice: Any) -> Call | None:
+    """The first draft, with the caller's tools on offer. Gives the reply that calls one, if there is no draft."""
+    run = caller.journal.run
+    request = replace(
+        _request(run, feedback.writer_messages(run, 1)), tools=tools, tool_choice=choice, callers=True
+    )
+    call = await caller.ask(Slot(1), run.recipe.writer, request)
+    if call.cut:
+        raise ModelError(cut_off(call, "writer"))
+    if call.tool_calls:
+        return call
+    if call.reply.strip():
+        _add_draft(caller, call)
+    else:  # a model that can't call functions has only said that it needs none
+        await write(caller)
+    return None
+
+
+def _request(run: Run, messages: Sequence[Message]) -> Request:
+    started = run.started
+    callers = started.answer_schema is not None or bool(started.tool_turns)
+    return Request(messages, started.answer_schema or None, strict=started.strict_schema, callers=callers)
+
+
+def _add_draft(caller: Caller, call: Call) -> None:
+    run = caller.journal.run
+    iteration = len(run.drafts) + 1
     text = answer_alone.tidied(run, call.reply.lstrip("\r\n").rstrip())
     own = answer_alone.stand_in(run, text, iteration)
     caller.journal.add(Drafted(iteration=iteration, text=own or text, revises=run.best, borrowed=bool(own)))

@@ -10,14 +10,17 @@ from reflection.core.events import Call, Called, Noted, Slot
 from reflection.core.journal import Journal, Live
 from reflection.errors import BadInput, ModelError
 from reflection.models.client import RETRY_SECONDS, Exchange, find_access
+from reflection.models.own_writer import OwnExchange, OwnWriter
 from reflection.models.request import Request, cut_off
 from reflection.recipes.critic_settings import ModelChoice
 from reflection.tools.kit import Kit
 
 
 class Caller:
-    def __init__(self, journal: Journal, keys: Mapping[str, str] | None = None) -> None:
-        self.journal = journal
+    def __init__(
+        self, journal: Journal, keys: Mapping[str, str] | None = None, writer: OwnWriter | None = None
+    ) -> None:
+        self.journal, self._writer = journal, writer
         self.kit = Kit()
         self._access = cache(lambda name: find_access(name, keys or {}))
         self._asked: Counter[Slot] = Counter()
@@ -57,7 +60,11 @@ class Caller:
     ) -> Call:
         live = Live()
         try:
-            exchange = Exchange(choice, request, live, self._access(choice.endpoint))
+            exchange = (
+                OwnExchange(self._writer, request)
+                if self._writer and not slot.critic
+                else Exchange(choice, request, live, self._access(choice.endpoint))
+            )
         except BadInput as error:
             raise ModelError(str(error), setup=True) from None
         self.journal.live[slot] = live

@@ -67,7 +67,7 @@ class Exchange:
                 return
             spent += time.monotonic() - began
             if (
-                dialect.learn(line.base_url, self._sent, fault.detail)
+                dialect.learn(self._lessons_of(line), self._sent, fault.detail)
                 and self._adapted(line)[0] != self._sent
             ):
                 continue
@@ -122,11 +122,21 @@ class Exchange:
         await transport.send(line, self._sent, reply, show)
 
     def _adapted(self, line: transport.Line) -> tuple[dict[str, Any], list[str]]:
-        return dialect.adapt(line.base_url, self._body(), built_in=self._endpoint.name == endpoints.BUILT_IN)
+        return dialect.adapt(
+            self._lessons_of(line), self._body(), built_in=self._endpoint.name == endpoints.BUILT_IN
+        )
+
+    def _lessons_of(self, line: transport.Line) -> str:
+        request = self._request
+        return (
+            f"{line.base_url} {hash(repr((request.schema, request.tools)))}"
+            if request.callers
+            else line.base_url
+        )
 
     def _body(self) -> dict[str, Any]:
         request = self._request
-        schema = {"name": "reply", "strict": True, "schema": request.schema}
+        schema = {"name": "reply", "strict": request.strict, "schema": request.schema}
         body: dict[str, Any] = {
             "model": self._model,
             "messages": list(request.messages),
@@ -134,6 +144,7 @@ class Exchange:
             "max_tokens": self._choice.max_tokens,
             "response_format": {"type": "json_schema", "json_schema": schema} if request.schema else None,
             "tools": list(request.tools) or None,
+            "tool_choice": request.tool_choice,
             **({"logprobs": True, "top_logprobs": 20} if request.odds else {}),
             "stream": True,
             "stream_options": {"include_usage": True},

@@ -114,7 +114,7 @@ _learnt: defaultdict[tuple[str, str], set[Concession]] = defaultdict(set)
 
 def adapt(base_url: str, body: Body, *, built_in: bool) -> tuple[Body, list[str]]:
     """The request as this endpoint and model accept it, and a note on each change."""
-    learnt, notes = {PLAIN_TOOLS} if built_in else _learnt[base_url, body["model"]], []
+    learnt, notes = {PLAIN_TOOLS} if built_in else _learnt.get((base_url, body["model"]), ()), []
     for concession in CONCESSIONS:
         if concession in learnt and concession.applies(body):
             body = concession.change(body)

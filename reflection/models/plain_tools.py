@@ -16,31 +16,33 @@ def involves_tools(body: Body) -> bool:
 def without_functions(body: Body) -> Body:
     """The same request as plain turns."""
     functions = [tool["function"] for tool in body.get("tools", ())]
+    if isinstance(named := body.get("tool_choice"), dict):
+        functions = [function for function in functions if function["name"] == named["function"]["name"]]
     turns = [_plain_turn(message) for message in body["messages"]]
     changes: Body = {}
     if functions:
         listed = "\n".join(
-            f"- {f['name']}({', '.join(f['parameters'].get('properties', ()))}): {f['description']}"
+            f"- {f['name']}({', '.join(f.get('parameters', {}).get('properties', ()))}): {f.get('description', '')}"
             for f in functions
         )
         has_results = any(message["role"] == "tool" for message in body["messages"])
+        may_decline = body["tool_choice"] == "auto" if "tool_choice" in body else has_results
+        asking = "pick_tool" if not may_decline else "next_tool" if has_results else "any_tool"
         turns.append(
             {
                 "role": "user",
-                "content": prompts.fill(
-                    prompts.from_file("next_tool" if has_results else "pick_tool"), tools=listed
-                ),
+                "content": prompts.fill(prompts.from_file(asking), tools=listed),
             }
         )
-        choices = [_choice(function["name"], function["parameters"]) for function in functions]
-        choices += [_choice(_DONE, _object())] * has_results
+        choices = [_choice(function["name"], function.get("parameters", _object())) for function in functions]
+        choices += [_choice(_DONE, _object())] * may_decline
         schema = _object(call={"anyOf": choices})
         changes["response_format"] = {
             "type": "json_schema",
             "json_schema": {"name": "call", "schema": schema},
         }
     return {
-        **{name: value for name, value in body.items() if name != "tools"},
+        **{name: value for name, value in body.items() if name not in ("tools", "tool_choice")},
         "messages": _joined(turns),
         **changes,
     }

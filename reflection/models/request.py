@@ -13,6 +13,9 @@ class Request:
     schema: dict[str, Any] | None = None
     tools: Sequence[dict[str, Any]] = ()
     odds: bool = False  # ask how likely each first token was
+    strict: bool = True  # of the schema
+    tool_choice: str | dict[str, Any] | None = None
+    callers: bool = False  # its schema or tools are a caller's, so a refusal says nothing of other requests
 
 
 def cut_off(call: Call, role: str) -> str:

@@ -75,3 +75,10 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     head = tag("tr", "".join(tag("th", escape(heading)) for heading in headings))
     body = "".join(tag("tr", "".join(tag("td", cell) for cell in cells)) for cells in rows)
     return tag("table", head + body, "rs-table")
+
+
+def share(count: int, part: float | None) -> str:
+    """`part` goes from 0 to 1."""
+    if part is None:
+        return "–"
+    return f'{part:.0%} {small(f"({count:,})")}<span class="rs-bar"><i style="width:{part:.0%}"></i></span>'

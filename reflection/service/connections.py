@@ -14,7 +14,7 @@ from reflection.recipes.critic_settings import ModelChoice
 from reflection.recipes.recipe import Recipe
 from reflection.service import permissions
 from reflection.service.jobs import engine
-from reflection.service.runs.start import clean_text
+from reflection.service.runs.tasks import clean_text
 
 _GREETING = Request([{"role": "user", "content": "Say hello in five words or fewer."}])
 _PATIENCE = 5

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -120,6 +121,13 @@ class Database:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         except (DBAPIError, OSError) as error:
             raise self._explain(getattr(error, "orig", error)) from None
+
+
+def upsert(connection: sa.Connection, table: sa.Table, key: dict[str, Any], values: dict[str, Any]) -> None:
+    insert = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
+    connection.execute(
+        insert.on_conflict_do_update(index_elements=table.primary_key, set_=values), key | values
+    )
 
 
 def _sqlite_engine(address: sa.URL) -> sa.Engine:

@@ -1,14 +1,17 @@
 """Lists of runs, from their summary rows."""
 
+import hashlib
+import json
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 
 import sqlalchemy as sa
 
+from reflection.core.task import as_text
 from reflection.errors import BadInput
 from reflection.store.database import Database
-from reflection.store.tables import runs
+from reflection.store.tables import run_metadata, runs
 from reflection.text.encoding import storable
 
 MAX_SEARCH_CHARS = 200
@@ -51,9 +54,17 @@ class Filter:
     since: float | None = None
     before: float | None = None
     experiments: bool = False
+    state: str | None = None  # leaves out a run that was sent back, whose state is that of its linked run
+    metadata: tuple[tuple[str, str], ...] = ()
+    after: Summary | None = None  # those that are listed after this one
 
 
 ORDINARY = Filter()
+
+
+def entry(key: str, value: object) -> str:
+    """The same for the number 7 and the text “7”, which an address can't tell apart."""
+    return hashlib.sha256(json.dumps([key, as_text(value)]).encode()).hexdigest()[:32]
 
 
 def newest(db: Database, limit: int | None, offset: int = 0, only: Filter = ORDINARY) -> list[Summary]:
@@ -100,13 +111,19 @@ def _conditions(only: Filter) -> Iterator[_Condition]:
         yield runs.c.origin != "experiment"
     for name in ("recipe", "model", "stop_reason", "confidence"):
         if (value := getattr(only, name)) is not None:
-            yield runs.c[name] == value
+            yield runs.c[name] == storable(value)
     if only.decision:
         yield {
             WAITING: runs.c.state == "awaiting_review",
             SENT_BACK: runs.c.sent_to.is_not(None),
             UNDECIDED: runs.c.decision.is_(None),
         }.get(only.decision, (runs.c.decision == only.decision) & runs.c.sent_to.is_(None))
+    if only.state:
+        yield (runs.c.state == only.state) & runs.c.sent_to.is_(None)
+    for pair in only.metadata:
+        yield runs.c.id.in_(sa.select(run_metadata.c.run_id).filter_by(entry=entry(*pair)))
+    if only.after:
+        yield sa.tuple_(runs.c.created_at, runs.c.id) < (only.after.created_at, only.after.id)
     if only.since is not None:
         yield runs.c.created_at >= only.since
     if only.before is not None:

@@ -2,11 +2,10 @@
 
 import time
 from dataclasses import dataclass
-from importlib import import_module
 
 import sqlalchemy as sa
 
-from reflection.store.database import Database
+from reflection.store.database import Database, upsert
 from reflection.store.tables import remembered
 
 
@@ -21,16 +20,18 @@ class Shelf:
             return connection.scalar(query)
 
     def put(self, db: Database, key: str, data: str, owner: str = "") -> None:
-        insert = import_module(f"sqlalchemy.dialects.{db.engine.name}").insert(remembered)
-        values = {"at": time.time(), "data": data}
-        upsert = insert.on_conflict_do_update(index_elements=remembered.primary_key, set_=values)
         with db.write() as connection:
-            connection.execute(upsert, {"kind": self.kind, "owner": owner, "key": key, **values})
+            upsert(
+                connection,
+                remembered,
+                {"kind": self.kind, "owner": owner, "key": key},
+                {"at": time.time(), "data": data},
+            )
 
-    def of(self, db: Database, owner: str) -> dict[str, str]:
+    def of(self, db: Database, owner: str, since: float = 0) -> dict[str, str]:
         query = sa.select(remembered.c.key, remembered.c.data).filter_by(kind=self.kind, owner=owner)
         with db.read() as connection:
-            return {row.key: row.data for row in connection.execute(query)}
+            return {row.key: row.data for row in connection.execute(query.where(remembered.c.at >= since))}
 
     def stamp(self, db: Database, owner: str) -> tuple[float, ...]:
         """Changes whenever `of` would."""
@@ -52,3 +53,4 @@ class Shelf:
 REPLIES = Shelf("reply", 300_000)
 OUTCOMES = Shelf("outcome", 100_000)  # owned by the judge that gave them
 EDITS = Shelf("edit", 1000)
+OPEN_RUNS = Shelf("open run", 1000)  # by the browser that has it open

@@ -23,13 +23,17 @@ def queue_length(db: Database, batch: str | None = None) -> int:
         return connection.scalar(sa.select(sa.func.count()).select_from(runs).where(_waiting(batch))) or 0
 
 
-def queue(db: Database, limit: int, batch: str | None = None, without: Collection[str] = ()) -> list[str]:
+def queue(
+    db: Database, limit: int, batch: str | None = None, without: Collection[str] = (), offset: int = 0
+) -> list[str]:
     """Least confident first, then oldest."""
     query = sa.select(runs.c.id).where(_waiting(batch), runs.c.id.not_in(list(without)))
     # Adding 0 keeps the planner from walking the whole queue in order, in search of one upload's runs.
     assurance = runs.c.assurance + 0 if batch else runs.c.assurance
     with db.read() as connection:
-        return list(connection.scalars(query.order_by(assurance, runs.c.created_at).limit(limit)))
+        return list(
+            connection.scalars(query.order_by(assurance, runs.c.created_at).limit(limit).offset(offset))
+        )
 
 
 def outcomes(db: Database) -> dict[tuple[str | None, str], int]:
@@ -50,6 +54,13 @@ def reviewed(db: Database, limit: int | None = None, decision: str | None = None
         query = query.where(runs.c.decision == decision)
     with db.read() as connection:
         return list(connection.scalars(query.limit(limit)))
+
+
+def objected(db: Database, limit: int) -> list[str]:
+    """Runs whose standing decision is a rejection or an override, latest first."""
+    query = sa.select(runs.c.id).where(runs.c.reviewed_at > 0, runs.c.decision != "approved")
+    with db.read() as connection:
+        return list(connection.scalars(query.order_by(runs.c.reviewed_at.desc()).limit(limit)))
 
 
 def sender(db: Database, run_id: str) -> str | None:

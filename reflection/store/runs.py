@@ -8,19 +8,21 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import ValidationError
 
+from reflection.core import notices
 from reflection.core.events import EVENT, Called, Event, Judged, Slot
 from reflection.core.journal import Live
 from reflection.core.run import Run
+from reflection.core.task import as_text
 from reflection.errors import BadInput, NotFound, StoreError
+from reflection.store import deliveries, listing
 from reflection.store.database import Database
 from reflection.store.leases import LEASE_SECONDS, RUNS, Holder
-from reflection.store.tables import events, runs
+from reflection.store.tables import events, run_metadata, runs
 from reflection.text.encoding import storable
 from reflection.text.phrases import shorten
 
 Origin = Literal["app", "cli", "library", "api", "upload", "experiment", "import"]
 _QUESTION_CHARS = 500
-_SEARCHED_CHARS = 2000
 request_stop, abandoned = RUNS.request_stop, RUNS.abandoned
 _ASSURANCE = {None: 0, "low": 0, "medium": 1000, "high": 2000}
 
@@ -33,6 +35,7 @@ class Change:
     position: int
     events: Sequence[Event]
     summary: Mapping[str, Any]
+    whole: Sequence[Event] = ()  # all of the run's events, if the new ones may call for a notice
 
     @classmethod
     def of(cls, run: Run, position: int) -> "Change":
@@ -41,7 +44,8 @@ class Change:
             isinstance(event, Called | Judged) for event in new
         ):  # the summary waits for the whole critique
             return cls(run.id, position, new, {"event_count": len(run.events)})
-        return cls(run.id, position, new, _summary(run))
+        whole = tuple(run.events) if position and notices.may_matter(new) else ()
+        return cls(run.id, position, new, _summary(run), whole)
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,15 @@ def create(db: Database, run: Run, origin: Origin, owner: str | None) -> None:
     with db.write() as connection:
         connection.execute(runs.insert().values(owner=owner, lease_until=lease), row)
         _insert_events(connection, change)
+        index_metadata(connection, [run])
+
+
+def index_metadata(connection: sa.Connection, started: Sequence[Run]) -> None:
+    rows = [
+        {"run_id": run.id, "entry": listing.entry(*pair)} for run in started for pair in run.metadata.items()
+    ]
+    if rows:
+        connection.execute(run_metadata.insert(), rows)
 
 
 def load(db: Database, run_id: str) -> Run:
@@ -164,13 +177,21 @@ def _insert_events(connection: sa.Connection, change: Change) -> None:
     ]
     if rows:
         connection.execute(events.insert(), rows)
+    if change.whole:
+        deliveries.add(connection, change.run_id, change.whole, change.position)
 
 
 def _summary(run: Run) -> dict[str, Any]:
     usage, confidence, score = run.usage, run.confidence, run.self_score
-    model = run.recipe.writer.model or next((event.call.model for event in run.all(Called)), "")
+    model = (
+        run.started.own_writer
+        or run.recipe.writer.model
+        or next((event.call.model for event in run.all(Called)), "")
+    )
     answer = run.review.text if run.review else run.output or ""
-    search = f"{run.question[:_SEARCHED_CHARS]}\n{answer[:_SEARCHED_CHARS]}".casefold()
+    said = (message["content"] for message in run.started.messages if message["role"] != "system")
+    searched = [run.question, answer, run.started.draft or "", *said, *map(as_text, run.metadata.values())]
+    search = " ".join(dict.fromkeys(" ".join(searched).casefold().split()))
     texts = {
         "search": search,
         "question": run.question[:_QUESTION_CHARS],

@@ -48,7 +48,7 @@ runs = Table(
     Column("iterations", Integer, nullable=False),
     Column("tokens", Integer, nullable=False),
     Column("cost", Double),
-    Column("search", Text, nullable=False, server_default=""),  # the question and the answer, case-folded
+    Column("search", Text, nullable=False, server_default=""),  # the distinct words that find it, case-folded
     Column("assurance", Double, nullable=False, server_default="0"),  # by confidence, then score
     Column("batch", String(32)),
     Column("parent", String(32)),  # no foreign key: a fork outlives the run that it came from
@@ -242,7 +242,7 @@ label_rows = Table(
     Column("data", Text, nullable=False),  # JSON
 )
 
-# What the Prompts page would otherwise pay for or lose: replies, verdicts and unsaved edits, by a key each.
+# What pages would otherwise pay for or lose, by a key each: replies, verdicts, unsaved edits, who has a run open.
 remembered = Table(
     "remembered",
     metadata,
@@ -252,4 +252,31 @@ remembered = Table(
     Column("at", Double, nullable=False),
     Column("data", Text, nullable=False),  # JSON
     Index("remembered_by_age", "kind", "at"),
+)
+
+# A digest of each key of a run's metadata with its value, to filter by.
+run_metadata = Table(
+    "run_metadata",
+    metadata,
+    Column("run_id", String(32), ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Column("entry", String(32), primary_key=True),
+    Index("run_metadata_by_entry", "entry"),
+)
+
+settings = Table("settings", metadata, Column("name", String(32), primary_key=True), Column("value", Text))
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("message_id", String(40), nullable=False),
+    Column("run_id", String(32), ForeignKey("runs.id", ondelete="CASCADE"), nullable=False),
+    Column("thread", String(32), nullable=False),  # the run that the caller began
+    Column("kind", String(32), nullable=False),
+    Column("body", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("tries", Integer, nullable=False),
+    Column("due_at", Double),
+    Column("problem", Text),
+    *(Index(f"deliveries_by_{column}", column) for column in ("run_id", "thread", "due_at")),
 )

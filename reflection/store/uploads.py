@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from reflection.core.run import Run
 from reflection.errors import NotFound
 from reflection.store.database import Database
-from reflection.store.runs import Change
+from reflection.store.runs import Change, index_metadata
 from reflection.store.tables import events, runs, upload_rows, uploads
 
 
@@ -73,6 +73,7 @@ def create(db: Database, upload: Upload, rows: Sequence[Row], started: Sequence[
     with db.write() as connection:
         for table, values in inserts.items():
             connection.execute(table.insert(), values)
+        index_metadata(connection, started)
 
 
 def _uploads(db: Database, query: sa.Executable) -> list[Upload]:

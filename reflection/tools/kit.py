@@ -15,3 +15,4 @@ class Kit:
     search: Callable[[str, int], Sequence[Passage]] = lambda query, limit: ()
     tools: Sequence["Tool"] = ()
     passages: Callable[[], Sequence[Passage]] = tuple  # all that `search` looks through
+    given: Sequence[Passage] = ()  # those of them that came with the question

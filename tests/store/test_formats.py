@@ -18,6 +18,7 @@ from reflection.lab.tuning import label_sets, on_record
 from reflection.lab.tuning.improving import job
 from reflection.models import endpoints
 from reflection.service import recipes
+from reflection.service.feed import webhook
 from reflection.service.knowledge import collections
 from reflection.service.runs import history
 from reflection.store import experiments, uploads  # noqa: F401  (they add their tables)
@@ -91,7 +92,7 @@ def test_a_run_and_an_experiment_that_were_in_flight_go_on(home, endpoint):
 
 
 def test_the_workbench_opens(home):
-    restore(FORMATS / "database-010.sql", home)
+    restore(FORMATS / "database-011.sql", home)
     [entry] = label_sets.listed()[:1]
     labels = label_sets.load(entry.id)
     assert (len(labels.rows), len(labels.held_out), labels.rows[1].reason[:8]) == (26, 10, "promised")
@@ -100,6 +101,29 @@ def test_the_workbench_opens(home):
         job_id = connection.exec_driver_sql("SELECT id FROM jobs WHERE kind = 'improve'").scalar()
     plan, result = job.read(job.IMPROVE.find(job_id))
     assert (result.comparison.after.agreed, len(on_record.outcomes(plan.judge, labels.samples))) == (10, 26)
+
+
+def test_metadata_and_waiting_notices_open(home):
+    restore(FORMATS / "database-011.sql", home)
+    [run] = history.whole_runs(only=history.Filter(metadata=(("ticket", "T-7"),)))
+    assert (run.context, len(run.messages)) == (["It is 30 days."], 2)
+    assert [json.loads(one.body)["type"] for one in webhook.undelivered(9) if one.run_id == run.id] == [
+        "run.final_answer"
+    ]
+
+
+def test_the_end_of_a_long_answer_and_an_uploaded_id_are_found_in_a_released_database(home):
+    restore(FORMATS / "database-008.sql", home)
+    with closing(sqlite3.connect(home / "reflection.db")) as connection:
+        long = "word " * 500
+        connection.executescript(f"""
+            UPDATE runs SET search = '{long[:2000]}' WHERE id = '5b1122875c1f';
+            UPDATE events SET data = json_set(data, '$.text', '{long} Zebra')
+                WHERE run_id = '5b1122875c1f' AND key LIKE '%drafted%';
+            INSERT INTO uploads VALUES ('u', 1, 'old.csv', 'kept', '["id"]', 1);
+            INSERT INTO upload_rows VALUES ('u', 1, '{{"id": "T-99"}}', '5b1122875c1f', NULL);
+        """)
+    assert [run.id for run in history.list_runs(only=history.Filter("zebra t-99"))] == ["5b1122875c1f"]
 
 
 def test_the_newest_database_format_has_a_sample():

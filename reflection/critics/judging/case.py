@@ -67,6 +67,11 @@ class Case:
 
     @property
     def question(self) -> str:
+        """All that a judge is told of the task."""
+        return self.run.started.with_context(self.conversation, with_tools=True)
+
+    @property
+    def conversation(self) -> str:
         earlier = [f"{message['role']}: {message['content']}" for message in self.run.started.messages]
         return "\n\n".join([*earlier, f"user: {self.run.question}"]) if earlier else self.run.question
 

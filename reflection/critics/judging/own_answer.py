@@ -17,7 +17,7 @@ _TOKENS = 400
 async def opening(caller: "Caller", model: ModelChoice) -> list[Message]:
     """The question and that answer, as the first messages of a judge's call. Empty if it gave none."""
     run = caller.journal.run
-    recipe, task = run.recipe, run.question
+    recipe, task = run.recipe, run.started.with_context(run.question, with_tools=True)
     if run.started.passages:
         passages = numbered(run.started.passages, recipe.style)
         task = prompts.fill(recipe.template("passages"), passages=passages, question=task)

@@ -22,19 +22,21 @@ from reflection.service import permissions
 from reflection.service.jobs.lease import in_store
 from reflection.service.knowledge import evidence
 from reflection.service.runs.start import new_run
+from reflection.service.runs.tasks import read_task
 from reflection.store.database import database
 from reflection.store.remembered import REPLIES
 
 AT_ONCE = 4
+_ANY_SAMPLE = Sample("?", "?", context="Any.")  # with a context, which is all that `grounding` needs
 
 
 def trial_run(recipe: Recipe, sample: Sample, asker: permissions.Asker) -> Run:
     """Raises if the recipe can't run."""
     return new_run(
-        sample.task,
+        read_task(sample.question, draft=sample.answer, context=sample.context).model_copy(
+            update={"messages": sample.messages}
+        ),
         recipe.model_copy(update={"max_iterations": 1}),
-        draft=sample.answer,
-        messages=sample.messages,
         batch="trial",
         experiment=True,
         asker=asker,
@@ -44,7 +46,7 @@ def trial_run(recipe: Recipe, sample: Sample, asker: permissions.Asker) -> Run:
 
 def judge_of(recipe: Recipe, asker: permissions.Asker) -> str:
     """The same for two recipes that judge alike. Raises if this one can't run."""
-    return on_record.judge_of(trial_run(recipe, Sample("?", "?"), asker))
+    return on_record.judge_of(trial_run(recipe, _ANY_SAMPLE, asker))
 
 
 @dataclass
@@ -99,7 +101,7 @@ class Asking:
 
     async def reply(self, recipe: Recipe, choice: ModelChoice, request: Request) -> Call:
         """A call that is about no draft."""
-        caller = await self._caller(recipe, Sample("?", "?"), reasons=True)
+        caller = await self._caller(recipe, _ANY_SAMPLE, reasons=True)
         return await caller.ask(Slot(0, "proposer"), choice, request)
 
     async def _caller(self, recipe: Recipe, sample: Sample, reasons: bool) -> "_Remembering":
@@ -107,7 +109,7 @@ class Asking:
             run = trial_run(recipe, sample, self.asker)
             caller = _Remembering(Journal(run), self, reasons)
             if evidence.needs_kit(run.recipe):
-                caller.kit = evidence.open_kit(run.recipe, run.started.files)
+                caller.kit = evidence.kit_of(run)
             return caller
 
         return await asyncio.to_thread(ready)
@@ -141,7 +143,8 @@ class _Remembering(Caller):
             return await super().call_model(slot, attempt, choice, request, whole)
         asking, db = self._asking, database()
         address = endpoints.find(choice.endpoint or endpoints.BUILT_IN).base_url
-        key = digest(address, choice.model_copy(update={"endpoint": None}), request)
+        asked = {name: getattr(request, name) for name in ("messages", "schema", "tools", "odds")}
+        key = digest(address, choice.model_copy(update={"endpoint": None}), asked)
         async with asking.turns[key]:  # rows that share a question share the judge's own answer
             is_current = not asking.fresh or key in asking.sizes
             if kept := is_current and await in_store(db, lambda: REPLIES.get(db, key)):

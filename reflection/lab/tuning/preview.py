@@ -18,7 +18,8 @@ from reflection.recipes.recipe import Recipe
 from reflection.service.jobs import engine
 from reflection.service.knowledge import evidence
 from reflection.service.permissions import MEMBER, Asker
-from reflection.service.runs.start import clean_text, new_run
+from reflection.service.runs.start import new_run
+from reflection.service.runs.tasks import clean_text
 from reflection.tools.kit import Kit
 
 # What only a model could supply.
@@ -62,7 +63,7 @@ class _Listener(Caller):
 def preview(recipe: Recipe, question: str, draft: str, asker: Asker = MEMBER) -> list[Sent]:
     """The first request of each critic on this draft, then the writer's two."""
     run = new_run(question, recipe, asker=asker, store=False)
-    kit = evidence.open_kit(run.recipe, run.started.files) if evidence.needs_kit(run.recipe) else Kit()
+    kit = evidence.kit_of(run) if evidence.needs_kit(run.recipe) else Kit()
     heard = engine.call(_listen(run, kit, clean_text(draft, "draft")))
     return [Sent(slot, request) for slot, request in heard.items()]
 

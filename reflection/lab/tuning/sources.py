@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from reflection.core.run import Run
 from reflection.errors import BadInput
 from reflection.lab import datasets
 from reflection.lab.experiments import blind_labels as blind
@@ -40,7 +41,7 @@ def _reviewed(label: Label) -> Labelled:
     run = label.run
     draft = run.best_draft if label.answer == run.output else None
     return Labelled(
-        Sample(run.question, label.answer, run.started.messages),
+        _of_run(run, label.answer),
         label.good,
         ""
         if label.good and not draft
@@ -48,6 +49,12 @@ def _reviewed(label: Label) -> Labelled:
         by_reviewer=draft is None,
         cleared=lowest_score(draft) if draft else None,
     )
+
+
+def _of_run(run: Run, answer: str) -> Sample:
+    started = run.started
+    results = (turn["content"] for turn in started.tool_turns if turn["role"] == "tool")
+    return Sample(run.question, answer, started.messages, "\n\n".join([*started.context, *results]))
 
 
 def from_blind_labels() -> list[Labelled]:
@@ -64,7 +71,7 @@ def stored_drafts(limit: int, *, passed: bool = False) -> list[Sample]:
         seen = set()
         for run in history.whole_runs(_RUNS_SEARCHED, Filter(experiments=True)):
             for draft in run.drafts:
-                sample = Sample(run.question, draft.text, run.started.messages)
+                sample = _of_run(run, draft.text)
                 if (draft.passed or not passed) and sample not in seen:
                     seen.add(sample)
                     yield sample

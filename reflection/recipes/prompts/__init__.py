@@ -55,6 +55,7 @@ FOR_JUDGES = (
 FOR_THE_WRITER = (
     Template("brief_writer", "A small writer's system message.", (), "writing"),
     Template("passages", "Gives the writer the passages.", ("passages", "question"), "writing"),
+    Template("schema", "Asks the writer for JSON of a schema.", ("question", "schema"), "writing"),
     Template("lessons", "Gives the writer the lessons.", ("lessons", "question"), "writing"),
     Template("write_close", "Asks for the draft after the last tool.", (), "writing"),
     Template("edit", "Asks the writer to revise its draft.", ("question", "critique"), "writing"),

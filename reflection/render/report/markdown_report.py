@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from reflection.core.draft import Draft
 from reflection.core.events import Noted, ToolUsed
 from reflection.core.run import Run
+from reflection.core.task import as_text
 from reflection.core.verdict import Passage, Verdict
 from reflection.render import story
 from reflection.render.diff import diff
@@ -53,7 +54,16 @@ def _blocks(run: Run) -> Iterator[str]:
     yield f"# Run {run.id}"
     yield story.headline(run)
     yield "\n".join(f"- **{name}:** {inline(value)}" for name, value in facts)
-    yield from ("## Question", fenced(run.question))
+    given = {
+        "Earlier messages": "\n\n".join(
+            f"{said['role']}: {said['content']}" for said in run.started.messages
+        ),
+        "Question": run.question,
+        "Context": "\n\n".join(run.started.evidence.values()),
+        "Metadata": "\n".join(f"{name}: {as_text(value)}" for name, value in run.metadata.items()),
+    }
+    for title, text in given.items():
+        yield from (f"## {title}", fenced(text)) * bool(text)
     if (answer := run.review.text if run.review else run.output) is not None:
         waiting = "waits for a review" if run.state == "awaiting_review" else ""
         standing = run.review.outcome if run.review else waiting

@@ -4,12 +4,14 @@ from reflection.core.events import Called, Noted
 from reflection.core.journal import Live
 from reflection.core.run import Run
 from reflection.render import html, story
+from reflection.render.run import task
 from reflection.text.phrases import counted
 
 
 def question(run: Run) -> str:
     version = html.small(f"Recipe {run.recipe.label}", "p") if run.recipe.version else ""
-    return html.label("Question") + html.plain(run.question, "rs-question") + version
+    asked = task.conversation(run, in_view=False) + html.plain(run.question, "rs-question")
+    return html.label("Question") + asked + task.context(run, in_view=False) + task.metadata(run) + version
 
 
 def headline(run: Run) -> str:

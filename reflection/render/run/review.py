@@ -7,7 +7,8 @@ from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
 from reflection.render import diff_html, html, story
 from reflection.render.diff import diff
-from reflection.render.run import evidence, verdicts
+from reflection.render.run import evidence, task, verdicts
+from reflection.text.phrases import excerpt
 
 TONES: dict[str, html.Tone] = {
     "approved": "good",
@@ -21,18 +22,24 @@ _CELLS_SHOWN, _CELL_CHARS = 5, 60
 
 
 def origin(run: Run, file: str, number: int, cells: Mapping[str, str]) -> str:
-    """The row's short cells, such as a ticket id."""
+    """With the row's short cells, such as a ticket id, for a run from before they became its metadata."""
     shown = {run.question, *(draft.text for draft in run.drafts)}
     own = [
         f"{name}: {cell}"
         for name, cell in cells.items()
-        if 0 < len(cell) <= _CELL_CHARS and cell not in shown
+        if 0 < len(cell) <= _CELL_CHARS and cell not in shown and not (run.metadata or run.context)
     ]
     return " · ".join([f"{file}, row {number}", *own[:_CELLS_SHOWN]])
 
 
 def answer(run: Run, source: str) -> str:
-    question = html.row(html.label("Question"), html.small(source)) + html.plain(run.question, "rs-question")
+    title = html.row(html.label("Conversation" if run.started.messages else "Question"), html.small(source))
+    question = (
+        title
+        + task.metadata(run)
+        + task.conversation(run, in_view=True)
+        + html.plain(run.question, "rs-question")
+    )
     draft, review = run.best_draft, run.review
     state = html.chip(review.outcome.capitalize(), TONES[review.outcome]) if review else ""
     if run.answer != run.output:
@@ -48,6 +55,30 @@ def answer(run: Run, source: str) -> str:
     return html.card(question + html.tag("div", text, "rs-divided"))
 
 
+def _from_the_first(run: Run) -> str:
+    """Only where that was the caller's own answer."""
+    first = run.drafts[0] if run.drafts else None
+    if not first or not (first.given or run.started.own_writer) or run.answer in (None, first.text):
+        return ""
+    return diff_html.inline(diff(first.text, run.answer or ""))
+
+
+def in_list(run: Run, *, scores: bool, is_open: bool) -> str:
+    """With the whole answer, as it may be approved from here."""
+    chips = [html.chip("Somebody has this open", "warn") * is_open]
+    if scores and run.confidence:
+        chips.append(html.chip(f"{run.confidence.capitalize()} confidence", _CONFIDENCE[run.confidence]))
+    asked = (
+        task.metadata(run) + task.conversation(run, in_view=False) + html.plain(run.question, "rs-question")
+    )
+    problems = dict.fromkeys(
+        found.problem for _, found in (run.best_draft.open_findings if run.best_draft else ())
+    )
+    said = html.plain(run.answer, "rs-scroll") if run.answer else html.small("No answer was written.", "p")
+    found = html.small(excerpt(" ".join(problems), 240), "p")
+    return html.tag("div", html.pair(asked + html.row(*chips), said + found), "rs-trial rs-listed")
+
+
 def changes(run: Run, text: str) -> str:
     """What an override does to the model's answer."""
     if text == run.output:
@@ -58,13 +89,17 @@ def changes(run: Run, text: str) -> str:
 
 def grounds(run: Run, *, scores: bool) -> str:
     """Why the run is here, its open findings and its evidence."""
-    parts = [("Why it is here", _why(run, scores))]
+    parts = [
+        ("Why it is here", _why(run, scores)),
+        ("Changed from the bot's own answer", _from_the_first(run)),
+    ]
     if draft := run.best_draft:
         none = html.small("None.", "p")
         parts += [
             ("Open findings", _findings(run, draft, scores) or none),
             ("Evidence", _evidence(run, draft)),
         ]
+    parts.append(("Context", task.context(run, in_view=True)))
     sections = (html.tag("div", html.label(title) + inner) for title, inner in parts if inner)
     return html.card("".join(sections), "rs-stack rs-grounds")
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from reflection.core.run import Run
+from reflection.core.task import Task
 from reflection.core.verdict import Passage, StoredFile
 from reflection.errors import BadInput
 from reflection.recipes.recipe import Recipe
@@ -19,13 +21,15 @@ class Prepared:
 
 
 def needs_kit(recipe: Recipe) -> bool:
-    return bool(recipe.docs) or _uses_tools(recipe)
+    return (
+        bool(recipe.docs) or _uses_tools(recipe) or any(critic.needs_documents for critic in recipe.critics)
+    )
 
 
-def prepare(question: str, recipe: Recipe, *, paths: bool, store: bool) -> Prepared:
+def prepare(task: Task, recipe: Recipe, *, paths: bool, store: bool) -> Prepared:
     """Load the documents and settle the tools, so that what is missing is refused before any call."""
     grounded = any(critic.needs_documents for critic in recipe.critics)
-    if not (grounded or needs_kit(recipe)):
+    if not needs_kit(recipe):
         return Prepared(recipe)
     from reflection.service.knowledge import collections
     from reflection.tools import usable
@@ -33,24 +37,42 @@ def prepare(question: str, recipe: Recipe, *, paths: bool, store: bool) -> Prepa
     gathered = collections.gather(recipe.docs, paths=paths, store=store) if recipe.docs else None
     files, problems = (gathered.files, gathered.problems) if gathered else ((), ())
     library = collections.open_library(files)
-    if grounded and not library.passage_count:
+    if grounded and not (library.passage_count or task.evidence):
         raise BadInput(
-            "The grounding critic has no documents to check against; pick a collection, or give docs."
+            "The grounding critic has no documents to check against; pick a collection, or give docs or context."
             + (f" {_unqueried(library.data_files)}" if library.data_files else "")
         )
     if _uses_tools(recipe) and not recipe.tools:
         search = library.search if library.passage_count else None
         filled = recipe.replace(tools=usable(search, library.data_files))
         recipe = filled.model_copy(update={"version": recipe.version})  # a default is no change
-    open_kit(recipe, files)
+    _open_kit(recipe, files)
     queries = _uses_tools(recipe) and any(tool.name == "sql" and not tool.own for tool in recipe.tools)
     if library.data_files and not queries:
         problems += (_unqueried(library.data_files),)
-    passages = library.search(question, recipe.passages or recipe.style.passages)
+    passages = library.search(task.question, recipe.passages or recipe.style.passages)
     return Prepared(recipe, files, tuple(passages), problems)
 
 
-def open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
+def kit_of(run: Run) -> Kit:
+    """What came with the question is searched beside the documents."""
+    kit = _open_kit(run.recipe, run.started.files)
+    if not (evidence := run.started.evidence):
+        return kit
+    from reflection.documents import passages
+    from reflection.documents.formats import plain
+    from reflection.documents.index import Library
+
+    given = Library(
+        Passage(file=name, number=number, text=piece)
+        for name, text in evidence.items()
+        for number, (_, piece) in enumerate(passages.split(plain.blocks(text)), 1)
+    )
+    both = Library([*given.passages(), *kit.passages()]) if kit.passages() else given
+    return Kit(both.search, kit.tools, both.passages, given.passages())
+
+
+def _open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
     from reflection.service.knowledge import collections
     from reflection.tools import from_function, toolbox
 

@@ -1,12 +1,15 @@
 """A person's decision on a run, its undo, and marks on its verdicts."""
 
+from reflection.checks.measures import measure
 from reflection.core.events import Decision, Marked, Reviewed, Slot, Undone
 from reflection.core.run import Run
 from reflection.errors import BadInput, Conflict
+from reflection.service.feed import webhook
 from reflection.service.knowledge import lessons
 from reflection.service.review import links
 from reflection.service.review.appending import append
-from reflection.service.runs.start import clean_text
+from reflection.service.runs import history
+from reflection.service.runs.tasks import clean_text
 from reflection.text.phrases import shorten
 
 _DID = {
@@ -48,7 +51,7 @@ def review(
         return Reviewed(
             attempt=len(run.decisions),
             decision="overridden" if confirms else decision,
-            text=clean_text(text, "answer") if decision == "overridden" else run.answer or "",
+            text=_override(run, text) if decision == "overridden" else run.answer or "",
             note=_note(note),
             reviewer=reviewer,
             sent_to=sent_to,
@@ -56,6 +59,12 @@ def review(
         )
 
     return _followed(append(run_id, decide))
+
+
+def approve_as_shown(shown: Run, reviewer: str) -> Run:
+    """Unless the run has changed since it was read."""
+    require_shown(history.get_run(shown.id), shown.answer)
+    return review(shown.id, "approved", reviewer=reviewer, seen=len(shown.decisions))
 
 
 def undo(run_id: str, *, note: str = "", reviewer: str = "", seen: int | None = None) -> Run:
@@ -74,6 +83,7 @@ def undo(run_id: str, *, note: str = "", reviewer: str = "", seen: int | None = 
 def _followed(run: Run) -> Run:
     lessons.relearn(run)
     links.follow(run)
+    webhook.nudge()
     return run
 
 
@@ -114,6 +124,15 @@ def last_decision(run: Run) -> str:
     did = _DID[last.outcome] if isinstance(last, Reviewed) else "undid a decision on this answer"
     why = f" (“{shorten(last.note, 200)}”)" if last.note else ""
     return f"{last.reviewer or 'Somebody else'} {did} while you had it open{why}."
+
+
+def _override(run: Run, text: str | None) -> str:
+    text, schema = clean_text(text, "answer"), run.started.answer_schema
+    if schema is not None and (faults := measure("json", schema or True, text)[1].findings):
+        raise BadInput(
+            f"Its program reads this answer as JSON of a schema. {faults[0].problem} Correct that first."
+        )
+    return text
 
 
 def _note(note: str) -> str:

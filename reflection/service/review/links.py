@@ -13,6 +13,7 @@ from reflection.store.database import database
 from reflection.store.leases import LEASE_SECONDS
 
 _STOP_POLL_SECONDS = 0.1
+_LAUNCH_SECONDS = 30
 
 
 def linked(run: Run) -> Run | None:
@@ -22,12 +23,33 @@ def linked(run: Run) -> Run | None:
     return None
 
 
+def chain(run: Run) -> list[Run]:
+    """This run, and each that its answer was sent back to."""
+    found = {run.id: run}
+    while (following := linked(run)) and following.id not in found:
+        run = found[following.id] = following
+    return list(found.values())
+
+
 def latest(run: Run) -> Run:
     """The run that holds this one's answer now, after any number of send-backs."""
-    visited = {run.id}
-    while (following := linked(run)) and following.id not in visited:
-        visited.add((run := following).id)
-    return run
+    return chain(run)[-1]
+
+
+def is_launching(last: Run) -> bool:
+    """A send-back is stored a moment before its linked run."""
+    return bool(last.review and last.sent_to and time.time() - last.review.at < _LAUNCH_SECONDS)
+
+
+def for_its_caller(run: Run) -> Run:
+    """With the state and the final answer of the run that holds its answer now."""
+    if not run.sent_to:
+        return run
+    followed, last = Run(run.id, run.events), latest(run)
+    followed.successor = (
+        Run(last.id, [last.started]) if is_launching(last) else last if last is not run else None
+    )
+    return followed
 
 
 def require_open(run: Run) -> None:

@@ -18,7 +18,11 @@ def send_back(run_id: str, note: str, *, reviewer: str = "", seen: int | None = 
         raise BadInput(f"Run {run.id} has no draft to send back; try it again, or write the answer yourself.")
     forked = fork(run, run.best, text=run.answer, note=note)
     # Whoever asked for a change sees the result, and an uploaded row stays with its file.
-    opening = {"recipe": forked.recipe.replace(review="all"), "batch": run.started.batch}
+    opening = {
+        "recipe": forked.recipe.replace(review="all"),
+        "batch": run.started.batch,
+        "original": run.started.original or run.id,
+    }
     linked = Run(forked.id, [forked.started.model_copy(update=opening), *forked.events[1:]])
     seen = len(run.decisions)  # the fork is of the text as it was just read
     decided = review(run.id, "rejected", note=note, reviewer=reviewer, seen=seen, sent_to=linked.id)

@@ -11,6 +11,8 @@ from reflection.core.run import Run
 from reflection.errors import BadInput, Conflict, NotFound, StoreError
 from reflection.loop import steps
 from reflection.models.caller import Caller
+from reflection.models.own_writer import OwnWriter
+from reflection.service.feed import spans, webhook
 from reflection.service.jobs.lease import describe, in_store, supervise
 from reflection.service.knowledge import evidence, lessons
 from reflection.service.runs.stored_journal import LeasedJournal
@@ -20,9 +22,11 @@ from reflection.store.database import Database, database
 Watcher = Callable[[Journal], None]
 
 
-async def advance(journal: Journal, keys: Mapping[str, str] | None = None) -> Run:
+async def advance(
+    journal: Journal, keys: Mapping[str, str] | None = None, writer: OwnWriter | None = None
+) -> Run:
     """Take a run to its end. Being cancelled, or asked to stop, ends it as cancelled."""
-    caller = Caller(journal, keys)
+    caller = Caller(journal, keys, writer)
 
     async def close(fault: Exception | None) -> None:
         if isinstance(fault, Conflict | StoreError):
@@ -30,6 +34,9 @@ async def advance(journal: Journal, keys: Mapping[str, str] | None = None) -> Ru
         if not journal.run.stop_reason:
             steps.stop(caller, "error" if fault else "cancelled", describe(fault) if fault else None)
         await journal.saved()
+        spans.export(journal.run)
+        if isinstance(journal, LeasedJournal):
+            webhook.nudge()
 
     await supervise(close, _work(caller), journal.stop_requested())
     if journal.run.recipe.lessons and isinstance(journal, LeasedJournal):
@@ -40,7 +47,7 @@ async def advance(journal: Journal, keys: Mapping[str, str] | None = None) -> Ru
 async def _work(caller: Caller) -> None:
     run = caller.journal.run
     if evidence.needs_kit(run.recipe):
-        caller.kit = await asyncio.to_thread(evidence.open_kit, run.recipe, run.started.files)
+        caller.kit = await asyncio.to_thread(evidence.kit_of, run)
     if run.started.rival and run.started.parent and not run.drafts:
         first = await _first_draft(run.started.parent)
         if first is None:
@@ -80,7 +87,7 @@ def _has_more_to_do(run: Run, after_error: bool) -> bool:
 
 
 def require_resumable(run: Run, *, has_key: bool = False) -> None:
-    if run.recipe.holds_functions:
+    if run.holds_functions:
         raise BadInput(
             f"Run {run.id} holds Python functions that only its own program had; start it again from there."
         )

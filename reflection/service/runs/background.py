@@ -31,7 +31,9 @@ BATCH_RUN = Kind(lambda db: runs.abandoned(db, _BATCHES, 64), _take, 8, "reflect
 def launch(run: Run, origin: runs.Origin = "app") -> str:
     """Store a new run and let it go on in the background: here on SQLite, and anywhere on PostgreSQL."""
     db = database()
-    if db.is_sqlite:
+    if run.stop_reason:
+        runs.create(db, run, origin, owner=None)
+    elif db.is_sqlite:
         engine.spawn(advance(engine.call(LeasedJournal.create(db, run, origin))))
     else:
         runs.create(db, run, origin, owner=None)

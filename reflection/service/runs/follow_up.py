@@ -20,7 +20,7 @@ _HARSH = Point(
 
 
 def can_go_on(run: Run) -> bool:
-    return not (run.recipe.holds_functions or run.started.own_key)
+    return not (run.holds_functions or run.started.own_key)
 
 
 def can_have_more(run: Run) -> bool:
@@ -85,11 +85,7 @@ def critique_harder(run: Run, asker: Asker = MEMBER) -> str:
     """Judge the answer again, with a harsh reviewer added and only full marks passing."""
     require_resumable(run)
     recipe = _harder(run.recipe)
-    return launch(
-        new_run(
-            run.question, recipe, draft=run.output, messages=run.started.messages, parent=run.id, asker=asker
-        )
-    )
+    return launch(new_run(run.started.again(run.output), recipe, parent=run.id, asker=asker))
 
 
 def _harder(recipe: Recipe) -> Recipe:

@@ -10,7 +10,8 @@ from reflection.errors import BadInput
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
 from reflection.service.permissions import MEMBER, Asker
 from reflection.service.runs.advance import require_resumable
-from reflection.service.runs.start import clean_text, new_run, prompt_notes
+from reflection.service.runs.start import new_run, prompt_notes
+from reflection.service.runs.tasks import clean_text
 
 _WORK = (Called, ToolUsed, Listed, Drafted, Judged, Synthesized, Critiqued)
 
@@ -37,11 +38,7 @@ def fork(
         raise BadInput(f"A fork may write 0 to {MAX_ITERATIONS - 1} more drafts.")
     if recipe is None:
         require_resumable(run)
-    started = (
-        run.started
-        if recipe is None
-        else new_run(run.question, recipe, messages=run.started.messages, asker=asker).started
-    )
+    started = run.started if recipe is None else new_run(run.started.again(), recipe, asker=asker).started
     same_critics = started.recipe.judging == run.recipe.judging
     draft = run.drafts[iteration - 1]
     edited = text is not None and text != draft.text
@@ -94,7 +91,7 @@ def _kept(started: Event) -> dict[str, object]:
     return {
         name: value
         for name, value in started
-        if name not in ("at", "review_draw", "inherited", "batch", "experiment", "rival")
+        if name not in ("at", "review_draw", "inherited", "batch", "experiment", "rival", "original")
     }
 
 

@@ -27,6 +27,15 @@ def get_run(run_id: str) -> Run:
     return runs.load(database(), full_id(run_id))
 
 
+def for_caller(run_id: str) -> Run:
+    """As a program is to read it: an answer that was sent back is followed to the run that holds it now."""
+    return links.for_its_caller(get_run(run_id))
+
+
+def summary(run_id: str) -> Summary | None:
+    return listing.by_id(database(), full_id(run_id))
+
+
 def watch(run_id: str) -> tuple[Run, Pulse]:
     """A run and its streaming text. Watchers share one copy of the run: it must not be changed."""
     db = database()
@@ -44,11 +53,11 @@ def list_runs(limit: int | None = None, offset: int = 0, only: Filter = ORDINARY
 
 
 def whole_runs(limit: int | None = None, only: Filter = ORDINARY) -> Iterator[Run]:
-    """Newest first, one in memory at a time."""
+    """Newest first, one in memory at a time, and as `for_caller` gives them."""
     db = database()
     for run_id in listing.newest_ids(db, limit, only):
         with suppress(NotFound):  # deleted meanwhile
-            yield runs.load(db, run_id)
+            yield links.for_its_caller(runs.load(db, run_id))
 
 
 def with_events(page: Iterable[Summary]) -> Iterator[tuple[Summary, Run]]:

@@ -48,6 +48,7 @@ def try_again(run: Run, reviewer: str = "", asker: Asker = MEMBER) -> str:
         "recipe": permissions.complete(_freed(run.recipe), asker),
         "draft": run.output or run.started.draft,
         "parent": run.id,
+        "original": (run.started.original or run.id) if waiting else None,
         "batch": run.started.batch if waiting else None,
         "experiment": False,
         "rival": False,

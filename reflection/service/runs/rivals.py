@@ -80,6 +80,4 @@ def _note(name: str) -> str:
 
 
 def _rival(lead: Run, recipe: Recipe, asker: Asker) -> Run:
-    return new_run(
-        lead.question, recipe, messages=lead.started.messages, parent=lead.id, rival=True, asker=asker
-    )
+    return new_run(lead.started.again(), recipe, parent=lead.id, rival=True, asker=asker)

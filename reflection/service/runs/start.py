@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
-from reflection.core.events import Event, Message, Noted, Started
+from reflection.core.events import Event, Noted, Started
 from reflection.core.journal import Journal
 from reflection.core.run import Run
+from reflection.core.task import Task
+from reflection.critics.checks import Check, Checks, read_checks
 from reflection.critics.ensemble import Ensemble
-from reflection.errors import BadInput
 from reflection.models import defaults, endpoints
+from reflection.models.own_writer import OwnWriter
 from reflection.recipes.critic_settings import Judge
 from reflection.recipes.placeholders import run_warnings
 from reflection.recipes.recipe import Recipe
@@ -20,28 +22,15 @@ from reflection.service.knowledge import evidence, lessons
 from reflection.service.recipes import RecipeRef, find_recipe
 from reflection.service.runs.advance import Watcher, advance
 from reflection.service.runs.stored_journal import LeasedJournal
+from reflection.service.runs.tasks import read_task
 from reflection.store.database import database
 from reflection.store.runs import Origin
-from reflection.text.encoding import storable
 
-MAX_TEXT_CHARS = 200_000
 _DATA_FILES = (".csv", ".tsv", ".xlsx", ".sqlite", ".sqlite3", ".db")
 _ONE_MODEL = (
     "This recipe wants a second model as critic, but none is set, so the writer judges its own text; "
     "choose a critic model."
 )
-
-
-def clean_text(text: object, what: str) -> str:
-    if not isinstance(text, str):
-        raise BadInput(f"The {what} must be text, not {type(text).__name__}.")
-    if len(text) > MAX_TEXT_CHARS:
-        raise BadInput(
-            f"The {what} has {len(text):,} characters and the limit is {MAX_TEXT_CHARS:,}; shorten it."
-        )
-    if not (text := storable(text)).strip():
-        raise BadInput(f"The {what} is empty; write one first.")
-    return text
 
 
 def recipe_from_arguments(
@@ -90,41 +79,39 @@ def keys_for(recipe: Recipe, api_key: str | None) -> dict[str, str]:
 
 
 def new_run(
-    question: str,
+    task: Task | str,
     recipe: Recipe,
     *,
     draft: str | None = None,
-    messages: Sequence[Message] = (),
     parent: str | None = None,
     rival: bool = False,
     batch: str | None = None,
     experiment: bool = False,
     own_key: bool = False,
+    own_writer: str | None = None,
     asker: permissions.Asker = permissions.PROGRAM,
     store: bool = True,
 ) -> Run:
-    """A run that is ready to start."""
-    question = clean_text(question, "question")
-    draft = None if draft is None else clean_text(draft, "draft")
-    recipe = permissions.complete(recipe, asker)
+    """A run that is ready to start. `draft` goes with a bare question."""
+    task = task if isinstance(task, Task) else read_task(task, draft=draft)
+    recipe = _enforcing(task.answer_schema, permissions.complete(recipe, asker))
     if experiment:
         recipe = recipe.model_copy(update={"lessons": False})  # they would pass between its arms
-    self_judged = judges_itself(recipe)
-    ready = evidence.prepare(question, recipe, paths=asker.any_file, store=store)
+    self_judged = judges_itself(recipe) and not own_writer
+    ready = evidence.prepare(task, recipe, paths=asker.any_file, store=store)
     events: list[Event] = [
         Started(
-            question=question,
+            **dict(task),
             recipe=ready.recipe,
             files=ready.files,
             passages=ready.passages,
-            lessons=lessons.relevant(recipe.name, question) if recipe.lessons else (),
-            draft=draft,
-            messages=tuple(messages),
+            lessons=lessons.relevant(recipe.name, task.question) if recipe.lessons else (),
             parent=parent,
             rival=rival,
             batch=batch,
             experiment=experiment,
             own_key=own_key,
+            own_writer=own_writer,
         )
     ]
     events += [Noted(aspect="file", attempt=n, text=text) for n, text in enumerate(ready.problems)]
@@ -132,6 +119,18 @@ def new_run(
     if recipe.second_model and self_judged:
         events.append(Noted(aspect="second model", text=_ONE_MODEL))
     return Run(uuid4().hex[:12], events)
+
+
+def _enforcing(schema: dict[str, Any] | None, recipe: Recipe) -> Recipe:
+    """With the `json` check. The schema is the task's, so the recipe stays the version that it is."""
+    if schema is None:
+        return recipe
+    critics = {critic.name: critic for critic in recipe.critics}
+    own = critics.get("checks")
+    checks: dict[str, Check] = {repr(check): check for check in own.checks} if isinstance(own, Checks) else {}
+    checks |= {repr(check): check for check in read_checks({"json": schema or True})}
+    critics["checks"] = Checks(checks=tuple(checks.values()), observe=bool(own and own.observe))
+    return recipe.model_copy(update={"critics": tuple(critics.values())})
 
 
 def prompt_notes(recipe: Recipe) -> list[Noted]:
@@ -154,7 +153,11 @@ def judges_itself(recipe: Recipe) -> bool:
 
 
 async def execute(
-    run: Run, origin: Origin | None, keys: Mapping[str, str], watch: Watcher | None = None
+    run: Run,
+    origin: Origin | None,
+    keys: Mapping[str, str],
+    watch: Watcher | None = None,
+    writer: OwnWriter | None = None,
 ) -> Run:
     """Take a new run to its end in this process. With no origin it is not stored."""
     journal = (
@@ -162,4 +165,4 @@ async def execute(
     )
     if watch:
         watch(journal)
-    return await advance(journal, keys)
+    return await advance(journal, keys, writer)

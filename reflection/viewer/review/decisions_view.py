@@ -15,7 +15,7 @@ from reflection.service.review.deciding import undo
 from reflection.service.runs.history import get_run
 from reflection.tables import spreadsheets
 from reflection.text.phrases import excerpt
-from reflection.viewer.review import learning_view
+from reflection.viewer.review import learning_view, reasons_view
 from reflection.viewer.review.desk_state import desk, go_to_queue
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets.run_list import local_time
@@ -27,8 +27,11 @@ _TROUBLE = "review-undo-trouble"
 def show() -> None:
     if not (latest := list(decision_record.reviewed_runs(_LISTED))):
         frame.notice("No decisions yet. Each one is kept here, with who made it, when and why.")
+        reasons_view.editor()
         return
     st.html(_rates(decision_record.by_confidence()))
+    reasons_view.most_common()
+    reasons_view.editor()
     learning_view.without_a_person()
     with st.container(horizontal=True):
         _download(
@@ -61,7 +64,7 @@ def _rates(levels: Sequence[decision_record.Outcomes]) -> str:
         (
             html.bold(level.confidence.capitalize()),
             f"{level.total:,}",
-            *(_share(count, share) for count, share in level.shares),
+            *(html.share(count, share) for count, share in level.shares),
         )
         for level in levels
     ]
@@ -70,13 +73,6 @@ def _rates(levels: Sequence[decision_record.Outcomes]) -> str:
         advice += f" A rate from fewer than {decision_record.FEW} runs is rough."
     table = html.table(("Confidence", "Runs", "Approved", "Overridden", "Rejected"), rows)
     return html.card(html.label("Decisions by confidence") + table + html.small(advice, "p"), "rs-rates")
-
-
-def _share(count: int, share: float | None) -> str:
-    if share is None:
-        return "–"
-    bar = f'<span class="rs-bar"><i style="width:{share:.0%}"></i></span>'
-    return f"{share:.0%} {html.small(f'({count:,})')}{bar}"
 
 
 def _row(run: Run) -> None:

@@ -1,5 +1,6 @@
 """One reviewer's place in the queue, and the decisions that they can take back."""
 
+import time
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -9,6 +10,7 @@ from reflection.errors import BadInput, NotFound
 from reflection.service.review import review_queue
 from reflection.service.runs import history
 from reflection.text.phrases import excerpt
+from reflection.viewer.shell import identity
 
 VIEW, UPLOAD = "review-view", "review-upload"
 
@@ -21,6 +23,7 @@ class Desk:
     decided: list[str] = field(default_factory=list)  # the runs that Undo goes back through
     written: dict[str, int] = field(default_factory=dict)  # a run's count of decisions after their last one
     last: str = ""
+    noted: tuple[str | None, float] = (None, 0)  # the run that others were last told is open here, and when
 
     def current(self, upload: str | None) -> Run | None:
         if self.run_id:
@@ -32,11 +35,17 @@ class Desk:
                 self.last = "That run is running; it joins the queue when it ends."
             except BadInput:
                 self.last = "That run was deleted."
-        self.run_id = review_queue.first(upload, self.skipped)
+        self.run_id = review_queue.first(upload, self.skipped, identity.browser())
         if self.run_id is None and self.skipped:
             self.skipped.clear()
-            self.run_id = review_queue.first(upload)
+            self.run_id = review_queue.first(upload, viewer=identity.browser())
         return history.watch(self.run_id)[0] if self.run_id else None
+
+    def note_open(self, run_id: str | None) -> None:
+        is_stale = run_id and time.monotonic() - self.noted[1] > review_queue.OPEN_SECONDS / 4
+        if run_id != self.noted[0] or is_stale:
+            review_queue.note_open(identity.browser(), run_id)
+            self.noted = run_id, time.monotonic()
 
     def leave(self) -> None:
         self.run_id = None

@@ -1,9 +1,12 @@
 """The queue: one run at a time."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from reflection.core.events import Slot
 from reflection.core.run import Run
+from reflection.errors import StoreError
 from reflection.lab import uploads
 from reflection.render import html
 from reflection.render.run import review
@@ -27,14 +30,20 @@ def show() -> None:
     with st.container(key="review-queue"):
         with st.container(horizontal=True, vertical_alignment="center"):
             status = st.container()
-            upload = _pick_upload(state)
+            upload = pick_upload(state)
             scores = not st.toggle("Hide scores", key="review-blind", persist_state="session")
         run = state.current(upload)
         address = {name: id_ for name, id_ in (("upload", upload), ("run", run and run.id)) if id_}
         if address != st.query_params.to_dict():
             st.query_params.from_dict(address)
         state.in_address = address.get("run")
-        status.html(html.row(html.bold(f"{review_queue.length(upload):,} waiting"), html.small(state.last)))
+        shared = bool(run and run.id in review_queue.open_elsewhere(identity.browser()))
+        waiting = html.bold(f"{review_queue.length(upload):,} waiting")
+        status.html(
+            html.row(
+                waiting, html.chip("Somebody else has this open", "warn") * shared, html.small(state.last)
+            )
+        )
         if run is None:
             _empty(upload)
         else:
@@ -44,9 +53,17 @@ def show() -> None:
                 _verdicts(run, scores)
             with answer:
                 _answer(run)
+        identity.keep_browser()
+        _stay_open(run.id if run else None)
 
 
-def _pick_upload(state: Desk) -> str | None:
+@st.fragment(run_every=review_queue.OPEN_SECONDS / 3)
+def _stay_open(run_id: str | None) -> None:
+    with suppress(StoreError):  # the next click says what is wrong
+        desk().note_open(run_id)
+
+
+def pick_upload(state: Desk) -> str | None:
     picked = st.session_state.setdefault(UPLOAD, st.query_params.get("upload"))
     offered = uploads.newest_and(picked, _UPLOADS_OFFERED)
     # Streamlit tells options apart by their labels, and two files may share a name.

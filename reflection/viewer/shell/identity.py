@@ -3,6 +3,7 @@
 import getpass
 from functools import cache
 from urllib.parse import quote, unquote
+from uuid import uuid4
 
 import streamlit as st
 
@@ -13,6 +14,7 @@ from reflection.service import permissions
 from reflection.text.encoding import storable
 
 _NAME = "_reviewer_name"
+_BROWSER_COOKIE = "reflection_browser"
 _BOX = "_reviewer_name_box"
 _NAME_COOKIE, _NAME_SECONDS, _MAX_NAME_CHARS = "reflection_name", 365 * 24 * 3600, 80
 
@@ -64,6 +66,17 @@ def name_box() -> None:
             f"{_NAME_COOKIE}={quote(_typed_name(), safe='')}; max-age={_NAME_SECONDS}; path=/; samesite=lax"
         )
         run_script(f'document.cookie = "{cookie}"')
+
+
+def browser() -> str:
+    """Tells two people apart even if they give one name, and stays through a reload once `keep_browser` has run."""
+    kept = st.context.cookies.get(_BROWSER_COOKIE)
+    usable = isinstance(kept, str) and len(kept) == 32 and kept.isascii() and kept.isalnum()
+    return str(st.session_state.setdefault(_BROWSER_COOKIE, kept if usable else uuid4().hex))
+
+
+def keep_browser() -> None:
+    run_script(f'document.cookie = "{_BROWSER_COOKIE}={browser()}; path=/; samesite=lax"')
 
 
 def run_script(code: str) -> None:

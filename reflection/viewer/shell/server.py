@@ -1,11 +1,13 @@
 """What the web server does around the pages: start-up, headers, the gate and the routes."""
 
+import asyncio
 import inspect
 import sys
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
+import streamlit as st
 import uvicorn
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
@@ -13,9 +15,10 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from reflection import api
-from reflection.errors import BadInput
+from reflection.errors import BadInput, StoreError
+from reflection.models import endpoints
 from reflection.viewer.shell import identity
-from reflection.viewer.shell.gate import Gate
+from reflection.viewer.shell.gate import Gate, base_path
 
 _HEADERS = {
     "Content-Security-Policy": "img-src 'self' data: blob:; frame-ancestors 'self'",
@@ -92,11 +95,22 @@ def _listening_address() -> str | None:
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     from reflection.lab import background_work
+    from reflection.service.feed import webhook
 
+    with suppress(StoreError):  # the pages say what is wrong
+        await asyncio.to_thread(webhook.announce, _address())
     sweeping = background_work.start()
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
     sweeping.cancel()
+
+
+def _address() -> str:
+    """Where people open the app, for the links that the webhook sends."""
+    first = (endpoints.setting("REFLECTION_ALLOWED_HOSTS") or "").split(",")[0].strip().rstrip("/")
+    if not first or "*" in first:
+        return f"http://127.0.0.1:{st.get_option('server.port')}{base_path()}"
+    return f"{'' if '://' in first else 'https://'}{first}{base_path()}"
 
 
 def _warm_up() -> None:

@@ -5,6 +5,7 @@ const FORM = `
     <div class="rs-buttons rs-tabs" role="group" aria-label="Start from"></div>
     <textarea aria-label="Your answer" dir="auto" rows="6"></textarea>
   </div>
+  <div class="rs-buttons rs-reasons" role="group" aria-label="Reasons"></div>
   <input aria-label="Note" dir="auto" placeholder="Note: why, or what the writer should change">
   <div class="rs-notice" role="alert"><span></span><button data-action="replace"></button></div>
   <div class="rs-buttons">
@@ -121,6 +122,24 @@ function drawEditor() {
   }, PREVIEW_MS);
 }
 
+const noteParts = () => typed.note.split(";").map((part) => part.trim()).filter(Boolean);
+
+function toggleReason(reason) {
+  const parts = noteParts();
+  change(typed.key, (state) => (state.note = (parts.includes(reason) ? parts.filter((part) => part !== reason) : [...parts, reason]).join("; ")));
+  draw();
+}
+
+function drawReasons() {
+  const row = find(".rs-reasons");
+  if (row.children.length !== data.reasons.length) row.replaceChildren(...data.reasons.map(() => document.createElement("button")));
+  row.hidden = !data.reasons.length;
+  data.reasons.forEach((reason, n) => {
+    Object.assign(row.children[n], { value: reason, textContent: reason, ariaPressed: noteParts().includes(reason) });
+    row.children[n].dataset.key = n + 1;
+  });
+}
+
 function drawNotice(overtaken) {
   const [notice, replace] = [find(".rs-notice"), find("[data-action=replace]")];
   const words = problem?.text ?? (overtaken ? data.news : "");
@@ -150,6 +169,7 @@ function draw() {
   find("input").hidden = !data.run;
   if (find("input").value !== typed.note) find("input").value = typed.note;
   drawEditor();
+  drawReasons();
   drawNotice(overtaken);
 }
 
@@ -165,6 +185,7 @@ function build() {
   };
   form.onclick = ({ target, detail }) => {
     if (target.matches(".rs-tabs button")) change(typed.key, (state) => (state.open = target.value)), draw();
+    else if (target.matches(".rs-reasons button")) toggleReason(target.value);
     else if (target.dataset.action && detail < 2) act(target.dataset.action);
   };
   return form;
@@ -182,19 +203,19 @@ addEventListener("keydown", (event) => {
     if (data.keys && (key === "ESCAPE" || (key === "ENTER" && target.matches("input")))) setTimeout(() => target.blur());
     return;
   }
-  if (!data.keys || control || event.altKey || !/^[A-Z]$/.test(key) || target.closest("[role=dialog], [role=menu]")) return;
+  if (!data.keys || control || event.altKey || !/^[A-Z1-9]$/.test(key) || target.closest("[role=dialog], [role=menu]")) return;
   const bounced = event.repeat || (key === lastKey.key && event.timeStamp - lastKey.at < BOUNCE_MS);
   lastKey = { key, at: event.timeStamp };
   event.preventDefault();
   if (bounced || waiting) return;
   if (key === "N") find("input").focus();
   else if (key === "E" && typed.open) find("textarea").focus();
-  else find(`[data-key=${key}]:not([hidden])`)?.click();
+  else find(`[data-key="${key}"]:not([hidden])`)?.click();
 }, true);
 
 export default function (component) {
   widget = component;
-  data = { run: "", owner: "", answer: null, decisions: 0, own: 0, ...component.data };
+  data = { run: "", owner: "", answer: null, decisions: 0, own: 0, reasons: [], ...component.data };
   if (typed?.key !== place(data.run)) {
     typed = load(place(data.run));
     problem = null;

@@ -14,7 +14,7 @@ from reflection.core.events import Decision, Reviewed
 from reflection.core.run import Run
 from reflection.errors import Conflict, ReflectionError
 from reflection.render.run import review as screen
-from reflection.service.review import deciding
+from reflection.service.review import deciding, reasons
 from reflection.service.review.send_back import send_back
 from reflection.service.runs import follow_up, history
 from reflection.viewer.review.desk_state import desk
@@ -81,6 +81,7 @@ def _facts(run: Run, queue: bool) -> dict[str, Any]:
         "standing": run.review and ("approved" if run.review.confirms else run.review.outcome),
         "decisions": len(run.decisions),
         "own": desk().written.get(run.id, 0),
+        "reasons": reasons.current() if queue and not run.withdrawn else [],
         "news": deciding.last_decision(run),
     }
 

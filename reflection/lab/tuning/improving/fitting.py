@@ -18,6 +18,7 @@ _SOFTNESS = 0.5
 _LEAST_GAIN = 1.3  # rows: a rule that explains a single one is as likely to be luck
 _LEAST_NEED = 0.3  # rows, for a rule to stay beside the recipe's judges
 _LEAST_HARM = 0.7  # rows, for a judge that the recipe has to be dropped
+_CLEAR_GAP = 4.0  # in log odds, below the lowest good answer
 _MARKS = np.arange(-SURE + 1, SURE - 0.9, 0.25)
 Values = NDArray[np.float64]
 R = TypeVar("R", bound=Hashable)
@@ -40,6 +41,8 @@ def fit(
     is_good = np.array(good, bool)
     weights = len(is_good) / 2 / np.where(is_good, is_good.sum(), (~is_good).sum())
 
+    clear = _clear_rules(is_good, odds)
+
     def loss(passing: Values) -> Values:
         return np.asarray(np.where(is_good, 1 - passing, passing) @ weights)
 
@@ -53,13 +56,13 @@ def fit(
 
     def steps(marks: dict[R, float]) -> list[dict[R, float]]:
         """Add, refit, swap or drop one rule."""
-        fewer = [_without(marks, rule) for rule in marks]
+        fewer = [_without(marks, rule) for rule in marks if rule not in clear]
         starts = [marks] * (len(marks) < MOST_RULES) + fewer
-        return [with_rule(start, rule) for start in starts for rule in odds] + fewer
+        return [with_rule(start, rule) for start in starts for rule in odds if rule not in clear] + fewer
 
     # Rules are fitted first and alone, as a judge that fails answers for no reason would hide what they add.
     rules = _descend(
-        dict[R, float](), steps, lambda marks: loss(passing(marks, ())) + _LEAST_GAIN * len(marks)
+        clear, steps, lambda marks: loss(passing(marks, ())) + _LEAST_GAIN * len(marks)
     )
     kept = _descend(
         list(judges),
@@ -68,12 +71,30 @@ def fit(
     )
     needed = _descend(
         rules,
-        lambda marks: [_without(marks, rule) for rule in marks],
+        lambda marks: [_without(marks, rule) for rule in marks if rule not in clear],
         lambda marks: loss(passing(marks, kept)) + _LEAST_NEED * len(marks),
     )
     return Fit(
         needed, [judge for judge in judges if judge not in kept], passing(needed, kept), passing(rules, ())
     )
+
+
+def _clear_rules(is_good: NDArray[np.bool_], odds: Mapping[R, Values]) -> dict[R, float]:
+    """Those that set two more bad answers far apart from all good ones.
+
+    They are kept first: else one vague rule takes the place of two exact ones, and sends the writer the wrong fix.
+    """
+    lowest = {rule: values[is_good].min() for rule, values in odds.items()}
+    apart = {rule: odds[rule] <= lowest[rule] - _CLEAR_GAP for rule in odds}
+    found: dict[R, float] = {}
+    waiting = ~is_good
+    while odds and len(found) < MOST_RULES:
+        best = max(odds, key=lambda rule: (apart[rule] & waiting).sum())
+        if (apart[best] & waiting).sum() < 2:
+            break
+        found[best] = round(float(lowest[best] + odds[best][apart[best]].max()) / 2, 2)
+        waiting = waiting & ~apart[best]
+    return found
 
 
 def _descend(start: T, steps: Callable[[T], list[T]], cost: Callable[[T], Values]) -> T:

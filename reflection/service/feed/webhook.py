@@ -1,0 +1,154 @@
+"""Sending the stored notices to the webhook, signed as Standard Webhooks says, until each has arrived."""
+
+import asyncio
+import base64
+import secrets
+import threading
+import time
+from concurrent.futures import Future, wait
+from datetime import UTC, datetime
+from functools import cache
+from typing import NoReturn
+from urllib.parse import urlsplit
+
+from reflection.errors import BadInput
+from reflection.service.jobs import engine
+from reflection.service.jobs.lease import in_store
+from reflection.store import deliveries, settings, webhook_target
+from reflection.store.database import Database, database
+from reflection.store.deliveries import Delivery as Delivery
+from reflection.store.webhook_target import Target as Target
+
+# The wait after each failure, in seconds: about 28 hours in all.
+WAITS = (1, 2, 3, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14_400, 36_000, 36_000)
+TIMEOUT_SECONDS = 10
+_AT_ONCE = 8
+_LOOK_SECONDS, _EXIT_SECONDS = 0.5, 5
+_nudges: set[Future[None]] = set()
+
+
+def target() -> Target | None:
+    return webhook_target.find()
+
+
+def set_target(url: str) -> None:
+    """For an admin. The secret stays when the address changes."""
+    _require_address(url := url.strip())
+    known = webhook_target.saved()
+    webhook_target.save(
+        url, known.secret if known else f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+    )
+    announce()
+
+
+def remove_target() -> None:
+    webhook_target.remove()
+    announce()
+
+
+def announce(address: str | None = None) -> None:
+    """The app says whether it sends, and where it is, so that processes with no webhook of their own store notices."""
+    db = database()
+    settings.put(db, settings.WEBHOOK, "on" if target() else None)
+    if address:
+        settings.put(db, settings.ADDRESS, address)
+
+
+def undelivered(limit: int) -> list[Delivery]:
+    return deliveries.newest(database(), limit)
+
+
+def counts() -> tuple[int, int]:
+    """Those that are still being tried, and those that were given up."""
+    return deliveries.counts(database())
+
+
+def last_arrival() -> float | None:
+    return float(at) if (at := settings.get(database(), settings.LAST_DELIVERY)) else None
+
+
+def send_again(number: int | None = None) -> None:
+    """That one, or all."""
+    deliveries.reopen(database(), number)
+    nudge()
+
+
+async def keep_sending() -> NoReturn:
+    while True:
+        try:
+            await send_due()
+        except Exception as fault:
+            engine.complain(fault)
+        await asyncio.sleep(_LOOK_SECONDS)
+
+
+def nudge() -> None:
+    """For a script or a command, which has no sender of its own. What fails is left for an app or a worker."""
+    if target():
+        _wait_at_exit()
+        _nudges.add(sending := engine.spawn(send_due()))
+        sending.add_done_callback(_nudges.discard)
+
+
+@cache
+def _wait_at_exit() -> None:
+    """An `atexit` function would come after thread pools have shut down, which sending needs."""
+    vars(threading)["_register_atexit"](lambda: wait(list(_nudges), _EXIT_SECONDS))
+
+
+async def send_due() -> None:
+    if not (to := target()):
+        return
+    db = await asyncio.to_thread(database)
+    while due := await in_store(db, lambda: deliveries.claim(db, _AT_ONCE, TIMEOUT_SECONDS + 2)):
+        await asyncio.gather(*(_send(db, to, delivery) for delivery in due))
+
+
+async def _send(db: Database, to: Target, delivery: Delivery) -> None:
+    problem = await _post(to, delivery)
+    pause = WAITS[delivery.tries] if delivery.tries < len(WAITS) else None
+    await in_store(db, lambda: deliveries.settle(db, delivery, problem, pause))
+
+
+async def _post(to: Target, delivery: Delivery) -> str | None:
+    """What went wrong, in words that hold neither the address nor the secret."""
+    import httpx2
+    from standardwebhooks import Webhook
+
+    now = datetime.fromtimestamp(int(time.time()), UTC)
+    try:
+        _require_address(to.url)
+        signature = Webhook(to.secret).sign(delivery.message_id, now, delivery.body)
+    except BadInput as error:
+        return str(error)
+    except Exception:
+        return "REFLECTION_WEBHOOK_SECRET is missing, or is not whsec_ and Base64; set it, so that this can be signed."
+    headers = {
+        "content-type": "application/json",
+        "webhook-id": delivery.message_id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": signature,
+    }
+    try:
+        async with (
+            asyncio.timeout(TIMEOUT_SECONDS),
+            httpx2.AsyncClient(timeout=None) as client,
+            client.stream("POST", to.url, content=delivery.body.encode(), headers=headers) as reply,
+        ):
+            return None if reply.is_success else f"The receiver answered {reply.status_code}."
+    except TimeoutError:
+        return f"The receiver did not answer within {TIMEOUT_SECONDS} s."
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
+        return f"The receiver could not be reached ({type(error).__name__})."
+
+
+def _require_address(url: str) -> None:
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or not url.isprintable() or " " in url:
+        raise BadInput(
+            "The webhook's address is not a web address; give one like https://example.com/hooks/reflection."
+        )

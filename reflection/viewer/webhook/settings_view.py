@@ -1,0 +1,69 @@
+"""The webhook: where it goes, and the notices that have not arrived."""
+
+import streamlit as st
+
+from reflection.render import html
+from reflection.service.feed import webhook
+from reflection.service.feed.webhook import Delivery
+from reflection.text.phrases import counted
+from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets.run_list import local_time
+
+_LISTED, _POLL_SECONDS = 30, 2
+
+
+def target() -> None:
+    to = webhook.target()
+    if not identity.is_admin():
+        frame.small(f"The webhook is {'on' if to else 'off'}. Only an admin can change it.")
+    elif to and to.from_environment:
+        frame.notice("The webhook is on, and set by REFLECTION_WEBHOOK_URL and REFLECTION_WEBHOOK_SECRET.")
+    else:
+        with st.form("webhook", border=False), frame.errors_shown():
+            url = st.text_input(
+                "Address", to.url if to else "", placeholder="https://example.com/hooks/reflection"
+            )
+            with st.container(horizontal=True):
+                save, off = (
+                    st.form_submit_button("Save", type="primary"),
+                    st.form_submit_button("Turn off", disabled=not to),
+                )
+            if save or off:
+                webhook.set_target(url) if save else webhook.remove_target()
+                st.rerun()
+        if to:
+            with st.expander("The secret with which your receiver verifies each notice"):
+                st.code(to.secret, None, wrap_lines=True)
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def undelivered() -> None:
+    with frame.errors_shown():
+        trying, given_up = webhook.counts()
+        arrived = webhook.last_arrival()
+        st.subheader("Not yet delivered", anchor=False)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if trying or given_up:
+                st.button("Send all again", icon=":material/replay:", on_click=webhook.send_again)
+            last = f" The last one arrived on {local_time(arrived)}." if arrived else ""
+            frame.small(
+                f"{trying:,} being tried, and {given_up:,} given up.{last}"
+                if trying or given_up
+                else f"None.{last}"
+            )
+        for delivery in webhook.undelivered(_LISTED):
+            _row(delivery)
+
+
+def _row(delivery: Delivery) -> None:
+    state = html.chip("✗ given up", "bad") if delivery.due_at is None else html.chip("being tried", "warn")
+    facts = (
+        f"run {delivery.run_id} · {local_time(delivery.created_at)} · {counted(delivery.tries, 'failure')}"
+    )
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.html(
+            html.row(html.bold(delivery.kind), state, html.small(facts)) + html.plain(delivery.problem or "")
+        )
+        st.button(
+            "Send again", f"again-{delivery.message_id}", on_click=webhook.send_again, args=(delivery.number,)
+        )

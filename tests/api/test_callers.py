@@ -1,0 +1,218 @@
+"""Tasks, lists, events, schemas and tools over HTTP, with real clients."""
+
+import json
+
+import httpx2
+import openai
+import pytest
+from pydantic import BaseModel
+
+from reflection import judge
+from reflection.models import dialect
+from reflection.service.review.deciding import review
+from reflection.service.review.send_back import send_back
+from reflection.service.runs import history
+from tests.support.scripted import Raw, chunk, error, wait_until
+
+WHERE = [{"role": "user", "content": "Where is order 7?"}]
+TOOLS = [{"type": "function", "function": {"name": "find_order"}}]
+
+
+class Place(BaseModel):
+    city: str
+
+
+@pytest.fixture
+def web(port):
+    with httpx2.Client(base_url=f"http://127.0.0.1:{port}/v1", trust_env=False, timeout=30) as client:
+        yield client
+
+
+@pytest.fixture
+def client(port):
+    with openai.OpenAI(base_url=f"http://127.0.0.1:{port}/v1", api_key="unused") as client:
+        yield client
+
+
+def write_places(endpoint, *drafts):
+    judged, given = endpoint.judge, list(drafts)
+    endpoint.judge = lambda seen: (
+        (given.pop(0) if given[1:] else given[0]) if "city" in str(seen.schema) else judged(seen)
+    )
+
+
+def events(response):
+    lines = (line.partition(": ") for line in response.iter_lines() if line and not line.startswith(":"))
+    for (_, _, name), (_, _, data) in zip(lines, lines, strict=False):
+        yield name, json.loads(data)
+
+
+def test_a_run_takes_a_whole_task_and_never_a_file(endpoint, web, tmp_path):
+    task = {"messages": WHERE, "context": ["In Lima."], "metadata": {"ticket": "T-7"}}
+    path = web.post(
+        "/runs", json={**task, "draft": "It is in Lima.", "checks": {"max_words": 2}, "max_iterations": 1}
+    ).headers["location"]
+    run = wait_until(lambda: (run := web.get(path.removeprefix("/v1")).json())["stop_reason"] and run)
+    assert ({name: run[name] for name in task}, run["state"], endpoint.seen) == (task, "awaiting_review", [])
+    (schema := tmp_path / "schema.json").write_text("{}")
+    for bad in [
+        {"checks": {"json": str(schema)}},
+        {"checks": [f"json={schema}"]},
+        {"checks": {"python": "f"}},
+        {"docs": ["a"]},
+        {"max_iterations": 11},
+        {"metadata": 7},
+        {"checks": {"max_wrds": 1}},
+    ]:
+        assert web.post("/runs", json={"question": "Why?", **bad}).status_code == 400, bad
+    assert len(history.list_runs()) == 1
+
+
+def test_runs_are_listed_by_state_and_metadata_a_page_at_a_time(endpoint, web):
+    ids = [
+        judge("Why?", endpoint.drafts[n % 2], metadata={"n": n, "shop": "a&b" if n < 4 else "c"}).id
+        for n in range(6)
+    ]
+
+    def listed(**query):
+        return [ids.index(run["id"]) for run in web.get("/runs", params=query).json()["data"]]
+
+    assert listed(state="awaiting_review", **{"metadata.shop": "a&b"}) == [2, 0]
+    assert (listed(**{"metadata.n": 3}), listed(**{"metadata.shop": "a"})) == ([3], [])
+    first = web.get("/runs?limit=4").json()
+    judge("Later?", "Yes.")
+    assert (first["has_more"], listed(after=first["last_id"])) == (True, [1, 0])
+    assert [
+        web.get(f"/runs?{bad}").status_code for bad in ("state=waiting", "limit=101", "ticket=7", "after=zz")
+    ] == [400] * 3 + [404]
+
+
+def test_events_follow_an_answer_through_a_send_back_and_resume(endpoint, web):
+    run = judge("Why?", "A vague answer.")
+    endpoint.drafts, got = ["A precise answer."], []
+    with web.stream("GET", f"/runs/{run.id}/events") as response:
+        for name, event in events(response):
+            got.append((name, event))
+            if event.get("state") == "awaiting_review":
+                send_back(run.id, "More.") if event["run_id"] == run.id else review(
+                    event["run_id"], "approved"
+                )
+    assert (got[0][1]["kind"], got[-1][1]["final_answer"]) == ("started", "A precise answer.")
+    assert web.get(f"/runs/{run.id}").json()["final_answer"] == "A precise answer."
+    for place in (2, len(run.events), len(got) - 3):
+        with web.stream(
+            "GET", f"/runs/{run.id}/events", headers={"last-event-id": got[place][0]}
+        ) as response:
+            assert list(events(response)) == got[place + 1 :]
+    statuses = [
+        web.get(f"/runs/{run.id}/events", headers={"last-event-id": last}).status_code
+        for last in (got[-1][0], "x")
+    ]
+    assert (statuses, web.get("/runs/abc/events").status_code) == ([204, 400], 404)
+
+
+def test_the_openai_package_parses_a_reply(endpoint, client):
+    write_places(endpoint, "It is Lima.", '{"city": "Lima"}')
+    reply = client.chat.completions.parse(
+        model="self-reflection", messages=WHERE, response_format=Place, metadata={"a": "b"}
+    )
+    assert (reply.choices[0].message.parsed, reply.judged) == (Place(city="Lima"), True)
+    assert endpoint.seen[0].body["response_format"]["json_schema"]["strict"] is True
+    assert history.get_run(reply.run_id).metadata == {"a": "b"}
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize(
+    "wanted",
+    [
+        {
+            "type": "json_schema",
+            "json_schema": {"name": "place", "strict": True, "schema": Place.model_json_schema()},
+        },
+        {"type": "json_object"},
+        {"type": "json_schema"},
+        {"type": "json_schema", "json_schema": {"schema": {"type": 7}}},
+    ],
+)
+def test_prose_is_never_given_for_json(endpoint, client, wanted, stream):
+    judged = endpoint.judge
+    endpoint.judge = lambda seen: judged(seen) if seen.draft else "It is Lima."
+    with pytest.raises(openai.APIError, match="response_format") as raised:
+        list(
+            client.chat.completions.create(
+                model="self-reflection", messages=WHERE, response_format=wanted, stream=stream
+            )
+        )
+    assert raised.value.param == "response_format"
+
+
+@pytest.mark.parametrize("method", ["json_schema", "function_calling"])
+def test_langchain_gets_structured_output(endpoint, port, method):
+    from langchain_openai import ChatOpenAI
+
+    write_places(endpoint, '{"city": "Lima"}')
+    call = {"index": 0, "id": "a", "function": {"name": "Place", "arguments": '{"city": "Lima"}'}}
+    endpoint.writer = lambda seen: Raw(200, [chunk(tool_calls=[call], finish="tool_calls"), "data: [DONE]"])
+    model = ChatOpenAI(model="self-reflection", base_url=f"http://127.0.0.1:{port}/v1", api_key="unused")
+    assert model.with_structured_output(Place, method=method).invoke("Where?") == Place(city="Lima")
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_tool_call_goes_straight_back_and_the_final_text_is_judged_beside_its_result(
+    endpoint, client, stream
+):
+    def ask(messages):
+        if not stream:
+            return client.chat.completions.create(model="self-reflection", messages=messages, tools=TOOLS)
+        with client.chat.completions.stream(
+            model="self-reflection", messages=messages, tools=TOOLS
+        ) as chunks:
+            return chunks.get_final_completion()
+
+    call = {"index": 0, "id": "a", "function": {"name": "find_order", "arguments": '{"n": 7}'}}
+    calls = Raw(200, [chunk(tool_calls=[call], finish="tool_calls"), "data: [DONE]"])
+    drafts = iter([calls, *endpoint.drafts])
+    endpoint.writer = lambda seen: next(drafts)
+    first = ask(WHERE)
+    [wanted] = first.choices[0].message.tool_calls
+    assert (first.choices[0].finish_reason, wanted.function.arguments) == ("tool_calls", '{"n": 7}')
+    assert (endpoint.judged, history.list_runs(), stream or first.judged) == ([], [], stream)
+    second = ask(
+        [*WHERE, first.choices[0].message, {"role": "tool", "tool_call_id": wanted.id, "content": "In Lima."}]
+    )
+    assert second.choices[0].message.content == "A precise answer."
+    assert ["tools" in seen.body for seen in endpoint.written] == [True, True, False]
+    assert [turn["role"] for turn in endpoint.written[2].body["messages"]] == [
+        "user",
+        "assistant",
+        "tool",
+        "assistant",
+        "user",
+    ]
+    assert set(endpoint.written[1].body["messages"][1]["tool_calls"][0]["function"]) == {"name", "arguments"}
+    assert ["In Lima." in seen.text for seen in endpoint.judged] == [True, True]
+    assert history.get_run(history.list_runs()[0].id).usage.calls == 4
+
+
+@pytest.mark.parametrize(("picked", "finish"), [("find_order", "tool_calls"), ("none", "stop")])
+def test_a_model_without_functions_may_pick_a_tool_or_none(endpoint, client, picked, finish):
+    writer, judged = endpoint.writer, endpoint.judge
+    endpoint.writer = lambda seen: (
+        error(400, message="tools are not supported") if "tools" in seen.body else writer(seen)
+    )
+    endpoint.judge = lambda seen: (
+        {"call": {"tool": picked, "arguments": {}}} if "Pick one" in seen.text else judged(seen)
+    )
+    reply = client.chat.completions.create(model="self-reflection", messages=WHERE, tools=TOOLS)
+    assert reply.choices[0].finish_reason == finish
+    assert (
+        dialect.adapt(endpoint.url, {"model": "scripted", "messages": [], "tools": TOOLS}, built_in=False)[1]
+        == []
+    )
+
+
+def test_a_writer_that_fails_on_a_tool_turn_names_its_run(endpoint, client):
+    endpoint.key = "another"
+    with pytest.raises(openai.APIError, match="API key") as raised:
+        client.chat.completions.create(model="self-reflection", messages=WHERE, tools=TOOLS)
+    assert history.get_run(raised.value.body["run_id"]).stop_reason == "error"

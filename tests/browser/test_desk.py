@@ -1,0 +1,98 @@
+"""A team at the review desk, with runs from a bot."""
+
+import re
+
+from playwright.sync_api import expect
+
+from reflection import get_run, judge, reflect
+from reflection.lab.tuning import label_sets
+from reflection.service.feed import webhook
+from reflection.service.review.deciding import review
+from tests.support.browser import button, settled, type_in
+from tests.support.scripted import wait_until
+
+
+def waiting(count):
+    return [
+        judge(f"Question {n}?", "A vague answer.", metadata={"ticket": f"T-{n}"}).id for n in range(count)
+    ]
+
+
+def test_a_reviewer_sees_the_whole_task_and_gives_a_reason_with_one_key(endpoint, app, page):
+    endpoint.drafts, endpoint.judge = ["A new answer."], lambda seen: 2
+    chat = [
+        {"role": "assistant", "content": "A <b>cable</b> or a case?"},
+        {"role": "user", "content": "The second one"},
+    ]
+    run = reflect(
+        chat, draft="An old answer.", context=["Cases cost 9."], metadata={"ticket": "T-7"}, max_iterations=2
+    )
+    page.goto(app.start().url + "/review?view=Decisions")
+    page.get_by_text("One-key reasons").click()
+    page.get_by_role("textbox", name=re.compile("One a line")).fill("Rude\n가격 오류\n")
+    button(page, "Save reasons").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    page.goto(app.url + "/review")
+    for text in ("A <b>cable</b> or a case?", "Cases cost 9.", "ticket: T-7"):
+        expect(page.get_by_text(text)).to_be_in_viewport()
+    expect(page.locator(".rs-grounds del")).to_contain_text("old")
+    page.get_by_text("Hide scores").click()
+    settled(page)
+    page.keyboard.press("2")
+    page.keyboard.press("1")
+    expect(page.get_by_label("Note")).to_have_value("가격 오류; Rude")
+    page.keyboard.press("x")
+    assert wait_until(lambda: get_run(run.id).review).note == "가격 오류; Rude"
+    [row] = label_sets.load(label_sets.REVIEWS).rows
+    assert (row.reason, row.sample.context) == ("가격 오류; Rude", "Cases cost 9.")
+    page.get_by_text("Decisions", exact=True).click()
+    expect(page.get_by_role("row", name=re.compile("가격 오류"))).to_contain_text("100%")
+
+    page.goto(app.url + "/runs")
+    page.get_by_placeholder("Search runs").fill("t-7")
+    page.keyboard.press("Enter")
+    page.wait_for_url(re.compile("q=t-7"))
+    page.get_by_role("link", name="Open").click()
+    expect(page.get_by_text("ticket: T-7")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_placeholder("Search runs")).to_have_value("t-7")
+
+
+def test_two_reviewers_get_different_runs_and_one_approves_several(endpoint, app, page, browser):
+    ids = waiting(4)
+    page.goto(app.start().url + "/review")
+    expect(page.get_by_text("Question 0?")).to_be_visible()
+    settled(page)
+    with browser.new_context() as context:
+        other = context.new_page()
+        other.goto(app.url + "/review")
+        expect(other.get_by_text("Question 1?")).to_be_visible()
+        settled(other)
+    page.goto(app.url + "/review")
+    expect(page.get_by_text("Question 0?")).to_be_visible()
+    page.get_by_text("List", exact=True).click()
+    expect(page.get_by_text("Somebody has this open")).to_have_count(1)
+    button(page, "Select this page").click()
+    page.get_by_test_id("stCheckbox").nth(3).click()
+    expect(button(page, "Approve 3 selected")).to_be_visible()
+    review(ids[1], "rejected", reviewer="Bo")
+    [later] = waiting(1)
+    button(page, "Approve 3 selected").click()
+    expect(page.get_by_text("Approved 2 answers.")).to_be_visible()
+    expect(page.get_by_text("Bo rejected this answer")).to_be_visible()
+    decisions = [(made := get_run(one).review) and made.decision for one in (*ids, later)]
+    assert decisions == ["approved", "rejected", "approved", None, None]
+
+
+def test_an_admin_sets_the_webhook_and_sends_a_failed_notice_again(endpoint, app, page, receiver):
+    receiver.status = 500
+    page.goto(app.start().url + "/webhook")
+    type_in(page.get_by_label("Address"), receiver.url)
+    button(page, "Save").click()
+    page.get_by_text("The secret with which").click()
+    expect(page.get_by_text(webhook.target().secret)).to_be_visible()
+    waiting(1)
+    expect(page.get_by_text("The receiver answered 500.")).to_be_visible()
+    button(page, "Send again").click()
+    receiver.status = 200
+    expect(page.get_by_text("None. The last one arrived")).to_be_visible()

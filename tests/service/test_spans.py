@@ -1,0 +1,80 @@
+"""Spans, decoded from the OTLP that a program of its own sends."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+
+from tests.support.scripted import Raw, chunk
+
+pytestmark = pytest.mark.slow
+
+PROGRAM = '''
+from reflection import reflect
+
+def stock(item: str) -> str:
+    """Units in stock."""
+    return "SECRET result"
+
+reflect("SECRET question?", critics=["critique"], tools=[stock], metadata={"ticket": "T-7"}, api_key="sk-key-0123456789")
+'''
+
+
+@pytest.fixture
+def spans(endpoint, receiver):
+    call = {"index": 0, "id": "a", "function": {"name": "stock", "arguments": '{"item": "SECRET"}'}}
+    asks, judge = Raw(200, [chunk(tool_calls=[call], finish="tool_calls"), "data: [DONE]"]), endpoint.judge
+    endpoint.judge = lambda seen: (
+        asks if "tools" in seen.body and len(seen.body["messages"]) == 1 else judge(seen)
+    )
+
+    def run(**variables):
+        subprocess.run(
+            [sys.executable, "-c", PROGRAM],
+            env={**os.environ, "OTEL_EXPORTER_OTLP_ENDPOINT": receiver.url, **variables},
+            check=True,
+        )
+        sent = b"".join(body for _, body, _ in receiver.posts)
+        assert b"sk-key" not in sent
+        batches = ExportTraceServiceRequest.FromString(sent).resource_spans
+        return [span for batch in batches for scope in batch.scope_spans for span in scope.spans], sent
+
+    return run
+
+
+def attributes(span):
+    return {one.key: getattr(one.value, one.value.WhichOneof("value")) for one in span.attributes}
+
+
+def test_a_run_is_one_trace_with_scores_and_no_text(spans, endpoint):
+    found, sent = spans()
+    [root] = [span for span in found if not span.parent_span_id]
+    steps = [span for span in found if span is not root]
+    assert (root.name, {span.name for span in steps}) == (
+        "invoke_agent self-reflection",
+        {"chat scripted", "execute_tool stock"},
+    )
+    assert all(
+        span.parent_span_id == root.span_id and span.end_time_unix_nano <= root.end_time_unix_nano
+        for span in steps
+    )
+    assert (
+        attributes(root)["gen_ai.evaluation.score.value"],
+        attributes(root)["reflection.metadata.ticket"],
+    ) == (100, "T-7")
+    chats = [attributes(span) for span in steps if span.name.startswith("chat")]
+    assert [
+        one["reflection.score.critique.accuracy"] for one in chats if one["reflection.role"] == "critique"
+    ] == [25, 100]
+    assert (len(chats), b"SECRET" in sent, b"answer." in sent) == (len(endpoint.seen), False, False)
+
+
+def test_text_is_sent_when_asked_for(spans):
+    _, sent = spans(OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT="true")
+    assert all(text in sent for text in (b"SECRET question", b"SECRET result", b"A precise answer."))
+
+
+def test_the_standard_switch_turns_them_off(spans):
+    assert spans(OTEL_TRACES_EXPORTER="none") == ([], b"")
