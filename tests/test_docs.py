@@ -155,6 +155,8 @@ def test_recipes(text, endpoint):
     recipe = Recipe.from_yaml(text)
     if "grounding" in text:
         endpoint.judge = lambda seen: {"1": {"passage": 1, "status": "supported", "fix": ""}}
+    if "rules" in text:
+        endpoint.judge = lambda seen: 5 if seen.schema else "No"
     answer = (
         'def slugify(text):\n    return text.lower().replace(" ", "-")'
         if "asserts" in text

@@ -52,8 +52,8 @@ def add(connection: sa.Connection, run_id: str, events: Sequence[Event], positio
         )
 
 
-def claim(db: Database, limit: int, seconds: float) -> list[Delivery]:
-    """The oldest that are due, which nobody else takes for that long. Those about one answer go in order."""
+def claim(db: Database, seconds: float) -> Delivery | None:
+    """One that is due, which nobody else takes for that long. Those about one answer go in order."""
     earlier = deliveries.alias()
     in_front = sa.exists().where(
         earlier.c.thread == deliveries.c.thread,
@@ -62,15 +62,17 @@ def claim(db: Database, limit: int, seconds: float) -> list[Delivery]:
     )
     is_due = deliveries.c.due_at <= db.now
     with db.read() as connection:
-        oldest = sa.select(deliveries.c.number).where(is_due, ~in_front).order_by(deliveries.c.number)
-        numbers = connection.scalars(oldest.limit(limit)).all()
-    if not numbers:
-        return []
-    taken = (
-        deliveries.update().where(deliveries.c.number.in_(numbers), is_due).values(due_at=db.now + seconds)
-    )
+        oldest = (
+            sa.select(deliveries.c.number)
+            .where(is_due, ~in_front)
+            .order_by(deliveries.c.due_at, deliveries.c.number)
+        )
+        if (number := connection.scalar(oldest.limit(1))) is None:
+            return None
+    taken = deliveries.update().where(deliveries.c.number == number, is_due).values(due_at=db.now + seconds)
     with db.write() as connection:
-        return [Delivery(*row) for row in connection.execute(taken.returning(*_COLUMNS))]
+        row = connection.execute(taken.returning(*_COLUMNS)).first()
+    return Delivery(*row) if row else claim(db, seconds)
 
 
 def settle(db: Database, delivery: Delivery, problem: str | None, pause: float | None) -> None:

@@ -17,7 +17,8 @@ class Shelf:
     def get(self, db: Database, key: str, owner: str = "") -> str | None:
         query = sa.select(remembered.c.data).filter_by(kind=self.kind, owner=owner, key=key)
         with db.read() as connection:
-            return connection.scalar(query)
+            data: str | None = connection.scalar(query)
+        return data
 
     def put(self, db: Database, key: str, data: str, owner: str = "") -> None:
         with db.write() as connection:

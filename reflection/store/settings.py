@@ -19,7 +19,8 @@ def put(db: Database, name: str, value: str | None) -> None:
 
 
 def read(connection: sa.Connection, name: str) -> str | None:
-    return connection.scalar(sa.select(settings.c.value).filter_by(name=name))
+    value: str | None = connection.scalar(sa.select(settings.c.value).filter_by(name=name))
+    return value
 
 
 def write(connection: sa.Connection, name: str, value: str | None) -> None:

@@ -13,13 +13,13 @@ from streamlit.testing.v1 import AppTest
 from reflection import BadInput, Recipe, reflect
 from reflection.errors import Conflict
 from reflection.lab.tuning import prompts_in_use, readings, sources
-from reflection.lab.tuning.asking import AT_ONCE, Asking
+from reflection.lab.tuning.asking import AT_ONCE, Asking, judge_of
 from reflection.lab.tuning.planting import KINDS, plant
 from reflection.lab.tuning.preview import preview
 from reflection.lab.tuning.rows import Sample
 from reflection.lab.tuning.trials import Trial
 from reflection.service import recipes
-from reflection.service.permissions import PROGRAM
+from reflection.service.permissions import PROGRAM, complete
 from reflection.service.runs.history import list_runs
 from reflection.store import saved_recipes
 from reflection.store.database import database
@@ -235,7 +235,7 @@ def test_cancelling_keeps_what_is_finished_and_a_wrong_key_ends_a_trial(endpoint
     wait_until(lambda: trial.asking.paid.calls == 1 + AT_ONCE)
     assert (trial.running, list(trial.results)) == (False, samples[:1])
     endpoint.key = "right"
-    trial = finished(samples, [Recipe()])
+    trial = finished(samples[1:], [Recipe()])
     assert "key" in trial.asking.error
     assert trial.done <= AT_ONCE
 
@@ -350,3 +350,14 @@ def test_a_bad_file_of_labels_costs_no_call(endpoint, cli, row, cause):
     status, _, said = cli("agreement", write_lines([row]))
     assert (status, endpoint.seen) == (2, [])
     assert cause in said
+
+
+def test_a_recipe_is_the_same_judge_once_it_is_saved_and_another_once_it_is_reworded(endpoint):
+    given = Recipe(critics=["critique", {"rules": [{"name": "a", "question": "B?"}]}])
+    alike = [recipes.save_recipe(given, "mine"), given.replace(max_iterations=9), complete(given, PROGRAM)]
+    others = [
+        given.replace(**change)
+        for change in ({"pass_mark": 50}, {"critic_model": "second"}, {"templates": {"rule": "{response}"}})
+    ]
+    assert {judge_of(recipe, PROGRAM) for recipe in alike} == {judge_of(given, PROGRAM)}
+    assert len({judge_of(recipe, PROGRAM) for recipe in (given, *others)}) == 4

@@ -12,7 +12,6 @@ from standardwebhooks import Webhook
 from reflection import BadInput, get_run, judge, reflect
 from reflection.errors import StoreError
 from reflection.service.feed import webhook
-from reflection.service.jobs import engine
 from reflection.service.review.deciding import review, undo
 from reflection.service.review.send_back import send_back
 from reflection.store.database import database
@@ -97,7 +96,7 @@ def test_one_that_was_given_up_can_be_seen_and_sent_again(endpoint, receiver, mo
     monkeypatch.setattr(webhook, "WAITS", (0, 0))
     receiver.status = 302
     reflect("Why?")
-    wait_until(lambda: engine.call(webhook.send_due()) or webhook.counts() == (0, 1))
+    wait_until(lambda: webhook.send_due() or webhook.counts() == (0, 1))
     [lost] = webhook.undelivered(5)
     assert (lost.tries, lost.problem) == (3, "The receiver answered 302.")
     receiver.status = 200

@@ -36,7 +36,10 @@ def write(name="labels.csv", **options):
 
 
 def is_proposal(seen):
-    return any(words in seen.text for words in ("Turn the reason", "They rejected", "Rewrite what the judge"))
+    return any(
+        words in seen.text
+        for words in ("Turn the reason", "Turn the question", "They rejected", "Rewrite what the judge")
+    )
 
 
 def teach(endpoint, *, odds=False):
@@ -49,7 +52,9 @@ def teach(endpoint, *, odds=False):
         ]
         if "Turn the reason" in seen.text:
             word = next(iter(named), "nothing")
-            return {"name": f"no {word}", "question": f"Does it mention {word}?", "fix": f"Leave out {word}."}
+            return {"name": f"no {word}", "question": f"Does it mention {word}?", "fix": f"Put in {word}."}
+        if "Turn the question" in seen.text:
+            return {"name": f"no {''.join(named)}", "fix": f"Leave out {''.join(named)}."}
         if "They rejected" in seen.text:
             return f"It says {' '.join(named)}."
         if "Rewrite what the judge" in seen.text:

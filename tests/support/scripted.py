@@ -163,7 +163,9 @@ class _Handler(BaseHTTPRequestHandler):
         return self.send_raw(Raw(200, {"data": [{"id": name} for name in endpoint.models]}))
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        if not (sent := self.rfile.read(int(self.headers["content-length"]))):  # its client was killed
+            return None
+        body = json.loads(sent)
         if self.path != "/v1/chat/completions":
             return self.send_raw(Raw(404, "Not Found"))
         reply = self.server.endpoint.answer(Seen(body, {name.lower(): v for name, v in self.headers.items()}))

@@ -18,11 +18,11 @@ def test_the_form_leaves_every_setting_as_it_was(endpoint):
     judges = Recipe(
         critics=["ensemble", "constitution", {"checklist": {"items": ["a", "b"]}}], review="sample"
     )
-    for recipe in (stored, judges):
+    for name, recipe in (("one", stored), ("two", judges)):
         page = reflect_page(recipes.save_recipe(recipe, "before").name)
-        labelled(page.text_input, "Save these settings as").set_value("after")
+        labelled(page.text_input, "Save these settings as").set_value(name)
         labelled(page.button, "Save recipe").click().run()
-        assert recipes.named_recipe("after").to_yaml() == recipe.replace(name="after").to_yaml()
+        assert recipes.named_recipe(name).to_yaml() == recipe.replace(name=name).to_yaml()
 
 
 @pytest.mark.parametrize("edited", [False, True])

@@ -147,15 +147,16 @@ class _Remembering(Caller):
         key = digest(address, choice.model_copy(update={"endpoint": None}), asked)
         async with asking.turns[key]:  # rows that share a question share the judge's own answer
             is_current = not asking.fresh or key in asking.sizes
-            if kept := is_current and await in_store(db, lambda: REPLIES.get(db, key)):
+            kept = await in_store(db, lambda: REPLIES.get(db, key))
+            if kept and is_current:
                 call = Call.model_validate_json(kept).model_copy(update={"messages": tuple(request.messages)})
                 self.journal.add(Called(**slot._asdict(), attempt=attempt, call=call, inherited=True))
             elif asking.dry:
                 raise ModelError("It has not been asked yet.")
             else:
                 call = await super().call_model(slot, attempt, choice, request, whole)
-                kept = call.model_copy(update={"messages": (), "settings": {}}).model_dump_json()
-                await asyncio.shield(in_store(db, lambda: REPLIES.put(db, key, str(kept))))
+                reply = call.model_copy(update={"messages": (), "settings": {}}).model_dump_json()
+                await asyncio.shield(in_store(db, lambda: REPLIES.put(db, key, reply)))
             asking.sizes[key] = call.input_tokens + call.output_tokens
         return call
 

@@ -113,11 +113,13 @@ def mark(set_id: str, sample: Sample, good: bool, reason: str) -> None:
     """Label an answer, which is added if it is new."""
     for what in ("question", "answer"):
         clean_text(getattr(sample, what), what)
-    label = {"good": good, "reason": storable(reason).strip(), "pair": None}
+    reason = storable(reason).strip()
 
     def marked(old: list[Labelled]) -> list[Labelled]:
         rows = old if any(row.sample == sample for row in old) else [*old, Labelled(sample, good)]
-        return [replace(row, **label) if row.sample == sample else row for row in rows]
+        return [
+            replace(row, good=good, reason=reason, pair=None) if row.sample == sample else row for row in rows
+        ]
 
     _change(set_id, marked)
 

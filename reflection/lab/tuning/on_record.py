@@ -1,9 +1,11 @@
 """What each wording of a critic made of each answer, so that pages can show it without judging again."""
 
+import json
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from reflection.core.run import Run
 from reflection.critics.judging import marks, questions
@@ -21,7 +23,10 @@ def judge_of(run: Run) -> str:
     recipe = run.recipe
     wording = [recipe.template(name) for name, one in registry.templates().items() if one.use != "writing"]
     address = endpoints.find(recipe.critic.endpoint or endpoints.BUILT_IN).base_url
-    return digest(recipe.judging, wording, address, run.started.files, _shipped())
+    settings = json.loads(
+        to_json(recipe.judging, serialize_unknown=True), parse_int=float
+    )  # 75 is read back as 75.0
+    return digest(json.dumps(settings, sort_keys=True), wording, address, run.started.files, _shipped())
 
 
 @cache

@@ -4,16 +4,13 @@ import asyncio
 import base64
 import secrets
 import threading
-import time
-from concurrent.futures import Future, wait
+from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cache
 from typing import NoReturn
 from urllib.parse import urlsplit
 
-from reflection.errors import BadInput
+from reflection.errors import BadInput, StoreError
 from reflection.service.jobs import engine
-from reflection.service.jobs.lease import in_store
 from reflection.store import deliveries, settings, webhook_target
 from reflection.store.database import Database, database
 from reflection.store.deliveries import Delivery as Delivery
@@ -22,9 +19,8 @@ from reflection.store.webhook_target import Target as Target
 # The wait after each failure, in seconds: about 28 hours in all.
 WAITS = (1, 2, 3, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14_400, 36_000, 36_000)
 TIMEOUT_SECONDS = 10
-_AT_ONCE = 8
-_LOOK_SECONDS, _EXIT_SECONDS = 0.5, 5
-_nudges: set[Future[None]] = set()
+_LOOK_SECONDS = 0.5
+_nudge_waiting, _nudge_sending = threading.Lock(), threading.Lock()
 
 
 def target() -> Target | None:
@@ -76,46 +72,47 @@ def send_again(number: int | None = None) -> None:
 async def keep_sending() -> NoReturn:
     while True:
         try:
-            await send_due()
+            await asyncio.to_thread(send_due)
         except Exception as fault:
             engine.complain(fault)
         await asyncio.sleep(_LOOK_SECONDS)
 
 
 def nudge() -> None:
-    """For a script or a command, which has no sender of its own. What fails is left for an app or a worker."""
-    if target():
-        _wait_at_exit()
-        _nudges.add(sending := engine.spawn(send_due()))
-        sending.add_done_callback(_nudges.discard)
+    """For a script or a command, which has no sender of its own and waits for this thread before it exits."""
+    if (to := target()) and _nudge_waiting.acquire(blocking=False):
+        threading.Thread(
+            target=_nudged, args=(database(), to), name="reflection-webhook", daemon=False
+        ).start()
 
 
-@cache
-def _wait_at_exit() -> None:
-    """An `atexit` function would come after thread pools have shut down, which sending needs."""
-    vars(threading)["_register_atexit"](lambda: wait(list(_nudges), _EXIT_SECONDS))
+def _nudged(db: Database, to: Target) -> None:
+    with _nudge_sending, suppress(StoreError):
+        _nudge_waiting.release()
+        _send_until_a_failure(db, to)
 
 
-async def send_due() -> None:
-    if not (to := target()):
-        return
-    db = await asyncio.to_thread(database)
-    while due := await in_store(db, lambda: deliveries.claim(db, _AT_ONCE, TIMEOUT_SECONDS + 2)):
-        await asyncio.gather(*(_send(db, to, delivery) for delivery in due))
+def send_due() -> None:
+    if to := target():
+        _send_until_a_failure(database(), to)
 
 
-async def _send(db: Database, to: Target, delivery: Delivery) -> None:
-    problem = await _post(to, delivery)
-    pause = WAITS[delivery.tries] if delivery.tries < len(WAITS) else None
-    await in_store(db, lambda: deliveries.settle(db, delivery, problem, pause))
+def _send_until_a_failure(db: Database, to: Target) -> None:
+    while delivery := deliveries.claim(db, TIMEOUT_SECONDS + 2):
+        problem = _post(to, delivery)
+        deliveries.settle(
+            db, delivery, problem, WAITS[delivery.tries] if delivery.tries < len(WAITS) else None
+        )
+        if problem:
+            return
 
 
-async def _post(to: Target, delivery: Delivery) -> str | None:
+def _post(to: Target, delivery: Delivery) -> str | None:
     """What went wrong, in words that hold neither the address nor the secret."""
     import httpx2
     from standardwebhooks import Webhook
 
-    now = datetime.fromtimestamp(int(time.time()), UTC)
+    now = datetime.now(UTC)
     try:
         _require_address(to.url)
         signature = Webhook(to.secret).sign(delivery.message_id, now, delivery.body)
@@ -130,15 +127,13 @@ async def _post(to: Target, delivery: Delivery) -> str | None:
         "webhook-signature": signature,
     }
     try:
-        async with (
-            asyncio.timeout(TIMEOUT_SECONDS),
-            httpx2.AsyncClient(timeout=None) as client,
-            client.stream("POST", to.url, content=delivery.body.encode(), headers=headers) as reply,
-        ):
+        with httpx2.stream(
+            "POST", to.url, content=delivery.body, headers=headers, timeout=TIMEOUT_SECONDS
+        ) as reply:
             return None if reply.is_success else f"The receiver answered {reply.status_code}."
-    except TimeoutError:
+    except httpx2.TimeoutException:
         return f"The receiver did not answer within {TIMEOUT_SECONDS} s."
-    except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
         return f"The receiver could not be reached ({type(error).__name__})."
 
 

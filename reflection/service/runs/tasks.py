@@ -45,14 +45,15 @@ _Text = Annotated[str, BeforeValidator(_as_text)]
 
 
 class _Function(BaseModel, from_attributes=True):
-    name: _Text
+    name: _Text = ""
     arguments: _Text = "{}"
 
 
-class _ToolCall(BaseModel, from_attributes=True, extra="allow"):
-    id: _Text
+class _ToolCall(BaseModel, from_attributes=True):
+    id: _Text = ""
     type: str = "function"
-    function: _Function
+    function: _Function = _Function()
+    extra_content: dict[str, Any] | None = None  # Gemini wants its own back
 
 
 class Said(BaseModel, from_attributes=True):
@@ -74,7 +75,11 @@ class Said(BaseModel, from_attributes=True):
     def as_sent(self) -> Message:
         if self.role == "tool":
             return {"role": "tool", "tool_call_id": self.tool_call_id, "content": self.content}
-        calls = {"tool_calls": [call.model_dump() for call in self.tool_calls]} if self.tool_calls else {}
+        calls = (
+            {"tool_calls": [call.model_dump(exclude_none=True) for call in self.tool_calls]}
+            if self.tool_calls
+            else {}
+        )
         return {**self.as_text(), **calls}
 
 

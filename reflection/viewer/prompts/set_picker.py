@@ -68,11 +68,16 @@ def show() -> LabelSet | None:
 
 
 def add_rows(current: LabelSet | None) -> None:
-    kept = {"key": "label-source", "persist_state": "session"}
-    source = st.pills(
-        "Rows from", list(_SOURCES), default="file", required=True, format_func=_SOURCES.__getitem__, **kept
+    source: Source = st.pills(
+        "Rows from",
+        list(_SOURCES),
+        default="file",
+        required=True,
+        format_func=_SOURCES.__getitem__,
+        key="label-source",
+        persist_state="session",
     )
-    rows, title = _rows(source or "file", current)
+    rows, title = _rows(source, current)
     if not rows:
         return
     labelled = sum(row.good is not None for row in rows)
@@ -88,7 +93,7 @@ def add_rows(current: LabelSet | None) -> None:
     if create or add:
         if current and add:
             label_sets.add(current.id, rows)
-        open_set(current.id if current and add else label_sets.create(name, source or "file", rows))
+        open_set(current.id if current and add else label_sets.create(name, source, rows))
         dataset_picker.forget(_FILE)
         st.rerun()
 

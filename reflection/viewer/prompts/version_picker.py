@@ -1,15 +1,16 @@
 """The top of the Prompts page: which version is open, and its unsaved edit."""
 
 from dataclasses import dataclass
+from uuid import uuid4
 
 import streamlit as st
 
 from reflection.errors import BadInput, NotFound
 from reflection.lab.tuning import edits
 from reflection.recipes.recipe import Recipe
+from reflection.render import html
 from reflection.service import recipes
 from reflection.viewer.recipe_form.form_state import Form
-from reflection.viewer.shell import frame
 
 _OPEN, _FORMS, _NEWS = "prompt-open", "prompt-forms", "prompt-news"
 
@@ -102,8 +103,9 @@ def tell(news: str) -> None:
 def show_news() -> None:
     """At the top of the window, wherever the page is scrolled to."""
     if news := st.session_state.pop(_NEWS, ""):
-        with st.container(key="news"):
-            frame.notice(news)
+        st.html(
+            f'<div class="rs-news" id="news-{uuid4().hex}">{html.notice(news)}</div>'
+        )  # new, so that it shows anew
     else:
         st.empty()
 

@@ -61,9 +61,7 @@ def fit(
         return [with_rule(start, rule) for start in starts for rule in odds if rule not in clear] + fewer
 
     # Rules are fitted first and alone, as a judge that fails answers for no reason would hide what they add.
-    rules = _descend(
-        clear, steps, lambda marks: loss(passing(marks, ())) + _LEAST_GAIN * len(marks)
-    )
+    rules = _descend(clear, steps, lambda marks: loss(passing(marks, ())) + _LEAST_GAIN * len(marks))
     kept = _descend(
         list(judges),
         lambda kept: [[other for other in kept if other != judge] for judge in kept],

@@ -51,6 +51,9 @@ class _Learning:
             await self._try(candidates, own)
             before, fit = fit, self._fit()
             gained = len(fit.marks) > len(before.marks)
+        for place in fit.marks:
+            if place >= len(own.rules if own else ()):
+                self.rules[place] = await proposing.worded(search, self.rules[place])
         return self._result(fit, own)
 
     def _fit(self) -> Fit[int, Part]:
@@ -60,7 +63,9 @@ class _Learning:
     def _affordable(self) -> int:
         search = self.search
         guess = sum(reading_tokens(row, search.recipe, "rules") for row in search.rows) + _PROPOSAL_TOKENS
-        return int(max(0, search.left) // max(guess, search.spent / max(1, len(self.rules))))
+        return int(
+            max(0, search.left - 2 * _PROPOSAL_TOKENS) // max(guess, search.spent / max(1, len(self.rules)))
+        )
 
     async def _candidates(self, missed: Sequence[int], count: int) -> list[tuple[int | None, Rule]]:
         """Each with the row that it was written for.

@@ -10,6 +10,22 @@ examples:
     rule: {name: says thanks, question: "Does the reply say thank you?", fix: Thank the person.}
   - reason: '"Bloody" is not OK in our tone'
     rule: {name: no swearing, question: "Does the reply contain a swear word?", fix: Use no swear words.}
+# Asked once the rows have shown which answer fails, as the first fix may point the wrong way. A small model
+# can't reason from that answer to a fix, but it can turn a question into a ban or a command.
+fails_on_yes:
+  task: >-
+    Turn the question into a ban for a writer, and name the ban in two or three words. Keep the question's language.
+    Reply in JSON.
+  examples:
+    Does the reply mention a discount?: {fix: Do not mention a discount., name: no discounts}
+    Is the reply sarcastic?: {fix: Do not be sarcastic., name: no sarcasm}
+fails_on_no:
+  task: >-
+    Turn the question into a command for a writer, and name it in two or three words. Keep the question's language.
+    Reply in JSON.
+  examples:
+    Does the reply say thank you?: {fix: Say thank you., name: says thanks}
+    Is the reply signed?: {fix: Sign the reply., name: signed}
 # Tried first where rows have a context: what a reviewer says of one such answer holds for no other.
 keeps_to_context:
   name: keeps to the context

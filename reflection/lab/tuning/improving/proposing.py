@@ -33,13 +33,25 @@ async def rule_for(search: Search, row: Labelled) -> Rule | None:
     messages.append(
         say("user", fill(asked, reason=reason, response=excerpt(row.sample.answer, _REPLY_CHARS)))
     )
-    style = BRIEF if search.is_small else FULL
-    schema = schemas.record(**{part: schemas.text(style, limit) for part, limit in _PARTS.items()})
-    given = read_object((await search.propose(messages, 120, schema)).reply) or {}
-    name, question, fix = (
-        excerpt(text, 400) if isinstance(text := given.get(part), str) else "" for part in _PARTS
-    )
+    name, question, fix = await _parts(search, messages, "name", "question", "fix")
     return Rule(name=excerpt(name or question, 60), question=question, fix=fix) if question else None
+
+
+async def worded(search: Search, rule: Rule) -> Rule:
+    """With a name and a fix that agree with the answer on which it fails."""
+    words = wording()[f"fails_on_{rule.fails_on}"]
+    messages = [say("system", words["task"])]
+    for question, example in words["examples"].items():
+        messages += [say("user", question), _said(example)]
+    fix, name = await _parts(search, [*messages, say("user", rule.question)], "fix", "name")
+    return rule.model_copy(update={"name": excerpt(name, 60) or rule.name, "fix": fix})
+
+
+async def _parts(search: Search, messages: list[Message], *parts: str) -> list[str]:
+    style = BRIEF if search.is_small else FULL
+    schema = schemas.record(**{part: schemas.text(style, _PARTS[part]) for part in parts})
+    given = read_object((await search.propose(messages, 120, schema)).reply) or {}
+    return [excerpt(text, 400) if isinstance(text := given.get(part), str) else "" for part in parts]
 
 
 async def _reason_for(search: Search, row: Labelled) -> str:

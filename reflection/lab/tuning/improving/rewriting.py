@@ -97,14 +97,14 @@ class _Adapter:
         self._errors = {label: min(counts.values()) / count for label, count in counts.items()}
 
     def optimize(self) -> tuple[str, int]:
-        import gepa
+        from gepa.api import optimize
 
         search, words = self._search, wording()
         if sum(reading_tokens(row, search.recipe, "rewrite") for row in search.rows) * 2 > search.budget:
             return self._target.text, 0
         form = words["rewrite_prompt" if self._target.is_prompt else "rewrite_guidance"]
         adapter: Any = self
-        result = gepa.optimize(
+        result: Any = optimize(
             {_TEXT: self._target.text},
             list(search.rows),
             adapter=adapter,
@@ -129,7 +129,7 @@ class _Adapter:
         """GEPA would print."""
 
     def evaluate(self, batch: list[Labelled], candidate: dict[str, str], capture_traces: bool = False) -> Any:
-        from gepa import EvaluationBatch
+        from gepa.core.adapter import EvaluationBatch
 
         changes = self._target.changes(candidate[_TEXT])
         try:
