@@ -32,7 +32,7 @@ class Rule(Settings):
     @property
     def in_words(self) -> str:
         marks = "".join(
-            f" Mark for {model.rpartition('/')[2]}: {mark:g}." for model, mark in self.marks.items()
+            f" Mark for {model.rpartition('/')[2]}: {mark:.3g}." for model, mark in self.marks.items()
         )
         fix, alone = f" Fix: {self.fix}" * bool(self.fix), ", judged by the reply alone" * self.reply_only
         return f"{self.question} Fails on {self.fails_on}{alone}.{fix}{marks}"
@@ -55,6 +55,10 @@ class Rules(Judge):
     rules: Annotated[tuple[Rule, ...], AfterValidator(_usable), About("House rules", wording=True)] = Field(
         (), validate_default=True
     )
+
+    @classmethod
+    def plain_name(cls) -> str:
+        return "House rules"
 
     def aspect_names(self) -> list[str]:
         return [rule.name for rule in self.rules]

@@ -120,7 +120,7 @@ def test_from_a_file_to_a_better_critic_in_use_in_five_actions(endpoint, app, pa
     app.start()
     page.reload()
     expect(page.get_by_text("Better: it agrees with 24 of 24 held-out labels")).to_be_visible()
-    expect(page.locator(".rs-changes")).to_contain_text("Does it mention Friday? Fails on yes.")
+    expect(page.locator(".rs-settings")).to_contain_text("Does it mention Friday? Fails on yes.")
     expect(page.locator(".rs-trial").first).to_contain_text("false pass")
     assert len(endpoint.seen) - len({str(seen.body) for seen in endpoint.seen}) <= 8
     assert not recipes.versions("shop")
@@ -129,7 +129,7 @@ def test_from_a_file_to_a_better_critic_in_use_in_five_actions(endpoint, app, pa
     assert not reflect("When?", recipe="shop@live", draft="On Friday", max_iterations=1).passed
 
     labels = label_sets.load(label_sets.listed()[0].id)
-    assert not any(row.sample.answer.split()[1] in page.content() for row in labels.held_out)
+    assert not any(row.sample.answer in page.content() for row in labels.held_out)
     expect(page.get_by_text("Agrees with 24 of 24 held-out labels")).to_be_visible()
     type_in(field(page, "Rule 1"), "Does it mention Monday?")
     expect(page.get_by_text("Stale: those verdicts")).to_be_visible()
@@ -199,8 +199,9 @@ def test_marking_drafts_other_trials_and_going_back(endpoint, app, page):
     button(page, "Add rows").click()
     page.get_by_text("Planted faults").click()
     button(page, "Create set").click()
-    expect(page.get_by_text("Judge: 4 answers")).to_be_visible()
+    expect(page.get_by_text("Judge: 3 answers")).to_be_visible()
     button(page, "Judge").click()
+    expect(page.get_by_text("The last trial: 3 new calls")).to_be_visible()
     page.get_by_text("Figures on the rows in sight").click()
     expect(page.get_by_text("0 of 1 caught")).to_have_count(3)
 

@@ -62,7 +62,7 @@ def _actions(bench: Bench, now: Standing, before: Standing | None, jobs: list[Jo
     key = "-".join([labels.id, *(job.id for job in jobs if job)])
     with st.container(horizontal=True):
         improve = st.button(
-            "Improve", f"improve-{key}", type="primary", icon=":material/auto_awesome:", disabled=busy
+            "Improve", f"start-improve-{key}", type="primary", icon=":material/auto_awesome:", disabled=busy
         )
         again = not now.unjudged
         judge = st.button(
@@ -125,7 +125,11 @@ def _estimate(place: DeltaGenerator, bench: Bench, now: Standing, plan: Plan) ->
                 labels, samples or labels.samples, [bench.recipe], identity.asker(), fresh=not samples
             )
             calls = trial.new_calls()
-            asks = f"about {counted(calls, 'new call')}" if calls else "no new call, but for reasons"
+            asks = (
+                f"about {counted(calls, 'new call')}"
+                if calls
+                else "with new calls only for the critic's reasons"
+            )
             said = (
                 f"{'Judge' if samples else 'Judge again'}: {counted(len(trial.samples), 'answer')}, {asks}."
             )

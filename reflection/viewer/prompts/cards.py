@@ -54,14 +54,14 @@ def answer(sample: Sample, outcome: Outcome | None = None, title: str = "") -> s
     return html.tag("div", (html.label(title) if title else "") + text, "rs-judged")
 
 
-def chip(outcome: Outcome) -> str:
+def chip(outcome: Outcome, *, score: bool = True) -> str:
     word, tone = _STANDINGS[outcome.standing]
-    return html.chip(f"{word} · {story.score(outcome.score)}" if outcome.decided else word, tone)
+    return html.chip(f"{word} · {story.score(outcome.score)}" if outcome.decided and score else word, tone)
 
 
 def judgement(title: str, outcome: Outcome, *chips: str) -> str:
     listed = verdicts.unattached(outcome.draft) if outcome.draft else html.small(outcome.problem, "p")
-    return html.row(html.label(title), chip(outcome), *chips) + html.tag("div", listed)
+    return html.row(html.label(title), chip(outcome, score=False), *chips) + html.tag("div", listed)
 
 
 def labelled(
@@ -95,10 +95,11 @@ def labelled(
 
 
 def changes(found: Sequence[tuple[str, str, str]]) -> str:
-    listed = "".join(
-        html.tag(
-            "div", html.small(name.removeprefix("critics › "), "p") + diff_html.inline(diff(before, after))
-        )
-        for name, before, after in found
-    )
-    return listed and html.tag("div", listed, "rs-stack rs-changes")
+    def change(name: str, before: str, after: str) -> str:
+        title = html.bold(name.removeprefix("critics › "))
+        if before:
+            return html.tag("div", html.row(title) + diff_html.inline(diff(before, after)))
+        return html.tag("div", html.row(html.chip("+ new", "good"), title) + html.plain(after))
+
+    listed = "".join(change(*one) for one in found)
+    return listed and html.tag("div", listed, "rs-stack rs-settings")

@@ -11,6 +11,7 @@ from reflection.critics.rules import Rule
 from reflection.models import endpoints
 from reflection.recipes.about import About
 from reflection.recipes.critic_settings import ModelChoice, Point
+from reflection.render import html
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.shell import frame
 
@@ -82,19 +83,22 @@ def _rule(form: Form, number: int, rule: Rule, is_new: bool) -> Fields:
     hint = (
         "Add a yes/no question, such as: Does it name a price?" if is_new else "Empty, so this rule is gone."
     )
+    title = st.empty()
     asked = st.text_area(
-        f"Rule {number}", rule.question, "content", placeholder=hint, **box("question")
+        f"Rule {number}", rule.question, 68, placeholder=hint, label_visibility="collapsed", **box("question")
     ).strip()
     if not asked:
         return {}
-    with st.container(horizontal=True, gap="xsmall"):
-        name = st.text_input(f"Name of rule {number}", rule.name, width=170, **box("name")).strip()
-        answers = ("yes", "no")
-        fails_on = st.selectbox(
-            f"Rule {number} fails on", answers, answers.index(rule.fails_on), width=120, **box("fails")
-        )
+    with st.expander("Its name, the answer that fails, and its fix", expanded=not rule.name, type="compact"):
+        with st.container(horizontal=True, gap="xsmall"):
+            name = st.text_input(f"Name of rule {number}", rule.name, **box("name")).strip()
+            answers = ("yes", "no")
+            fails_on = st.selectbox(
+                f"Rule {number} fails on", answers, answers.index(rule.fails_on), width=130, **box("fails")
+            )
         fix = st.text_input(f"Fix for rule {number}", rule.fix, **box("fix"))
-    alone = st.checkbox(f"Judge rule {number} by the reply alone", rule.reply_only, **box("alone"))
+        alone = st.checkbox(f"Judge rule {number} by the reply alone", rule.reply_only, **box("alone"))
+    title.html(html.row(html.bold(name or f"rule {number}"), html.chip(f"fails on {fails_on}")))
     same = (asked, fails_on, alone) == (rule.question.strip(), rule.fails_on, rule.reply_only)
     if rule.marks and not same:
         frame.small(

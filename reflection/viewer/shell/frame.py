@@ -31,6 +31,7 @@ def show(sections: Mapping[str, Sequence[st.Page]]) -> None:
         sign_in.show_in_place_of([page for pages in sections.values() for page in pages])
         return
     page = st.navigation(sections, position="top")
+    identity.run_script((_HERE / "navigation.js").read_text(encoding="utf-8"))
     if identity.policy().sign_in:
         sign_in.badge(user)
     with errors_shown():
