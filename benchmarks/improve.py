@@ -1,6 +1,6 @@
 """Held-out agreement before, after learning rules, and after GEPA with the tokens that the rules took.
 
-python -m benchmarks.improve FILE [--recipe NAME] [--limit N] [--method rules] [--record]
+python -m benchmarks.improve FILE [--recipe NAME] [--limit N] [--budget TOKENS] [--method rules] [--record]
 
 It calls the environment's endpoint, or the built-in model. Replies are kept in the data folder, so the time
 that it prints is a true one only for a new REFLECTION_HOME.
@@ -42,6 +42,7 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--recipe")
     parser.add_argument("--limit", type=int, help="use only the first rows")
+    parser.add_argument("--budget", type=int, help="tokens for the search for rules")
     parser.add_argument("--method", choices=["rules"], help="leave out GEPA")
     parser.add_argument(
         "--record", action="store_true", help="write the result that the Prompts page opens on"
@@ -50,7 +51,7 @@ def main() -> None:
     table, recipe = tables.read_path(given.file), find_recipe(given.recipe)
     labels = sources.read_labels(table, tables.guess_columns(table), given.file.name).first(given.limit)
     rows = label_sets.unsaved(given.file.name, "file", labels.rows).rows
-    plan = make_plan(recipe, rows, PROGRAM)
+    plan = make_plan(recipe, rows, PROGRAM, budget=given.budget)
     print(f"{given.file.name}: {len(plan.tuning)} rows to learn from, and {len(plan.held_out)} held out.")
     rules = measured(plan)
     if given.record:

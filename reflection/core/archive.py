@@ -76,6 +76,9 @@ def _in_range(event: Event) -> bool:
     if not (0 <= event.at < _LATEST_TIME and 0 <= event.iteration <= MAX_ITERATIONS):
         return False
     if isinstance(event, Started):
+        calls = [call for turn in event.tool_turns for call in turn.get("tool_calls", ())]
+        if not all(isinstance(call["id"], str) and isinstance(call["function"], dict) for call in calls):
+            return False
         return all(
             "role" in turn and isinstance(turn.get("content"), str)
             for turn in (*event.messages, *event.tool_turns)

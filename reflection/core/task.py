@@ -39,5 +39,5 @@ class Task(Data):
         return asked + "".join(f"\n\n{title}:\n" + "\n\n".join(texts) for title, texts in parts if texts)
 
     def again(self, draft: str | None = None) -> "Task":
-        """The same task, for another run."""
-        return Task(**{**{name: getattr(self, name) for name in Task.model_fields}, "draft": draft})
+        """The same task, for somebody to try things on. With the metadata, its answer would go to the caller's ticket."""
+        return Task(**{**{name: getattr(self, name) for name in Task.model_fields}, "draft": draft, "metadata": {}})

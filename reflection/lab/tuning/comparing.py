@@ -47,7 +47,7 @@ class Score(NamedTuple):
             "Agreement": percent(self.agreement),
             "False passes": f"{self.false_passes:,} of {self.bad:,} bad",
             "False fails": f"{self.false_fails:,} of {self.good:,} good",
-            "Tokens a draft": f"{self.tokens:,.0f}",
+            "Tokens to judge": f"{self.tokens:,.0f}",
         }
 
     def to_dict(self) -> dict[str, Any]:
