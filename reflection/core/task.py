@@ -40,4 +40,6 @@ class Task(Data):
 
     def again(self, draft: str | None = None) -> "Task":
         """The same task, for somebody to try things on. With the metadata, its answer would go to the caller's ticket."""
-        return Task(**{**{name: getattr(self, name) for name in Task.model_fields}, "draft": draft, "metadata": {}})
+        return Task(
+            **{**{name: getattr(self, name) for name in Task.model_fields}, "draft": draft, "metadata": {}}
+        )

@@ -5,7 +5,6 @@ import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx2
 import openai
 import pytest
 
@@ -21,18 +20,6 @@ from tests.support.scripted import Held, wait_until
 
 WHY = [{"role": "user", "content": "Why?"}]
 JSON = {"content-type": "application/json"}
-
-
-@pytest.fixture
-def web(port):
-    with httpx2.Client(base_url=f"http://127.0.0.1:{port}/v1", trust_env=False, timeout=30) as client:
-        yield client
-
-
-@pytest.fixture
-def client(port):
-    with openai.OpenAI(base_url=f"http://127.0.0.1:{port}/v1", api_key="unused") as client:
-        yield client
 
 
 def test_an_overridden_answer_gets_back_to_whoever_asked(endpoint, web, cli):

@@ -2,7 +2,6 @@
 
 import json
 
-import httpx2
 import openai
 import pytest
 from pydantic import BaseModel
@@ -20,18 +19,6 @@ TOOLS = [{"type": "function", "function": {"name": "find_order"}}]
 
 class Place(BaseModel):
     city: str
-
-
-@pytest.fixture
-def web(port):
-    with httpx2.Client(base_url=f"http://127.0.0.1:{port}/v1", trust_env=False, timeout=30) as client:
-        yield client
-
-
-@pytest.fixture
-def client(port):
-    with openai.OpenAI(base_url=f"http://127.0.0.1:{port}/v1", api_key="unused") as client:
-        yield client
 
 
 def write_places(endpoint, *drafts):

@@ -2,6 +2,8 @@
 
 import threading
 
+import httpx2
+import openai
 import pytest
 import uvicorn
 from starlette.applications import Starlette
@@ -22,3 +24,15 @@ def port(endpoint):
     yield config.port
     server.should_exit = True
     thread.join(10)
+
+
+@pytest.fixture
+def web(port):
+    with httpx2.Client(base_url=f"http://127.0.0.1:{port}/v1", trust_env=False, timeout=30) as client:
+        yield client
+
+
+@pytest.fixture
+def client(port):
+    with openai.OpenAI(base_url=f"http://127.0.0.1:{port}/v1", api_key="unused") as client:
+        yield client

@@ -114,7 +114,7 @@ def _whole(run: Run, first: int) -> _Span:
             f"reflection.{name}": getattr(run, name)
             for name in ("state", "stop_reason", "confidence", "best")
         },
-        **{f"reflection.draft.{draft.iteration}.score": draft.score for draft in run.drafts},
+        **{f"reflection.draft_{draft.iteration}.score": draft.score for draft in run.drafts},
         **_scores(run, best.verdicts if best else []),
         **{f"reflection.metadata.{name}": as_text(value) for name, value in run.metadata.items()},
         **_texts(run.messages, run.output or ""),

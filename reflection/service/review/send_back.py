@@ -21,7 +21,8 @@ def send_back(run_id: str, note: str, *, reviewer: str = "", seen: int | None = 
     opening = {
         "recipe": forked.recipe.replace(review="all"),
         "batch": run.started.batch,
-        "metadata": run.metadata, "original": run.started.original or run.id,
+        "metadata": run.metadata,
+        "original": run.started.original or run.id,
     }
     linked = Run(forked.id, [forked.started.model_copy(update=opening), *forked.events[1:]])
     seen = len(run.decisions)  # the fork is of the text as it was just read

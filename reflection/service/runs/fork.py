@@ -91,7 +91,8 @@ def _kept(started: Event) -> dict[str, object]:
     return {
         name: value
         for name, value in started
-        if name not in ("at", "review_draw", "inherited", "batch", "experiment", "rival", "original", "metadata")
+        if name
+        not in ("at", "review_draw", "inherited", "batch", "experiment", "rival", "original", "metadata")
     }
 
 
