@@ -69,6 +69,9 @@ class Chat(BaseModel):
                 "invalid_request",
                 "tool_choice",
             )
+        return self._read().model_copy(update={"offers_tools": bool(self.offered_tools)})
+
+    def _read(self) -> Task:
         task = read_task(self.messages, metadata=self.metadata)
         if not (wanted := self.response_format) or wanted.type == "text":
             return task

@@ -23,6 +23,7 @@ class Task(Data):
     metadata: dict[str, Any] = Field(default_factory=dict)  # no model sees it
     answer_schema: dict[str, Any] | None = None
     strict_schema: bool = False  # the caller asked that the endpoint enforce it
+    offers_tools: bool = False  # so its evidence may be yet to come
     tool_turns: tuple[Message, ...] = ()  # since the question: the caller's tools, called and answered
     tool_results: tuple[str, ...] = ()  # of the whole conversation
 

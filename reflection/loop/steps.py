@@ -62,13 +62,25 @@ async def write_or_call(caller: Caller, tools: Sequence[dict[str, Any]], choice:
     call = await caller.ask(Slot(1), run.recipe.writer, request)
     if call.cut:
         raise ModelError(cut_off(call, "writer"))
-    if call.tool_calls:
+    was_picked = (
+        "tools" not in call.settings
+    )  # in JSON, where a small model picks the same call again and again
+    if call.tool_calls and not (was_picked and choice == "auto" and _is_answered(run, call)):
         return call
     if call.reply.strip():
         _add_draft(caller, call)
-    else:  # a model that can't call functions has only said that it needs none
+    else:  # a model that can't call functions has only said that it needs none, or none anew
         await write(caller)
     return None
+
+
+def _is_answered(run: Run, call: Call) -> bool:
+    def made(calls: Sequence[dict[str, Any]]) -> set[tuple[str, str]]:
+        return {(one["function"]["name"], "".join(one["function"]["arguments"].split())) for one in calls}
+
+    return made(call.tool_calls) <= made(
+        [one for turn in run.started.tool_turns for one in turn.get("tool_calls", ())]
+    )
 
 
 def _request(run: Run, messages: Sequence[Message]) -> Request:

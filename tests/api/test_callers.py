@@ -203,3 +203,21 @@ def test_a_writer_that_fails_on_a_tool_turn_names_its_run(endpoint, client):
     with pytest.raises(openai.APIError, match="API key") as raised:
         client.chat.completions.create(model="self-reflection", messages=WHERE, tools=TOOLS)
     assert history.get_run(raised.value.body["run_id"]).stop_reason == "error"
+
+
+def test_a_small_model_that_picks_an_answered_call_again_answers_and_is_grounded_in_its_result(
+    endpoint, client
+):
+    endpoint.writer = lambda seen: (
+        error(400, message="tools are not supported") if "tools" in seen.body else "It is in Lima."
+    )
+    supported, pick = (
+        {"1": {"status": "supported", "passage": 1}},
+        {"call": {"tool": "find_order", "arguments": {"n": 7}}},
+    )
+    endpoint.judge = lambda seen: pick if "Pick" in seen.text else supported
+    first = client.chat.completions.create(model="grounded", messages=WHERE, tools=TOOLS).choices[0].message
+    result = {"role": "tool", "tool_call_id": first.tool_calls[0].id, "content": "Order 7 is in Lima."}
+    reply = client.chat.completions.create(model="grounded", messages=[*WHERE, first, result], tools=TOOLS)
+    claim = history.get_run(reply.run_id).drafts[0].verdicts[1].claims[0]
+    assert (reply.choices[0].message.content, claim.passage.file) == ("It is in Lima.", "tool result 1")

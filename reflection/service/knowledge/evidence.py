@@ -37,7 +37,7 @@ def prepare(task: Task, recipe: Recipe, *, paths: bool, store: bool) -> Prepared
     gathered = collections.gather(recipe.docs, paths=paths, store=store) if recipe.docs else None
     files, problems = (gathered.files, gathered.problems) if gathered else ((), ())
     library = collections.open_library(files)
-    if grounded and not (library.passage_count or task.evidence):
+    if grounded and not (library.passage_count or task.evidence or task.offers_tools):
         raise BadInput(
             "The grounding critic has no documents to check against; pick a collection, or give docs or context."
             + (f" {_unqueried(library.data_files)}" if library.data_files else "")

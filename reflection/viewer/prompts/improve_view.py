@@ -101,7 +101,8 @@ def recorded() -> None:
     recording = sample.recorded()
     about = (
         f"A recording of Improve on {story.model_name(recording.model)}, with the sample set: "
-        "support replies that are model-written and model-labelled."
+        "support replies that are model-written and model-labelled. "
+        "The method was tuned on this set, so expect less on yours."
     )
     st.html(html.card(_result(recording.result, "Recorded") + html.small(about, "p"), "rs-stack"))
 
