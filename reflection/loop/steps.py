@@ -67,10 +67,12 @@ async def write_or_call(caller: Caller, tools: Sequence[dict[str, Any]], choice:
     )  # in JSON, where a small model picks the same call again and again
     if call.tool_calls and not (was_picked and choice == "auto" and _is_answered(run, call)):
         return call
-    if call.reply.strip():
-        _add_draft(caller, call)
-    else:  # a model that can't call functions has only said that it needs none, or none anew
-        await write(caller)
+    if not call.reply.strip():  # a model that can't call functions has only said that it needs no more
+        close = [feedback.say("user", run.recipe.template("write_close"))] * bool(run.started.tool_turns)
+        call = await caller.ask(
+            Slot(1), run.recipe.writer, _request(run, [*request.messages, *close]), whole=True
+        )
+    _add_draft(caller, call)
     return None
 
 

@@ -1,6 +1,5 @@
 """A writer's turn with the caller's own tools on offer. It comes before the run is stored."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,14 +9,11 @@ from reflection.core.run import Run
 from reflection.errors import ModelError
 from reflection.loop import steps
 from reflection.models.caller import Caller
-from reflection.service.knowledge import evidence
 
 
 async def take(run: Run, tools: Sequence[dict[str, Any]], choice: object) -> Call | None:
     """The reply, if it calls a tool. Otherwise the run has its first draft, or has ended in an error."""
     caller = Caller(Journal(run))
-    if run.recipe.writer_tools:
-        caller.kit = await asyncio.to_thread(evidence.kit_of, run)
     try:
         return await steps.write_or_call(caller, tools, choice)
     except ModelError as error:
