@@ -52,7 +52,7 @@ class _Learning:
             before, fit = fit, self._fit()
             gained = len(fit.marks) > len(before.marks)
         for place in fit.marks:
-            if place >= len(own.rules if own else ()):
+            if any(rule and rule.question == self.rules[place].question for rule in self.written.values()):
                 self.rules[place] = await proposing.worded(search, self.rules[place])
         return self._result(fit, own)
 
