@@ -104,7 +104,11 @@ def recorded() -> None:
         "support replies that are model-written and model-labelled. "
         "The method was tuned on this set, so expect less on yours."
     )
-    st.html(html.card(_result(recording.result, "Recorded") + html.small(about, "p"), "rs-stack"))
+    st.html(
+        html.card(
+            html.small(about, "p") + _result(recording.result, METHODS[recording.result.method]), "rs-stack"
+        )
+    )
 
 
 def _progress(job: Job) -> tuple[float, str]:
