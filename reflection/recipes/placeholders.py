@@ -64,6 +64,8 @@ def run_warnings(recipe: Recipe) -> list[str]:
     found = [f"In {where}, {said}" for where, text, takes in texts for said in warnings(text, takes)]
     for judge in (critic for critic in recipe.critics if isinstance(critic, Judge)):
         found += judge.asked(recipe).warnings(f"The {judge.name} prompt")
+        if judge.prompt and getattr(judge, "guidance", None):
+            found.append(f"The {judge.name} guidance is not used, as its own prompt is sent as written.")
     return found[:_MOST_ON_A_RUN]
 
 

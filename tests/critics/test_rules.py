@@ -3,6 +3,7 @@
 import pytest
 
 from reflection import BadInput, Recipe, reflect
+from reflection.core.events import Noted
 from reflection.critics.critique import Critique
 from tests.support.scripted import weighted
 
@@ -46,3 +47,9 @@ def test_dropped_narrow_aspects_do_not_come_back():
     recipe = Recipe(narrow_questions=True)
     left = Critique().without(["instructions", "conduct", "privacy"], recipe)
     assert sorted(left.aspects_in(recipe)) == ["accuracy", "clarity", "completeness", "logic"]
+
+
+def test_guidance_that_a_prompt_sets_aside_is_named(endpoint):
+    endpoint.judge = lambda seen: "APPROVED"
+    run = reflect("Why?", critics=[{"critique": {"guidance": "Be stern."}}], critique_prompt="{response}")
+    assert any("guidance is not used" in note.text for note in run.all(Noted))

@@ -96,3 +96,7 @@ def test_the_reviews_set_follows_decisions_and_their_notes(endpoint):
     assert (rows(), label_sets.new_decisions()) == ({("BB", True, "")}, 1)
     with pytest.raises(BadInput, match="Review page"):
         label_sets.mark(label_sets.REVIEWS, Sample("B", "BB"), False, "")
+
+
+def test_a_label_column_that_is_yet_to_be_filled_in():
+    assert read("question,response,label\nQ,A,\n") == [Labelled(Sample("Q", "A"), None)]

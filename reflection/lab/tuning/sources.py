@@ -92,7 +92,8 @@ def with_planted_faults(answers: Sequence[Sample]) -> list[Labelled]:
 
 def read_rows(table: Table, columns: Columns, name: str) -> list[Labelled]:
     """An answer with no label is kept, for somebody to mark."""
-    labelled = read_labels(table, columns, name).rows if columns.label else []
+    has_labels = columns.label and any(row[columns.label] for row in table.rows)
+    labelled = read_labels(table, columns, name).rows if has_labels else []
     if labelled and _pair_columns(table):
         return labelled
     bare = replace(table, rows=[row for row in table.rows if not row.get(columns.label or "")])
