@@ -45,6 +45,15 @@ def test_the_loop_is_compared_with_resampling(endpoint, figures):
     assert [line.count("2 of 2;") for line in out.splitlines()[1:4]] == [0, 0, 1]
 
 
+def test_an_experiment_is_paid_for_once_and_each_of_its_samples_is_a_new_draw(endpoint, figures):
+    stories = iter(["An ant.", " ".join(WORDS) + "."])
+    endpoint.writer = lambda seen: next(stories, "") if len(seen.body["messages"]) < 3 else "A bee."
+    out = figures("commongen", {"concepts": WORDS})
+    calls = len(endpoint.seen)
+    assert [line.count("1 of 1;") for line in out.splitlines()[1:4]] == [0, 1, 0]
+    assert (figures("commongen", {"concepts": WORDS}), len(endpoint.seen)) == (out, calls)
+
+
 def test_the_stricter_grade_takes_regular_endings_only():
     (row,) = problems.commongen({"concepts": ["pit", "ride", "carry", "sit", *WORDS[:4]]})
     story = "Riding, sitting, carried: the ant's bees, cat and dog in a {}."

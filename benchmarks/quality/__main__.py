@@ -39,9 +39,8 @@ def arguments() -> argparse.Namespace:
     )
     parser.add_argument("--concurrency", type=int, default=4)
     parser.add_argument("--no-baseline", action="store_true", help="leave out best-of-n")
-    parser.add_argument("--resume", metavar="ID", help="go on with an experiment, or print its figures again")
     given = parser.parse_args()
-    needs_file = given.file or not (given.resume or given.work in ("fit", *OWN_ROWS))
+    needs_file = given.file or given.work not in ("fit", *OWN_ROWS)
     if needs_file and not (given.file and given.file.is_file()):
         parser.error(f"{given.work} needs the path of its data set")
     return given
@@ -58,10 +57,15 @@ def chosen_records(given: argparse.Namespace) -> list[problems.Record]:
     return records[:split] if tune else records[split:]
 
 
+def kept_replies(given: argparse.Namespace, recipe: Recipe) -> kept.Kept:
+    model = defaults.complete(recipe).critic.model or "unnamed"
+    return kept.Kept(given.kept / f"{model_name(model)}.jsonl")
+
+
 async def judge(given: argparse.Namespace, recipe: Recipe) -> None:
     recipe = defaults.complete(recipe)
     model = recipe.critic.model or "unnamed"
-    replies = kept.Kept(given.kept / f"{model_name(model)}.jsonl")
+    replies = kept_replies(given, recipe)
     print(f"{recipe.label}, judged by {model}:")
     if given.work != "fit":
         records = chosen_records(given)[given.skip :][: given.limit]
@@ -74,8 +78,6 @@ async def judge(given: argparse.Namespace, recipe: Recipe) -> None:
 
 def main() -> None:
     given = arguments()
-    if given.resume:
-        return loops.finish(given.resume)
     recipes = [
         recipe_from_arguments(name, given.base_url, None, model=given.model)[0]
         for name in given.recipe or [None]
@@ -83,13 +85,12 @@ def main() -> None:
     if given.work not in loops.WORK:
         for recipe in recipes:
             asyncio.run(judge(given, recipe))
-        return None
+        return
     as_rows, set_up = loops.WORK[given.work]
     rows = [row for record in chosen_records(given) for row in as_rows(record)][given.skip :][: given.limit]
     baselines = ["first"] if given.no_baseline else ["first", "best-of-n"]
-    return loops.finish(
-        loops.start(given.work, rows, list(map(set_up, recipes)), baselines, given.concurrency)
-    )
+    replies, recipes = kept_replies(given, recipes[0]), list(map(set_up, recipes))
+    print("\n".join(loops.compare(replies, given.work, rows, recipes, baselines, given.concurrency)))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,11 @@
 import asyncio
 import hashlib
 import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 from reflection import Recipe
 from reflection.core.events import Call, Called, Slot
@@ -14,6 +18,7 @@ from reflection.models.caller import Caller
 from reflection.models.request import Request
 from reflection.recipes.critic_settings import ModelChoice
 from reflection.service.knowledge import evidence
+from reflection.service.runs import advance
 from reflection.service.runs.start import new_run
 
 FOLDER = Path(__file__).parent / "kept"
@@ -27,6 +32,7 @@ class Kept:
         self._path = path
         lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
         self._replies = dict(map(json.loads, lines))
+        self.draws: Counter[str] = Counter()
 
     def find(self, key: str, choice: ModelChoice, request: Request) -> Call | None:
         if key not in self._replies:
@@ -60,6 +66,16 @@ class Kept:
             raise SystemExit(run.error)
         return run
 
+    @contextmanager
+    def for_experiments(self) -> Iterator[None]:
+        """A small writer is told only the fixes, so there the reasons are left out."""
+
+        def caller(journal: Journal, *_: object) -> Caller:
+            return Remembering(journal, self, reasons=not journal.run.recipe.brief)
+
+        with patch.object(advance, "Caller", caller):
+            yield
+
 
 class Remembering(Caller):
     def __init__(self, journal: Journal, kept: Kept, reasons: bool) -> None:
@@ -77,6 +93,9 @@ class Remembering(Caller):
         )  # each such call is a draw of its own
         asked = [choice.model_dump(exclude={"endpoint"}), request.messages, request.schema, sampled]
         key = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:16]
+        if sampled and self.journal.run.started.batch:  # best-of-n sends one request again for each draft
+            self._kept.draws[key] += 1
+            key += f"-{self._kept.draws[key]}"
         if call := self._kept.find(key, choice, request):
             self.journal.add(Called(**slot._asdict(), attempt=attempt, call=call))
             return call

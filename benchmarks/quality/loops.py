@@ -1,11 +1,11 @@
 """The loop against its first draft and against best-of-n, as an ordinary experiment."""
 
 import json
-import sys
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from benchmarks.quality import problems
+from benchmarks.quality.kept import Kept
 from reflection import Recipe
 from reflection.lab.datasets import Row
 from reflection.lab.experiments import runner
@@ -35,32 +35,25 @@ WORK: dict[str, tuple[Callable[[problems.Record], list[Row]], Callable[[Recipe],
 }
 
 
-def start(
-    name: str, rows: Sequence[Row], recipes: Sequence[Recipe], baselines: Sequence[str], concurrency: int
-) -> str:
+def compare(
+    kept: Kept,
+    name: str,
+    rows: Sequence[Row],
+    recipes: Sequence[Recipe],
+    baselines: Sequence[str],
+    concurrency: int,
+) -> list[str]:
     grade = "number" if rows and rows[0].expected else "checks"
-    return runner.create(
-        name, make_plan(rows, recipes, Options(baselines, grade, concurrency=concurrency)), rows
-    )
-
-
-def finish(experiment_id: str) -> None:
-    print(
-        f"Experiment {experiment_id}; after an interruption, add --resume {experiment_id}.", file=sys.stderr
-    )
-    stored = experiments.get(database(), experiment_id)
-    if stored.state != "done":
-        if stored.state != "running":
-            runner.reopen(stored, runner.plan_of(stored), "cli")
+    plan = make_plan(rows, recipes, Options(baselines, grade, concurrency=concurrency))
+    experiment_id = runner.create(name, plan, rows)
+    with kept.for_experiments():
         engine.call(runner.finish(experiment_id, {}))
     found = results(experiments.get(database(), experiment_id))
-    print("\n".join(figures(found)))
-    if found.experiment.name == "commongen":
-        print("\n".join(regraded(found)))
+    return figures(found) + (regraded(found) if name == "commongen" else [])
 
 
 def figures(found: Results) -> list[str]:
-    lines = [f"{found.rows} problems, in {found.experiment.seconds / 60:.0f} minutes."]
+    lines = [f"{found.rows} problems:"]
     for arm in found.arms:
         lines.append(
             f"{arm.arm.name}: {percent(arm.quality)}, {arm.grades[100]} of {arm.grades.total()}; "
