@@ -97,7 +97,8 @@ def why_unverified(run: Run) -> str:
     same = all(getattr(recipe, name) == getattr(usual, name) for name in _AS_MEASURED)
     found = builtin.measured(recipe.critic.model or "") if same and not recipe.rewords("judging") else None
     record = (
-        f"This critic missed {100 - found.caught} of 100 plain faults in a test, and misses more subtle ones."
+        f"This critic missed {found.rows - found.caught} of {found.rows} plain faults in a test, "
+        "and misses more subtle ones."
         if found
         else "How often this critic misses a fault has not been measured."
     )

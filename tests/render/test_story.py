@@ -16,7 +16,7 @@ from reflection.service.runs import examples
         ({"pass_mark": 50}, False),
         ({"critics": ["constitution"]}, False),
         ({"answer_first": False}, False),
-        ({"model": "HuggingFaceTB/SmolLM3-3B"}, False),
+        ({"model": "someone/another-model"}, False),
     ],
 )
 def test_a_miss_rate_is_given_only_for_the_judging_that_was_measured(settings, has_rate):
@@ -24,6 +24,11 @@ def test_a_miss_rate_is_given_only_for_the_judging_that_was_measured(settings, h
     said = story.why_unverified(Run("one", [Started(question="Why?", recipe=recipe)]))
     missed = 100 - builtin.measured(builtin.DEFAULT_SOURCE).caught
     assert (f"missed {missed} of 100" in said, "not been measured" in said) == (has_rate, not has_rate)
+
+
+def test_a_miss_rate_is_out_of_the_rows_that_its_model_was_measured_on():
+    recipe = defaults.complete(Recipe(model="HuggingFaceTB/SmolLM3-3B"))
+    assert "missed 6 of 28" in story.why_unverified(Run("one", [Started(question="Why?", recipe=recipe)]))
 
 
 def test_a_claim_that_fails_for_its_figure_is_one_problem():

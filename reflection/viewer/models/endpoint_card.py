@@ -79,13 +79,11 @@ def _built_in(endpoint: Endpoint) -> None:
 
 
 def _about(source: str) -> str:
-    found = builtin.measured(source)
-    quality = (
-        f"Caught {found.caught} of 100 plain faults, and failed {found.false_alarms} of 100 good answers."
-        if found
-        else "Not measured as a judge, and it has no fitted marks."
+    languages, (caught, false_alarms, rows) = builtin.OFFERED[source]
+    return (
+        f"Caught {caught} of {rows} plain faults, and failed {false_alarms} of {rows} good answers. "
+        f"{languages}. {model_picker.download_note(source) or 'Downloaded.'}"
     )
-    return f"{quality} {builtin.OFFERED[source].languages}. {model_picker.download_note(source) or 'Downloaded.'}"
 
 
 def _model(endpoint: Endpoint) -> str | None:
