@@ -73,7 +73,7 @@ def test_a_tie_is_a_miss(endpoint, figures):
     )
     pairs = [("Good.", "Bad.", 1), ("Bad.", "Good.", 1), ("Bad.", "Poor.", 2)]
     records = [{"input": "Hi?", "output_1": a, "output_2": b, "label": label} for a, b, label in pairs]
-    assert "1 of 3" in figures("llmbar", *records)
+    assert "1 of 3\nTied: 1" in figures("llmbar", *records)
 
 
 def test_summaries_are_scored_by_class_and_each_request_is_paid_for_once(endpoint, figures, tmp_path):

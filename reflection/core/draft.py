@@ -64,6 +64,12 @@ class Draft:
         )
 
     @property
+    def standing(self) -> tuple[float, ...]:
+        """For telling two answers apart. A score ends at 100, and a yes/no judge's odds go on."""
+        odds = [verdict.odds for verdict in self.counted if verdict.odds is not None]
+        return (*self.rank, fmean(odds) if odds else 0)
+
+    @property
     def doubts(self) -> list[str]:
         """Why confidence in this draft is low, whatever it scores."""
         doubts = [

@@ -107,6 +107,17 @@ def test_ties_and_unscored_pairs_are_counted_apart():
     assert found.accuracy == pytest.approx((75, 40.93, 92.85), abs=0.01)
 
 
+def test_the_judges_odds_part_two_answers_that_both_score_100():
+    def sure(odds):
+        return outcome(100, Verdict(critic="critique", aspect="logic", score=100, passed=True, odds=odds))
+
+    odds = [(9, 4), (8, 7), (4, 9), (5, 5)]
+    pairs = [Pair(Sample(str(n), "better"), Sample(str(n), "worse")) for n in range(len(odds))]
+    outcomes = {s: sure(x) for p, both in zip(pairs, odds, strict=True) for s, x in zip(p, both, strict=True)}
+    found = agreement(Labels(pairs=pairs), outcomes, 75).pairs
+    assert (found.right, found.wrong, found.tied) == (2, [pairs[2]], [pairs[3]])
+
+
 def test_a_lenient_judge_needs_a_higher_mark():
     fit = agreement(*scored([100] * 20, [75] * 20), 75).fit
     assert (fit.mark, fit.held_out.mean, fit.current.mean, fit.gain.mean) == (100, 100, 50, 50)

@@ -183,7 +183,9 @@ def decisions_on(rows: Iterable[Labelled], outcomes: Outcomes) -> list[Decision]
 
 def _pairs(labels: Labels, drafts: Mapping[Sample, Draft]) -> Pairs:
     ranked = [
-        (p, drafts[p.better].rank, drafts[p.worse].rank) for p in labels.pairs if set(p) <= drafts.keys()
+        (pair, drafts[pair.better].standing, drafts[pair.worse].standing)
+        for pair in labels.pairs
+        if set(pair) <= drafts.keys()
     ]
     return Pairs(
         sum(better > worse for _, better, worse in ranked),
