@@ -73,6 +73,8 @@ def test_two_reviewers_get_different_runs_and_one_approves_several(endpoint, app
     page.get_by_text("List", exact=True).click()
     expect(page.get_by_text("Somebody has this open")).to_have_count(1)
     button(page, "Select this page").click()
+    expect(button(page, "Approve 4 selected")).to_be_visible()
+    settled(page)
     page.get_by_test_id("stCheckbox").nth(3).click()
     expect(button(page, "Approve 3 selected")).to_be_visible()
     review(ids[1], "rejected", reviewer="Bo")
