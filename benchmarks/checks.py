@@ -18,7 +18,7 @@ from reflection.checks.figures import measure_figures
 from reflection.checks.measures import measure
 from reflection.checks.sums import sums
 from reflection.core.verdict import Passage
-from reflection.documents.index import Library
+from reflection.evidence.documents.index import Library
 
 USUAL_LINES, USUAL_PASSAGES = 20, 200  # about 500 and 12,000 words
 _fresh = count(1)  # no two inputs are the same, so that no cache answers

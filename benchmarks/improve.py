@@ -12,7 +12,7 @@ from pathlib import Path
 
 from reflection import tables
 from reflection.lab.tuning import label_sets, on_record, sample, sources
-from reflection.lab.tuning.asking import Asking
+from reflection.lab.tuning.cached_judge import CachedJudge
 from reflection.lab.tuning.improving.improve import Improvement, improve
 from reflection.lab.tuning.improving.plan import METHODS, Plan, make_plan
 from reflection.lab.tuning.improving.search import Progress
@@ -22,9 +22,9 @@ from reflection.service.recipes import find_recipe
 
 
 def measured(plan: Plan) -> Improvement:
-    asking, began = Asking(PROGRAM), time.monotonic()
-    result = engine.call(improve(plan, asking, Progress()))
-    minutes, paid = (time.monotonic() - began) / 60, asking.paid
+    cached_judge, began = CachedJudge(PROGRAM), time.monotonic()
+    result = engine.call(improve(plan, cached_judge, Progress()))
+    minutes, paid = (time.monotonic() - began) / 60, cached_judge.paid
     print(f"\n{METHODS[plan.method]}: {result.sentence}")
     print(f"{minutes:.1f} minutes, {paid.calls} new calls; the search took {result.search_tokens:,} tokens.")
     if found := result.comparison:

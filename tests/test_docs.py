@@ -13,11 +13,11 @@ import pytest
 from reflection import Recipe, reflect
 from reflection.access import oidc
 from reflection.access.policy import Policy, User
+from reflection.evidence.tools.python.asserts import run_asserts
+from reflection.evidence.tools.sql import queries
 from reflection.service import recipes
 from reflection.service.knowledge import collections
 from reflection.service.runs import history
-from reflection.tools.python.asserts import run_asserts
-from reflection.tools.sql import queries
 from tests.support.app import ROOT
 from tests.support.scripted import Raw, chunk, wait_until
 

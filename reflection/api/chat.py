@@ -43,7 +43,7 @@ async def model(request: Request) -> JSONResponse:
 async def complete(request: Request) -> Response:
     chat = await read_json(request, Chat)
     recipe = await _recipe(chat.model)
-    run = await asyncio.to_thread(lambda: new_run(chat.task(), recipe, asker=ADMIN))
+    run = await asyncio.to_thread(lambda: new_run(chat.task(), recipe, rights=ADMIN))
     if not chat.offered_tools:
         await asyncio.to_thread(background.launch, run, "api")
     return _Reply(chat, run)

@@ -80,7 +80,7 @@ def _launch(body: _Start) -> str:
     )
     if recipe.holds_functions:
         raise BadInput("A request can't hold a Python check; use the library for that.")
-    return background.launch(new_run(task, recipe, asker=ADMIN), "api")
+    return background.launch(new_run(task, recipe, rights=ADMIN), "api")
 
 
 def _page(request: Request) -> dict[str, Any]:

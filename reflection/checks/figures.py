@@ -14,7 +14,7 @@ from reflection.checks.quantities.reader import figures
 from reflection.checks.quantities.style import Style, style_of
 from reflection.checks.quantities.units import Unit, unit_names
 from reflection.core.verdict import Finding, Passage, Reading
-from reflection.documents.search_terms import query_terms
+from reflection.evidence.documents.search_terms import query_terms
 from reflection.text.visible import visible
 
 Status = Literal["confirmed", "wrong", "not checked"]

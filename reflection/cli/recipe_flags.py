@@ -69,10 +69,10 @@ def expanded(command: Callable[..., None], *, called: bool) -> Callable[..., Non
 
 
 def _declared(*, judging_only: bool) -> dict[str, Any]:
+    from reflection.evidence.tools.registry import TOOLS
     from reflection.recipes import registry
     from reflection.recipes.about import described
     from reflection.recipes.recipe import SHORTHAND, Recipe
-    from reflection.tools.registry import TOOLS
 
     listed = {"critics": list(registry.critics()), "tools": list(TOOLS)}
     flags: dict[str, Any] = {

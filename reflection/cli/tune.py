@@ -14,7 +14,7 @@ from reflection.cli.recipe_flags import JudgingFlags
 from reflection.cli.table_files import Column, Encoding, Sheet
 
 if TYPE_CHECKING:
-    from reflection.lab.tuning.asking import Asking
+    from reflection.lab.tuning.cached_judge import CachedJudge
     from reflection.lab.tuning.improving.improve import Improvement
     from reflection.lab.tuning.improving.plan import Plan
 
@@ -43,7 +43,7 @@ def tune(
 ) -> None:
     """Improve a critic from labelled answers, and measure it on rows that it did not learn from."""
     from reflection.lab.tuning import label_sets, sources
-    from reflection.lab.tuning.asking import Asking
+    from reflection.lab.tuning.cached_judge import CachedJudge
     from reflection.lab.tuning.improving.plan import make_plan
     from reflection.recipes.critic_settings import ModelChoice
     from reflection.render.terminal import printable
@@ -58,14 +58,14 @@ def tune(
     rows = label_sets.unsaved(file.name, "file", labels.rows).rows
     proposer = ModelChoice(model=proposer_model or None)
     plan = make_plan(settings, rows, PROGRAM, method=method, budget=budget, proposer=proposer)
-    result = _follow(plan, asking := Asking(PROGRAM, keys))
+    result = _follow(plan, cached_judge := CachedJudge(PROGRAM, keys))
     saved = None
     if name and (result.proposed or not recipes.versions(name)):
         note = f"Tuned on {file.name[:100]}. {result.sentence}"
         saved = recipes.save_recipe(result.proposed or settings, name, note).label
     if as_json:
         counts = {"tuning": len(plan.tuning), "held_out": len(plan.held_out), "unused": plan.rows_unused}
-        facts = {"rows": counts, "budget": plan.budget, "usage": asdict(asking.paid), "saved": saved}
+        facts = {"rows": counts, "budget": plan.budget, "usage": asdict(cached_judge.paid), "saved": saved}
         return flags.print_json({"recipe": settings.label, **result.to_dict(), **facts})
     hint = " To keep it, run this again with --save-as NAME; that makes no new call." * bool(result.proposed)
     return print(
@@ -73,7 +73,7 @@ def tune(
     )
 
 
-def _follow(plan: "Plan", asking: "Asking") -> "Improvement":
+def _follow(plan: "Plan", cached_judge: "CachedJudge") -> "Improvement":
     import asyncio
 
     from reflection.lab.tuning import on_record
@@ -87,7 +87,7 @@ def _follow(plan: "Plan", asking: "Asking") -> "Improvement":
     progress = Progress()
 
     async def reported() -> "Improvement":
-        work, shown = asyncio.ensure_future(improve(plan, asking, progress)), progress.text
+        work, shown = asyncio.ensure_future(improve(plan, cached_judge, progress)), progress.text
         try:
             while not (await asyncio.wait([work], timeout=0.2))[0]:
                 if shown != (shown := progress.text):

@@ -98,14 +98,14 @@ def faults(
 def _judge(samples: "Sequence[Sample]", settings: "Recipe", keys: dict[str, str], fresh: bool) -> "Trial":
     """Ctrl-C ends it early, with what is finished."""
     from reflection.lab.tuning import trials
-    from reflection.lab.tuning.asking import Asking
+    from reflection.lab.tuning.cached_judge import CachedJudge
     from reflection.recipes.placeholders import run_warnings
     from reflection.render.terminal import printable
     from reflection.service.permissions import PROGRAM
 
     for warning in run_warnings(settings):
         print(printable(warning), file=sys.stderr)
-    trial = trials.Trial(samples, [settings], asking=Asking(PROGRAM, keys, fresh))
+    trial = trials.Trial(samples, [settings], cached_judge=CachedJudge(PROGRAM, keys, fresh))
     trial.prepare()
     total, shown = len(trial.samples), 0
     print(
@@ -132,9 +132,9 @@ def _report(
     outcomes = trial.outcomes(0).values()
     unjudged = len(trial.samples) - len(outcomes)
     problem = next((outcome.problem for outcome in outcomes if outcome.problem), None)
-    error = trial.asking.error or (None if any(outcome.decided for outcome in outcomes) else problem)
+    error = trial.cached_judge.error or (None if any(outcome.decided for outcome in outcomes) else problem)
     if as_json:
-        facts = {"not_judged": unjudged, "usage": asdict(trial.asking.paid), "error": error}
+        facts = {"not_judged": unjudged, "usage": asdict(trial.cached_judge.paid), "error": error}
         flags.print_json({"recipe": trial.recipes[0].label, **found, **facts})
     else:
         apart = (

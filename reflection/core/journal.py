@@ -41,7 +41,7 @@ class Journal:
     async def saved(self) -> None:
         """Return once every event so far would survive a crash."""
 
-    async def heard(self) -> None:
+    async def wait_for_listener(self) -> None:
         """Return once the caller's listener has had every event so far. Raises if it failed."""
         if self.listener:
             await self.listener()

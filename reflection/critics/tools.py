@@ -20,7 +20,7 @@ from reflection.recipes.recipe import Recipe
 
 
 def _runnable(asserts: str) -> str:
-    from reflection.tools.python.syntax import validate_asserts
+    from reflection.evidence.tools.python.syntax import validate_asserts
 
     validate_asserts(asserts)
     return asserts
@@ -108,7 +108,7 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
 
 
 async def _run_tests(case: Case, critic: Tools) -> None:
-    from reflection.tools import run_asserts
+    from reflection.evidence.tools import run_asserts
 
     outcomes = (await run_asserts(case.draft.text, critic.asserts or "")).outcomes
     failed = [outcome for outcome in outcomes if outcome.status == "failed"]

@@ -1,1 +1,1 @@
-"""Holds the one documented name that is imported from here."""
+"""What a critic can consult: documents and tools."""

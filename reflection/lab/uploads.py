@@ -13,7 +13,7 @@ from reflection.core.task import Task
 from reflection.errors import BadInput, NotFound
 from reflection.lab import datasets
 from reflection.recipes.recipe import Recipe
-from reflection.service.permissions import MEMBER, Asker
+from reflection.service.permissions import MEMBER, Permissions
 from reflection.service.review import decision_record, links
 from reflection.service.runs.start import new_run
 from reflection.service.runs.tasks import MAX_KEY_CHARS, MAX_METADATA_KEYS, clean_text, read_task
@@ -41,7 +41,7 @@ def start(
     context: str | None = None,
     history: str | None = None,
     judge_only: bool = False,
-    asker: Asker = MEMBER,
+    rights: Permissions = MEMBER,
 ) -> Upload:
     """`question`, `draft`, `context` and `history` name columns. With `judge_only`, existing answers are not revised."""
     if len(table.rows) > MAX_ROWS:
@@ -61,7 +61,7 @@ def start(
         except BadInput as error:
             rows.append(Row(number, cells, None, str(error)))
             continue
-        started.append(new_run(task, recipe, batch=upload.id, asker=asker))
+        started.append(new_run(task, recipe, batch=upload.id, rights=rights))
         rows.append(Row(number, cells, started[-1].id, None))
     if not started:
         raise BadInput(f"No row has a usable question in the column “{question}”; pick another column.")

@@ -25,9 +25,9 @@ async def run_loop(caller: Caller) -> None:
     try:
         while True:
             if run.drafts and not run.drafts[-1].critiqued:
-                await caller.journal.heard()
+                await caller.journal.wait_for_listener()
                 await critique(caller)
-            await caller.journal.heard()
+            await caller.journal.wait_for_listener()
             if reason := decide(run):
                 return stop(caller, reason)
             await write(caller)

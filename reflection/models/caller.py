@@ -9,11 +9,11 @@ from functools import cache
 from reflection.core.events import Call, Called, Noted, Slot
 from reflection.core.journal import Journal, Live
 from reflection.errors import BadInput, ModelError
+from reflection.evidence.tools.kit import Kit
 from reflection.models.client import RETRY_SECONDS, Exchange, find_access
 from reflection.models.own_writer import OwnExchange, OwnWriter
 from reflection.models.request import Request, cut_off
 from reflection.recipes.critic_settings import ModelChoice
-from reflection.tools.kit import Kit
 
 
 class Caller:

@@ -57,37 +57,37 @@ class Exchange:
         """Raises ModelError once the call has failed for good, or a wait would outlast `patience`."""
         failures, spent = 0, 0.0
         while True:
-            line = await self._line()
+            target = await self._target()
             async with self._limiter.turn(batch=batch, on_wait=self._show_queued):
                 began = time.monotonic()
                 if not self._retries:
                     self._began = began
-                fault = await self._try(line)
+                fault = await self._try(target)
             if fault is None:
                 return
             spent += time.monotonic() - began
             if (
-                dialect.learn(self._lessons_of(line), self._sent, fault.detail)
-                and self._adapted(line)[0] != self._sent
+                dialect.learn(self._lessons_of(target), self._sent, fault.detail)
+                and self._adapted(target)[0] != self._sent
             ):
                 continue
             if fault.kind == "no model" and not self._choice.model:
                 raise ModelError(
-                    f"No model was named, and {line.who} does not serve our guess, “{self._model}”; {NAME_A_MODEL}.",
+                    f"No model was named, and {target.who} does not serve our guess, “{self._model}”; {NAME_A_MODEL}.",
                     setup=True,
                 )
             failures += 1
-            pause = _pause(fault, failures, spent, patience, line.base_url)
+            pause = _pause(fault, failures, spent, patience, target.base_url)
             await self._wait(fault, pause)
             spent += pause
 
     def _show_queued(self) -> None:
         self._live.waiting = f"Waiting for a turn at {self._endpoint.label}"
 
-    async def _try(self, line: transport.Line) -> Fault | None:
+    async def _try(self, target: transport.RequestTarget) -> Fault | None:
         self._live.waiting = ""
         try:
-            await self._attempt(line)
+            await self._attempt(target)
         except Fault as fault:
             if fault.status == 429:
                 self._limiter.throttled()
@@ -97,41 +97,41 @@ class Exchange:
         self._limiter.succeeded()
         return None
 
-    async def _line(self) -> transport.Line:
+    async def _target(self) -> transport.RequestTarget:
         endpoint = self._endpoint
         if endpoint.name != endpoints.BUILT_IN:
-            return transport.Line(endpoint.base_url, self._key, endpoint.label, endpoint.timeout)
+            return transport.RequestTarget(endpoint.base_url, self._key, endpoint.label, endpoint.timeout)
 
         def show(text: str, progress: float | None) -> None:
             self._live.waiting, self._live.progress = text, progress
 
         server = await builtin.connect(self._model, show)
         show("", None)
-        return transport.Line(server.base_url, server.api_key, endpoint.label, _BUILT_IN_TIMEOUT)
+        return transport.RequestTarget(server.base_url, server.api_key, endpoint.label, _BUILT_IN_TIMEOUT)
 
-    async def _attempt(self, line: transport.Line) -> None:
-        self._model = self._model or await _default_model(line)
-        self._sent, self._concessions = self._adapted(line)
+    async def _attempt(self, target: transport.RequestTarget) -> None:
+        self._model = self._model or await _default_model(target)
+        self._sent, self._concessions = self._adapted(target)
         self._reply = reply = Reply()
 
         def show() -> None:
-            _reached.add(line.base_url)
+            _reached.add(target.base_url)
             thinking = bool(reply.reasoning) and not reply.content
             self._live.text, self._live.waiting = reply.content, "Thinking" if thinking else ""
 
-        await transport.send(line, self._sent, reply, show)
+        await transport.send(target, self._sent, reply, show)
 
-    def _adapted(self, line: transport.Line) -> tuple[dict[str, Any], list[str]]:
+    def _adapted(self, target: transport.RequestTarget) -> tuple[dict[str, Any], list[str]]:
         return dialect.adapt(
-            self._lessons_of(line), self._body(), built_in=self._endpoint.name == endpoints.BUILT_IN
+            self._lessons_of(target), self._body(), built_in=self._endpoint.name == endpoints.BUILT_IN
         )
 
-    def _lessons_of(self, line: transport.Line) -> str:
+    def _lessons_of(self, target: transport.RequestTarget) -> str:
         request = self._request
         return (
-            f"{line.base_url} {hash(repr((request.schema, request.tools)))}"
+            f"{target.base_url} {hash(repr((request.schema, request.tools)))}"
             if request.callers
-            else line.base_url
+            else target.base_url
         )
 
     def _body(self) -> dict[str, Any]:
@@ -223,22 +223,24 @@ def _pause(fault: Fault, failures: int, spent: float, patience: float, base_url:
     raise ModelError(f"{_capital(fault.sentence)}{tries}; try again later or use another endpoint.")
 
 
-async def _default_model(line: transport.Line) -> str:
-    if line.base_url not in _first_listed:
+async def _default_model(target: transport.RequestTarget) -> str:
+    if target.base_url not in _first_listed:
         try:
-            listed = await transport.list_models(replace(line, timeout=10))
+            listed = await transport.list_models(replace(target, timeout=10))
         except Fault as fault:
             if fault.kind == "unreachable":
                 raise
             return first_chat_model([])  # the call itself will tell what is wrong
-        _first_listed[line.base_url] = first_chat_model(listed)
-    return _first_listed[line.base_url]
+        _first_listed[target.base_url] = first_chat_model(listed)
+    return _first_listed[target.base_url]
 
 
 async def list_models(endpoint: endpoints.Endpoint, key: str | None = None) -> list[str]:
-    line = transport.Line(endpoint.base_url, key or endpoints.key_for(endpoint), endpoint.label, 10)
+    target = transport.RequestTarget(
+        endpoint.base_url, key or endpoints.key_for(endpoint), endpoint.label, 10
+    )
     try:
-        return await transport.list_models(line)
+        return await transport.list_models(target)
     except Fault as fault:
         # Some endpoints have no list, or take another kind of key for it.
         hint = (

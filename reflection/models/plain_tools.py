@@ -27,11 +27,11 @@ def without_functions(body: Body) -> Body:
         )
         has_results = any(message["role"] == "tool" for message in body["messages"])
         may_decline = body["tool_choice"] == "auto" if "tool_choice" in body else has_results
-        asking = "pick_tool" if not may_decline else "next_tool" if has_results else "any_tool"
+        cached_judge = "pick_tool" if not may_decline else "next_tool" if has_results else "any_tool"
         turns.append(
             {
                 "role": "user",
-                "content": prompts.fill(prompts.from_file(asking), tools=listed),
+                "content": prompts.fill(prompts.from_file(cached_judge), tools=listed),
             }
         )
         choices = [_choice(function["name"], function.get("parameters", _object())) for function in functions]

@@ -35,7 +35,7 @@ _PLAIN_HEADERS = (
 
 
 @dataclass(frozen=True)
-class Line:
+class RequestTarget:
     """Where a request goes."""
 
     base_url: str
@@ -52,7 +52,7 @@ class Line:
 class _Pool:
     """One event loop's idle clients. Each holds one connection: the cost of a shared pool grows with its square."""
 
-    idle: defaultdict[Line, list[openai.AsyncOpenAI]]
+    idle: defaultdict[RequestTarget, list[openai.AsyncOpenAI]]
     closer: AsyncIterator[None]
 
 
@@ -75,20 +75,20 @@ async def _close_with_the_loop() -> AsyncIterator[None]:
                 await client.close()
 
 
-def _new_client(line: Line) -> openai.AsyncOpenAI:
+def _new_client(target: RequestTarget) -> openai.AsyncOpenAI:
     # A proxy can't reach this machine's own servers, and should not see their keys.
-    local = urlsplit(line.base_url).hostname in THIS_MACHINE
-    key = line.key or "none"  # given None, the package would send OPENAI_API_KEY here
-    own = line.base_url == environment_url()
+    local = urlsplit(target.base_url).hostname in THIS_MACHINE
+    key = target.key or "none"  # given None, the package would send OPENAI_API_KEY here
+    own = target.base_url == environment_url()
 
     async def keep_headers_home(request: httpx2.Request) -> None:
         """The package adds OPENAI_CUSTOM_HEADERS, OPENAI_ORG_ID and OPENAI_PROJECT_ID to every request."""
-        if not (own and request.url.netloc == httpx2.URL(line.base_url).netloc):
+        if not (own and request.url.netloc == httpx2.URL(target.base_url).netloc):
             for name in set(request.headers).difference(_PLAIN_HEADERS):
                 del request.headers[name]
 
     return openai.AsyncOpenAI(
-        base_url=line.base_url,
+        base_url=target.base_url,
         api_key=key,
         default_headers=None if own else {"Authorization": f"Bearer {key}"},
         max_retries=0,
@@ -103,13 +103,13 @@ def _new_client(line: Line) -> openai.AsyncOpenAI:
 
 
 @asynccontextmanager
-async def _client(line: Line) -> AsyncIterator[openai.AsyncOpenAI]:
+async def _client(target: RequestTarget) -> AsyncIterator[openai.AsyncOpenAI]:
     loop = asyncio.get_running_loop()
     if loop not in _pools:
         _pools[loop] = _Pool(defaultdict(list), _close_with_the_loop())
         await anext(_pools[loop].closer)
-    idle = _pools[loop].idle[line]
-    client = idle.pop() if idle else _new_client(line)
+    idle = _pools[loop].idle[target]
+    client = idle.pop() if idle else _new_client(target)
     try:
         yield client
     finally:
@@ -117,30 +117,32 @@ async def _client(line: Line) -> AsyncIterator[openai.AsyncOpenAI]:
 
 
 @asynccontextmanager
-async def _faults(line: Line, model: str) -> AsyncIterator[asyncio.Timeout]:
+async def _faults(target: RequestTarget, model: str) -> AsyncIterator[asyncio.Timeout]:
     try:
-        async with asyncio.timeout(line.timeout) as silence:
+        async with asyncio.timeout(target.timeout) as silence:
             yield silence
     except TimeoutError:
-        raise Fault(f"{line.who} sent nothing for {line.timeout:g} s", "passing") from None
+        raise Fault(f"{target.who} sent nothing for {target.timeout:g} s", "passing") from None
     except openai.APIStatusError as error:
-        body = json_or_text(line.redact(error.response.text))
-        raise read_error(error.status_code, body, error.response.headers, line.who, model) from None
+        body = json_or_text(target.redact(error.response.text))
+        raise read_error(error.status_code, body, error.response.headers, target.who, model) from None
     except (openai.APIConnectionError, httpx2.HTTPError) as error:
         if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
             sentence = (
-                f"Nothing answers at {line.base_url}; check the address, and that the server is running."
+                f"Nothing answers at {target.base_url}; check the address, and that the server is running."
             )
             raise Fault(sentence, "unreachable") from None
-        raise Fault(f"the connection to {line.who} broke", "passing") from None
+        raise Fault(f"the connection to {target.who} broke", "passing") from None
 
 
-async def send(line: Line, body: dict[str, Any], reply: Reply, on_chunk: Callable[[], None]) -> None:
+async def send(
+    target: RequestTarget, body: dict[str, Any], reply: Reply, on_chunk: Callable[[], None]
+) -> None:
     """Fill `reply` with one whole answer, or raise a Fault."""
     loop = asyncio.get_running_loop()
     if not body.get("stream"):
-        line = replace(line, timeout=line.timeout * _UNSTREAMED_TIMEOUTS)
-    async with _client(line) as client, _faults(line, body["model"]) as silence:
+        target = replace(target, timeout=target.timeout * _UNSTREAMED_TIMEOUTS)
+    async with _client(target) as client, _faults(target, body["model"]) as silence:
         # The raw response, as the package's own stream takes HTML or a cut stream for a whole reply.
         response = await client.post("/chat/completions", body=body, cast_to=httpx2.Response, stream=True)
         try:
@@ -148,33 +150,33 @@ async def send(line: Line, body: dict[str, Any], reply: Reply, on_chunk: Callabl
             async for chunk in _chunks(response):
                 if chunk is not _ALIVE:
                     heard = loop.time()
-                    _take(chunk, reply, line, body["model"])
+                    _take(chunk, reply, target, body["model"])
                     on_chunk()
                 if loop.time() - heard <= _MAX_THINKING_SECONDS:
-                    silence.reschedule(loop.time() + line.timeout)
+                    silence.reschedule(loop.time() + target.timeout)
         finally:
             await response.aclose()
     if reply.refusal or reply.finish == "content_filter":
-        raise refusal(line.who, reply.refusal or "its content filter stopped the reply")
+        raise refusal(target.who, reply.refusal or "its content filter stopped the reply")
     if reply.finish not in ("stop", "length"):
         why = f" ({reply.finish[:80]})" if reply.finish else ""
-        raise Fault(f"{line.who} broke off its reply{why}", "passing")
+        raise Fault(f"{target.who} broke off its reply{why}", "passing")
 
 
-def _take(chunk: Any, reply: Reply, line: Line, model: str) -> None:
+def _take(chunk: Any, reply: Reply, target: RequestTarget, model: str) -> None:
     if isinstance(chunk, str):
         raise Fault(
-            f"{line.who} sent something that is not a model's reply (most addresses end in /v1)", "passing"
+            f"{target.who} sent something that is not a model's reply (most addresses end in /v1)", "passing"
         )
     match chunk:
         case {"choices": [{"error": error}, *_]} if error:
             chunk = {"error": error}
     if not isinstance(chunk, dict) or chunk.get("error") or chunk.get("object") == "error":
-        raise read_error(200, json.loads(line.redact(json.dumps(chunk))), {}, line.who, model)
+        raise read_error(200, json.loads(target.redact(json.dumps(chunk))), {}, target.who, model)
     try:
         reply.take(chunk)
     except (AttributeError, TypeError, KeyError):
-        raise Fault(f"{line.who} sent a reply in an unknown shape", "passing") from None
+        raise Fault(f"{target.who} sent a reply in an unknown shape", "passing") from None
     if len(reply.content) + len(reply.reasoning) > MAX_REPLY_CHARS:
         raise Fault(
             f"The reply ran past {MAX_REPLY_CHARS:,} characters; set max_tokens in the recipe.", "final"
@@ -207,11 +209,11 @@ async def _chunks(response: httpx2.Response) -> AsyncIterator[Any]:
         yield json_or_text((other + rest).decode(errors="replace"))
 
 
-async def list_models(line: Line) -> list[str]:
-    async with _client(line) as client, _faults(line, ""):
+async def list_models(target: RequestTarget) -> list[str]:
+    async with _client(target) as client, _faults(target, ""):
         response = await client.get("/models", cast_to=httpx2.Response)
     listing = json_or_text(response.text)
     entries = listing.get("data") if isinstance(listing, dict) else listing
     if not isinstance(entries, list):
-        raise Fault(f"{line.who} sent no list of models; check the address: most end in /v1.", "setup")
+        raise Fault(f"{target.who} sent no list of models; check the address: most end in /v1.", "setup")
     return [str(entry["id"]) for entry in entries if isinstance(entry, dict) and "id" in entry]

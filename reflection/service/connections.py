@@ -69,9 +69,9 @@ def _listed_model(endpoint: Endpoint, key: str) -> str:
     return defaults.first_chat_model(listed)
 
 
-def derive_checklist(question: str, recipe: Recipe, asker: permissions.Asker) -> tuple[str, ...]:
+def derive_checklist(question: str, recipe: Recipe, rights: permissions.Permissions) -> tuple[str, ...]:
     """The checklist that a run would derive, for a person to edit first."""
-    recipe = permissions.complete(recipe, asker)
+    recipe = permissions.complete(recipe, rights)
 
     async def ask(request: Request) -> Call:
         exchange = client.Exchange(recipe.critic, request, Live())

@@ -9,29 +9,29 @@ from reflection.recipes.critic_settings import Judge, ModelChoice, Point
 from reflection.recipes.recipe import Recipe
 
 
-class Asker(NamedTuple):
+class Permissions(NamedTuple):
     chosen_first: bool  # the endpoint chosen on the Models page beats the environment's
     any_file: bool  # may name files on this machine, and not only collections
     any_model: bool  # may name an address, weights or a download that no admin has set up
 
 
-PROGRAM = Asker(chosen_first=False, any_file=True, any_model=True)  # the library and the command line
-ADMIN = Asker(chosen_first=True, any_file=False, any_model=True)
-MEMBER = Asker(chosen_first=True, any_file=False, any_model=False)
+PROGRAM = Permissions(chosen_first=False, any_file=True, any_model=True)  # the library and the command line
+ADMIN = Permissions(chosen_first=True, any_file=False, any_model=True)
+MEMBER = Permissions(chosen_first=True, any_file=False, any_model=False)
 
 
-def complete(recipe: Recipe, asker: Asker) -> Recipe:
-    """The recipe as it would run for this asker, with its defaults filled in. Raises if it may not."""
-    recipe = defaults.complete(recipe, chosen_first=asker.chosen_first)
-    if not asker.any_model:
+def complete(recipe: Recipe, rights: Permissions) -> Recipe:
+    """The recipe as it would run with these rights, with its defaults filled in. Raises if it may not."""
+    recipe = defaults.complete(recipe, chosen_first=rights.chosen_first)
+    if not rights.any_model:
         _require_known_models(recipe)
     return recipe
 
 
-def require_allowed(recipe: Recipe, asker: Asker) -> None:
+def require_allowed(recipe: Recipe, rights: Permissions) -> None:
     """For a recipe that is only stored: an admin's may name an endpoint that is not here yet."""
-    if not asker.any_model:
-        complete(recipe, asker)
+    if not rights.any_model:
+        complete(recipe, rights)
 
 
 def _require_known_models(recipe: Recipe) -> None:

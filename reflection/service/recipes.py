@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reflection.errors import BadInput, Conflict, NotFound
 from reflection.recipes.recipe import Recipe, split_label
-from reflection.service.permissions import PROGRAM, Asker, require_allowed
+from reflection.service.permissions import PROGRAM, Permissions, require_allowed
 from reflection.store import saved_recipes
 from reflection.store.database import database
 from reflection.store.saved_recipes import Promotion as Promotion
@@ -71,10 +71,10 @@ def find_recipe(given: RecipeRef | None) -> Recipe:
 
 
 def save_recipe(
-    recipe: Recipe, name: str, note: str = "", author: str = "", asker: Asker = PROGRAM
+    recipe: Recipe, name: str, note: str = "", author: str = "", rights: Permissions = PROGRAM
 ) -> Recipe:
     """Add a version under this name, and return it."""
-    require_allowed(recipe, asker)
+    require_allowed(recipe, rights)
     name = usable_name(name)
     if len(note) > MAX_NOTE_CHARS:
         raise BadInput(f"A note has {MAX_NOTE_CHARS} characters at most; shorten it.")
@@ -121,10 +121,10 @@ def roll_back(name: str, seen: Promotion) -> int:
     return standing[1].version
 
 
-def restore(label: str, author: str = "", asker: Asker = PROGRAM) -> Recipe:
+def restore(label: str, author: str = "", rights: Permissions = PROGRAM) -> Recipe:
     """Make an earlier version the latest, by saving it again."""
     recipe = named_recipe(label)
-    return save_recipe(recipe, recipe.name, f"Restored version {recipe.version}", author, asker)
+    return save_recipe(recipe, recipe.name, f"Restored version {recipe.version}", author, rights)
 
 
 def _one_line(text: str) -> str:

@@ -254,7 +254,7 @@ def test_the_app_goes_on_with_its_own_after_a_restart(learner, app):
     write, held = learner.writer, Held("It is", " 4242.")
     learner.writer = lambda seen: held if number(seen) == 2 and is_revision(seen) else write(seen)
     rows = [Row(f"What is sum {n}?", "4242") for n in (1, 2)]
-    runner.create("Sums", make_plan(rows, [Recipe()], Options(concurrency=1, asker=ADMIN)), rows)
+    runner.create("Sums", make_plan(rows, [Recipe()], Options(concurrency=1, rights=ADMIN)), rows)
     app.start()
     wait_until(lambda: len(learner.seen) == 9)
     app.kill()
@@ -269,7 +269,7 @@ def test_on_postgresql_workers_do_the_runs_of_the_apps_experiments(learner, spaw
     monkeypatch.setenv("REFLECTION_DATABASE_URL", postgres_url)
     rows = [Row(f"What is sum {n}?", "4242") for n in (1, 2)]
     monkeypatch.setenv("OPENAI_API_KEY", "key-of-the-app")
-    runner.launch(runner.create("Sums", make_plan(rows, [Recipe()], Options(asker=ADMIN)), rows))
+    runner.launch(runner.create("Sums", make_plan(rows, [Recipe()], Options(rights=ADMIN)), rows))
     spawn("worker", env={**os.environ, "OPENAI_API_KEY": "key-of-the-worker"})
     wait_until(lambda: latest().state == "done")
     assert {seen.headers["authorization"] for seen in learner.seen} == {"Bearer key-of-the-worker"}

@@ -10,7 +10,7 @@ import pytest
 
 from reflection import Recipe, reflect, tables
 from reflection.lab.tuning import label_sets, sources
-from reflection.lab.tuning.asking import AT_ONCE
+from reflection.lab.tuning.cached_judge import AT_ONCE
 from reflection.lab.tuning.improving import fitting, job
 from reflection.lab.tuning.improving.job import IMPROVE
 from reflection.lab.tuning.improving.plan import make_plan

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from reflection import BadInput, Recipe
 from reflection.errors import StoreError
 from reflection.lab.tuning import stored_trials
-from reflection.lab.tuning.asking import AT_ONCE, Asking
+from reflection.lab.tuning.cached_judge import AT_ONCE, CachedJudge
 from reflection.lab.tuning.rows import Sample
 from reflection.lab.tuning.stored_trials import TRIAL
 from reflection.lab.tuning.trials import Trial
@@ -21,7 +21,7 @@ from tests.support.scripted import Held, wait_until
 
 def launch(answers, **more):
     samples = [Sample("Why?", answer) for answer in answers]
-    return stored_trials.launch(Trial(samples, [Recipe()], asking=Asking(**more)), "try", ["mine"])
+    return stored_trials.launch(Trial(samples, [Recipe()], cached_judge=CachedJudge(**more)), "try", ["mine"])
 
 
 def ended(job_id, kind=TRIAL):
@@ -39,7 +39,7 @@ def test_cancelling_keeps_what_is_finished_and_counts_what_was_paid(endpoint, st
     TRIAL.cancel(job_id)
     job = ended(job_id)
     trial = stored_trials.read(job).trial
-    assert (job.state, job.steps_done, trial.asking.paid.calls) == ("cancelled", 1, 1 + AT_ONCE)
+    assert (job.state, job.steps_done, trial.cached_judge.paid.calls) == ("cancelled", 1, 1 + AT_ONCE)
     assert [(sample.answer, row[0].standing) for sample, row in trial.results.items()] == [(odd, "passes")]
     assert [TRIAL.find(given) for given in ("", "nope", "\x00", "왜")] == [None] * 4
 

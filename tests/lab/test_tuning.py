@@ -13,7 +13,7 @@ from streamlit.testing.v1 import AppTest
 from reflection import BadInput, Recipe, reflect
 from reflection.errors import Conflict
 from reflection.lab.tuning import prompts_in_use, readings, sources
-from reflection.lab.tuning.asking import AT_ONCE, Asking, judge_of
+from reflection.lab.tuning.cached_judge import AT_ONCE, CachedJudge, judge_of
 from reflection.lab.tuning.planting import KINDS, plant
 from reflection.lab.tuning.preview import preview
 from reflection.lab.tuning.rows import Sample
@@ -27,8 +27,8 @@ from tests.support.app import ROOT
 from tests.support.scripted import Held, Raw, wait_until
 
 
-def finished(samples, contenders, step="judge", **asking):
-    trial = Trial(samples, contenders, step, Asking(**asking))
+def finished(samples, contenders, step="judge", **cached_judge):
+    trial = Trial(samples, contenders, step, CachedJudge(**cached_judge))
     trial.start()
     wait_until(lambda: not trial.running)
     return trial
@@ -174,7 +174,7 @@ def test_a_request_is_paid_for_once_and_the_estimate_counts_only_new_calls(endpo
         [Sample("Why?", str(n)) for n in range(6)],
         Recipe(critics=["aspects"], answer_first=True),
     )
-    assert finished(samples[:4], [small]).asking.paid.calls == len(endpoint.seen) == 1 + 4 * 4
+    assert finished(samples[:4], [small]).cached_judge.paid.calls == len(endpoint.seen) == 1 + 4 * 4
     one_more = Recipe(
         critics=[{"aspects": {"aspects": ["accuracy", "tone"]}}], answer_first=True, pass_mark=50
     )
@@ -188,13 +188,13 @@ def test_a_request_is_paid_for_once_and_the_estimate_counts_only_new_calls(endpo
         endpoint.seen.clear()
         assert Trial(samples[:some], [recipe]).new_calls() == new
         assert endpoint.seen == []
-        assert finished(samples[:some], [recipe]).asking.paid.calls == len(endpoint.seen) == new
-    assert Trial(samples[:1], [elsewhere], asking=Asking(PROGRAM)).new_calls() == 5
+        assert finished(samples[:some], [recipe]).cached_judge.paid.calls == len(endpoint.seen) == new
+    assert Trial(samples[:1], [elsewhere], cached_judge=CachedJudge(PROGRAM)).new_calls() == 5
 
 
 def test_judging_again_replaces_the_kept_replies_and_a_failed_call_is_not_kept(endpoint):
-    def standing(**asking):
-        return finished([Sample("Why?", "hm")], [Recipe()], **asking).finished[0][0].standing
+    def standing(**cached_judge):
+        return finished([Sample("Why?", "hm")], [Recipe()], **cached_judge).finished[0][0].standing
 
     endpoint.scores = {"hm": Raw(400, {"error": {"message": "Filtered"}})}
     assert standing() == "error"
@@ -214,7 +214,7 @@ def test_refine_prompts_answer_one_critique(endpoint):
     assert (before.standing, after.standing, after.draft.text) == ("fails", "passes", "Better.")
     assert ["Be specific." in seen.text for seen in endpoint.written] == [True, True]
     assert (
-        len(endpoint.seen) == trial.asking.paid.calls == 4
+        len(endpoint.seen) == trial.cached_judge.paid.calls == 4
     )  # one revision is the draft, which is judged already
 
 
@@ -232,11 +232,11 @@ def test_cancelling_keeps_what_is_finished_and_a_wrong_key_ends_a_trial(endpoint
     trial.start()
     wait_until(lambda: len(endpoint.seen) == 1 + AT_ONCE)
     trial.cancel()
-    wait_until(lambda: trial.asking.paid.calls == 1 + AT_ONCE)
+    wait_until(lambda: trial.cached_judge.paid.calls == 1 + AT_ONCE)
     assert (trial.running, list(trial.results)) == (False, samples[:1])
     endpoint.key = "right"
     trial = finished(samples[1:], [Recipe()])
-    assert "key" in trial.asking.error
+    assert "key" in trial.cached_judge.error
     assert trial.done <= AT_ONCE
 
 

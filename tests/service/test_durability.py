@@ -172,7 +172,7 @@ def test_two_workers_share_runs_and_take_over_from_a_killed_one(
     recipe = Recipe(checks={"include": ["held"]}, revise="redraft", docs=["shop"])
 
     def launch(numbers):
-        return [background.launch(new_run(f"Question {n}?", recipe, asker=ADMIN)) for n in numbers]
+        return [background.launch(new_run(f"Question {n}?", recipe, rights=ADMIN)) for n in numbers]
 
     def worker(name):
         with monkeypatch.context() as elsewhere:

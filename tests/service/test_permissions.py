@@ -13,12 +13,12 @@ from reflection.service.runs.start import new_run
 from reflection.tables import read_table
 
 WAYS = {
-    "run": lambda recipe, asker: new_run("Why?", recipe, asker=asker),
-    "fork": lambda recipe, asker: fork(reflect("Why?"), 1, recipe=recipe, asker=asker),
-    "save": lambda recipe, asker: recipes.save_recipe(recipe, "mine", asker=asker),
-    "experiment": lambda recipe, asker: make_plan([Row("Why?")], [recipe], Options(asker=asker)),
-    "upload": lambda recipe, asker: uploads.start(
-        read_table(b"question\nWhy?\n", "a.csv"), "a.csv", recipe, question="question", asker=asker
+    "run": lambda recipe, rights: new_run("Why?", recipe, rights=rights),
+    "fork": lambda recipe, rights: fork(reflect("Why?"), 1, recipe=recipe, rights=rights),
+    "save": lambda recipe, rights: recipes.save_recipe(recipe, "mine", rights=rights),
+    "experiment": lambda recipe, rights: make_plan([Row("Why?")], [recipe], Options(rights=rights)),
+    "upload": lambda recipe, rights: uploads.start(
+        read_table(b"question\nWhy?\n", "a.csv"), "a.csv", recipe, question="question", rights=rights
     ),
 }
 

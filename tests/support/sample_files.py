@@ -16,7 +16,7 @@ from pypdf.generic import (
     TextStringObject,
 )
 
-from reflection.documents import body, extract
+from reflection.evidence.documents import body, extract
 
 
 def pdf(pages: Sequence[str], **encryption: str) -> bytes:

@@ -11,8 +11,8 @@ from reflection.core.verdict import Claim, ClaimStatus, Finding, Passage, Readin
 from reflection.critics.judging import marks, schemas, yes_no
 from reflection.critics.judging.case import Case
 from reflection.critics.judging.reading import read, read_object
-from reflection.documents.search_terms import query_terms
 from reflection.errors import ModelError
+from reflection.evidence.documents.search_terms import query_terms
 from reflection.recipes import prompts
 from reflection.recipes.critic_settings import ModelChoice
 from reflection.recipes.style import Style

@@ -150,7 +150,7 @@ class Attempts:
                 batch=self.experiment_id,
                 experiment=True,
                 own_key=self.plan.own_key,
-                asker=self.plan.asker,
+                rights=self.plan.rights,
             )
             copied = [_inherit(event, recipe) for event in work]
             stored = Run(run_id, [*new.events, *copied])

@@ -12,7 +12,7 @@ from reflection.lab.datasets import Row
 from reflection.lab.grading import grades
 from reflection.recipes.critic_settings import ModelChoice, Point, Settings
 from reflection.recipes.recipe import Recipe
-from reflection.service.permissions import ADMIN, PROGRAM, Asker, complete
+from reflection.service.permissions import ADMIN, PROGRAM, Permissions, complete
 from reflection.service.runs.estimate import Estimate, estimate
 from reflection.service.runs.start import new_run
 from reflection.text.phrases import shorten
@@ -59,7 +59,7 @@ class Plan(Settings):
     own_key: bool
 
     @property
-    def asker(self) -> Asker:
+    def rights(self) -> Permissions:
         """Its models were allowed when it was made."""
         return ADMIN if self.app else PROGRAM
 
@@ -88,7 +88,7 @@ class Options:
     grade: str | None = None
     judge_model: str | None = None
     concurrency: int = 4
-    asker: Asker = PROGRAM
+    rights: Permissions = PROGRAM
     own_key: bool = False
 
 
@@ -103,7 +103,7 @@ def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: Options) 
         )
     if not 1 <= options.concurrency <= MAX_CONCURRENCY:
         raise BadInput(f"The concurrency is the number of rows at once; give 1 to {MAX_CONCURRENCY}.")
-    ready = named_apart([complete(recipe, options.asker) for recipe in recipes])
+    ready = named_apart([complete(recipe, options.rights) for recipe in recipes])
     _check_rows(rows)
     expected = [row.expected for row in rows if row.expected]
     grade = _grade(options.grade, rows)
@@ -121,7 +121,7 @@ def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: Options) 
         judged_rows=judged,
         long_expected=2 * sum(len(text) > 100 for text in expected) > len(expected),
         concurrency=options.concurrency,
-        app=options.asker != PROGRAM,
+        app=options.rights != PROGRAM,
         own_key=options.own_key,
     )
 
@@ -129,7 +129,7 @@ def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: Options) 
 def require_ready(plan: Plan) -> None:
     """Raises if a recipe's documents, tools or endpoints are missing."""
     for recipe in plan.recipes:
-        new_run("?", recipe, asker=plan.asker, experiment=True)
+        new_run("?", recipe, rights=plan.rights, experiment=True)
 
 
 def with_cap(plan: Plan, cost: float | None, tokens: int | None) -> Plan:
@@ -231,4 +231,4 @@ def _judge(first: Recipe, options: Options) -> Recipe:
         writer=model,
         critic=model,
     )
-    return complete(judge, options.asker)
+    return complete(judge, options.rights)

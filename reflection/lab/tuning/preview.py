@@ -10,6 +10,7 @@ from reflection.core.verdict import Finding, Reading
 from reflection.critics.judging import own_answer
 from reflection.critics.judging.case import Case
 from reflection.errors import ModelError
+from reflection.evidence.tools.kit import Kit
 from reflection.loop import steps
 from reflection.models.caller import Caller
 from reflection.models.request import Request
@@ -17,10 +18,9 @@ from reflection.recipes.critic_settings import Judge, ModelChoice
 from reflection.recipes.recipe import Recipe
 from reflection.service.jobs import engine
 from reflection.service.knowledge import evidence
-from reflection.service.permissions import MEMBER, Asker
+from reflection.service.permissions import MEMBER, Permissions
 from reflection.service.runs.start import new_run
 from reflection.service.runs.tasks import clean_text
-from reflection.tools.kit import Kit
 
 # What only a model could supply.
 _FAILED = Reading(
@@ -60,9 +60,9 @@ class _Listener(Caller):
         return call
 
 
-def preview(recipe: Recipe, question: str, draft: str, asker: Asker = MEMBER) -> list[Sent]:
+def preview(recipe: Recipe, question: str, draft: str, rights: Permissions = MEMBER) -> list[Sent]:
     """The first request of each critic on this draft, then the writer's two."""
-    run = new_run(question, recipe, asker=asker, store=False)
+    run = new_run(question, recipe, rights=rights, store=False)
     kit = evidence.kit_of(run) if evidence.needs_kit(run.recipe) else Kit()
     heard = engine.call(_listen(run, kit, clean_text(draft, "draft")))
     return [Sent(slot, request) for slot, request in heard.items()]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reflection.errors import ReflectionError
 from reflection.lab.tuning import on_record
-from reflection.lab.tuning.asking import Asking, judge_of
+from reflection.lab.tuning.cached_judge import CachedJudge, judge_of
 from reflection.lab.tuning.comparing import Score, decided
 from reflection.lab.tuning.label_sets import LabelSet
 from reflection.lab.tuning.planted_faults import Share
@@ -17,7 +17,7 @@ from reflection.lab.tuning.rows import Labelled, Outcomes, Sample
 from reflection.lab.tuning.trials import Trial
 from reflection.recipes.recipe import Recipe
 from reflection.service import recipes
-from reflection.service.permissions import Asker
+from reflection.service.permissions import Permissions
 
 VERSIONS_SCORED = 12
 
@@ -34,10 +34,10 @@ class Standing:
         return cls(title, labels, on_record.outcomes(judge, labels.samples), judge)
 
     @classmethod
-    def of_recipe(cls, recipe: Recipe, labels: LabelSet, asker: Asker) -> "Standing":
+    def of_recipe(cls, recipe: Recipe, labels: LabelSet, rights: Permissions) -> "Standing":
         """With no outcomes if it can't run any more."""
         with suppress(ReflectionError):
-            return cls.of(recipe.label, judge_of(recipe, asker), labels)
+            return cls.of(recipe.label, judge_of(recipe, rights), labels)
         return cls(recipe.label, labels, {})
 
     @cached_property
@@ -70,13 +70,17 @@ def trial_on(
     labels: LabelSet,
     samples: Sequence[Sample],
     contenders: Sequence[Recipe],
-    asker: Asker,
+    rights: Permissions,
     *,
     fresh: bool = False,
 ) -> Trial:
     unseen = {row.sample for row in labels.held_out}
     return Trial(
-        sorted(samples, key=lambda one: one.task), contenders, "judge", Asking(asker, fresh=fresh), unseen
+        sorted(samples, key=lambda one: one.task),
+        contenders,
+        "judge",
+        CachedJudge(rights, fresh=fresh),
+        unseen,
     )
 
 
@@ -85,11 +89,11 @@ class Version(NamedTuple):
     on_sets: list[Standing]
 
 
-def over_versions(name: str, sets: Sequence[LabelSet], asker: Asker) -> list[Version]:
+def over_versions(name: str, sets: Sequence[LabelSet], rights: Permissions) -> list[Version]:
     """Oldest first."""
     newest = [recipes.as_recipe(saved) for saved in recipes.versions(name)[:VERSIONS_SCORED]]
     return [
-        Version(one, [Standing.of_recipe(one, labels, asker) for labels in sets]) for one in reversed(newest)
+        Version(one, [Standing.of_recipe(one, labels, rights) for labels in sets]) for one in reversed(newest)
     ]
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from reflection.core.run import Usage
 from reflection.errors import StoreError
-from reflection.lab.tuning.asking import Asking, judge_of
+from reflection.lab.tuning.cached_judge import CachedJudge, judge_of
 from reflection.lab.tuning.rows import Outcome, Sample
 from reflection.lab.tuning.trials import Step, Trial
 from reflection.recipes.recipe import Recipe
@@ -26,7 +26,7 @@ class _Plan(BaseModel):
     judge: str
     step: Step
     fresh: bool
-    asker: permissions.Asker
+    rights: permissions.Permissions
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,16 @@ class Stored:
 def launch(trial: Trial, name: str, titles: list[str]) -> str:
     """Its models are settled now, so that it goes on with the same ones. Each process finds its own keys."""
     trial.prepare()
-    asker = trial.asking.asker
+    rights = trial.cached_judge.rights
     plan = _Plan(
         samples=list(trial.samples),
         unseen=[place for place, sample in enumerate(trial.samples) if sample in trial.unseen],
-        recipes=[permissions.complete(recipe, asker) for recipe in trial.recipes],
+        recipes=[permissions.complete(recipe, rights) for recipe in trial.recipes],
         titles=titles,
-        judge=judge_of(trial.recipes[-1], asker),
+        judge=judge_of(trial.recipes[-1], rights),
         step=trial.step,
-        fresh=trial.asking.fresh,
-        asker=asker,
+        fresh=trial.cached_judge.fresh,
+        rights=rights,
     )
     return TRIAL.launch(name, plan.model_dump_json(), len(trial.samples))
 
@@ -62,9 +62,11 @@ def read(job: Job) -> Stored:
 def _restore(stored: Contents) -> Stored:
     try:
         plan = _Plan.model_validate_json(stored.plan)
-        asking = Asking(plan.asker, fresh=plan.fresh)
-        asking.paid = _USAGE.validate_json(stored.progress) if stored.progress else asking.paid
-        trial = Trial(plan.samples, plan.recipes, plan.step, asking, [plan.samples[n] for n in plan.unseen])
+        cached_judge = CachedJudge(plan.rights, fresh=plan.fresh)
+        cached_judge.paid = _USAGE.validate_json(stored.progress) if stored.progress else cached_judge.paid
+        trial = Trial(
+            plan.samples, plan.recipes, plan.step, cached_judge, [plan.samples[n] for n in plan.unseen]
+        )
         trial.finished = {int(place): _OUTCOMES.validate_json(row) for place, row in stored.steps.items()}
     except ValidationError:
         raise StoreError(
@@ -75,10 +77,10 @@ def _restore(stored: Contents) -> Stored:
 
 async def _work(steps: Steps) -> None:
     trial = (await asyncio.to_thread(_restore, steps.stored)).trial
-    steps.note = lambda: _USAGE.dump_json(trial.asking.paid).decode()
+    steps.note = lambda: _USAGE.dump_json(trial.cached_judge.paid).decode()
     await trial.work(lambda place, row: steps.save(str(place), _OUTCOMES.dump_json(row).decode()))
-    if trial.asking.error:
-        steps.end("error", trial.asking.error)
+    if trial.cached_judge.error:
+        steps.end("error", trial.cached_judge.error)
 
 
 TRIAL = Stepwise("trial", _work, kept=40)

@@ -8,7 +8,7 @@ from typing import Literal
 from reflection.critics.judging.case import together
 from reflection.errors import BadInput, ModelError
 from reflection.lab.tuning import on_record
-from reflection.lab.tuning.asking import AT_ONCE, Asking, judge_of
+from reflection.lab.tuning.cached_judge import AT_ONCE, CachedJudge, judge_of
 from reflection.lab.tuning.rows import Outcome, Sample
 from reflection.recipes.recipe import Recipe
 from reflection.service import permissions
@@ -27,7 +27,7 @@ class Trial:
     samples: Sequence[Sample]
     recipes: Sequence[Recipe]
     step: Step = "judge"
-    asking: Asking = field(default_factory=Asking)
+    cached_judge: CachedJudge = field(default_factory=CachedJudge)
     unseen: Collection[Sample] = ()  # nobody will read their reasons
     finished: dict[int, list[Outcome]] = field(default_factory=dict)  # by the sample's place
     _future: Future[None] | None = None
@@ -43,11 +43,13 @@ class Trial:
 
     def new_calls(self) -> int:
         """Those with no kept reply, without reasons, second tries, tool turns and a derived checklist's items."""
-        ready = [permissions.complete(r.replace(max_iterations=1), self.asking.asker) for r in self.recipes]
+        ready = [
+            permissions.complete(r.replace(max_iterations=1), self.cached_judge.rights) for r in self.recipes
+        ]
         judging = [estimate("", recipe).calls - 1 for recipe in ready]
         if self.step == "revise":
             return len(self.samples) * len(ready) * (1 + judging[0])
-        if self.step == "repeat" or self.asking.fresh:
+        if self.step == "repeat" or self.cached_judge.fresh:
             return len(self.samples) * sum(judging)
         return sum(engine.call(self._unasked(*one)) for one in zip(self.recipes, judging, strict=True))
 
@@ -56,7 +58,7 @@ class Trial:
             return len(self.samples) * calls
         looked_up, new = self.samples[:: -(-len(self.samples) // _ROWS_LOOKED_UP)], 0
         for sample in looked_up:
-            dry = Asking(self.asking.asker, dry=True)
+            dry = CachedJudge(self.cached_judge.rights, dry=True)
             if (await dry.verdicts(recipe, sample, reasons=False, keep=False)).problem:
                 new += max(1, calls - len(dry.sizes))
         return round(new * len(self.samples) / len(looked_up))
@@ -80,7 +82,7 @@ class Trial:
     def prepare(self) -> None:
         """Raises if a recipe can't run."""
         for recipe in self.recipes:
-            judge_of(recipe, self.asking.asker)
+            judge_of(recipe, self.cached_judge.rights)
         on_record.trim()
 
     def start(self) -> None:
@@ -96,7 +98,7 @@ class Trial:
         step = {"judge": self._judge, "repeat": self._repeat, "revise": self._revise}[self.step]
 
         async def worker() -> None:
-            while not self.asking.error and (place := next(waiting, None)) is not None:
+            while not self.cached_judge.error and (place := next(waiting, None)) is not None:
                 self.finished[place] = await step(self.samples[place])
                 if keep:
                     await keep(place, self.finished[place])
@@ -106,24 +108,28 @@ class Trial:
     async def _judge(self, sample: Sample) -> list[Outcome]:
         """One outcome for each recipe."""
         return [
-            await self.asking.verdicts(r, sample, reasons=sample not in self.unseen) for r in self.recipes
+            await self.cached_judge.verdicts(r, sample, reasons=sample not in self.unseen)
+            for r in self.recipes
         ]
 
     async def _repeat(self, sample: Sample) -> list[Outcome]:
         return [
-            await self.asking.verdicts(recipe, sample, keep=False, reuse=False) for recipe in self.recipes
+            await self.cached_judge.verdicts(recipe, sample, keep=False, reuse=False)
+            for recipe in self.recipes
         ]
 
     async def _revise(self, sample: Sample) -> list[Outcome]:
         """The answer's critique, then each recipe's revision for it. The first recipe judges them all."""
-        referee, asking = self.recipes[0], self.asking
-        outcomes = [await asking.verdicts(referee, sample)]
+        referee, cached_judge = self.recipes[0], self.cached_judge
+        outcomes = [await cached_judge.verdicts(referee, sample)]
         judged = outcomes[0].draft
         for recipe in self.recipes if judged and judged.failing else ():
             assert judged
             try:
-                text = await asking.revision(recipe, sample, judged)
-                outcomes.append(await asking.verdicts(referee, replace(sample, answer=text), keep=False))
+                text = await cached_judge.revision(recipe, sample, judged)
+                outcomes.append(
+                    await cached_judge.verdicts(referee, replace(sample, answer=text), keep=False)
+                )
             except ModelError as error:
                 outcomes.append(Outcome(problem=str(error)))
         return outcomes

@@ -8,9 +8,9 @@ from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 
 from reflection.core.verdict import Passage, StoredFile
-from reflection.documents import body, extract
-from reflection.documents.index import Library
 from reflection.errors import BadInput, NotFound
+from reflection.evidence.documents import body, extract
+from reflection.evidence.documents.index import Library
 from reflection.service.knowledge import file_refs
 from reflection.store import knowledge
 from reflection.store.database import database

@@ -7,9 +7,9 @@ from reflection.core.run import Run
 from reflection.core.task import Task
 from reflection.core.verdict import Passage, StoredFile
 from reflection.errors import BadInput
+from reflection.evidence.tools.kit import Kit
 from reflection.recipes.recipe import Recipe
 from reflection.text.phrases import shorten
-from reflection.tools.kit import Kit
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ def prepare(task: Task, recipe: Recipe, *, paths: bool, store: bool) -> Prepared
     grounded = any(critic.needs_documents for critic in recipe.critics)
     if not needs_kit(recipe):
         return Prepared(recipe)
+    from reflection.evidence.tools import usable
     from reflection.service.knowledge import collections
-    from reflection.tools import usable
 
     gathered = collections.gather(recipe.docs, paths=paths, store=store) if recipe.docs else None
     files, problems = (gathered.files, gathered.problems) if gathered else ((), ())
@@ -59,9 +59,9 @@ def kit_of(run: Run) -> Kit:
     kit = _open_kit(run.recipe, run.started.files)
     if not (evidence := run.started.evidence):
         return kit
-    from reflection.documents import passages
-    from reflection.documents.formats import plain
-    from reflection.documents.index import Library
+    from reflection.evidence.documents import passages
+    from reflection.evidence.documents.formats import plain
+    from reflection.evidence.documents.index import Library
 
     given = Library(
         Passage(file=name, number=number, text=piece)
@@ -73,8 +73,8 @@ def kit_of(run: Run) -> Kit:
 
 
 def _open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
+    from reflection.evidence.tools import from_function, toolbox
     from reflection.service.knowledge import collections
-    from reflection.tools import from_function, toolbox
 
     library = collections.open_library(files)
     if not _uses_tools(recipe):

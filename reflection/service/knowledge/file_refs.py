@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from reflection.documents import extract
 from reflection.errors import BadInput, NotFound
+from reflection.evidence.documents import extract
 from reflection.text.phrases import shorten
 
 EXAMPLE = "example:"

@@ -6,7 +6,7 @@ from reflection.errors import BadInput
 from reflection.models import endpoints
 from reflection.recipes.critic_settings import Judge, Point
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
-from reflection.service.permissions import MEMBER, Asker, require_allowed
+from reflection.service.permissions import MEMBER, Permissions, require_allowed
 from reflection.service.recipes import named_recipe
 from reflection.service.runs.advance import require_resumable
 from reflection.service.runs.background import launch
@@ -27,12 +27,12 @@ def can_have_more(run: Run) -> bool:
     return bool(run.stop_reason and run.drafts) and not run.passed and can_go_on(run)
 
 
-def more_iterations(run: Run, more: int, asker: Asker = MEMBER) -> str:
+def more_iterations(run: Run, more: int, rights: Permissions = MEMBER) -> str:
     """Go on after the last draft; where that would pass the limit, start anew from the best."""
     if not (run.stop_reason and run.best) or run.passed:
         raise BadInput("Only a finished run whose drafts did not pass can go on; fork this one instead.")
     fits = len(run.drafts) + more <= MAX_ITERATIONS
-    return _launch(fork(run, len(run.drafts) if fits else run.best, more=more), asker)
+    return _launch(fork(run, len(run.drafts) if fits else run.best, more=more), rights)
 
 
 def critique_text(run: Run, iteration: int) -> str:
@@ -49,7 +49,7 @@ def start_fork(
     text: str,
     critique: str,
     more: int,
-    asker: Asker = MEMBER,
+    rights: Permissions = MEMBER,
 ) -> str:
     """Fork from a form: a draft or critique that comes back as it was offered is not an edit."""
     draft = run.drafts[iteration - 1]
@@ -64,8 +64,8 @@ def start_fork(
         raise BadInput("This fork would have nothing to do; change the recipe, the draft or the critique.")
     chosen = named_recipe(recipe) if recipe else None
     return _launch(
-        fork(run, iteration, recipe=chosen, text=new_text, critique=new_critique, more=more, asker=asker),
-        asker,
+        fork(run, iteration, recipe=chosen, text=new_text, critique=new_critique, more=more, rights=rights),
+        rights,
     )
 
 
@@ -73,19 +73,19 @@ def _same(typed: str, offered: str) -> bool:
     return typed.strip().splitlines() == offered.strip().splitlines()  # a browser changes line endings
 
 
-def _launch(run: Run, asker: Asker) -> str:
-    require_allowed(run.recipe, asker)
+def _launch(run: Run, rights: Permissions) -> str:
+    require_allowed(run.recipe, rights)
     for model in (run.recipe.writer, run.recipe.critic):
         if model.endpoint:
             endpoints.find(model.endpoint)  # that of an old or imported run may be gone
     return launch(run)
 
 
-def critique_harder(run: Run, asker: Asker = MEMBER) -> str:
+def critique_harder(run: Run, rights: Permissions = MEMBER) -> str:
     """Judge the answer again, with a harsh reviewer added and only full marks passing."""
     require_resumable(run)
     recipe = _harder(run.recipe)
-    return launch(new_run(run.started.again(run.output), recipe, parent=run.id, asker=asker))
+    return launch(new_run(run.started.again(run.output), recipe, parent=run.id, rights=rights))
 
 
 def _harder(recipe: Recipe) -> Recipe:

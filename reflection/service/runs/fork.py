@@ -8,7 +8,7 @@ from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
 from reflection.errors import BadInput
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
-from reflection.service.permissions import MEMBER, Asker
+from reflection.service.permissions import MEMBER, Permissions
 from reflection.service.runs.advance import require_resumable
 from reflection.service.runs.start import new_run, prompt_notes
 from reflection.service.runs.tasks import clean_text
@@ -25,7 +25,7 @@ def fork(
     critique: str | None = None,
     note: str | None = None,
     more: int = 2,
-    asker: Asker = MEMBER,
+    rights: Permissions = MEMBER,
 ) -> Run:
     """A run, ready to launch, that may write `more` drafts after this one.
 
@@ -38,7 +38,7 @@ def fork(
         raise BadInput(f"A fork may write 0 to {MAX_ITERATIONS - 1} more drafts.")
     if recipe is None:
         require_resumable(run)
-    started = run.started if recipe is None else new_run(run.started.again(), recipe, asker=asker).started
+    started = run.started if recipe is None else new_run(run.started.again(), recipe, rights=rights).started
     same_critics = started.recipe.judging == run.recipe.judging
     draft = run.drafts[iteration - 1]
     edited = text is not None and text != draft.text

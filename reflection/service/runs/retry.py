@@ -11,7 +11,7 @@ from reflection.models import defaults, endpoints
 from reflection.recipes.critic_settings import ModelChoice, Settings
 from reflection.recipes.recipe import Recipe
 from reflection.service import permissions
-from reflection.service.permissions import MEMBER, Asker
+from reflection.service.permissions import MEMBER, Permissions
 from reflection.service.recipes import named_recipe
 from reflection.service.review.deciding import review
 from reflection.service.runs import background
@@ -37,7 +37,7 @@ def replacement(run: Run) -> ModelChoice | None:
     return new
 
 
-def try_again(run: Run, reviewer: str = "", asker: Asker = MEMBER) -> str:
+def try_again(run: Run, reviewer: str = "", rights: Permissions = MEMBER) -> str:
     """The id of the run that goes on: this one, or a new one with its replacement, from its best draft."""
     if not replacement(run):
         background.try_again(run)
@@ -45,7 +45,7 @@ def try_again(run: Run, reviewer: str = "", asker: Asker = MEMBER) -> str:
     require_resumable(run)
     waiting = run.state == "awaiting_review"
     opening = dict(run.started) | {
-        "recipe": permissions.complete(_freed(run.recipe), asker),
+        "recipe": permissions.complete(_freed(run.recipe), rights),
         "draft": run.output or run.started.draft,
         "parent": run.id,
         "original": (run.started.original or run.id) if waiting else None,

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from reflection.core.run import Run
 from reflection.errors import BadInput
 from reflection.recipes.recipe import Recipe
-from reflection.service.permissions import MEMBER, Asker
+from reflection.service.permissions import MEMBER, Permissions
 from reflection.service.review import deciding
 from reflection.service.runs import background, history
 from reflection.service.runs.advance import require_resumable
@@ -28,23 +28,25 @@ def apart(recipe: Recipe, caps: Sequence[int] = ()) -> list[Recipe]:
     ]
 
 
-def start(question: str, recipes: Sequence[Recipe], draft: str | None = None, asker: Asker = MEMBER) -> str:
+def start(
+    question: str, recipes: Sequence[Recipe], draft: str | None = None, rights: Permissions = MEMBER
+) -> str:
     if not 2 <= len(recipes) <= MOST:
         raise BadInput(f"Pick 2 to {MOST} strategies to compare.")
-    lead = new_run(question, recipes[0], draft=draft, asker=asker)
-    others = [_rival(lead, recipe, asker) for recipe in recipes[1:]]  # all are checked before any starts
+    lead = new_run(question, recipes[0], draft=draft, rights=rights)
+    others = [_rival(lead, recipe, rights) for recipe in recipes[1:]]  # all are checked before any starts
     for run in (lead, *others):
         background.launch(run)
     return lead.id
 
 
-def add(run: Run, recipe: Recipe, asker: Asker = MEMBER) -> str:
+def add(run: Run, recipe: Recipe, rights: Permissions = MEMBER) -> str:
     """Try another strategy on a run's first draft. Gives the comparison's id."""
     require_resumable(run)
     lead, *others = (member for member, _ in watch(comparison_id(run)))
     if 1 + len(others) >= MOST:
         raise BadInput(f"This comparison has {MOST} strategies already; delete one of its runs first.")
-    background.launch(_rival(lead, recipe, asker))
+    background.launch(_rival(lead, recipe, rights))
     return lead.id
 
 
@@ -79,5 +81,5 @@ def _note(name: str) -> str:
     return f"Picked “{name}” in a comparison."
 
 
-def _rival(lead: Run, recipe: Recipe, asker: Asker) -> Run:
-    return new_run(lead.started.again(), recipe, parent=lead.id, rival=True, asker=asker)
+def _rival(lead: Run, recipe: Recipe, rights: Permissions) -> Run:
+    return new_run(lead.started.again(), recipe, parent=lead.id, rival=True, rights=rights)

@@ -89,16 +89,16 @@ def new_run(
     experiment: bool = False,
     own_key: bool = False,
     own_writer: str | None = None,
-    asker: permissions.Asker = permissions.PROGRAM,
+    rights: permissions.Permissions = permissions.PROGRAM,
     store: bool = True,
 ) -> Run:
     """A run that is ready to start. `draft` goes with a bare question."""
     task = task if isinstance(task, Task) else read_task(task, draft=draft)
-    recipe = _enforcing(task.answer_schema, permissions.complete(recipe, asker))
+    recipe = _enforcing(task.answer_schema, permissions.complete(recipe, rights))
     if experiment:
         recipe = recipe.model_copy(update={"lessons": False})  # they would pass between its arms
     self_judged = judges_itself(recipe) and not own_writer
-    ready = evidence.prepare(task, recipe, paths=asker.any_file, store=store)
+    ready = evidence.prepare(task, recipe, paths=rights.any_file, store=store)
     events: list[Event] = [
         Started(
             **dict(task),

@@ -10,7 +10,7 @@ from reflection.core import archive
 from reflection.core.run import Run
 from reflection.errors import BadInput
 from reflection.render.report import html_report, markdown_report
-from reflection.service.permissions import PROGRAM, Asker, require_allowed
+from reflection.service.permissions import PROGRAM, Permissions, require_allowed
 from reflection.store import runs
 from reflection.store.database import database
 
@@ -26,9 +26,9 @@ def export_run(run: Run, form: Format) -> str:
     return _WRITERS[form](run)
 
 
-def import_run(run: Run, asker: Asker = PROGRAM) -> tuple[Run, bool]:
+def import_run(run: Run, rights: Permissions = PROGRAM) -> tuple[Run, bool]:
     """The stored run, and whether it is new here. Nothing resumes an unfinished one until a person asks."""
-    require_allowed(run.recipe, asker)  # once it is stored, anybody can go on from it
+    require_allowed(run.recipe, rights)  # once it is stored, anybody can go on from it
     db = database()
     try:
         runs.create(db, run, "import", owner=None)

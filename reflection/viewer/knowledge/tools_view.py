@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from reflection.evidence.tools import settings
+from reflection.evidence.tools.registry import TOOLS
+from reflection.evidence.tools.sql import queries
 from reflection.render import html
-from reflection.tools import settings
-from reflection.tools.registry import TOOLS
-from reflection.tools.sql import queries
 from reflection.viewer.shell import frame, identity
 
 _ENGINES = ("Public search engines", "My SearXNG server")

@@ -5,7 +5,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from reflection.errors import ReflectionError
 from reflection.lab.tuning import comparing, sample, stored_trials
-from reflection.lab.tuning.asking import Asking, judge_of
+from reflection.lab.tuning.cached_judge import CachedJudge, judge_of
 from reflection.lab.tuning.improving.job import IMPROVE
 from reflection.lab.tuning.improving.plan import Plan
 from reflection.lab.tuning.label_sets import LabelSet
@@ -29,11 +29,11 @@ def show(bench: Bench, labels: LabelSet | None) -> None:
         improve_view.recorded()
         return rows_view.rows(Standing("", sample.label_set(), sample.recorded().outcomes))
     trial, improving = following.current(TRIAL, labels), following.current(IMPROVE, labels)
-    before = Standing.of_recipe(bench.baseline, labels, identity.asker()) if bench.baseline else None
+    before = Standing.of_recipe(bench.baseline, labels, identity.rights()) if bench.baseline else None
     actions, estimate = st.container(), st.empty()
     now, plan = Standing(bench.title, labels, {}), None
     with actions, frame.errors_shown():
-        now = Standing.of(bench.title, judge_of(bench.recipe, identity.asker()), labels)
+        now = Standing.of(bench.title, judge_of(bench.recipe, identity.rights()), labels)
         plan = _actions(bench, now, before, [trial, improving])
     if improving:
         improve_view.show(improving, bench, labels, now.judge)
@@ -56,7 +56,7 @@ def show(bench: Bench, labels: LabelSet | None) -> None:
 
 
 def _actions(bench: Bench, now: Standing, before: Standing | None, jobs: list[Job | None]) -> Plan | None:
-    labels, asker, plan = now.labels, identity.asker(), None
+    labels, rights, plan = now.labels, identity.rights(), None
     busy = any(job and job.state == "running" for job in jobs)
     # New keys for each job, so that a double click starts only one.
     key = "-".join([labels.id, *(job.id for job in jobs if job)])
@@ -85,19 +85,19 @@ def _actions(bench: Bench, now: Standing, before: Standing | None, jobs: list[Jo
         improve_view.start(plan, labels)
     if judge and not busy:
         samples = now.unjudged or labels.samples
-        following.start(trial_on(labels, samples, [bench.recipe], asker, fresh=again), labels, [bench.title])
+        following.start(trial_on(labels, samples, [bench.recipe], rights, fresh=again), labels, [bench.title])
     if earlier and before and bench.baseline and not busy:
-        following.start(trial_on(labels, before.unjudged, [bench.baseline], asker), labels, [before.title])
+        following.start(trial_on(labels, before.unjudged, [bench.baseline], rights), labels, [before.title])
     if other and not busy:
         following.start(other[0], labels, other[1])
     return plan
 
 
 def _other_trials(bench: Bench, now: Standing, key: str, busy: bool) -> tuple[Trial, list[str]] | None:
-    asking, chosen = Asking(identity.asker()), None
+    cached_judge, chosen = CachedJudge(identity.rights()), None
     rows = [row.sample for row in comparing.worst_first(now.labels.visible, now.outcomes, {})]
     if rows:
-        trial = Trial(rows[:_ROWS_TRIED], [bench.recipe] * _REPEATS, "repeat", asking)
+        trial = Trial(rows[:_ROWS_TRIED], [bench.recipe] * _REPEATS, "repeat", cached_judge)
         if st.button("Stability", f"stability-{key}", disabled=busy):
             chosen = trial, [bench.title]
         size = f"the first {len(trial.samples)} of {counted(len(rows), 'row')}"
@@ -108,7 +108,7 @@ def _other_trials(bench: Bench, now: Standing, key: str, busy: bool) -> tuple[Tr
             **({bench.baseline.label: bench.baseline} if bench.baseline else {}),
             bench.title: bench.recipe,
         }
-        trial = Trial(failing[:_ROWS_TRIED], list(both.values()), "revise", asking)
+        trial = Trial(failing[:_ROWS_TRIED], list(both.values()), "revise", cached_judge)
         if st.button("Try revising", f"revise-{key}", disabled=busy):
             chosen = trial, list(both)
         size = f"the first {len(trial.samples)} of {counted(len(failing), 'failing row')}"
@@ -122,7 +122,7 @@ def _estimate(place: DeltaGenerator, bench: Bench, now: Standing, plan: Plan) ->
     if st.session_state.get("judge-estimate", (None,))[0] != about:
         try:
             trial = trial_on(
-                labels, samples or labels.samples, [bench.recipe], identity.asker(), fresh=not samples
+                labels, samples or labels.samples, [bench.recipe], identity.rights(), fresh=not samples
             )
             calls = trial.new_calls()
             asks = (
@@ -158,4 +158,4 @@ def _ending(job: Job, trial: Trial) -> None:
         frame.notice(
             f"Not judged, as a call failed: {counted(len(problems), 'answer')}. {problems[0]}", "warn"
         )
-    frame.small(f"The last trial: {following.spend(trial.asking.paid)}.")
+    frame.small(f"The last trial: {following.spend(trial.cached_judge.paid)}.")

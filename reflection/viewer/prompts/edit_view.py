@@ -31,7 +31,7 @@ def show(saved: Recipe, form: Form) -> Bench:
         bench = Bench(
             saved, form, saved.edited({**dict(typed), "name": saved.name, "version": saved.version})
         )
-        permissions.require_allowed(bench.recipe, identity.asker())
+        permissions.require_allowed(bench.recipe, identity.rights())
     except ReflectionError as error:
         bench = Bench(saved, form, None, str(error))
     with bar:
@@ -76,7 +76,7 @@ def _save(bench: Bench, name: str, note: str) -> None:
     recipe = bench.recipe
     if recipe.version and not note.strip() and name.strip() == recipe.name:
         raise BadInput(f"Nothing differs from {recipe.label}; edit its wording first.")
-    kept = recipes.save_recipe(recipe, name, note, identity.reviewer(), identity.asker())
+    kept = recipes.save_recipe(recipe, name, note, identity.reviewer(), identity.rights())
     version_picker.discard_edit(bench.saved)
     version_picker.open_version(kept.label, f"Saved as {kept.label}.")
     st.rerun()
@@ -90,7 +90,7 @@ def _preview(recipe: Recipe) -> None:
         draft = st.text_area("Example draft", _DRAFT, key="preview-draft", persist_state="session")
     calls = "".join(
         _sent(sent, opened=not place)
-        for place, sent in enumerate(preview(recipe, question, draft, identity.asker()))
+        for place, sent in enumerate(preview(recipe, question, draft, identity.rights()))
     )
     st.html(html.tag("div", calls, "rs-code rs-preview"))
     frame.small("No model is called. Text in ‹angle marks› stands for what a critic would write.")

@@ -57,7 +57,7 @@ def settings(bench: Bench, labels: LabelSet) -> Plan:
     return make_plan(
         bench.recipe,
         labels.rows,
-        identity.asker(),
+        identity.rights(),
         method=method,
         budget=budget,
         proposer=proposer,
@@ -150,7 +150,7 @@ def _take(choice: str, result: Improvement, name: str, bench: Bench, labels: Lab
         version_picker.open_version(label, "The proposal is now an unsaved edit.", result.proposed)
     else:
         note = f"{METHODS[result.method]}, on {labels.name}. {result.sentence}"
-        kept = recipes.save_recipe(result.proposed, name, note, identity.reviewer(), identity.asker())
+        kept = recipes.save_recipe(result.proposed, name, note, identity.reviewer(), identity.rights())
         if choice == "live":
             recipes.promote(kept.label, identity.reviewer())
         if bench.edited == result.given:  # that edit is part of what was saved

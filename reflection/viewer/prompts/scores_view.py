@@ -21,7 +21,7 @@ def show(bench: Bench, labels: LabelSet | None) -> None:
         return
     others = [label_sets.load(entry.id) for entry in label_sets.listed() if entry.id != labels.id]
     sets = [labels, *others]
-    versions = standing.over_versions(bench.saved.name, sets, identity.asker())
+    versions = standing.over_versions(bench.saved.name, sets, identity.rights())
     scored = [n for n in range(len(sets)) if any(version.on_sets[n].held_out for version in versions)]
     st.html(html.label("Agreement with held-out labels, with 95% intervals"))
     if scored:
@@ -69,7 +69,7 @@ def _offer_to_score(versions: list[Version], labels: LabelSet) -> None:
     last = following.current(TRIAL, labels)
     if not waiting or (last and last.state == "running"):
         return
-    trial = standing.trial_on(labels, labels.samples, list(waiting.values()), identity.asker())
+    trial = standing.trial_on(labels, labels.samples, list(waiting.values()), identity.rights())
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Score every version", key=f"score-{last and last.id}", icon=":material/gavel:")
         size = f"{counted(len(waiting), 'version')} on “{labels.name}”"

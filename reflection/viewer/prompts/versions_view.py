@@ -59,7 +59,7 @@ def _restore(recipe: Recipe) -> None:
     if st.button(
         f"Restore version {recipe.version}", icon=":material/history:", key=f"restore-{recipe.label}"
     ):
-        new = recipes.restore(recipe.label, identity.reviewer(), identity.asker())
+        new = recipes.restore(recipe.label, identity.reviewer(), identity.rights())
         version_picker.open_version(
             new.label, f"Version {recipe.version} is the latest again, as {new.label}."
         )
@@ -77,7 +77,7 @@ def _import(bench: Bench) -> None:
     saving.warn_if_taken(name, bench.saved)
     if saving.save_button("Import", name, bench.saved, f"{bench.form.token}-import", type="primary"):
         note = f"Imported from {file.name[:200]}"
-        new = recipes.save_recipe(recipe, name, note, identity.reviewer(), identity.asker())
+        new = recipes.save_recipe(recipe, name, note, identity.reviewer(), identity.rights())
         version_picker.open_version(new.label, f"Imported as {new.label}.")
         st.rerun()
 

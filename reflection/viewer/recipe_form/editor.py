@@ -83,7 +83,7 @@ def _offer_to_derive(form: Form, critic: Critic) -> None:
     if st.button("Derive it from the question now"):
         with st.spinner("Asking the critics' model"), frame.errors_shown():
             items = connections.derive_checklist(
-                st.session_state.get("question", ""), form.recipe, identity.asker()
+                st.session_state.get("question", ""), form.recipe, identity.rights()
             )
             st.session_state[form.widget(f"{critic.name}-items")["key"]] = "\n".join(items)
 
@@ -91,8 +91,8 @@ def _offer_to_derive(form: Form, critic: Critic) -> None:
 def _templates(form: Form, changes: Fields) -> dict[str, str]:
     recipe = form.recipe
     with suppress(ReflectionError):  # the preview says what is wrong
-        recipe = permissions.complete(recipe, identity.asker())
-        recipe = permissions.complete(form.recipe.edited(changes), identity.asker())
+        recipe = permissions.complete(recipe, identity.rights())
+        recipe = permissions.complete(form.recipe.edited(changes), identity.rights())
     own = dict(form.recipe.templates)
     with st.expander("Default wording", expanded=bool(own)):
         frame.small("Used where you gave no prompt of your own. Empty a box to go back to the default.")

@@ -68,7 +68,7 @@ def keep(recipe: Recipe) -> None:
     warn_if_taken(name, recipe)
     if save:
         with frame.errors_shown():
-            saved = recipes.save_recipe(recipe, name, author=identity.reviewer(), asker=identity.asker())
+            saved = recipes.save_recipe(recipe, name, author=identity.reviewer(), rights=identity.rights())
             frame.notice(f"Saved as {saved.label}. Pick it under Recipe, or pass it to --recipe.", "good")
     upload = st.file_uploader(
         "Load a recipe from YAML",

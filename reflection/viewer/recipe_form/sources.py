@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from reflection.evidence.tools.registry import TOOLS
 from reflection.recipes import registry
 from reflection.recipes.about import described
 from reflection.recipes.recipe import Recipe
 from reflection.service.knowledge import collections
-from reflection.tools.registry import TOOLS
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.recipe_form.special_boxes import Fields
 

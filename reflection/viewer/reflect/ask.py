@@ -44,10 +44,10 @@ def show() -> None:
         places = editor.Places(choice, cap, critics, mix=more.container(), settings=more.container())
         try:
             recipe = editor.show(form, places, comparing=comparing)
-            complete = permissions.complete(recipe, identity.asker())
+            complete = permissions.complete(recipe, identity.rights())
         except ReflectionError as error:
             with model:
-                model_picker.show(permissions.complete(Recipe(), identity.asker()))
+                model_picker.show(permissions.complete(Recipe(), identity.rights()))
             action.button("Reflect", type="primary", icon=":material/autorenew:", disabled=True)
             with notes:
                 frame.notice(str(error), "error")
@@ -115,9 +115,9 @@ def _button(question: str, recipes: list[Recipe]) -> bool:
 
 def _start(question: str, recipes: list[Recipe], draft: str | None, comparing: bool) -> None:
     if comparing:
-        st.query_params["comparison"] = rivals.start(question, recipes, draft, identity.asker())
+        st.query_params["comparison"] = rivals.start(question, recipes, draft, identity.rights())
     else:
         st.query_params["run"] = background.launch(
-            new_run(question, recipes[0], draft=draft, asker=identity.asker())
+            new_run(question, recipes[0], draft=draft, rights=identity.rights())
         )
     st.rerun()

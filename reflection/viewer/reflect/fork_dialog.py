@@ -50,7 +50,7 @@ def fork(run: Run) -> None:
                     text=text,
                     critique=critique,
                     more=more,
-                    asker=identity.asker(),
+                    rights=identity.rights(),
                 )
             )
 
@@ -66,7 +66,7 @@ def more_iterations(run: Run) -> None:
     _who_is_called(run)
     if st.button("Go on", type="primary"):
         with frame.errors_shown():
-            frame.open_run(follow_up.more_iterations(run, more, identity.asker()))
+            frame.open_run(follow_up.more_iterations(run, more, identity.rights()))
 
 
 def _who_is_called(run: Run) -> None:

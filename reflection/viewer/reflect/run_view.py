@@ -123,7 +123,7 @@ def _critique_harder(run: Run) -> None:
         hint = "Adds a harsh reviewer, and passes only full marks."
         with frame.errors_shown():
             if st.button("Critique harder", icon=":material/gavel:", help=hint):
-                frame.open_run(follow_up.critique_harder(run, identity.asker()))
+                frame.open_run(follow_up.critique_harder(run, identity.rights()))
 
 
 def _recovery(run: Run, pulse: Pulse) -> None:
@@ -137,7 +137,7 @@ def _recovery(run: Run, pulse: Pulse) -> None:
         replaced = model_picker.replacement_note(run)
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Resume" if orphaned else "Try again", icon=":material/refresh:"):
-                st.query_params["run"] = retry.try_again(run, identity.reviewer(), identity.asker())
+                st.query_params["run"] = retry.try_again(run, identity.reviewer(), identity.rights())
                 st.rerun()
             if replaced and st.button("Retry the model that failed"):
                 background.try_again(run)

@@ -102,5 +102,5 @@ def _another(run: Run) -> None:
         recipe = editor.show(st.session_state["another"], places)
         if st.button("Compare", type="primary"):
             editor.require_documents(recipe)
-            st.query_params.from_dict({"comparison": rivals.add(run, recipe, identity.asker())})
+            st.query_params.from_dict({"comparison": rivals.add(run, recipe, identity.rights())})
             st.rerun()

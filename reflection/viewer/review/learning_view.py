@@ -33,7 +33,7 @@ def without_a_person() -> None:
     judged = {}
     for name in [*recipes.live_names(), *recipes.recipe_names()]:
         with suppress(NotFound):
-            if (found := Standing.of_recipe(recipes.named_recipe(name), labels, identity.asker())).held_out:
+            if (found := Standing.of_recipe(recipes.named_recipe(name), labels, identity.rights())).held_out:
                 judged[name] = found.outcomes
     with fold:
         with st.container(horizontal=True):

@@ -119,7 +119,7 @@ def _answer(run: Run) -> None:
         model_picker.replacement_note(run)
     with st.container(horizontal=True, vertical_alignment="center"):
         if can_retry and st.button("Try again", key=f"again-{run.id}", icon=":material/refresh:"):
-            if retry.try_again(run, identity.reviewer(), identity.asker()) != run.id:
+            if retry.try_again(run, identity.reviewer(), identity.rights()) != run.id:
                 desk().last = "It runs again, and then comes back to the queue."
                 desk().leave()
             st.rerun()

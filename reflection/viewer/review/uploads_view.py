@@ -75,14 +75,14 @@ def _new() -> None:
             context=columns.context,
             history=columns.history,
             judge_only=judge_only,
-            asker=identity.asker(),
+            rights=identity.rights(),
         )
         st.session_state["uploads-started"] += 1
         st.rerun()
 
 
 def _price(question: str, recipe: Recipe, rows: int) -> str:
-    recipe = permissions.complete(recipe, identity.asker())
+    recipe = permissions.complete(recipe, identity.rights())
     guess = estimate(question, recipe)
     price = "price unknown" if guess.cost is None else story.cost(guess.cost * rows) if guess.cost else "free"
     model = story.model_name(recipe.writer.model or "the default model")

@@ -138,7 +138,7 @@ def _import_dialog() -> None:
         return
     with frame.errors_shown():
         given = archive.from_json(file.getvalue())
-        run, new = transfer.import_run(given, identity.asker())
+        run, new = transfer.import_run(given, identity.rights())
         if new:
             frame.open_run(run.id)
         frame.notice("This run is here already.")

@@ -44,7 +44,7 @@ def is_admin() -> bool:
     return bool((found := user()) and found.admin)
 
 
-def asker() -> permissions.Asker:
+def rights() -> permissions.Permissions:
     return permissions.ADMIN if is_admin() else permissions.MEMBER
 
 

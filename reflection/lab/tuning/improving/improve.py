@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from reflection.lab.tuning import prompts_in_use
 from reflection.lab.tuning.agreement import interval_dict
-from reflection.lab.tuning.asking import Asking
+from reflection.lab.tuning.cached_judge import CachedJudge
 from reflection.lab.tuning.comparing import Comparison, Finding, compare, decided
 from reflection.lab.tuning.improving.learning import learn
 from reflection.lab.tuning.improving.plan import Method, Plan
@@ -59,23 +59,23 @@ class Improvement(BaseModel):
         }
 
 
-async def improve(plan: Plan, asking: Asking, progress: Progress) -> Improvement:
+async def improve(plan: Plan, cached_judge: CachedJudge, progress: Progress) -> Improvement:
     """Every reply is kept and every step follows from the replies, so to resume is to call this again."""
     if plan.lack:
         return Improvement(method=plan.method, given=plan.given, lack=plan.lack)
     progress.text = "Judging the rows as the critic stands"
-    before = await judge_all(asking, plan.recipe, plan.rows, progress, keep=True)
+    before = await judge_all(cached_judge, plan.recipe, plan.rows, progress, keep=True)
     rows = decided(plan.tuning, before)
     if len({row.good for row in rows}) < 2:
         lack = "Too few labels to learn from: the critic's replies on the rows in sight could not be read."
         return Improvement(method=plan.method, given=plan.given, lack=lack)
     in_sight = {row.sample: before[row.sample] for row in rows}
-    search = Search(plan.recipe, rows, in_sight, plan.budget, plan.proposer, asking, progress)
+    search = Search(plan.recipe, rows, in_sight, plan.budget, plan.proposer, cached_judge, progress)
     proposal = await (learn if plan.method == "rules" else rewrite)(search)
     spent, after, recipe = search.spent, before, plan.recipe.edited(proposal.changes)
     if changed := recipe != plan.recipe:
         progress.text = "Judging the rows with the proposal"
-        after = await judge_all(asking, recipe, plan.rows, progress, keep=True)
+        after = await judge_all(cached_judge, recipe, plan.rows, progress, keep=True)
     return Improvement(
         method=plan.method,
         given=plan.given,

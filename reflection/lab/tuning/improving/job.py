@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 from reflection.core.run import Usage
 from reflection.errors import StoreError
 from reflection.lab.tuning import label_sets, on_record
-from reflection.lab.tuning.asking import Asking
+from reflection.lab.tuning.cached_judge import CachedJudge
 from reflection.lab.tuning.improving.improve import Improvement, improve
 from reflection.lab.tuning.improving.plan import Plan
 from reflection.lab.tuning.improving.search import Progress
@@ -47,9 +47,11 @@ def _plan(text: str) -> Plan:
 
 async def _work(steps: Steps) -> None:
     plan, progress = await asyncio.to_thread(_plan, steps.stored.plan), Progress()
-    asking = Asking(plan.asker, paid=Status.model_validate_json(steps.stored.progress or "{}").paid)
-    steps.note = lambda: Status(progress=progress, paid=asking.paid).model_dump_json()
-    result = await improve(plan, asking, progress)
+    cached_judge = CachedJudge(
+        plan.rights, paid=Status.model_validate_json(steps.stored.progress or "{}").paid
+    )
+    steps.note = lambda: Status(progress=progress, paid=cached_judge.paid).model_dump_json()
+    result = await improve(plan, cached_judge, progress)
     await steps.save(_RESULT, result.model_dump_json())
     if not result.lack:
         await asyncio.to_thread(label_sets.note_tuning, plan.set_id)

@@ -7,9 +7,9 @@ import numpy as np
 
 from reflection.critics.rules import Rule, Rules
 from reflection.lab.tuning.improving import fitting, proposing
+from reflection.lab.tuning.improving.existing_judges import ExistingJudges, Part
 from reflection.lab.tuning.improving.fitting import SURE, Fit, Values
 from reflection.lab.tuning.improving.plan import reading_tokens
-from reflection.lab.tuning.improving.present_judges import Part, Present
 from reflection.lab.tuning.improving.search import Proposal, Search, wording
 from reflection.lab.tuning.rows import Labelled, Outcome
 from reflection.models.defaults import judge_model
@@ -22,13 +22,13 @@ _PROPOSAL_TOKENS = 400
 
 
 async def learn(search: Search) -> Proposal:
-    return await _Learning(search, Present.of(search.recipe, search.rows, search.before)).proposal()
+    return await _Learning(search, ExistingJudges.of(search.recipe, search.rows, search.before)).proposal()
 
 
 @dataclass
 class _Learning:
     search: Search
-    present: Present
+    existing: ExistingJudges
     rules: list[Rule] = field(default_factory=list)  # all that were put to the rows
     odds: dict[int, Values] = field(default_factory=dict)  # by the rule's place
     written: dict[int, Rule | None] = field(
@@ -58,7 +58,7 @@ class _Learning:
 
     def _fit(self) -> Fit[int, Part]:
         good = [bool(row.good) for row in self.search.rows]
-        return fitting.fit(good, self.odds, self.present.droppable, self.present.fixed)
+        return fitting.fit(good, self.odds, self.existing.droppable, self.existing.fixed)
 
     def _affordable(self) -> int:
         search = self.search
@@ -160,14 +160,14 @@ class _Learning:
         if not self._affordable() and self._missed(fit):
             notes.append("The budget ended the search; a larger one may find more.")
         rules = tuple(kept.values())[:MAX_ASPECTS]
-        critics = {critic.name: critic for critic in self.present.without(fit.dropped)}
+        critics = {critic.name: critic for critic in self.existing.without(fit.dropped)}
         if rules:
             critics["rules"] = own.model_copy(update={"rules": rules}) if own else Rules(rules=rules)
         else:
             critics.pop("rules", None)
         if all(critic.observe for critic in critics.values()):  # nothing would be left to judge
             return Proposal(notes=notes)
-        return Proposal({"critics": list(critics.values())}, [*notes, *self.present.notes(fit.dropped)])
+        return Proposal({"critics": list(critics.values())}, [*notes, *self.existing.notes(fit.dropped)])
 
     def _fails_no_good_answer(self, rule: Rule, place: int, model: str) -> bool:
         """A rule that the recipe has stays unless it does harm: these rows may hold nothing that breaks it."""

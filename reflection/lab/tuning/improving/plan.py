@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from reflection.errors import BadInput
-from reflection.lab.tuning.asking import Asking, judge_of
+from reflection.lab.tuning.cached_judge import CachedJudge, judge_of
 from reflection.lab.tuning.comparing import FEWEST, too_few
 from reflection.lab.tuning.rows import Labelled
 from reflection.lab.tuning.trials import Trial
@@ -31,7 +31,7 @@ class Plan(BaseModel):
     method: Method
     budget: int  # tokens for the search, whether a reply is new or reused
     proposer: ModelChoice
-    asker: permissions.Asker
+    rights: permissions.Permissions
     set_id: str = ""
 
     @property
@@ -56,7 +56,7 @@ class Plan(BaseModel):
 
     def forecast(self) -> str:
         unjudged = Trial(
-            [row.sample for row in self.rows], [self.recipe], asking=Asking(self.asker)
+            [row.sample for row in self.rows], [self.recipe], cached_judge=CachedJudge(self.rights)
         ).new_calls()
         unused = f" It uses {len(self.rows):,} rows, and leaves out {self.rows_unused:,}." * bool(
             self.rows_unused
@@ -70,7 +70,7 @@ class Plan(BaseModel):
 def make_plan(
     recipe: Recipe,
     rows: Sequence[Labelled],
-    asker: permissions.Asker,
+    rights: permissions.Permissions,
     *,
     method: Method = "rules",
     budget: int | None = None,
@@ -79,7 +79,7 @@ def make_plan(
 ) -> Plan:
     if recipe.holds_functions:
         raise BadInput("A recipe with Python functions can't be improved; take them out first.")
-    settled = permissions.complete(recipe, asker)
+    settled = permissions.complete(recipe, rights)
     writer = (proposer or ModelChoice()).over(settled.critic.model_copy(update={"max_tokens": None}))
     labelled = [row for row in rows if row.good is not None]
     used = [row for side in (False, True) for row in _some([row for row in labelled if row.held_out is side])]
@@ -87,13 +87,13 @@ def make_plan(
     return Plan(
         given=recipe,
         recipe=settled,
-        judge=judge_of(recipe, asker),
+        judge=judge_of(recipe, rights),
         rows=used,
         rows_unused=len(labelled) - len(used),
         method=method,
         budget=budget or max(10_000, round(_READINGS * size, -3)),
-        proposer=permissions.complete(Recipe(writer=writer), asker).writer,
-        asker=asker,
+        proposer=permissions.complete(Recipe(writer=writer), rights).writer,
+        rights=rights,
         set_id=set_id,
     )
 

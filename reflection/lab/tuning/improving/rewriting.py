@@ -10,8 +10,8 @@ from reflection.critics.critique import Critique
 from reflection.critics.judging.by_aspect import ByAspect
 from reflection.errors import BadInput
 from reflection.lab.tuning.improving import fitting
+from reflection.lab.tuning.improving.existing_judges import ExistingJudges
 from reflection.lab.tuning.improving.plan import reading_tokens
-from reflection.lab.tuning.improving.present_judges import Present
 from reflection.lab.tuning.improving.search import Proposal, Search, wording
 from reflection.lab.tuning.rows import Labelled, Outcome
 from reflection.loop.feedback import say
@@ -68,12 +68,12 @@ def _target(search: Search) -> _Target:
         )
     critics, notes = list(recipe.critics), []
     if recipe.yes_no:  # there guidance is one more question, and can't cure the false fails of the others
-        present = Present.of(recipe, search.rows, search.before)
+        existing = ExistingJudges.of(recipe, search.rows, search.before)
         dropped = fitting.fit(
-            [bool(row.good) for row in search.rows], {}, present.droppable, present.fixed
+            [bool(row.good) for row in search.rows], {}, existing.droppable, existing.fixed
         ).dropped
-        if any(isinstance(critic, ByAspect) for critic in present.without(dropped)):
-            critics, notes = present.without(dropped), present.notes(dropped)
+        if any(isinstance(critic, ByAspect) for critic in existing.without(dropped)):
+            critics, notes = existing.without(dropped), existing.notes(dropped)
     owner = next((critic for critic in critics if isinstance(critic, ByAspect) and not critic.observe), None)
     if owner is None:
         critics = [*(critic for critic in critics if critic.name != "critique"), owner := Critique()]

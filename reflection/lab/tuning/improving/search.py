@@ -11,7 +11,7 @@ import yaml
 from reflection.core.events import Call, Message
 from reflection.critics.judging.case import together
 from reflection.errors import ModelError
-from reflection.lab.tuning.asking import AT_ONCE, Asking
+from reflection.lab.tuning.cached_judge import AT_ONCE, CachedJudge
 from reflection.lab.tuning.rows import Labelled, Outcome, Outcomes
 from reflection.models import endpoints
 from reflection.models.request import Request
@@ -41,7 +41,7 @@ class Proposal:
 
 
 async def judge_all(
-    asking: Asking, recipe: Recipe, rows: Sequence[Labelled], progress: Progress, *, keep: bool
+    cached_judge: CachedJudge, recipe: Recipe, rows: Sequence[Labelled], progress: Progress, *, keep: bool
 ) -> Outcomes:
     """Raises if no call can succeed, or none did."""
     samples = list(dict.fromkeys(row.sample for row in rows))
@@ -49,14 +49,14 @@ async def judge_all(
     progress.done, progress.total = 0, len(samples)
 
     async def worker() -> None:
-        while not asking.error and (sample := next(waiting, None)):
-            found[sample] = await asking.verdicts(recipe, sample, reasons=False, keep=keep)
+        while not cached_judge.error and (sample := next(waiting, None)):
+            found[sample] = await cached_judge.verdicts(recipe, sample, reasons=False, keep=keep)
             progress.done += 1
 
     # A small model on one slot reads the text that a row's questions share only once if nothing comes between.
     await together(worker() for _ in range(1 if recipe.style.bounded else AT_ONCE))
-    if asking.error or (found and all(outcome.problem for outcome in found.values())):
-        raise ModelError(asking.error or next(iter(found.values())).problem)
+    if cached_judge.error or (found and all(outcome.problem for outcome in found.values())):
+        raise ModelError(cached_judge.error or next(iter(found.values())).problem)
     return found
 
 
@@ -67,23 +67,25 @@ class Search:
     before: Outcomes
     budget: int
     proposer: ModelChoice
-    asking: Asking
+    cached_judge: CachedJudge
     progress: Progress
 
     def __post_init__(self) -> None:
-        self._tokens_before = self.asking.tokens
+        self._tokens_before = self.cached_judge.tokens
 
     @property
     def spent(self) -> int:
         """Reused replies count too, so a search that is run again takes the same steps."""
-        return self.asking.tokens - self._tokens_before
+        return self.cached_judge.tokens - self._tokens_before
 
     @property
     def left(self) -> int:
         return self.budget - self.spent
 
     async def judge(self, changes: Mapping[str, Any], rows: Sequence[Labelled]) -> list[Outcome]:
-        found = await judge_all(self.asking, self.recipe.edited(changes), rows, self.progress, keep=False)
+        found = await judge_all(
+            self.cached_judge, self.recipe.edited(changes), rows, self.progress, keep=False
+        )
         return [found[row.sample] for row in rows]
 
     async def propose(
@@ -91,7 +93,7 @@ class Search:
     ) -> Call:
         """`tokens` bounds only the built-in model: another may reason before it answers."""
         choice = self.proposer.model_copy(update={"max_tokens": tokens}) if self.is_small else self.proposer
-        return await self.asking.reply(self.recipe, choice, Request(messages, schema))
+        return await self.cached_judge.reply(self.recipe, choice, Request(messages, schema))
 
     @property
     def is_small(self) -> bool:

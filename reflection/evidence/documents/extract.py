@@ -1,0 +1,127 @@
+"""From a file's bytes to what is kept of it: a document's passages, or a data file as it is."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from pathlib import PurePosixPath
+
+from reflection.core.verdict import Passage
+from reflection.errors import BadInput
+from reflection.evidence.documents import body, passages
+from reflection.evidence.documents.formats import pdf, plain, superscripts
+from reflection.evidence.documents.passages import Block
+from reflection.evidence.documents.unread import Unread
+from reflection.text.encoding import decode
+
+MAX_BYTES = 50 * 2**20
+MAX_CHARACTERS = 20_000_000
+MAX_PAGES = pdf.MAX_PAGES
+_KINDS = {
+    **{"txt": "text", "md": "markdown", "markdown": "markdown", "html": "html", "htm": "html"},
+    **{"pdf": "pdf", "docx": "word", "xlsx": "workbook"},
+    **{"csv": "table", "tsv": "table", "sqlite": "database", "sqlite3": "database", "db": "database"},
+}
+_TEXT_KINDS = ("text", "markdown", "html", "table")
+_EDITION = 2  # raise it when extraction changes, so that files are read anew
+
+
+def is_data(name: str) -> bool:
+    return _kind(name) in ("table", "workbook", "database")
+
+
+def check(name: str, size: int) -> None:
+    """Refuses what can be refused without reading it."""
+    if _kind(name) is None:
+        raise BadInput(
+            f"{name} is not a supported kind of file; use txt, md, html, pdf, docx, csv, tsv, xlsx or SQLite."
+        )
+    if size > MAX_BYTES:
+        raise BadInput(f"{name} is over the limit of {MAX_BYTES >> 20} MB; split it up.")
+    if size == 0:
+        raise BadInput(f"{name} is empty; add a copy that has its content.")
+
+
+def digest(name: str, data: bytes, encoding: str | None = None) -> str:
+    """The kind counts too: the same bytes give other passages as HTML than as text."""
+    hashed = hashlib.sha256(f"{_kind(name)} {_EDITION} {encoding}\n".encode())
+    hashed.update(data)
+    return hashed.hexdigest()
+
+
+def extract(
+    name: str, data: bytes, on_progress: Callable[[float], None], encoding: str | None = None
+) -> tuple[bytes, int]:
+    """What to keep, and how many passages are in it. A text file is kept too, to be read in another encoding."""
+    if _kind(name) == "database" and not data.startswith(b"SQLite format 3\0"):
+        raise BadInput(f"{name} is encrypted, damaged or not a SQLite database; add a plain SQLite file.")
+    text, used = decode(data, name, encoding) if _kind(name) in _TEXT_KINDS else ("", None)
+    unread = Unread()
+    found = [] if is_data(name) else _passages(name, _blocks(name, data, text, unread, on_progress), unread)
+    about = body.About(used, bool(encoding), str(unread))
+    original = data if used or is_data(name) else b""
+    return body.pack(about, json.dumps(found, ensure_ascii=False).encode(), original), len(found)
+
+
+def passages_of(name: str, kept: bytes) -> list[Passage]:
+    return [
+        Passage(file=name, number=number, page=page, text=text)
+        for number, (page, text) in enumerate(json.loads(body.passages(kept)), 1)
+    ]
+
+
+def data_of(name: str, kept: bytes) -> bytes:
+    """A data file. Where the user chose its encoding, it comes in one that can't be mistaken."""
+    about, data = body.about(kept), body.original(kept)
+    return decode(data, name, about.encoding).text.encode("utf-8-sig") if about and about.chosen else data
+
+
+def _kind(name: str) -> str | None:
+    return _KINDS.get(PurePosixPath(name).suffix[1:].lower())
+
+
+def _passages(name: str, blocks: Iterator[Block], unread: Unread) -> list[passages.PageText]:
+    read = list(_limited(name, blocks))
+    texts = superscripts.settled([block.text for block in read])
+    found = passages.split(
+        Block(text, level, page) for text, (_, level, page) in zip(texts, read, strict=True)
+    )
+    for page, text in found:
+        unread.add("undecodable character", text.count("\ufffd"), page)
+    if not any(text.strip("\ufffd \n") for _, text in found):
+        only = f" that can be read, only {unread}" if str(unread) else ""
+        advice = (
+            "if it is scanned, run OCR on it and add the result"
+            if _kind(name) == "pdf"
+            else "add a copy that has its content as text"
+        )
+        raise BadInput(f"{name} has no text{only}; {advice}.")
+    return found
+
+
+def _blocks(
+    name: str, data: bytes, text: str, unread: Unread, on_progress: Callable[[float], None]
+) -> Iterator[Block]:
+    kind = _kind(name)
+    if kind == "pdf":
+        return pdf.blocks(name, data, unread, on_progress)
+    _check_length(name, len(text))
+    if kind == "text":
+        return plain.blocks(text)
+    from reflection.evidence.documents.formats import markdown, markup, word
+
+    if kind == "word":
+        return word.blocks(name, data, unread)
+    return markup.blocks(name, text if kind == "html" else markdown.as_html(text), unread)
+
+
+def _limited(name: str, blocks: Iterator[Block]) -> Iterator[Block]:
+    characters = 0
+    for block in blocks:
+        characters += len(block.text)
+        _check_length(name, characters)
+        yield block
+
+
+def _check_length(name: str, characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise BadInput(f"{name} is over the limit of {MAX_CHARACTERS:,} characters; split it up.")
