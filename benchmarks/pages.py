@@ -20,10 +20,11 @@ import sqlalchemy as sa
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.screen import CHROMIUM
-from reflection.core.events import Critiqued, Drafted, Event, Judged, Reviewed, Started, Stopped
-from reflection.core.run import Run
+from reflection.core.events import Critiqued, Drafted, Judged, Reviewed, Stopped
 from reflection.core.verdict import Finding, Verdict
 from reflection.recipes.recipe import Recipe
+from reflection.runs.events import Event, Started
+from reflection.runs.run import Run
 from reflection.store import runs, tables
 from reflection.store.database import Database
 

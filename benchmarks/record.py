@@ -13,9 +13,9 @@ import time
 from dataclasses import asdict
 
 from reflection import reflect
-from reflection.core.archive import to_archive
-from reflection.core.run import Run
 from reflection.lab.experiments import samples, stored
+from reflection.runs.archive import to_archive
+from reflection.runs.run import Run
 from reflection.service.runs import history, rivals
 from reflection.service.runs.examples import Example, examples
 from reflection.store import experiment_rows

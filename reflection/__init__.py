@@ -7,9 +7,9 @@ from reflection.errors import BadInput, ReflectionError
 
 if TYPE_CHECKING:
     from reflection.agent import create_self_reflecting_agent
-    from reflection.core.run import Run
     from reflection.library import areflect, get_run, judge, reflect
     from reflection.recipes.recipe import Recipe
+    from reflection.runs.run import Run
 
 __all__ = [
     "BadInput",
@@ -26,7 +26,7 @@ __all__ = [
 # Loaded on first use, so that `reflection --help` does not wait for them.
 _MODULES = {
     "Recipe": "recipes.recipe",
-    "Run": "core.run",
+    "Run": "runs.run",
     "areflect": "library",
     "create_self_reflecting_agent": "agent",
     "get_run": "library",

@@ -7,12 +7,13 @@ from numbers import Real
 from typing import Any
 
 from reflection.core.draft import Confidence
-from reflection.core.events import Critiqued, Drafted, Judged, Started, Stopped, StopReason
-from reflection.core.run import Run
+from reflection.core.events import Critiqued, Drafted, Judged, Stopped, StopReason
 from reflection.core.verdict import Verdict
 from reflection.errors import BadInput
 from reflection.loop.stopping import decide
 from reflection.recipes.recipe import Recipe
+from reflection.runs.events import Started
+from reflection.runs.run import Run
 from reflection.service.jobs import engine
 
 _GATE = Recipe(name="self-score-gate", pass_mark=60, max_iterations=2)

@@ -5,13 +5,14 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Literal, TypedDict
 from uuid import uuid4
 
-from reflection.core.events import EVENT, Drafted, Started, StopReason
-from reflection.core.journal import Journal
-from reflection.core.run import Run
+from reflection.core.events import Drafted, StopReason
 from reflection.errors import ModelError
 from reflection.loop import steps, stopping
-from reflection.models.caller import Caller
+from reflection.loop.caller import Caller
 from reflection.recipes.recipe import Recipe
+from reflection.runs.events import EVENT, Started
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 from reflection.service.jobs import engine
 from reflection.service.knowledge import evidence
 from reflection.service.recipes import RecipeRef, find_recipe

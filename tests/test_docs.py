@@ -21,7 +21,7 @@ from reflection.service.runs import history
 from tests.support.app import ROOT
 from tests.support.scripted import Raw, chunk, wait_until
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCKS = [
     (page.stem, language, text)
     for page in PAGES
@@ -66,12 +66,13 @@ ELSEWHERE = {
     "python -m benchmarks.improve": "test_quality_benchmark.py",
     "own-bot": "service/test_webhook.py",
     "class Tone": "critics/test_one_file.py",
+    "async def judge": "critics/test_one_file.py",
 }
 
 
 def examples(*languages):
     found = [(page, text) for page, language, text in BLOCKS if language in languages and page != "own-bot"]
-    return [pytest.param(text, id=page) for page, text in found if "class Tone" not in text]
+    return [pytest.param(text, id=page) for page, text in found if page != "development"]
 
 
 def listed(table, text):
@@ -81,7 +82,15 @@ def listed(table, text):
 
 
 def test_no_kind_of_example_is_left_out():
-    assert {language for _, language, _ in BLOCKS} <= {"python", "sh", "console", "yaml", "toml", "sql"}
+    assert {language for _, language, _ in BLOCKS} <= {
+        "python",
+        "sh",
+        "console",
+        "yaml",
+        "toml",
+        "sql",
+        "text",
+    }
     assert all((ROOT / "tests" / name).exists() for name in ELSEWHERE.values())
 
 

@@ -10,10 +10,11 @@ import pytest
 import reflection
 from reflection import BadInput, Recipe, ReflectionError, api, create_self_reflecting_agent, reflect
 from reflection.access.policy import Policy
+from reflection.core import prompts
+from reflection.critics import registry
 from reflection.evidence.tools import from_function
 from reflection.langgraph import State, build_graph
 from reflection.library import Options
-from reflection.recipes import registry
 from reflection.service.recipes import presets
 from tests.support.app import ROOT
 
@@ -87,7 +88,7 @@ def test_recipes():
     templates = """judge critique aspect persona synthesis principle checklist requirement grounding yes_no
         yes_no_why true_false verify verify_close ask_again brief_writer passages lessons write_close edit redraft
         patch_add patch_sentence patch_rest"""
-    assert missing(templates, registry.templates()) == []
+    assert missing(templates, prompts.templates()) == []
     names = """arithmetic checks-only constitutional grounded multi-aspect panel second-model self-reflection
         self-score-gate small-model strict"""
     assert missing(names, presets()) == []

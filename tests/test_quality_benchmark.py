@@ -91,8 +91,8 @@ def test_summaries_are_scored_by_class_and_each_request_is_paid_for_once(endpoin
     ("good", "bad", "mark"),
     [([4, 6], [-2, 0], 2), ([-1, 5, 6], [-3, 1], -2), ([-1, 5, 6], [-3, 1, 2, 3], 4), ([1, 2], [3], 0)],
 )
-def test_a_mark_lies_midway_across_the_gap_with_the_fewest_errors(good, bad, mark):
-    assert fit.best_mark({True: good, False: bad}, false_alarm=2) == mark
+def test_a_threshold_lies_midway_across_the_gap_with_the_fewest_errors(good, bad, mark):
+    assert fit.best_threshold({True: good, False: bad}, false_alarm=2) == mark
 
 
 def test_the_plain_rows_grade_their_own_answers_rightly_and_share_no_question():

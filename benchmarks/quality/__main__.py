@@ -13,7 +13,6 @@ from pathlib import Path
 from benchmarks.quality import fit, judges, kept, loops, plain, problems, summedits
 from reflection import Recipe
 from reflection.errors import ReflectionError
-from reflection.models import defaults
 from reflection.render.story import model_name
 from reflection.service.runs.start import recipe_from_arguments
 
@@ -58,12 +57,12 @@ def chosen_records(given: argparse.Namespace) -> list[problems.Record]:
 
 
 def kept_replies(given: argparse.Namespace, recipe: Recipe) -> kept.Kept:
-    model = defaults.complete(recipe).critic.model or "unnamed"
+    model = recipe.completed().critic.model or "unnamed"
     return kept.Kept(given.kept / f"{model_name(model)}.jsonl")
 
 
 async def judge(given: argparse.Namespace, recipe: Recipe) -> None:
-    recipe = defaults.complete(recipe)
+    recipe = recipe.completed()
     model = recipe.critic.model or "unnamed"
     replies = kept_replies(given, recipe)
     print(f"{recipe.label}, judged by {model}:")
@@ -71,9 +70,9 @@ async def judge(given: argparse.Namespace, recipe: Recipe) -> None:
         records = chosen_records(given)[given.skip :][: given.limit]
         print("\n".join(await WITH_KEPT_REPLIES[given.work](replies, recipe, records)))
     elif given.file:
-        fit.save(model, await fit.claims_mark(replies, recipe, chosen_records(given)))
+        fit.save(model, await fit.claims_threshold(replies, recipe, chosen_records(given)))
     else:
-        fit.save(model, await fit.questions_marks(replies, recipe))
+        fit.save(model, await fit.questions_thresholds(replies, recipe))
 
 
 def main() -> None:

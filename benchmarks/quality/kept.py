@@ -11,12 +11,12 @@ from unittest.mock import patch
 
 from reflection import Recipe
 from reflection.core.events import Call, Called, Slot
-from reflection.core.journal import Journal
-from reflection.core.run import Run
+from reflection.loop.caller import Caller
 from reflection.loop.steps import run_loop
-from reflection.models.caller import Caller
+from reflection.models.choice import ModelChoice
 from reflection.models.request import Request
-from reflection.recipes.critic_settings import ModelChoice
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 from reflection.service.knowledge import evidence
 from reflection.service.runs import advance
 from reflection.service.runs.start import new_run
@@ -71,7 +71,7 @@ class Kept:
         """A small writer is told only the fixes, so there the reasons are left out."""
 
         def caller(journal: Journal, *_: object) -> Caller:
-            return Remembering(journal, self, reasons=not journal.run.recipe.brief)
+            return Remembering(journal, self, reasons=journal.run.recipe.writer_style.explains)
 
         with patch.object(advance, "Caller", caller):
             yield

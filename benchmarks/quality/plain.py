@@ -9,7 +9,6 @@ from benchmarks.quality import problems
 from benchmarks.quality.kept import Kept
 from benchmarks.quality.problems import Record, share
 from reflection import Recipe
-from reflection.core.draft import LOOP
 
 
 def rows(part: str) -> list[Record]:
@@ -44,20 +43,18 @@ def is_right(row: Record, answer: str) -> bool:
 
 
 async def loop(kept: Kept, recipe: Recipe, records: Sequence[Record]) -> list[str]:
-    mended = broken = leaked = 0
+    mended = broken = 0
     for row in records:
         for which in ("good", "bad"):
             # A small writer is told only the fixes, so there the reasons change nothing.
-            run = await kept.run(row["question"], recipe, row[which], reasons=not recipe.brief)
+            run = await kept.run(row["question"], recipe, row[which], reasons=recipe.writer_style.explains)
             assert run.best_draft
             right = is_right(row, run.best_draft.text)
             mended += which == "bad" and right
             broken += which == "good" and not right
-            leaked += any(verdict.critic == LOOP for verdict in run.best_draft.verdicts)
             if run.best != 1:
                 print(f"{which}, now {'right' if right else 'wrong'}: {row['question']!r} {run.output!r}")
     return [
         f"Bad answers that ended right: {share(mended, len(records))}",
         f"Good answers that were broken: {share(broken, len(records))}",
-        f"Returned answers that the loop's own check calls a leak: {leaked}; read the answers above for others",
     ]

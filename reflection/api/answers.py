@@ -6,7 +6,7 @@ from uuid import uuid4
 from reflection.api.errors import Refused
 from reflection.checks.measures import measure
 from reflection.core.events import Call
-from reflection.core.run import Run
+from reflection.runs.run import Run
 
 _OUTCOME = ("needs_help", "confidence", "self_score", "stop_reason", "state")
 

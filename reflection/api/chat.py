@@ -18,9 +18,9 @@ from reflection.api.bodies import read_json
 from reflection.api.conversation import Chat
 from reflection.api.errors import Refused, about_run, as_refusal
 from reflection.api.events import KEEP_ALIVE_SECONDS, STREAM_HEADERS
-from reflection.core.run import Run
 from reflection.errors import NotFound, ReflectionError, StoreError, Unreachable
 from reflection.recipes.recipe import Recipe
+from reflection.runs.run import Run
 from reflection.service import recipes
 from reflection.service.jobs import engine, lease
 from reflection.service.permissions import ADMIN

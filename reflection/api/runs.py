@@ -11,8 +11,8 @@ from reflection.api.bodies import read_json, read_query
 from reflection.api.errors import Refused, about_run
 from reflection.core.draft import Confidence
 from reflection.core.events import StopReason
-from reflection.core.run import Run, State
 from reflection.errors import BadInput, Conflict
+from reflection.runs.run import Run, State
 from reflection.service import recipes
 from reflection.service.permissions import ADMIN
 from reflection.service.review import deciding

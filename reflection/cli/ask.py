@@ -14,7 +14,7 @@ from reflection.cli.recipe_flags import RecipeFlags
 from reflection.errors import BadInput
 
 if TYPE_CHECKING:
-    from reflection.core.run import Run
+    from reflection.runs.run import Run
     from reflection.service.runs.advance import Watcher
 
 

@@ -69,9 +69,9 @@ def expanded(command: Callable[..., None], *, called: bool) -> Callable[..., Non
 
 
 def _declared(*, judging_only: bool) -> dict[str, Any]:
+    from reflection.core.settings import described
+    from reflection.critics import registry
     from reflection.evidence.tools.registry import TOOLS
-    from reflection.recipes import registry
-    from reflection.recipes.about import described
     from reflection.recipes.recipe import SHORTHAND, Recipe
 
     listed = {"critics": list(registry.critics()), "tools": list(TOOLS)}

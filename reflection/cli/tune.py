@@ -45,7 +45,7 @@ def tune(
     from reflection.lab.tuning import label_sets, sources
     from reflection.lab.tuning.cached_judge import CachedJudge
     from reflection.lab.tuning.improving.plan import make_plan
-    from reflection.recipes.critic_settings import ModelChoice
+    from reflection.models.choice import ModelChoice
     from reflection.render.terminal import printable
     from reflection.service import recipes
     from reflection.service.permissions import PROGRAM

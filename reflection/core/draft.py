@@ -8,8 +8,7 @@ from reflection.core.verdict import Finding, Verdict
 
 Confidence = Literal["high", "medium", "low"]
 REVIEWER, SENT_BACK, EDITED_CRITIQUE = "reviewer", "sent back", "edited critique"
-LOOP, ANSWER_ALONE = "loop", "answer alone"
-_RULED_OUT = ((REVIEWER, SENT_BACK), (LOOP, ANSWER_ALONE))
+LOOP = "loop"  # only in stored runs, where it rules out a draft
 
 
 @dataclass
@@ -52,20 +51,22 @@ class Draft:
     @property
     def rank(self) -> tuple[float, ...]:
         """Higher is better."""
-        unmet = sum(verdict.critic == "constitution" and not verdict.passed for verdict in self.counted)
-        checks, score = _critic_means(self.counted).get("checks"), self.score
+        blocking = [v for v in self.counted if v.blocking and v.critic not in (REVIEWER, LOOP)]
+        unmet = sum(verdict.source != "code" and not verdict.passed for verdict in blocking)
+        checks = [v.score for v in blocking if v.source == "code" and v.score is not None]
+        score = self.score
         return (
             self.passed,
-            not any((v.critic, v.aspect) in _RULED_OUT for v in self.verdicts),
+            not any(v.critic == LOOP or (v.critic, v.aspect) == (REVIEWER, SENT_BACK) for v in self.verdicts),
             -unmet,
-            -1 if checks is None else checks,
+            fmean(checks) if checks else -1,
             -len(self.unscored),
             -1 if score is None else score,
         )
 
     @property
     def standing(self) -> tuple[float, ...]:
-        """For telling two answers apart. A score ends at 100, and a yes/no judge's odds go on."""
+        """For telling two answers apart. A score ends at 100, and a yes/no critic's odds go on."""
         odds = [verdict.odds for verdict in self.counted if verdict.odds is not None]
         return (*self.rank, fmean(odds) if odds else 0)
 

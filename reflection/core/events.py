@@ -1,23 +1,20 @@
 """The events of a run. Everything else that is known about a run is computed from them."""
 
 import json
-import random
 import time
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field
 
 from reflection.core.task import Message as Message
-from reflection.core.task import Task
-from reflection.core.verdict import Data, Passage, StoredFile, Verdict
-from reflection.recipes.recipe import Recipe
+from reflection.core.verdict import Data, Verdict
 from reflection.text.encoding import storable
 
 Decision = Literal["approved", "overridden", "rejected"]
 StopReason = Literal[
     "approved", "critic_failed", "max_iterations", "no_change", "plateau", "budget", "cancelled", "error"
 ]
-JUDGE = "judge"  # stands as the critic of a judge's own answer, whose aspect is the model
+OWN_ANSWER = "judge"  # stands as the critic of a critic's own answer, whose aspect is the model
 
 
 class Slot(NamedTuple):
@@ -71,22 +68,6 @@ class BaseEvent(Data):
     @property
     def slot(self) -> Slot:
         return Slot(self.iteration, self.critic, self.aspect)
-
-
-class Started(Task, BaseEvent):
-    kind: Literal["started"] = "started"
-    recipe: Recipe
-    parent: str | None = None
-    original: str | None = None  # the run that its caller began, if this one holds that run's answer
-    own_writer: str | None = None  # the name of the caller's function that writes the drafts
-    rival: bool = False  # it takes its parent's first draft, to compare another strategy on it
-    own_key: bool = False  # the caller gave a key that no other process has
-    review_draw: float = Field(default_factory=random.random)  # decides whether a sample takes this run
-    batch: str | None = None  # the upload or experiment that it is part of
-    experiment: bool = False
-    files: tuple[StoredFile, ...] = ()
-    passages: tuple[Passage, ...] = ()  # those found for the question
-    lessons: tuple[Lesson, ...] = ()
 
 
 class Called(BaseEvent):
@@ -196,24 +177,3 @@ class Marked(BaseEvent):
     kind: Literal["marked"] = "marked"
     right: bool | None
     reviewer: str = ""
-
-
-Event = Annotated[
-    Started
-    | Called
-    | ToolUsed
-    | Listed
-    | Drafted
-    | Judged
-    | Synthesized
-    | Critiqued
-    | Noted
-    | Stopped
-    | Resumed
-    | Reviewed
-    | Undone
-    | Withdrawn
-    | Marked,
-    Field(discriminator="kind"),
-]
-EVENT: TypeAdapter[Event] = TypeAdapter(Event)

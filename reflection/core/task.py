@@ -10,6 +10,10 @@ from reflection.core.verdict import Data
 Message = dict[str, Any]
 
 
+def say(role: str, content: str) -> Message:
+    return {"role": role, "content": content}
+
+
 def as_text(value: object) -> str:
     """A value of the metadata."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
@@ -33,8 +37,13 @@ class Task(Data):
         kinds = (("context", self.context), ("tool result", self.tool_results))
         return {f"{kind} {number}": text for kind, texts in kinds for number, text in enumerate(texts, 1)}
 
+    @property
+    def conversation(self) -> str:
+        earlier = [f"{message['role']}: {message['content']}" for message in self.messages]
+        return "\n\n".join([*earlier, f"user: {self.question}"]) if earlier else self.question
+
     def with_context(self, asked: str, *, with_tools: bool = False) -> str:
-        """The writer is sent the tools' turns as messages, and a judge gets their results here."""
+        """The writer is sent the tools' turns as messages, and a critic gets their results here."""
         results = [turn["content"] for turn in self.tool_turns if with_tools and turn["role"] == "tool"]
         parts = (("Context", self.context), ("What tools gave", results))
         return asked + "".join(f"\n\n{title}:\n" + "\n\n".join(texts) for title, texts in parts if texts)

@@ -5,8 +5,6 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from reflection.recipes.style import Style
-
 Source = Literal["code", "evidence", "opinion", "person"]
 ClaimStatus = Literal["supported", "contradicted", "not covered"]
 
@@ -30,8 +28,8 @@ class Passage(Data):
         return f"{self.file}, {f'page {self.page}, ' if self.page else ''}passage {self.number}"
 
 
-def numbered(passages: Iterable[Passage], style: Style) -> str:
-    lines = (f"[{n}] {f'({p.citation}) ' if style.cites else ''}{p.text}" for n, p in enumerate(passages, 1))
+def numbered(passages: Iterable[Passage], cite: bool) -> str:
+    lines = (f"[{n}] {f'({p.citation}) ' if cite else ''}{p.text}" for n, p in enumerate(passages, 1))
     return "\n\n".join(lines)
 
 
@@ -70,8 +68,8 @@ class Reading(Data):
     claims: tuple[Claim, ...] = ()
     unchecked: tuple[Finding, ...] = ()  # what code passed over, each with its quote and the cause
     read_as: str = ""  # how the reply was understood: "the word APPROVED", "a refusal"
-    odds: float | None = None  # the judge's log odds for the draft, before any fitted mark
-    refused: bool = False  # the judge withheld its approval, which no pass mark makes up for
+    odds: float | None = None  # the critic's log odds for the draft, before any threshold
+    refused: bool = False  # the critic withheld its approval, which no pass mark makes up for
 
     def passes(self, mark: float) -> bool:
         return self.score is not None and self.score >= mark and not self.refused

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator
 from pydantic import model_serializer as serializer
@@ -10,12 +10,10 @@ from pydantic import model_validator as validator
 
 from reflection.checks import describe_check, parse_check, validate_check
 from reflection.checks.measures import measure, measure_callable
+from reflection.core.settings import About, Settings
+from reflection.critics.critic import Critic
 from reflection.critics.judging.case import Case, together
-from reflection.recipes.about import About
-from reflection.recipes.critic_settings import (
-    Critic,
-    Settings,
-)
+from reflection.critics.judging.setup import Setup
 
 
 class Check(Settings):
@@ -61,7 +59,7 @@ class Checks(Critic):
     asks_for_input = True
     blocking = True
 
-    name: Literal["checks"] = "checks"
+    name: str = "checks"
     checks: Annotated[tuple[Check, ...], BeforeValidator(read_checks), About("Checks")] = ()
 
     @validator(mode="after")
@@ -70,12 +68,12 @@ class Checks(Critic):
             raise ValueError("the checks critic has nothing to check; add one, such as max_words=60")
         return self
 
-    def aspect_names(self) -> list[str]:
+    def aspect_names(self, setup: Setup) -> list[str]:
         kinds = [str(check.value) if check.kind == "python" else check.kind for check in self.checks]
         repeats = [kinds[:index].count(kind) for index, kind in enumerate(kinds)]
         return [f"{kind} #{count + 1}" if count else kind for kind, count in zip(kinds, repeats, strict=True)]
 
-    def mark(self, recipe_mark: float) -> float:
+    def pass_mark_in(self, setup: Setup) -> float:
         return 100
 
     @property
@@ -83,7 +81,7 @@ class Checks(Critic):
         return any(check.kind == "python" for check in self.checks)
 
     async def critique(self, case: Case) -> None:
-        named = zip(self.aspect_names(), self.checks, strict=True)
+        named = zip(self.aspect_names(case.setup), self.checks, strict=True)
         await together(_check(case, aspect, check) for aspect, check in named if not case.has(aspect))
 
 

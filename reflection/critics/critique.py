@@ -1,56 +1,47 @@
 """One call for all aspects, or the user's own prompt."""
 
 from collections.abc import Collection
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
-from reflection.critics.judging import schemas
-from reflection.critics.judging.by_aspect import ByAspect
-from reflection.critics.judging.case import Case
-from reflection.critics.judging.questions import spelled_out
-from reflection.critics.judging.reading import read_aspects
-from reflection.models.defaults import judge_model
-from reflection.recipes.about import About
-from reflection.recipes.critic_settings import OVERALL, Point, Points, default_points, points_of
-from reflection.recipes.prompts import Template
-from reflection.recipes.recipe import Recipe
+from reflection.core.settings import About
+from reflection.critics.aspects import Aspects
+from reflection.critics.judging.criteria import Criteria, Criterion, named
+from reflection.critics.judging.setup import Setup
+from reflection.critics.methods.method import OVERALL
+
+_USUAL = named("accuracy", "completeness", "logic", "clarity")
 
 
-class Critique(ByAspect):
-    help = "One judge rates accuracy, completeness, logic and clarity, or follows your own prompt."
+class Critique(Aspects):
+    help = "One critic rates accuracy, completeness, logic and clarity, or follows your own prompt."
     strategy = ("One critic", "Is it right, complete and clear?")
     place = 1
-    templates = (Template("critique", "The task of the critique critic.", ("aspects",), "scoring"),)
+    placeholders = ()
+    one_call = True
 
-    name: Literal["critique"] = "critique"
-    aspects: Annotated[Points, About("Aspects", wording=True)] = default_points("critique")
+    name: str = "critique"
+    aspects: Annotated[Criteria, About("Aspects", wording=True)] = _USUAL
+    # Whether to add the profile's extra criteria. By default they go with the four usual aspects.
+    extra_aspects: bool | None = None
 
-    def aspect_names(self) -> list[str]:
-        return [OVERALL] if self.prompt else super().aspect_names()
+    @property
+    def names_own_aspects(self) -> bool:
+        return bool(self.prompt)
 
-    def aspects_in(self, recipe: Recipe) -> list[str]:
-        return [OVERALL] if self.prompt else super().aspects_in(recipe)
+    @property
+    def takes_extras(self) -> bool:
+        has_usual = {one.id for one in _USUAL} <= {one.id for one in self.aspects}
+        return has_usual if self.extra_aspects is None else self.extra_aspects
 
-    def points(self, recipe: Recipe) -> tuple[Point, ...]:
-        """Aspects that the user chose are all that is judged."""
-        adds = recipe.narrow_questions and self.aspects == points_of("critique")
-        return self.aspects + points_of("narrow") if adds else self.aspects
-
-    def without(self, aspects: Collection[str], recipe: Recipe) -> Self | None:
-        """The four usual aspects would bring the narrow ones back, so they are kept in another order."""
-        left = super().without(aspects, recipe)
-        if left and set(aspects) & {point.name for point in left.points(recipe)}:
-            return left.model_copy(update={"aspects": left.aspects[::-1]})
-        return left
-
-    async def critique(self, case: Case) -> None:
-        recipe = case.run.recipe
-        model, names, points = judge_model(recipe, self.model), self.aspects_in(recipe), self.points(recipe)
+    def all_aspects(self, setup: Setup) -> tuple[Criterion, ...]:
         if self.prompt:
-            await case.judge(names, model, case.fill(self.prompt), lambda reply: {OVERALL: case.read(reply)})
-            return
-        if recipe.yes_no:
-            await self.judge_each(case)
-            return
-        prompt = case.judge_prompt("critique", aspects="\n".join(f"- {spelled_out(a)}" for a in points))
-        schema = schemas.record(**dict.fromkeys(names, case.verdict_schema(observe=self.observe)))
-        await case.judge(names, model, prompt, lambda reply: read_aspects(reply, names, case.asked()), schema)
+            return (Criterion(name=OVERALL),)
+        extras = setup.profile.extra_criteria if self.takes_extras else ()
+        own = {one.id for one in self.aspects}
+        return self.aspects + named(*(name for name in extras if name not in own))
+
+    def without(self, names: Collection[str], setup: Setup) -> Self | None:
+        left = super().without(names, setup)
+        if left and any(one.name in names for one in left.all_aspects(self.own_setup(setup))):
+            return left.model_copy(update={"extra_aspects": False})
+        return left

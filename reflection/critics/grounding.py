@@ -3,43 +3,42 @@
 import asyncio
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Literal
 
+from reflection.core.task import say
 from reflection.core.verdict import Passage, Reading, numbered
+from reflection.critics.critic import ModelCritic
 from reflection.critics.judging import claims
 from reflection.critics.judging.case import Case
-from reflection.models.defaults import judge_model
-from reflection.recipes.critic_settings import Judge
-from reflection.recipes.prompts import DRAFT, Template
-from reflection.recipes.recipe import Recipe
-from reflection.recipes.style import FULL
+from reflection.critics.judging.restating import read_own
+from reflection.critics.judging.setup import Setup
+from reflection.models.profiles import profiles
 from reflection.text.words import sentence_spans, words
 
 
-class Grounding(Judge):
+class Grounding(ModelCritic):
     help = "Checks each claim and figure against your documents or the given context, and cites the passage."
     strategy = ("Check against my documents", "Each claim needs a source.")
     place = 7
     needs_documents = True
     placeholders = ("passages",)
-    templates = (
-        Template(
-            "grounding", "Checks statements against passages.", (*DRAFT, "passages", "statements"), "scoring"
-        ),
-        Template("true_false", "Checks one statement against the source.", ("passages", "statements")),
-    )
 
-    name: Literal["grounding"] = "grounding"
+    name: str = "grounding"
 
-    def aspect_names(self) -> list[str]:
+    def aspect_names(self, setup: Setup) -> list[str]:
         return ["figures", "claims"]
 
-    def templates_in_use(self, recipe: Recipe) -> list[str]:
-        return ["ask_again", *(() if self.prompt else ["true_false" if recipe.yes_no else "grounding"])]
+    def templates_in_use(self, setup: Setup) -> list[str]:
+        method = self.method(self.own_setup(setup))
+        return ["ask_again", {"own_prompt": "restate", "yes_no": "true_false"}.get(method, "grounding")]
+
+    def method(self, setup: Setup) -> str:
+        return "own_prompt" if self.prompt else setup.method("grounding")
 
     async def critique(self, case: Case) -> None:
-        one_by_one = bool(case.run.recipe.yes_no) and not self.prompt
-        limits = FULL if one_by_one else case.style  # a small model can't take many in one prompt
+        one_by_one = self.method(case.setup) == "yes_no"
+        limits = (
+            profiles()["standard"].style if one_by_one else case.style
+        )  # a small model can't take many in one prompt
         statements = _statements(case.draft.text, limits.statements)
         passages = await asyncio.to_thread(_passages, case, statements, limits.more_passages)
         if not case.has("figures"):
@@ -49,16 +48,16 @@ class Grounding(Judge):
                 "claims", Reading(reason="No passage in the documents bears on this question or answer.")
             )
             return
-        model = judge_model(case.run.recipe, self.model)
-        if self.prompt:
-            prompt = case.fill(self.prompt, passages=numbered(passages, case.style))
+        if own := self.prompt:
+            prompt = say("user", case.fill(own, passages=numbered(passages, case.style.cites)))
             await case.judge(
-                ["claims"], model, prompt, lambda reply: {"claims": case.read(reply)}, source="evidence"
+                ["claims"],
+                [prompt],
+                lambda talk: read_own(case, "claims", talk, own, self.read_as),
+                source="evidence",
             )
         else:
-            await (claims.judge_each if one_by_one else claims.judge_together)(
-                case, model, statements, passages
-            )
+            await (claims.judge_each if one_by_one else claims.judge_together)(case, statements, passages)
 
 
 def _statements(text: str, most: int) -> list[str]:
@@ -77,8 +76,8 @@ def _passages(case: Case, statements: Sequence[str], extra: int) -> list[Passage
     kit = case.caller.kit
     fits = sum(len(passage.text) for passage in kit.given) <= case.style.source_chars
     found = [
-        *(kit.given if fits else kit.search(case.run.question, case.style.passages)),
-        *case.run.started.passages,
+        *(kit.given if fits else kit.search(case.task.question, case.style.passages)),
+        *case.passages,
     ]
     more = (passage for statement in statements for passage in kit.search(statement, 1))
     return list(dict.fromkeys([*found, *more]))[: len(found) + extra]
@@ -89,4 +88,4 @@ def _figures(case: Case, likely: Sequence[Passage]) -> Reading:
 
     kit = case.caller.kit
     passages = list(dict.fromkeys([*kit.passages(), *likely]))
-    return measure_figures(case.draft.text, case.conversation, passages, likely, kit.search)
+    return measure_figures(case.draft.text, case.task.conversation, passages, likely, kit.search)

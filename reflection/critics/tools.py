@@ -1,22 +1,23 @@
 """Verifies a draft's claims by calling tools, and its code by running the user's asserts."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Sequence
+from typing import Annotated, Self
 
 from pydantic import AfterValidator
 from pydantic import model_validator as validator
 
-from reflection.core.events import ToolUsed
+from reflection.core.events import Message, ToolUsed
+from reflection.core.settings import About
+from reflection.core.task import say
 from reflection.core.verdict import Finding, Reading, Source
-from reflection.critics.judging.case import Case, together
+from reflection.critics.critic import ModelCritic
+from reflection.critics.judging import schemas
+from reflection.critics.judging.case import LEFT_OPEN, Case, together
+from reflection.critics.judging.restating import read_own
+from reflection.critics.judging.setup import Setup
+from reflection.critics.methods.rubric import Rubric
 from reflection.errors import ModelError
-from reflection.models.defaults import judge_model
 from reflection.models.tool_use import tools_used, use_tools
-from reflection.recipes.about import About
-from reflection.recipes.critic_settings import (
-    Judge,
-)
-from reflection.recipes.prompts import DRAFT, Template
-from reflection.recipes.recipe import Recipe
 
 
 def _runnable(asserts: str) -> str:
@@ -26,16 +27,12 @@ def _runnable(asserts: str) -> str:
     return asserts
 
 
-class Tools(Judge):
+class Tools(ModelCritic):
     help = "Verifies facts by search, SQL or Python, or runs the draft's code against your asserts."
     place = 8
     asks_for_input = True
-    templates = (
-        Template("verify", "Checks facts with tools.", DRAFT, needs_draft=True, names_scale=True),
-        Template("verify_close", "Asks for the verdict after the last tool.", names_scale=True),
-    )
 
-    name: Literal["tools"] = "tools"
+    name: str = "tools"
     asserts: Annotated[
         Annotated[str, AfterValidator(_runnable)] | None,
         About("Asserts for the draft's Python code", empty="Optional, such as: assert add(2, 3) == 5"),
@@ -47,31 +44,33 @@ class Tools(Judge):
 
     @validator(mode="after")
     def _something_to_do(self) -> Self:
-        if not self.aspect_names():
+        if not (self.uses_tools or self.asserts):
             raise ValueError("the tools critic has nothing to do; give asserts, or set facts to true")
         return self
 
-    def aspect_names(self) -> list[str]:
-        facts = not self.asserts if self.facts is None else self.facts
-        return ["facts"] * facts + ["tests"] * bool(self.asserts)
+    def aspect_names(self, setup: Setup) -> list[str]:
+        return [name for name, is_on in (("facts", self.uses_tools), ("tests", self.asserts)) if is_on]
 
     @property
     def uses_tools(self) -> bool:
-        return "facts" in self.aspect_names()
+        return not self.asserts if self.facts is None else self.facts
 
-    def templates_in_use(self, recipe: Recipe) -> list[str]:
-        return ["ask_again", "verify_close", *["verify"] * (not self.prompt)]
+    def templates_in_use(self, setup: Setup) -> list[str]:
+        return ["ask_again", "verify_close", "restate" if self.prompt else "verify"]
 
     async def critique(self, case: Case) -> None:
         steps = {"facts": _verify_facts, "tests": _run_tests}
-        await together(steps[aspect](case, self) for aspect in self.aspect_names() if not case.has(aspect))
+        await together(
+            steps[name](case, self) for name in self.aspect_names(case.setup) if not case.has(name)
+        )
 
 
 async def _verify_facts(case: Case, critic: Tools) -> None:
-    model, slot = judge_model(case.run.recipe, critic.model), case.slot("facts")
-    prompt = case.fill(critic.prompt or case.template("verify"))
+    setup, slot = case.setup, case.slot("facts")
+    rubric = Rubric(setup, ("verify", "verify_close"), critic.read_as)
+    prompt = say("user", case.fill(critic.prompt or rubric.text("verify")))
     try:
-        messages, last_word = await use_tools(case.caller, slot, model, [{"role": "user", "content": prompt}])
+        messages, last_word = await use_tools(case.caller, slot, setup.model, [prompt], setup.tool_turns)
     except ModelError as error:
         case.fail(["facts"], error)
         return
@@ -80,31 +79,37 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
     broken = [event for event in {event.tool: event for event in used}.values() if not event.ok]
     source: Source = "evidence" if any(event.ok for event in used) else "opinion"
 
-    def read(reply: str) -> dict[str, Reading]:
-        return {"facts": case.read(reply)}
+    async def read(talk: Sequence[Message]) -> dict[str, Reading]:
+        if critic.prompt:
+            readings = await read_own(case, "facts", talk, critic.prompt, critic.read_as)
+        else:
+            readings = await rubric.read(case, ["facts"], talk)
+        return {"facts": vetted(readings["facts"])}
 
     def vetted(reading: Reading) -> Reading:
-        passes = reading.passes(critic.mark(case.run.recipe.pass_mark))
+        passes = reading.passes(case.pass_mark)
         if broken and passes:
             return Reading(
-                reason=f"The {broken[0].tool} tool failed, so this is not verified: {broken[0].result}"
+                reason=f"The {broken[0].tool} tool failed, so this is not verified: {broken[0].result}",
+                read_as=LEFT_OPEN,
             )
         results = "; ".join(f"{event.input} gave {event.result[:300]}" for event in used if event.ok)
         fails = reading.score is not None and not passes
-        if fails and results and not case.style.trusts_advice:  # a small judge garbles what it saw
+        if fails and results and not case.style.trusts_advice:  # a small critic garbles what it saw
             told = Finding(
-                problem="The judge finds the answer at odds with the tool's result.",
+                problem="The critic finds the answer at odds with the tool's result.",
                 fix=f"Use this result: {results}",
             )
             return reading.model_copy(update={"findings": (told,)})
         return reading
 
-    if last_word and (reading := read(last_word.reply)["facts"]).score is not None:
-        case.record("facts", vetted(reading), source)
-        return
-    closing = {"role": "user", "content": case.template("verify_close")}
-    schema = None if critic.prompt else case.verdict_schema(observe=True)
-    await case.judge(["facts"], model, [*messages, closing], read, schema, source, vetted)
+    if last_word:
+        reading = (await read([*messages, say("assistant", last_word.reply.strip())]))["facts"]
+        if reading.score is not None or reading.read_as == LEFT_OPEN:
+            case.record("facts", reading, source)
+            return
+    schema = None if critic.prompt else schemas.verdict(case.style, True, rubric.scale)
+    await case.judge(["facts"], [*messages, say("user", rubric.text("verify_close"))], read, schema, source)
 
 
 async def _run_tests(case: Case, critic: Tools) -> None:

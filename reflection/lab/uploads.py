@@ -8,11 +8,11 @@ from itertools import islice
 from uuid import uuid4
 
 from reflection.core.events import Resumed
-from reflection.core.run import Run
 from reflection.core.task import Task
 from reflection.errors import BadInput, NotFound
 from reflection.lab import datasets
 from reflection.recipes.recipe import Recipe
+from reflection.runs.run import Run
 from reflection.service.permissions import MEMBER, Permissions
 from reflection.service.review import decision_record, links
 from reflection.service.runs.start import new_run

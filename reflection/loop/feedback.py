@@ -2,12 +2,12 @@
 
 import json
 
+from reflection.core import prompts
 from reflection.core.draft import Draft
-from reflection.core.events import Called, Message, Slot
-from reflection.core.run import Run
+from reflection.core.events import Called, Message, Slot, Synthesized
+from reflection.core.task import say
 from reflection.core.verdict import Finding, Verdict, numbered
-from reflection.recipes import prompts
-from reflection.recipes.style import Style
+from reflection.runs.run import Run
 
 
 def answered_by(run: Run, iteration: int) -> list[tuple[Draft, Verdict, Finding]]:
@@ -20,7 +20,7 @@ def answered_by(run: Run, iteration: int) -> list[tuple[Draft, Verdict, Finding]
 
 
 def second_answer(run: Run, iteration: int) -> str | None:
-    """The judge's own answer, if it is whole and a judge that answered first objects to the draft."""
+    """The critic's own answer, if it is whole and a critic that answered first objects to the draft."""
     if not _objections(run, iteration):
         return None
     return next((event.call.reply.strip() for event in run.own_answers if not event.call.cut), None) or None
@@ -39,7 +39,7 @@ def _answer_to_show(run: Run, iteration: int) -> str | None:
 
 def _objections(run: Run, iteration: int) -> set[Slot]:
     """Those of critics that answer first."""
-    judges = {critic.name for critic in run.recipe.critics if critic.answers_first(run.recipe)}
+    judges = {critic.name for critic in run.recipe.critics if critic.answers_first(run.recipe.setup)}
     return {
         Slot(draft.iteration, verdict.critic, verdict.aspect)
         for draft, verdict, _ in answered_by(run, iteration)
@@ -67,7 +67,7 @@ def opening_and_task(run: Run) -> tuple[list[Message], str]:
     wraps = prompts.holds(recipe.writer_prompt, "question")
     task = prompts.fill(recipe.writer_prompt or "", question=_asked(run)) if wraps else _asked(run)
     ours = (
-        recipe.template("brief_writer") if recipe.style.steers_writer and not run.started.own_writer else None
+        recipe.template("brief_writer") if recipe.writer_style.brief and not run.started.own_writer else None
     )
     system = None if wraps else recipe.writer_prompt or ours
     return [*([say("system", system)] if system else []), *run.started.messages], _with_context(run, task)
@@ -92,9 +92,19 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
         )
     else:
         request = prompts.fill(recipe.template(recipe.revise or "edit"), question=task, critique=critique)
+    if asks_for_tags(run, iteration):
+        request += "\n" + recipe.template("answer_tags")
     if recipe.revise == "redraft" or prompts.holds(recipe.refine_prompt, "response"):
         return [*opening, say("user", request), *tool_turns]
     return [*opening, say("user", task), *tool_turns, say("assistant", base.text), say("user", request)]
+
+
+def asks_for_tags(run: Run, iteration: int) -> bool:
+    """The user's own wording is sent as written, and JSON of a schema has no room for remarks."""
+    recipe = run.recipe
+    template = "second_answer" if _answer_to_show(run, iteration) else recipe.revise or "edit"
+    is_own = recipe.refine_prompt or template in prompts.reworded(recipe.templates)
+    return iteration > 1 and not is_own and run.started.answer_schema is None
 
 
 def _asked(run: Run) -> str:
@@ -110,7 +120,7 @@ def _asked(run: Run) -> str:
 def _with_context(run: Run, task: str) -> str:
     started = run.started
     if started.passages and run.recipe.writer_passages:
-        passages = numbered(started.passages, run.recipe.style)
+        passages = numbered(started.passages, run.recipe.writer_style.cites)
         task = prompts.fill(run.recipe.template("passages"), passages=passages, question=task)
     if started.lessons:
         lessons = "\n".join(f"- {lesson.text}" for lesson in started.lessons)
@@ -119,10 +129,10 @@ def _with_context(run: Run, task: str) -> str:
 
 
 def _critique(run: Run, iteration: int) -> str:
-    editing, style = run.recipe.revise == "edit", run.recipe.style
+    editing, style = run.recipe.revise == "edit", run.recipe.writer_style
     first, *later = _drafts_heard(run, iteration)
-    lines = _lines(first, quote=editing, style=style)
-    more = [line for draft in later for line in _lines(draft, quote=False, style=style) if line not in lines]
+    lines = _lines(run, first, quote=editing)
+    more = [line for draft in later for line in _lines(run, draft, quote=False) if line not in lines]
     if more and editing:
         lines.append("A later attempt was no better. Avoid its faults too:")
     # Also one that the writer has seen: without it here, a small writer repeats its wrong figure.
@@ -131,19 +141,16 @@ def _critique(run: Run, iteration: int) -> str:
     return "\n".join(dict.fromkeys([*lines, *more, *sources]))
 
 
-def _lines(draft: Draft, *, quote: bool, style: Style) -> list[str]:
-    """A synthesis stands in for the panel's own findings. A small model is told only what to do, and which claim."""
-    findings = draft.open_findings
-    merged = draft.synthesis if any(verdict.critic == "ensemble" for verdict, _ in findings) else None
+def _lines(run: Run, draft: Draft, *, quote: bool) -> list[str]:
+    """A synthesis stands in for its critic's findings. A small model is told only what to do, and which claim."""
+    findings, explains = draft.open_findings, run.recipe.writer_style.explains
+    merged = {event.critic for event in run.all(Synthesized) if event.iteration == draft.iteration}
+    on_claims = {critic.name for critic in run.recipe.critics if critic.needs_documents}
     lines = [
         f"- {finding.as_line(quote=quote)}"
-        if style.explains or verdict.critic == "grounding" or not finding.fix
+        if explains or verdict.critic in on_claims or not finding.fix
         else f"- {finding.fix}"
         for verdict, finding in findings
-        if not (merged and verdict.critic == "ensemble")
+        if not (draft.synthesis and verdict.critic in merged)
     ]
-    return [merged, *lines] if merged else lines
-
-
-def say(role: str, content: str) -> Message:
-    return {"role": role, "content": content}
+    return [draft.synthesis, *lines] if draft.synthesis and len(lines) < len(findings) else lines

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from reflection.checks import kind_of
 from reflection.checks.kind import Mend
 from reflection.checks.measures import measure
+from reflection.core import prompts
 from reflection.core.events import Message, Slot
+from reflection.core.task import say
 from reflection.core.verdict import Finding
 from reflection.critics.checks import Check, Checks
 from reflection.loop import feedback
-from reflection.loop.feedback import say
-from reflection.models.caller import Caller
+from reflection.loop.caller import Caller
 from reflection.models.request import Request
-from reflection.recipes import prompts
 from reflection.text.words import sentence_spans, words
 
 _TRIES = 2
@@ -34,7 +34,7 @@ async def patch(caller: Caller, iteration: int) -> str | None:
     critic = next((c for c in run.recipe.critics if isinstance(c, Checks) and not c.observe), None)
     if not (base and critic) or "```" in base.text:
         return None
-    named = zip(critic.aspect_names(), critic.checks, strict=True)
+    named = zip(critic.aspect_names(run.recipe.setup), critic.checks, strict=True)
     checks = {(critic.name, name): check for name, check in named if check.kind != "python"}
     mendable = {aspect for aspect, check in checks.items() if kind_of(check.kind).mend}
     if any((verdict.critic, verdict.aspect) not in mendable for verdict in base.failing):
@@ -89,10 +89,9 @@ class _Patcher:
         recipe, old = self.caller.journal.run.recipe, text[start:end]
         fixes = " ".join(finding.fix for finding in await self._findings(old, "rewrite"))
         request = prompts.fill(recipe.template("patch_sentence"), sentence=old, critique=fixes)
-        messages = [
-            *[say("system", recipe.template("brief_writer"))] * recipe.style.steers_writer,
-            say("user", request),
-        ]
+        messages = [say("user", request)]
+        if recipe.writer_style.brief:
+            messages.insert(0, say("system", recipe.template("brief_writer")))
         for _ in range(_TRIES):
             new = _dressed_like(old, await self._ask(messages, short=True))
             if _stands_in_for(old, new) and not await self._findings(new, "rewrite"):
@@ -120,7 +119,7 @@ class _Patcher:
 
     async def _ask(self, messages: list[Message], *, short: bool) -> str:
         recipe = self.caller.journal.run.recipe
-        model = recipe.writer.capped(_SENTENCE_TOKENS, recipe.style) if short else recipe.writer
+        model = recipe.writer_style.capped(recipe.writer, _SENTENCE_TOKENS) if short else recipe.writer
         call = await self.caller.ask(self.slot, model, Request(messages))
         return "" if call.cut else call.reply.strip()
 
@@ -160,11 +159,11 @@ def _joined(kept: str, reply: str) -> str | None:
 
 
 def _dressed_like(old: str, reply: str) -> str:
-    """The reply without quote marks of its own, and with the old sentence's list mark."""
+    """The reply without quote marks of its own, and with the old sentence's bullet."""
     if reply.startswith('"') and reply.endswith('"') and not old.startswith('"'):
         reply = reply[1:-1]
-    mark = next((mark for mark in ("* ", "- ") if old.startswith(mark)), "")
-    return mark + reply.removeprefix(mark)
+    bullet = next((bullet for bullet in ("* ", "- ") if old.startswith(bullet)), "")
+    return bullet + reply.removeprefix(bullet)
 
 
 def _stands_in_for(old: str, new: str) -> bool:

@@ -8,16 +8,18 @@ from dataclasses import replace
 from typing import Any
 
 from reflection.core.events import Call, Critiqued, Drafted, Message, Slot, Stopped, StopReason
-from reflection.core.run import Run
+from reflection.core.task import say
 from reflection.core.verdict import Reading
+from reflection.critics.critic import Critic
 from reflection.critics.judging.case import Case, together
 from reflection.errors import ModelError
 from reflection.loop import answer_alone, feedback
+from reflection.loop.caller import Caller
 from reflection.loop.patching import patch
 from reflection.loop.stopping import decide
-from reflection.models.caller import Caller
 from reflection.models.request import Request, cut_off
 from reflection.models.tool_use import use_tools
+from reflection.runs.run import Run
 
 
 async def run_loop(caller: Caller) -> None:
@@ -42,15 +44,17 @@ async def write(caller: Caller) -> None:
         caller.journal.add(Drafted(iteration=1, text=run.started.draft, given=True))
         return
     own_writer, schema = run.started.own_writer, run.started.answer_schema
-    if run.recipe.patch and not own_writer and schema is None and (text := await patch(caller, iteration)):
+    if run.recipe.patches and not own_writer and schema is None and (text := await patch(caller, iteration)):
         caller.journal.add(Drafted(iteration=iteration, text=text, revises=run.best, patched=True))
         return
     slot, model, call = Slot(iteration), run.recipe.writer, None
     messages = feedback.writer_messages(run, iteration)
     if run.recipe.writer_tools and not own_writer:
-        messages, call = await use_tools(caller, slot, model, messages)
+        messages, call = await use_tools(caller, slot, model, messages, run.recipe.tool_turns)
         messages.append({"role": "user", "content": run.recipe.template("write_close")})
-    _add_draft(caller, call or await caller.ask(slot, model, _request(run, messages), whole=True))
+    tag = answer_alone.OPENING if feedback.asks_for_tags(run, iteration) else ""
+    request = replace(_request(run, messages), tag=tag)
+    _add_draft(caller, call or await caller.ask(slot, model, request, whole=True))
 
 
 async def write_or_call(caller: Caller, tools: Sequence[dict[str, Any]], choice: Any) -> Call | None:
@@ -68,7 +72,7 @@ async def write_or_call(caller: Caller, tools: Sequence[dict[str, Any]], choice:
     if call.tool_calls and not (was_picked and choice == "auto" and _is_answered(run, call)):
         return call
     if not call.reply.strip():  # a model that can't call functions has only said that it needs no more
-        close = [feedback.say("user", run.recipe.template("write_close"))] * bool(run.started.tool_turns)
+        close = [say("user", run.recipe.template("write_close"))] if run.started.tool_turns else []
         call = await caller.ask(
             Slot(1), run.recipe.writer, _request(run, [*request.messages, *close]), whole=True
         )
@@ -94,18 +98,37 @@ def _request(run: Run, messages: Sequence[Message]) -> Request:
 def _add_draft(caller: Caller, call: Call) -> None:
     run = caller.journal.run
     iteration = len(run.drafts) + 1
-    text = answer_alone.tidied(run, call.reply.lstrip("\r\n").rstrip())
-    own = answer_alone.stand_in(run, text, iteration)
+    text = call.reply.lstrip("\r\n").rstrip()
+    if run.drafts and run.started.answer_schema is None and not (text := answer_alone.between_tags(text)):
+        raise ModelError(f"{call.model} sent an empty answer; try again or use another model.")
+    own = answer_alone.fallback_answer(run, text, iteration)
     caller.journal.add(Drafted(iteration=iteration, text=own or text, revises=run.best, borrowed=bool(own)))
 
 
 async def critique(caller: Caller) -> None:
     run = caller.journal.run
     draft = run.drafts[-1]
-    await together(critic.critique(Case(caller, draft, critic)) for critic in run.recipe.critics)
+    await together(critic.critique(case_for(caller, critic)) for critic in run.recipe.critics)
     _close_critique(caller)
     if all(verdict.fault == "setup" for verdict in draft.counted):
         raise ModelError(draft.counted[0].reason, setup=True)
+
+
+def case_for(caller: Caller, critic: Critic) -> Case:
+    """The latest draft, as this critic gets it."""
+    run = caller.journal.run
+    setup = critic.own_setup(run.recipe.setup)
+    return Case(
+        caller=caller,
+        task=run.started,
+        passages=run.started.passages,
+        draft=run.drafts[-1],
+        setup=setup,
+        critic=critic.name,
+        pass_mark=critic.pass_mark_in(setup),
+        blocking=critic.blocking,
+        observe=critic.observe,
+    )
 
 
 def stop(caller: Caller, reason: StopReason, error: str | None = None) -> None:
@@ -122,10 +145,9 @@ def _close_critique(caller: Caller) -> None:
     """A verdict that never came is unscored."""
     run = caller.journal.run
     draft = run.drafts[-1]
-    if ruling := answer_alone.ruling(run):
-        caller.journal.add(ruling)
     missing = Reading(reason="The run stopped before this verdict came.")
     for critic in run.recipe.critics:
-        for aspect in run.aspects(critic):
-            Case(caller, draft, critic).record(aspect, missing, fault="interrupted")
+        case = case_for(caller, critic)
+        for aspect in () if critic.names_own_aspects and case.verdicts else run.aspects(critic):
+            case.record(aspect, missing, fault="interrupted")
     caller.journal.add(Critiqued(iteration=draft.iteration, attempt=caller.journal.attempt))

@@ -1,7 +1,7 @@
 """When a run stops, and why."""
 
 from reflection.core.events import Called, StopReason
-from reflection.core.run import Run
+from reflection.runs.run import Run
 
 
 def decide(run: Run) -> StopReason | None:

@@ -8,15 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from reflection.core.events import Call
-from reflection.core.journal import Live
 from reflection.errors import ModelError
 from reflection.models import builtin, dialect, endpoints, plain_tools, prices, transport
+from reflection.models.choice import ModelChoice
 from reflection.models.defaults import first_chat_model
 from reflection.models.failures import NAME_A_MODEL, Fault
 from reflection.models.limiter import limiter
 from reflection.models.reply import Reply
-from reflection.models.request import Request
-from reflection.recipes.critic_settings import ModelChoice
+from reflection.models.request import Live, Request
 
 MAX_ATTEMPTS = 10
 MAX_UNREACHABLE = 4  # an address that never answered is more likely wrong than busy
@@ -116,8 +115,10 @@ class Exchange:
 
         def show() -> None:
             _reached.add(target.base_url)
-            thinking = bool(reply.reasoning) and not reply.content
-            self._live.text, self._live.waiting = reply.content, "Thinking" if thinking else ""
+            text, reasoning = reply.split()
+            if tag := self._request.tag:
+                text = text.rpartition(tag)[2].partition(tag.replace("<", "</"))[0].lstrip()
+            self._live.text, self._live.waiting = text, "Thinking" if reasoning and not text else ""
 
         await transport.send(target, self._sent, reply, show)
 

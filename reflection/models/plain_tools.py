@@ -3,10 +3,12 @@
 import json
 from typing import Any
 
-from reflection.recipes import prompts
-
 Body = dict[str, Any]
 _DONE = "none"
+_SHAPE = 'in JSON: {"call": {"tool": "...", "arguments": {...}}}'
+_PICK = f"Pick one, {_SHAPE}"
+_PICK_OR_ANSWER = f'{_PICK}. If you need none to answer, pick the tool "{_DONE}".'
+_PICK_ANOTHER = f'Pick another, {_SHAPE}. If you have what you need, pick the tool "{_DONE}".'
 
 
 def involves_tools(body: Body) -> bool:
@@ -27,15 +29,11 @@ def without_functions(body: Body) -> Body:
         )
         has_results = any(message["role"] == "tool" for message in body["messages"])
         may_decline = body["tool_choice"] == "auto" if "tool_choice" in body else has_results
-        cached_judge = "pick_tool" if not may_decline else "next_tool" if has_results else "any_tool"
-        turns.append(
-            {
-                "role": "user",
-                "content": prompts.fill(prompts.from_file(cached_judge), tools=listed),
-            }
-        )
+        request = _PICK if not may_decline else _PICK_ANOTHER if has_results else _PICK_OR_ANSWER
+        turns.append({"role": "user", "content": f"Tools:\n{listed}\n\n{request}"})
         choices = [_choice(function["name"], function.get("parameters", _object())) for function in functions]
-        choices += [_choice(_DONE, _object())] * may_decline
+        if may_decline:
+            choices.append(_choice(_DONE, _object()))
         schema = _object(call={"anyOf": choices})
         changes["response_format"] = {
             "type": "json_schema",

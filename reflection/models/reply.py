@@ -7,7 +7,7 @@ from typing import Any
 
 from reflection.models.failures import json_or_text
 from reflection.text.encoding import storable
-from reflection.text.words import strip_reasoning
+from reflection.text.reasoning import strip_reasoning
 
 # Only a reason that is known to mean "whole" does: servers keep inventing ways to stop half-way.
 _FINISHES = {

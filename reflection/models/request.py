@@ -15,7 +15,17 @@ class Request:
     odds: bool = False  # ask how likely each first token was
     strict: bool = True  # of the schema
     tool_choice: str | dict[str, Any] | None = None
+    tag: str = ""  # the answer is asked for between this, such as <answer>, and its closing twin
     callers: bool = False  # its schema or tools are a caller's, so a refusal says nothing of other requests
+
+
+@dataclass
+class Live:
+    """A call in flight."""
+
+    text: str = ""
+    waiting: str = ""  # why nothing is arriving
+    progress: float | None = None
 
 
 def cut_off(call: Call, role: str) -> str:

@@ -4,21 +4,18 @@ import asyncio
 import json
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reflection.core.events import Call, Message, Slot, ToolUsed
-from reflection.core.journal import Live
-from reflection.models.request import Request
-from reflection.recipes.critic_settings import ModelChoice
-
-if TYPE_CHECKING:
-    from reflection.models.caller import Caller
+from reflection.models.calls import Calls
+from reflection.models.choice import ModelChoice
+from reflection.models.request import Live, Request
 
 _MAX_CALLS_A_TURN = 8
 
 
 async def use_tools(
-    caller: "Caller", slot: Slot, model: ModelChoice, opening: Sequence[Message]
+    caller: Calls, slot: Slot, model: ModelChoice, opening: Sequence[Message], turns: int
 ) -> tuple[list[Message], Call | None]:
     """The conversation after the model's tool calls, and its own last word if it gave one within the cap."""
     messages, used = list(opening), 0
@@ -29,7 +26,7 @@ async def use_tools(
         }
         for t in caller.kit.tools
     ]
-    for _ in range(caller.journal.run.recipe.tool_turns):
+    for _ in range(turns):
         call = await caller.ask(slot, model, Request(messages, tools=specs))
         if call.cut or not call.tool_calls:
             return messages, call if call.reply.strip() and not call.cut else None
@@ -53,12 +50,12 @@ async def use_tools(
     return messages, None
 
 
-def tools_used(caller: "Caller", slot: Slot) -> list[ToolUsed]:
-    used = (event for event in caller.journal.run.all(ToolUsed) if event.slot == slot)
+def tools_used(caller: Calls, slot: Slot) -> list[ToolUsed]:
+    used = (event for event in caller.journal.all(ToolUsed) if event.slot == slot)
     return sorted(used, key=lambda event: event.attempt)
 
 
-async def _use(caller: "Caller", slot: Slot, number: int, function: dict[str, Any]) -> str:
+async def _use(caller: Calls, slot: Slot, number: int, function: dict[str, Any]) -> str:
     """A tool that has answered is not called again on a resume."""
     event = next((event for event in tools_used(caller, slot) if event.attempt == number), None)
     if event is None:
@@ -82,7 +79,7 @@ async def _use(caller: "Caller", slot: Slot, number: int, function: dict[str, An
     return event.result if event.ok else f"The tool failed: {event.result}"
 
 
-async def _run(caller: "Caller", name: str, arguments: str) -> tuple[bool, str]:
+async def _run(caller: Calls, name: str, arguments: str) -> tuple[bool, str]:
     tools = {tool.name: tool for tool in caller.kit.tools}
     if name not in tools:
         return False, f"There is no tool {name}; there is {', '.join(tools)}."

@@ -4,12 +4,11 @@ import difflib
 import re
 from collections.abc import Sequence
 
-from reflection.recipes import registry
-from reflection.recipes.about import described
-from reflection.recipes.critic_settings import Judge
-from reflection.recipes.prompts import fill, holds
+from reflection.core import prompts
+from reflection.core.prompts import fill, holds
+from reflection.core.settings import described
+from reflection.critics.critic import ModelCritic
 from reflection.recipes.recipe import Recipe
-from reflection.recipes.style import BRIEF, FULL
 
 _MOST_ON_A_RUN = 10
 _LOOKALIKE = re.compile(
@@ -50,20 +49,19 @@ def warnings(text: str, allowed: Sequence[str], needed: Sequence[str] = ()) -> l
 
 
 def run_warnings(recipe: Recipe) -> list[str]:
-    """What looks like a placeholder and is none, and each judge whose replies can't be read as meant."""
+    """What looks like a placeholder and is none, and guidance that goes unused."""
     texts = [
-        (f"the {n} template", t, registry.templates()[n].placeholders) for n, t in recipe.templates.items()
+        (f"the {n} template", t, prompts.templates()[n].placeholders) for n, t in recipe.templates.items()
     ]
     for owner in (recipe, *recipe.critics):
         for name, about in described(type(owner)).items():
             label, takes = about.label.lower(), about.takes
-            if isinstance(owner, Judge) and name == "prompt":
+            if isinstance(owner, ModelCritic) and name == "prompt":
                 label, takes = f"{owner.name} prompt", (*takes, *owner.placeholders)
             if takes and getattr(owner, name):
                 texts.append((f"the {label}", getattr(owner, name), takes))
     found = [f"In {where}, {said}" for where, text, takes in texts for said in warnings(text, takes)]
-    for judge in (critic for critic in recipe.critics if isinstance(critic, Judge)):
-        found += judge.asked(recipe).warnings(f"The {judge.name} prompt")
+    for judge in (critic for critic in recipe.critics if isinstance(critic, ModelCritic)):
         if judge.prompt and getattr(judge, "guidance", None):
             found.append(f"The {judge.name} guidance is not used, as its own prompt is sent as written.")
     return found[:_MOST_ON_A_RUN]
@@ -77,7 +75,7 @@ def _nearest(word: str, allowed: Sequence[str]) -> str | None:
 def _why(word: str, near: str | None, allowed: Sequence[str]) -> str:
     if near:
         return f"did you mean {{{near}}}?"
-    known = {name for template in registry.templates().values() for name in template.placeholders}
+    known = {name for template in prompts.templates().values() for name in template.placeholders}
     cause = "it does not apply here" if word in known else "it is not a placeholder"
     return f"{cause}. This text takes {listed(allowed) or 'none'}."
 
@@ -88,9 +86,9 @@ def listed(names: Sequence[str]) -> str:
 
 def template_warnings(name: str, text: str) -> list[str]:
     """A template needs what its default has in both the long and the short form."""
-    template = registry.templates()[name]
+    template = prompts.templates()[name]
     allowed = template.placeholders
-    forms = [template.default(style) for style in (FULL, BRIEF)]
+    forms = [template.default(brief) for brief in (False, True)]
     return warnings(text, allowed, [word for word in allowed if all(holds(form, word) for form in forms)])
 
 

@@ -16,12 +16,17 @@ from pydantic import (
     model_validator,
 )
 
+from reflection.core import prompts
+from reflection.core.prompts import DRAFT
+from reflection.core.settings import About, Settings, described
+from reflection.critics import registry
+from reflection.critics.critic import Critic, ModelCritic
+from reflection.critics.judging.setup import Setup
 from reflection.errors import BadInput
-from reflection.recipes import prompts, registry, yaml_text
-from reflection.recipes.about import About, described
-from reflection.recipes.critic_settings import Critic, Judge, ModelChoice, Settings
-from reflection.recipes.prompts import DRAFT
-from reflection.recipes.style import BRIEF, FULL, Style
+from reflection.models import defaults
+from reflection.models.choice import ModelChoice
+from reflection.models.profiles import OVERRIDES, Style, profile_for
+from reflection.recipes import yaml_text
 from reflection.text.encoding import decode, read_file
 
 FORMAT = 1
@@ -40,7 +45,7 @@ def _as_texts(given: Any) -> Any:
 
 
 def _usable(templates: dict[str, str]) -> dict[str, str]:
-    known = registry.templates()
+    known = prompts.templates()
     for name, text in templates.items():
         if name not in known:
             raise ValueError(f"there is no template “{name}”; choose from {', '.join(known)}")
@@ -85,7 +90,7 @@ class Budget(Settings):
 # Taken as settings too, and put where they belong.
 SHORTHAND = {
     "checks": About(help="Such as max_words=60; repeatable.", flag="KIND=VALUE"),
-    "critique_prompt": About(help="Your own judge's prompt, with {response}.", flag="FILE"),
+    "critique_prompt": About(help="Your own critique prompt, with {response}.", flag="FILE"),
     "model": About(help="The writer's model.", flag="NAME"),
     "critic_model": About(help="The critics' model; by default the writer's.", flag="NAME"),
 }
@@ -139,8 +144,8 @@ class Recipe(Settings):
     yes_no: Annotated[
         bool | None,
         About(
-            "Judges answer",
-            "A small judge gives 5 of 5 to nearly everything, so the built-in model is asked yes or no, "
+            "Critics answer",
+            "A small critic gives 5 of 5 to nearly everything, so the built-in model is asked yes or no, "
             "and scored by its odds of yes.",
             choices={False: "From 1 to 5", True: "Yes or no"},
         ),
@@ -148,8 +153,8 @@ class Recipe(Settings):
     answer_first: Annotated[
         bool | None,
         About(
-            "Before a judge reads a draft",
-            "A judge that has worked out its own answer is harder to talk into a wrong one. It takes one more "
+            "Before a critic reads a draft",
+            "A critic that has worked out its own answer is harder to talk into a wrong one. It takes one more "
             "call a run, and the built-in model does it.",
             choices={True: "It answers the question itself", False: "It does nothing"},
         ),
@@ -158,7 +163,7 @@ class Recipe(Settings):
         bool | None,
         About(
             "The default critic asks about",
-            "A small judge misses a fault that it is not asked about, so the built-in model is asked about more.",
+            "A small critic misses a fault that it is not asked about, so the built-in model is asked about more.",
             choices={False: "Its four aspects", True: "Also instructions, conduct and privacy"},
         ),
     ] = None
@@ -240,23 +245,47 @@ class Recipe(Settings):
     def label(self) -> str:
         return f"{split_label(self.name)[0]}@{self.version}" if self.version else self.name
 
-    def template(self, name: str) -> str:
-        """A default prompt, in this recipe's wording if it has its own."""
-        return self.templates.get(name) or registry.templates()[name].default(self.style)
+    def completed(self, *, chosen_first: bool = False) -> "Recipe":
+        """With what it leaves to the defaults filled in, so that a run records all of it."""
+        writer, critic = defaults.complete(self.writer, self.critic, chosen_first)
+        revise = self.revise or ("redraft" if self.refine_prompt else "edit")
+        revise = "edit" if prompts.holds(self.refine_prompt, "response") else revise
+        return self.model_copy(update={"writer": writer, "critic": critic, "revise": revise})
 
     @property
-    def style(self) -> Style:
-        return BRIEF if self.brief else FULL
+    def overrides(self) -> dict[str, bool]:
+        return {key: getattr(self, key) for key in OVERRIDES if getattr(self, key) is not None}
 
-    def rewords(self, *uses: str) -> dict[str, str]:
-        known = registry.templates()
-        return {name: text for name, text in self.templates.items() if known[name].use in uses}
+    @property
+    def writer_style(self) -> Style:
+        return profile_for(self.writer, self.overrides).style
+
+    @property
+    def patches(self) -> bool:
+        """A profile's patching does not set aside a way of revising that the recipe asks for."""
+        is_usual = self.revise != "redraft" and not self.refine_prompt
+        return is_usual and profile_for(self.writer).patch if self.patch is None else self.patch
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.critic, self.pass_mark, self.templates, self.overrides, self.tool_turns)
+
+    def template(self, name: str) -> str:
+        """A default prompt, in this recipe's wording if it has its own."""
+        return prompts.wording(name, self.templates, self.is_brief(name))
+
+    def is_brief(self, template: str) -> bool:
+        is_writers = prompts.templates()[template].use == "writing"
+        return (self.writer_style if is_writers else self.setup.profile.style).brief
 
     @property
     def judging(self) -> dict[str, Any]:
         """The settings that a verdict may depend on."""
         settings = {name: getattr(self, name) for name, about in described(Recipe).items() if about.judging}
-        return {**settings, "templates": self.rewords("scoring", "judging")}
+        own = {
+            name: text for name, text in self.templates.items() if prompts.templates()[name].use != "writing"
+        }
+        return {**settings, "templates": own}
 
     def replace(self, /, **changes: Any) -> "Recipe":
         """A copy with these settings changed. None changes nothing; a critic named again keeps its settings."""
@@ -323,7 +352,7 @@ def _expand_shorthand(settings: dict[str, Any]) -> dict[str, Any]:
         return settings
     critics = {critic["name"]: critic for critic in registry.name_critics(settings.get("critics", ()))}
     if prompt is not None:
-        judges = [name for name in critics if issubclass(registry.critics()[name], Judge)]
+        judges = [name for name in critics if issubclass(registry.critics()[name], ModelCritic)]
         for name in judges if judges and "critique" not in judges else ["critique"]:
             critics.setdefault(name, {"name": name})["prompt"] = prompt
     if checks:

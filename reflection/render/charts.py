@@ -3,10 +3,10 @@
 from html import escape
 from typing import Any
 
-from reflection.core.run import Run
 from reflection.core.verdict import Verdict
-from reflection.recipes.critic_settings import Judge
+from reflection.critics.critic import ModelCritic
 from reflection.render import story
+from reflection.runs.run import Run
 
 # Mid tones that hold on light and dark. Shape and dash tell the lines apart too.
 COLOURS = ("#6d66f2", "#e07b16", "#12a594", "#d6409f", "#2f95e6", "#8a9a1b", "#e5484d", "#9a7b66")
@@ -93,11 +93,11 @@ def _always_passed(line: dict[int, Verdict]) -> bool:
 
 def _marks(run: Run) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     counted = [critic for critic in run.recipe.critics if not critic.observe]
-    judges = [critic for critic in counted if isinstance(critic, Judge)]
+    judges = [critic for critic in counted if isinstance(critic, ModelCritic)]
     shapes: list[dict[str, Any]] = []
     notes: list[dict[str, Any]] = []
     quiet = {"showarrow": False, "font": {"size": 12}}
-    for mark in {critic.mark(run.recipe.pass_mark) for critic in judges or counted}:
+    for mark in {critic.pass_mark_in(run.recipe.setup) for critic in judges or counted}:
         across = {"xref": "paper", "x0": 0, "x1": 1, "y0": mark, "y1": mark}
         shapes.append(
             {"type": "line", "layer": "below", "line": {"color": GREY, "dash": "dash", "width": 1}, **across}

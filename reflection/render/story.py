@@ -1,17 +1,17 @@
 """A run in plain words, the same on the page and in the terminal."""
 
+from reflection.core import prompts
 from reflection.core.draft import Draft
 from reflection.core.events import Called
-from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
 from reflection.loop.stopping import spent_budget
-from reflection.models import builtin
 from reflection.models.endpoints import BUILT_IN
+from reflection.models.profiles import profile_for
 from reflection.recipes.recipe import Recipe
+from reflection.runs.run import Run
 from reflection.text.phrases import counted, excerpt
 
 _CHECK_NAMES = {"include": "required words", "exclude": "banned words", "max_words": "word limit"}
-_AS_MEASURED = ("critics", "pass_mark", "yes_no", "answer_first", "narrow_questions")
 STOP_LABELS = {
     "approved": "Passed",
     "critic_failed": "Critic failed",
@@ -93,9 +93,13 @@ def unverified(run: Run) -> bool:
 def why_unverified(run: Run) -> str:
     """With the miss rate, if the judging was set up just as when that was measured."""
     recipe = run.recipe
-    usual = Recipe(yes_no=True, answer_first=True, narrow_questions=True)
-    same = all(getattr(recipe, name) == getattr(usual, name) for name in _AS_MEASURED)
-    found = builtin.measured(recipe.critic.model or "") if same and not recipe.rewords("judging") else None
+    profile, usual = profile_for(recipe.critic), Recipe()
+    same = (recipe.critics, recipe.pass_mark, recipe.setup.profile) == (
+        usual.critics,
+        usual.pass_mark,
+        profile,
+    )
+    found = profile.measured if same and not prompts.reworded(recipe.judging["templates"]) else None
     record = (
         f"This critic missed {found.rows - found.caught} of {found.rows} plain faults in a test, "
         "and misses more subtle ones."
@@ -184,7 +188,7 @@ def duration(seconds: float) -> str:
 
 def aspect_name(run: Run, verdict: Verdict) -> str:
     """With its critic, where two critics judge an aspect of one name."""
-    shared = sum(verdict.aspect in critic.aspects_in(run.recipe) for critic in run.recipe.critics) > 1
+    shared = sum(verdict.aspect in run.aspects(critic) for critic in run.recipe.critics) > 1
     name = (
         _CHECK_NAMES.get(verdict.aspect, verdict.aspect.replace("_", " "))
         if verdict.critic == "checks"

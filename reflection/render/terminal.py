@@ -11,11 +11,12 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from reflection.core.draft import Draft
-from reflection.core.events import Critiqued, Drafted, Event, Noted, ToolUsed
-from reflection.core.journal import Journal
-from reflection.core.run import Run
+from reflection.core.events import Critiqued, Drafted, Noted, ToolUsed
 from reflection.render import story
 from reflection.render.diff import diff, is_rewrite
+from reflection.runs.events import Event
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 from reflection.text.phrases import counted
 
 _TELL_SECONDS = 5

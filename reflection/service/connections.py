@@ -4,13 +4,12 @@ from concurrent.futures import Future
 from itertools import chain, count
 
 from reflection.core.events import Call
-from reflection.core.journal import Live
 from reflection.critics.checklist import derive
 from reflection.errors import BadInput, ModelError
 from reflection.models import client, defaults, endpoints
+from reflection.models.choice import ModelChoice
 from reflection.models.endpoints import PROVIDERS, Endpoint
-from reflection.models.request import Request
-from reflection.recipes.critic_settings import ModelChoice
+from reflection.models.request import Live, Request
 from reflection.recipes.recipe import Recipe
 from reflection.service import permissions
 from reflection.service.jobs import engine
@@ -78,12 +77,12 @@ def derive_checklist(question: str, recipe: Recipe, rights: permissions.Permissi
         await exchange.complete()
         return exchange.record()
 
-    return engine.call(derive(clean_text(question, "question"), recipe, ask))
+    return engine.call(derive(clean_text(question, "question"), recipe.setup, ask))
 
 
 def start_test(endpoint: Endpoint, live: Live) -> Future[Call]:
     """One small real call. `live` shows its progress, a download's included."""
-    choice = defaults.complete(Recipe(writer=ModelChoice(endpoint=endpoint.name)), chosen_first=True).writer
+    choice = Recipe(writer=ModelChoice(endpoint=endpoint.name)).completed(chosen_first=True).writer
 
     async def greet() -> Call:
         exchange = client.Exchange(choice, _GREETING, live)

@@ -1,11 +1,14 @@
 """Who asks for a run, and which models and files they may use."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from pydantic import AliasChoices, Field
+
+from reflection.critics.critic import ModelCritic
 from reflection.errors import BadInput
-from reflection.models import builtin, defaults, endpoints
-from reflection.recipes.critic_settings import Judge, ModelChoice, Point
+from reflection.models import builtin, endpoints
+from reflection.models.choice import ModelChoice
 from reflection.recipes.recipe import Recipe
 
 
@@ -15,6 +18,7 @@ class Permissions(NamedTuple):
     any_model: bool  # may name an address, weights or a download that no admin has set up
 
 
+StoredPermissions = Annotated[Permissions, Field(validation_alias=AliasChoices("rights", "asker"))]
 PROGRAM = Permissions(chosen_first=False, any_file=True, any_model=True)  # the library and the command line
 ADMIN = Permissions(chosen_first=True, any_file=False, any_model=True)
 MEMBER = Permissions(chosen_first=True, any_file=False, any_model=False)
@@ -22,7 +26,7 @@ MEMBER = Permissions(chosen_first=True, any_file=False, any_model=False)
 
 def complete(recipe: Recipe, rights: Permissions) -> Recipe:
     """The recipe as it would run with these rights, with its defaults filled in. Raises if it may not."""
-    recipe = defaults.complete(recipe, chosen_first=rights.chosen_first)
+    recipe = recipe.completed(chosen_first=rights.chosen_first)
     if not rights.any_model:
         _require_known_models(recipe)
     return recipe
@@ -51,7 +55,6 @@ def _require_known_models(recipe: Recipe) -> None:
 def _models(recipe: Recipe) -> Iterator[ModelChoice]:
     yield from (recipe.writer, recipe.critic)
     for critic in recipe.critics:
-        if isinstance(critic, Judge):
-            listed = [item for _, value in critic if isinstance(value, tuple) for item in value]
-            for own in (None, *(item.model for item in listed if isinstance(item, Point))):
-                yield defaults.judge_model(recipe, critic.model, own)
+        if isinstance(critic, ModelCritic):
+            yield critic.own_setup(recipe.setup).model
+            yield from critic.models(recipe.setup)

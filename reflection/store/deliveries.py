@@ -8,9 +8,9 @@ from uuid import uuid4
 
 import sqlalchemy as sa
 
-from reflection.core import notices
-from reflection.core.events import Event
-from reflection.core.run import Run
+from reflection.runs import notices
+from reflection.runs.events import Event
+from reflection.runs.run import Run
 from reflection.store import settings, webhook_target
 from reflection.store.database import Database
 from reflection.store.tables import deliveries

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 import sqlalchemy as sa
 
-from reflection.core.events import EVENT, Event
-from reflection.core.run import Run
+from reflection.runs.events import EVENT, Event
+from reflection.runs.run import Run
 from reflection.store.database import Database
 from reflection.store.tables import events, runs
 

@@ -8,12 +8,13 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import ValidationError
 
-from reflection.core import notices
-from reflection.core.events import EVENT, Called, Event, Judged, Slot
-from reflection.core.journal import Live
-from reflection.core.run import Run
+from reflection.core.events import Called, Judged, Slot
 from reflection.core.task import as_text
 from reflection.errors import BadInput, NotFound, StoreError
+from reflection.models.request import Live
+from reflection.runs import notices
+from reflection.runs.events import EVENT, Event
+from reflection.runs.run import Run
 from reflection.store import deliveries, listing
 from reflection.store.database import Database
 from reflection.store.leases import LEASE_SECONDS, RUNS, Holder

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from reflection.core.run import Run
 from reflection.errors import NotFound
+from reflection.runs.run import Run
 from reflection.store.database import Database
 from reflection.store.runs import Change, index_metadata
 from reflection.store.tables import events, runs, upload_rows, uploads

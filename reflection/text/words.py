@@ -35,17 +35,6 @@ _JOINING_HYPHEN = regex.compile(r"(?<=\w)-(?=\p{L})")
 _PLAIN = str.maketrans("‘’ʼ“”‐‑", "'''\"\"--", "\u00ad\u200b\ufe0f\ufeff")
 _QUOTE_MARKS = "\"'`“”‘’„«»‹›「」『』"
 
-_OPENING_TAG = re.compile(r"[\s\ufeff]*<(think|thinking)>", re.IGNORECASE)
-_TAG_OR_MENTION = re.compile(
-    r"""```.*?```
-      | `[^`\n]*+`(?!`)
-      | [{\[:,]\s*+ (?: "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' ) (?=\s*+[,:}\]])
-      | (?<![\w\\])"(?:[^"\\\n]|\\.)*+"(?!\w)
-      | </?think(?:ing)?>(?=[.,;)']|[ ](?:tags?|tokens?|markers?)\b)
-      | (?P<tag><(?P<closing>/)?think(?:ing)?>)""",
-    re.IGNORECASE | re.DOTALL | re.VERBOSE,
-)
-
 
 def segments(text: str) -> list[str]:
     """Words, spaces and punctuation, which join back to the text exactly."""
@@ -113,27 +102,6 @@ def find_quote(text: str, quote: str) -> Span | None:
             if span := next(_find(text, parts, caseless=False, whole=whole), None):
                 return span
     return None
-
-
-def strip_reasoning(text: str) -> tuple[str, str]:
-    """Split a model's text into (reply, reasoning). Tags in code, strings or quotes are only text."""
-    if opening := _OPENING_TAG.match(text):
-        rest = text[opening.end() :]
-        closing = next((tag for tag in _tags(rest) if tag["closing"]), None)
-        closing = closing or re.search(f"</{opening[1]}>", rest, re.IGNORECASE)
-        if closing is None:
-            return "", rest.strip()
-    else:
-        rest = text
-        closing = next(_tags(rest), None)
-        if closing is None or not closing["closing"]:
-            return text, ""
-    return rest[closing.end() :].lstrip(), rest[: closing.start()].strip()
-
-
-def _tags(text: str) -> Iterator[re.Match[str]]:
-    if "</think" in text.lower():
-        yield from (match for match in _TAG_OR_MENTION.finditer(text) if match["tag"])
 
 
 def _split(text: str, breaker: type[BaseBreaker]) -> list[str]:

@@ -110,6 +110,6 @@ def test_a_yes_can_be_the_fault(endpoint):
 
 def test_a_preview_shows_where_the_answer_goes(endpoint):
     sent = {one.title: str(one.request.messages) for one in preview(FIRST, "Capital of Canada?", "Toronto.")}
-    assert "Toronto" not in sent["the judge's own answer"]
+    assert "Toronto" not in sent["the critic's own answer"]
     assert all("own answer›" in sent[title] for title in ("critique · accuracy", "revision"))
     assert not endpoint.seen

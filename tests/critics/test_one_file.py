@@ -1,11 +1,20 @@
-"""The critic that docs/development.md adds in one file is found everywhere."""
+"""What docs/development.md adds in a few lines works, and its critic is found everywhere."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
+import yaml
 
 from reflection import Recipe, critics, reflect
-from reflection.recipes import registry
+from reflection.core.task import say
+from reflection.critics import registry
+from reflection.critics.critic import METHODS
+from reflection.critics.judging.criteria import library
+from reflection.critics.judging.reading import read_scored
+from reflection.critics.judging.reply_format import Scale
+from reflection.models import profiles
+from reflection.models.request import Request
 from reflection.service import recipes
 from reflection.service.runs.history import get_run
 from tests.support.app import ROOT
@@ -33,6 +42,24 @@ def test_in_a_run(endpoint):
     assert Recipe.from_yaml(run.recipe.to_yaml()).critics[0].audience == "a child"
 
 
+def test_a_new_criterion_method_and_profile(endpoint, monkeypatch):
+    page = (ROOT / "docs/development.md").read_text(encoding="utf-8")
+    _, criterion, method, profile = re.findall(r"^```\w+\n(.*?)^```", page, re.S | re.M)
+    names = {"Request": Request, "say": say, "read_scored": read_scored, "Scale": Scale}
+    exec(method, names)
+    fields = yaml.safe_load(profile)
+    base = dict(profiles.profiles()[fields.pop("extends")])
+    monkeypatch.setitem(library(), "warmth", yaml.safe_load(criterion)["warmth"])
+    monkeypatch.setitem(METHODS, "percent", SimpleNamespace(**names))
+    monkeypatch.setitem(profiles.profiles(), "tiny", profiles.Profile(**base | fields))
+    endpoint.models, endpoint.judge = (
+        ["acme/tiny-3b"],
+        lambda seen: "40%" if "friendly" in seen.text else "90%",
+    )
+    run = reflect("Why?", model="acme/tiny-3b", max_iterations=1)
+    assert [(verdict.aspect, verdict.score) for verdict in run.drafts[0].failing] == [("warmth", 40)]
+
+
 def test_in_the_commands(endpoint, cli):
     assert "tone" in cli("ask", "--help")[1]
     assert '"critic": "tone"' in cli("ask", "Why?", "--critics", "tone", "--json")[1]
@@ -50,7 +77,7 @@ def test_in_the_form(endpoint):
 def test_on_the_prompts_page(endpoint):
     page = open_page("prompts")
     labelled(page.pills, "Critics").set_value(["tone"]).run()
-    assert "{tone}" in labelled(page.text_area, "Tone prompt").placeholder
+    assert "{aspect}" in labelled(page.text_area, "Tone prompt").placeholder
     page.session_state["preview"] = True
-    labelled(page.text_area, "Tone template").set_value("Listen closely: {tone}").run()
+    labelled(page.text_area, "Aspect template").set_value("Listen closely: {aspect}").run()
     assert any("Listen closely: tone: It suits a customer." in part.proto.body for part in page.get("html"))

@@ -45,8 +45,8 @@ def test_a_small_judge_is_asked_about_guidance_apart(endpoint):
 
 def test_dropped_narrow_aspects_do_not_come_back():
     recipe = Recipe(narrow_questions=True)
-    left = Critique().without(["instructions", "conduct", "privacy"], recipe)
-    assert sorted(left.aspects_in(recipe)) == ["accuracy", "clarity", "completeness", "logic"]
+    left = Critique().without(["instructions", "conduct", "privacy"], recipe.setup)
+    assert sorted(left.aspect_names(recipe.setup)) == ["accuracy", "clarity", "completeness", "logic"]
 
 
 def test_guidance_that_a_prompt_sets_aside_is_named(endpoint):

@@ -5,11 +5,10 @@ import math
 import pytest
 
 from reflection import Recipe, reflect
-from reflection.critics.judging import marks, questions
-from reflection.models import builtin, defaults
-from reflection.recipes.critic_settings import points_of
+from reflection.models import profiles
 from reflection.render.run.calls import calls
 from tests.support.scripted import Raw, weighted
+from tests.support.widgets import labelled, open_page
 
 ONE = Recipe(yes_no=True, max_iterations=1, critics=[{"aspects": ["accuracy"]}])
 
@@ -61,34 +60,68 @@ def test_every_judge_can_be_asked_so(endpoint, critic):
 
 
 def test_your_own_prompt_is_still_sent_as_written(endpoint):
-    run = judged(endpoint, "Score: 4/5", ONE.replace(critique_prompt="Rate {response}"))
-    assert (endpoint.judged[0].text, run.self_score) == ("Rate It is.", 75)
+    run = judged(endpoint, "APPROVED", ONE.replace(critique_prompt="Rate {response}"))
+    assert (endpoint.judged[0].text, run.self_score) == ("Rate It is.", 100)
+
+
+USUAL = ["accuracy", "completeness", "logic", "clarity"]
+EXTRA = ["instructions", "conduct", "privacy"]
 
 
 @pytest.mark.parametrize(
-    ("settings", "patch", "yes_no"),
+    ("settings", "patches", "method", "answers_first"),
     [
-        ({}, True, True),
-        ({"revise": "edit"}, False, True),
-        ({"refine_prompt": "Again: {critique}"}, False, True),
-        ({"templates": {"judge": "Judge {response}. {task}"}}, True, False),
-        ({"patch": False, "yes_no": False}, False, False),
+        ({}, True, "yes_no", True),
+        ({"revise": "edit"}, True, "yes_no", True),
+        ({"refine_prompt": "Again: {critique}"}, False, "yes_no", True),
+        ({"templates": {"judge": Recipe().template("judge") + " "}}, True, "yes_no", True),
+        ({"templates": {"judge": "Judge {response}. {task}"}}, True, "rubric", True),
+        ({"templates": {"persona": "Be {persona}"}}, True, "yes_no", True),
+        ({"templates": {"yes_no": "{response} {aspect}"}}, True, "yes_no", False),
+        ({"patch": False, "yes_no": False}, False, "rubric", True),
     ],
 )
-def test_the_built_in_defaults_give_way_to_a_recipe(settings, patch, yes_no):
-    recipe = defaults.complete(Recipe(**settings))
-    assert (recipe.patch, recipe.yes_no) == (patch, yes_no)
+def test_a_recipe_changes_only_what_it_names(settings, patches, method, answers_first):
+    recipe = Recipe(**settings).completed()
+    [critic], setup = recipe.critics, recipe.setup
+    assert (recipe.patches, critic.method(setup), critic.answers_first(setup)) == (
+        patches,
+        method,
+        answers_first,
+    )
+    assert critic.aspect_names(setup) == USUAL + EXTRA
 
 
-def test_the_built_in_judge_answers_first_unless_its_question_is_reworded():
-    reworded = Recipe(templates={"yes_no": "{response} {aspect}"})
-    for recipe, is_on in (
-        (Recipe(), True),
-        (reworded, False),
-        (Recipe(critic={"endpoint": "http://h/v1"}), False),
-    ):
-        complete = defaults.complete(recipe)
-        assert (complete.answer_first, complete.narrow_questions) == (is_on, is_on)
+def test_the_writer_and_the_critic_have_a_profile_each():
+    hosted = {"endpoint": "http://h/v1"}
+    recipe = Recipe(critic=hosted).completed()
+    assert (recipe.writer_style.brief, recipe.setup.profile) == (True, profiles.profiles()["standard"])
+    recipe = Recipe(writer=hosted, critic={"endpoint": "built-in"}).completed()
+    assert (recipe.writer_style.brief, recipe.setup.profile.method) == (False, "yes_no")
+
+
+@pytest.mark.parametrize(
+    ("aspects", "lost"),
+    [
+        (USUAL[::-1], []),
+        ([{"name": "accuracy", "text": "Every statement is correct"}, *USUAL[1:]], []),
+        ([{"name": "accuracy", "text": "Every date is correct."}, *USUAL[1:]], ["accuracy"]),
+        ([*USUAL, "tone"], []),
+    ],
+)
+def test_an_edit_of_one_criterion_leaves_the_others(aspects, lost):
+    recipe = Recipe(critics=[{"critique": {"aspects": aspects}}]).completed()
+    [critic] = recipe.critics
+    assert set(critic.aspect_names(recipe.setup)) >= {*USUAL, *EXTRA}
+    assert critic.without_threshold(recipe.setup) == lost
+
+
+def test_the_page_says_which_criterion_lost_its_threshold():
+    page = open_page("reflect")
+    box = labelled(page.text_area, "Aspects, one a line, as “name: what to look for”")
+    box.set_value(box.value.replace("statement", "date")).run()
+    notices = [part.proto.body for part in page.get("html") if "lost its threshold" in part.proto.body]
+    assert [("accuracy" in text, "logic" in text) for text in notices] == [(True, False)]
 
 
 @pytest.mark.parametrize(
@@ -105,39 +138,43 @@ def test_a_failing_verdict_names_its_fault_and_quotes_only_the_draft(endpoint, w
 
 @pytest.fixture
 def fitted(monkeypatch):
-    """The scripted model's marks lie at odds of nine to one."""
-    own = dict.fromkeys(["Is the answer correct?", "true_false"], math.log(9))
-    monkeypatch.setattr(marks, "fitted", lambda: {"scripted": own})
+    """The scripted model's thresholds lie at odds of nine to one."""
+    own = {"model": "scripted", "thresholds": dict.fromkeys(["relevance", "claims"], math.log(9))}
+    monkeypatch.setitem(
+        profiles.profiles(), "scripted", profiles.profiles()["standard"].model_copy(update=own)
+    )
+
+
+NARROW = ONE.replace(critics=[{"aspects": ["relevance"]}], narrow_questions=True)
 
 
 @pytest.mark.parametrize(
     ("yes", "shown", "passed"), [(0.901, "75 of 100", True), (0.899, "74 of 100", False)]
 )
-def test_a_fitted_mark_scores_75(endpoint, fitted, yes, shown, passed):
-    (verdict,) = judged(endpoint, weighted(Yes=yes, No=1 - yes)).drafts[0].verdicts
+def test_a_fitted_threshold_scores_75(endpoint, fitted, yes, shown, passed):
+    (verdict,) = judged(endpoint, weighted(Yes=yes, No=1 - yes), NARROW).drafts[0].verdicts
     assert (verdict.shown, verdict.passed) == (shown, passed)
-    assert "a fitted mark" in verdict.read_as
+    assert "a fitted threshold" in verdict.read_as
 
 
 @pytest.mark.parametrize(
     "change",
     [
         {"model": "second"},
-        {"templates": {"yes_no": "{response} {aspect}"}},
+        {"templates": {"yes_no_narrow": "{response} {aspect}"}},
         {"critics": [{"aspects": ["tone"]}]},
     ],
 )
-def test_a_mark_holds_for_its_own_model_and_wording_alone(endpoint, fitted, change):
-    (verdict,) = judged(endpoint, weighted(Yes=0.8, No=0.2), ONE.replace(**change)).drafts[0].verdicts
-    assert verdict.passed and "even odds, as no mark is fitted" in verdict.read_as
+def test_a_threshold_holds_for_its_own_model_and_wording_alone(endpoint, fitted, change):
+    (verdict,) = judged(endpoint, weighted(Yes=0.8, No=0.2), NARROW.replace(**change)).drafts[0].verdicts
+    assert verdict.passed and "even odds, as no threshold is fitted" in verdict.read_as
 
 
-def test_every_default_question_has_a_mark_for_the_default_model():
-    groups = ("critique", "aspects", "narrow", "principles")
-    asked = [questions.about(point) for group in groups for point in points_of(group)]
-    asked += map(questions.of_persona, points_of("personas"))
-    wanted = {question.beside or question.narrow for question in asked}
-    assert wanted | {"true_false"} == set(marks.fitted()[builtin.DEFAULT_SOURCE])
+def test_every_default_criterion_has_a_threshold_for_the_default_model():
+    recipe = Recipe(critics=["critique", "aspects", "ensemble", "constitution"]).completed()
+    criteria = [one for critic in recipe.critics for one in critic.criteria(recipe.setup)]
+    assert {one.built_in for one in criteria} | {"claims"} == set(recipe.setup.profile.thresholds)
+    assert not any(critic.without_threshold(recipe.setup) for critic in recipe.critics)
 
 
 def claims(question, draft, document, tmp_path):
@@ -183,6 +220,6 @@ def test_a_claim_is_judged_beside_the_whole_source_or_several_passages(endpoint,
 
 
 @pytest.mark.parametrize(("true", "passed"), [(0.91, True), (0.89, False)])
-def test_a_claim_is_held_to_its_fitted_mark(endpoint, fitted, tmp_path, true, passed):
+def test_a_claim_is_held_to_its_fitted_threshold(endpoint, fitted, tmp_path, true, passed):
     endpoint.judge = lambda seen: weighted(**{"True": true, "False": 1 - true})
     assert claims("What is a wash?", "One wash is $3.", "A wash costs $3.", tmp_path).passed == passed

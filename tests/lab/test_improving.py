@@ -98,13 +98,17 @@ def test_a_judge_that_leans_gets_marks_which_hold_only_for_it(endpoint, cli):
     house.write()
     assert agreement(tune(cli, "--save-as", "shop")) == (50, 100)
     assert all(
-        -6.9 < rule.marks["scripted"] < -0.85 for rule in recipes.named_recipe("shop").critics[-1].rules
+        -6.9 < rule.thresholds["scripted"] < -0.85 for rule in recipes.named_recipe("shop").critics[-1].rules
     )
     own, other = (
         reflect("When?", recipe="shop", draft="Soon.", max_iterations=1, critic_model=model).drafts[0]
         for model in ("scripted", "second")
     )
-    assert (own.passed, other.passed, "no mark is fitted" in other.failing[0].read_as) == (True, False, True)
+    assert (own.passed, other.passed, "no threshold is fitted" in other.failing[0].read_as) == (
+        True,
+        False,
+        True,
+    )
 
 
 def test_an_aspect_that_fails_good_answers_is_dropped_and_a_principle_is_not(endpoint, cli):
@@ -123,7 +127,7 @@ def test_an_aspect_that_fails_good_answers_is_dropped_and_a_principle_is_not(end
     endpoint.judge = judge
     found = tune(cli, "--critics", "critique,constitution", "--save-as", "shop")
     critique, constitution, _ = recipes.named_recipe("shop").critics
-    assert (critique.aspect_names(), len(constitution.principles)) == (
+    assert ([aspect.name for aspect in critique.aspects], len(constitution.principles)) == (
         ["accuracy", "completeness", "clarity"],
         4,
     )
@@ -241,7 +245,10 @@ def test_a_mark_lies_in_the_middle_of_its_gap_and_noise_is_no_rule():
         found = fitting.fit(
             good, odds, {"harmless": np.ones(40), "random": draw.integers(0, 2, 40)}, np.ones(40)
         )
-        assert (found.marks, found.dropped) == (pytest.approx({"first": 6, "second": 6}, abs=0.8), ["random"])
+        assert (found.thresholds, found.dropped) == (
+            pytest.approx({"first": 6, "second": 6}, abs=0.8),
+            ["random"],
+        )
 
 
 def test_rows_with_a_context_are_tried_against_it(endpoint, cli):

@@ -1,4 +1,4 @@
-"""A draft that talks about its critique is never returned as the answer."""
+"""A draft is the answer alone, with no remarks and no reasoning."""
 
 import pytest
 
@@ -7,65 +7,78 @@ from reflection.render.run import timeline
 from tests.support.scripted import weighted
 
 VAGUE = "A vague answer."
-LEAKS = [
-    "The main fault is vagueness. It is 4.",
-    "Sorry for my previous answer: it is 4.",
-    "As the critics noted, 4.",
-    "Correcting the initial response, it is 4.",
-]
-
-
-@pytest.mark.parametrize("leak", LEAKS)
-def test_a_leak_loses_even_to_a_draft_that_scores_lower(endpoint, leak):
-    endpoint.drafts = [VAGUE, leak]
-    run = reflect("What is it?", max_iterations=2)
-    assert (run.output, run.passed) == (VAGUE, False)
-    assert [verdict.aspect for verdict in run.drafts[1].failing] == ["answer alone"]
-    assert "talks about the critique" in "".join(timeline.steps(run))
-
-
-def test_the_writer_is_told_and_tries_again(endpoint):
-    endpoint.drafts = [VAGUE, LEAKS[0], "It is 4."]
-    assert reflect("What is it?").output == "It is 4."
-    assert "Give the answer alone" in endpoint.written[-1].text
+TAGGED = "<new_answer>{}</new_answer>"
 
 
 @pytest.mark.parametrize(
-    "opening", ["Here is the revised answer:\n\n", "**Corrected version:** ", "Revised answer: "]
-)
-def test_an_announcement_is_taken_off(endpoint, opening):
-    endpoint.drafts = [VAGUE, f"{opening}It is 4."]
-    assert reflect("What is it?").output == "It is 4."
-
-
-@pytest.mark.parametrize(
-    ("question", "revision", "settings"),
+    "reply",
     [
-        ("Sum up the Critique of Pure Reason.", "The Critique asks what we can know.", {}),
-        ("Which book is Kant's best known?", "The Critique of Pure Reason.", {}),
-        ("How was the film received?", "The critics found it slow.", {}),
-        ("What is it?", LEAKS[0], {"refine_prompt": "Fix {response}, and say what was wrong: {critique}"}),
+        "Thank you for the feedback. Here's the corrected text:\n\n" + TAGGED + "\nI fixed the city.",
+        "I put it between <new_answer> and </new_answer>.\n<new_answer>\n{}\n</new_answer>",
+        "Sure, in <new_answer> tags: <NEW_ANSWER>{}</NEW_ANSWER>",
+        "<new_answer>{}",
+        "{}</new_answer>",
+        "{}",
     ],
 )
-def test_the_subject_and_the_users_own_wording_are_no_leak(endpoint, question, revision, settings):
-    endpoint.drafts = [VAGUE, revision]
-    run = reflect(question, **settings)
-    assert (run.output, run.passed) == (revision, True)
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "The initial response time is four hours.",
+        "Back up your notes first. Then install the updated version of the app:\n1. Open the store.",
+        "    indented = 'code <answer>x</answer>'",
+    ],
+)
+def test_a_revision_is_what_stands_between_its_tags(endpoint, reply, answer):
+    endpoint.drafts = [VAGUE, reply.format(answer)]
+    run = reflect("What is it?")
+    assert (run.output, run.passed) == (answer, True)
+    assert ["<new_answer>" in seen.text for seen in endpoint.written] == [False, True]
 
 
-@pytest.mark.parametrize("revision", [VAGUE, LEAKS[0], "Es 4. Say only what is true."])
-def test_the_judges_own_answer_stands_in_for_a_useless_revision(endpoint, revision):
+@pytest.mark.parametrize(
+    "settings", [{"refine_prompt": "Fix: {critique}"}, {"templates": {"edit": "Fix: {critique}"}}]
+)
+def test_your_own_wording_is_sent_as_written(endpoint, settings):
+    reflect("What is it?", recipe=Recipe(**settings))
+    assert "new_answer" not in endpoint.written[-1].text
+
+
+def test_empty_tags_are_no_draft(endpoint):
+    endpoint.drafts = [VAGUE, "I can't. " + TAGGED.format(" ")]
+    run = reflect("What is it?")
+    assert (run.stop_reason, run.output) == ("error", VAGUE)
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        "<think>{}</think>",
+        "<thought>\n{}\n</thought>\n",
+        "[THINK]{}[/THINK]",
+        "{}[/THINK]",
+        "<|channel>thought\n{}<channel|>",
+        "<|channel|>analysis<|message|>{}<|end|><|start|>assistant<|channel|>final<|message|>",
+        "<think>{}</think>\n<thought>Again.</thought>",
+    ],
+)
+def test_reasoning_is_kept_out_of_the_answer(endpoint, marks):
+    endpoint.drafts = [marks.format("Staff get 40% off.") + "We have no discounts."]
+    assert reflect("Any discounts?").output == "We have no discounts."
+
+
+def test_the_critics_own_answer_takes_the_place_of_a_copy(endpoint):
     def judge(seen):
         if "logprobs" not in seen.body:
             return "Four."
         return weighted(Yes=0.1, No=0.9) if VAGUE in seen.text else weighted(Yes=0.9, No=0.1)
 
-    endpoint.judge, endpoint.drafts = judge, [VAGUE, revision]
+    endpoint.judge, endpoint.drafts = judge, [VAGUE, TAGGED.format(VAGUE)]
     run = reflect(
         "What is it?", recipe=Recipe(yes_no=True, answer_first=True, critics=[{"aspects": ["accuracy"]}])
     )
     assert (run.output, run.passed, run.drafts[1].borrowed) == ("Four.", True, True)
-    assert "only copied a draft, or talked about the critique" in "".join(timeline.steps(run))
+    assert "was of no use" in "".join(timeline.steps(run))
 
 
 @pytest.mark.parametrize(("fault", "shown"), [("Is their answer correct?", True), ("Is it polite", False)])

@@ -137,12 +137,12 @@ def test_own_prompts_are_sent_as_written_and_filled_in_one_pass(endpoint):
     run = reflect(
         "Q {response}",
         writer_prompt="Say: {question}",
-        critique_prompt='{"a": {b}} {question} / {response}',
+        critique_prompt='{"a": {b}} {question} / {response} APPROVED?',
         refine_prompt="{response} + {critique}",
         revise="redraft",
     )
     assert endpoint.written[0].body["messages"] == [{"role": "user", "content": "Say: Q {response}"}]
-    assert endpoint.judged[0].text == '{"a": {b}} Q {response} / has {question} inside'
+    assert endpoint.judged[0].text == '{"a": {b}} Q {response} / has {question} inside APPROVED?'
     assert "response_format" not in endpoint.judged[0].body
     assert endpoint.written[1].text == "has {question} inside + - 더 자세히 {response}"
     assert (run.recipe.revise, run.drafts[0].score, run.stop_reason) == ("edit", 50, "approved")
@@ -151,7 +151,10 @@ def test_own_prompts_are_sent_as_written_and_filled_in_one_pass(endpoint):
 def test_an_own_principle_prompt_reads_yes_as_violated(endpoint):
     endpoint.judge = lambda seen: "YES, it names an address." if "privacy" in seen.text else "NO"
     run = reflect(
-        "Why?", critics=["constitution"], critique_prompt="{principle}? {response}", max_iterations=1
+        "Why?",
+        critics=[{"constitution": {"read_as": "NO"}}],
+        critique_prompt="{principle}? {response}",
+        max_iterations=1,
     )
     assert [v.aspect for v in run.drafts[0].failing] == ["respects privacy"]
 

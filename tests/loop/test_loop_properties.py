@@ -6,9 +6,10 @@ import random
 import pytest
 
 from reflection import Recipe, reflect
-from reflection.core.events import EVENT, Called
-from reflection.core.journal import Journal
-from reflection.core.run import Run
+from reflection.core.events import Called
+from reflection.runs.events import EVENT
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 from reflection.service.runs.advance import advance
 
 
@@ -48,7 +49,9 @@ def expected_rank(draft):
 def test_rules(endpoint, seed):
     recipe = random_job(endpoint, seed)
     run = reflect("Why?", recipe=recipe, store=False)
-    expected = [(critic.name, aspect) for critic in recipe.critics for aspect in critic.aspect_names()]
+    expected = [
+        (critic.name, aspect) for critic in recipe.critics for aspect in critic.aspect_names(run.recipe.setup)
+    ]
     assert 1 <= len(run.drafts) <= recipe.max_iterations
     assert all([(v.critic, v.aspect) for v in draft.verdicts] == expected for draft in run.drafts)
     assert not any(draft.passed for draft in run.drafts[:-1])

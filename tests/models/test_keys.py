@@ -6,7 +6,7 @@ import pytest
 
 from reflection import Recipe, reflect
 from reflection.errors import BadInput, ModelError
-from reflection.models import defaults, endpoints
+from reflection.models import endpoints
 from reflection.service import connections
 from tests.support.app import free_port
 from tests.support.scripted import Raw
@@ -63,8 +63,8 @@ def test_an_endpoint_that_is_down_is_named():
 
 
 def test_connecting_switches_model_and_defaults_and_keeps_the_key_private(other_endpoint, home):
-    before = defaults.complete(Recipe(), chosen_first=True)
-    assert (before.writer.endpoint, before.revise, before.brief) == ("built-in", "edit", True)
+    before = Recipe().completed(chosen_first=True)
+    assert (before.writer.endpoint, before.revise, before.writer_style.brief) == ("built-in", "edit", True)
     other_endpoint.key = KEY
     with pytest.raises(ModelError, match="refused the API key"):
         connections.connect("vLLM", base_url=other_endpoint.url, key="sk-wrong-key")

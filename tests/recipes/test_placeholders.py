@@ -1,8 +1,9 @@
 import pytest
 
 from reflection import Recipe, reflect
+from reflection.core import prompts
 from reflection.core.events import Noted
-from reflection.recipes import placeholders, prompts, registry
+from reflection.recipes import placeholders
 from reflection.service.runs.fork import fork
 
 
@@ -38,7 +39,7 @@ def test_sound_prompts_get_no_warning():
         )
         == []
     )
-    for name in registry.templates():
+    for name in prompts.templates():
         assert placeholders.template_warnings(name, Recipe().template(name)) == []
         assert placeholders.template_warnings(name, Recipe(brief=True).template(name)) == []
 
@@ -51,12 +52,12 @@ def test_every_spelling_is_filled_in_one_pass(endpoint, spelling):
     run = reflect(
         "Why?",
         writer_prompt=f"Say: {question}",
-        critique_prompt=f"{question} / {response}",
+        critique_prompt=f"{question} / {response} APPROVED?",
         refine_prompt=f"{response} + {critique}",
         revise="redraft",
     )
     assert [seen.text for seen in endpoint.written] == ["Say: Why?", f"has {question} + - Vague."]
-    assert endpoint.judged[0].text == f"Why? / has {question}"
+    assert endpoint.judged[0].text == f"Why? / has {question} APPROVED?"
     assert (run.recipe.revise, run.all(Noted)) == ("edit", [])
     assert Recipe(critics=[{"ensemble": {"synthesis_prompt": critique}}], templates={"judge": response})
 

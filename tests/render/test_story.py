@@ -1,10 +1,10 @@
 import pytest
 
 from reflection import Recipe
-from reflection.core.events import Started
-from reflection.core.run import Run
-from reflection.models import builtin, defaults
+from reflection.models import defaults
 from reflection.render import story
+from reflection.runs.events import Started
+from reflection.runs.run import Run
 from reflection.service.runs import examples
 
 
@@ -22,12 +22,12 @@ from reflection.service.runs import examples
 def test_a_miss_rate_is_given_only_for_the_judging_that_was_measured(settings, has_rate):
     recipe = defaults.complete(Recipe().replace(**settings))
     said = story.why_unverified(Run("one", [Started(question="Why?", recipe=recipe)]))
-    missed = 100 - builtin.measured(builtin.DEFAULT_SOURCE).caught
+    missed = 100 - Recipe().completed().setup.profile.measured.caught
     assert (f"missed {missed} of 100" in said, "not been measured" in said) == (has_rate, not has_rate)
 
 
 def test_a_miss_rate_is_out_of_the_rows_that_its_model_was_measured_on():
-    recipe = defaults.complete(Recipe(model="HuggingFaceTB/SmolLM3-3B"))
+    recipe = Recipe(model="HuggingFaceTB/SmolLM3-3B").completed()
     assert "missed 6 of 28" in story.why_unverified(Run("one", [Started(question="Why?", recipe=recipe)]))
 
 

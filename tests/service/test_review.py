@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from reflection import reflect
-from reflection.core.archive import from_archive, to_archive
 from reflection.core.events import Slot
 from reflection.errors import BadInput, Conflict
 from reflection.lab import uploads
 from reflection.recipes.recipe import Recipe
 from reflection.render.run import review as screen
+from reflection.runs.archive import from_archive, to_archive
 from reflection.service.jobs import engine
 from reflection.service.knowledge import lessons
 from reflection.service.review import decision_record, review_labels, review_queue

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from reflection import BadInput, Recipe, areflect, get_run, judge, reflect
-from reflection.core.archive import from_json, to_json
+from reflection.runs.archive import from_json, to_json
 from reflection.service import recipes
 from reflection.service.review.deciding import review
 from reflection.service.review.send_back import send_back
@@ -80,7 +80,9 @@ def test_the_callers_function_writes_each_draft(endpoint, is_async):
     run = reflect(
         CHAT,
         recipe="small-model" if is_async else None,
-        critics=[{"aspects": {"prompt": "<answer>\n{response}\n</answer> Score 1 to 5"}}],
+        critics=[
+            {"aspects": {"prompt": "<answer>\n{response}\n</answer> Score 1 to 5", "read_as": "1 to 5"}}
+        ],
         generate=slow_bot if is_async else bot,
     )
     assert (run.output, json.loads(heard[0]), endpoint.written) == ("A precise answer.", CHAT, [])

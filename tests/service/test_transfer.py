@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from reflection import reflect
-from reflection.core import archive
 from reflection.core.events import Marked, Reviewed, Undone
-from reflection.core.run import Run
 from reflection.render.report import markdown_report
+from reflection.runs import archive
+from reflection.runs.run import Run
 from reflection.service.runs import background, history
 from reflection.service.runs.transfer import export_run, import_run
 from reflection.store import runs

@@ -11,12 +11,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from reflection import Recipe
-from reflection.core.archive import from_archive, to_archive
 from reflection.lab import background_work
 from reflection.lab.experiments.results import results
 from reflection.lab.tuning import label_sets, on_record
 from reflection.lab.tuning.improving import job
 from reflection.models import endpoints
+from reflection.runs.archive import from_archive, to_archive
 from reflection.service import recipes
 from reflection.service.feed import webhook
 from reflection.service.knowledge import collections

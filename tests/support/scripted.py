@@ -47,6 +47,10 @@ class Seen:
         return self.body.get("temperature") == 0 or "response_format" in self.body
 
     @property
+    def restates(self):
+        return str(self.body["messages"][-1]["content"]).startswith("Restate")
+
+    @property
     def draft(self):
         found = re.search(r"<answer>\n(.*)\n</answer>", self.text, re.S)
         return found[1] if found else ""
@@ -81,6 +85,10 @@ def weighted(**odds):
 def verdict(score, quote="", problem="It is vague.", fix="Be specific."):
     findings = [] if score >= 4 else [{"quote": quote, "problem": problem, "fix": fix}]
     return {"reason": f"Worth {score}.", "findings": findings, "score": score}
+
+
+def restatement(passes, **aspects):
+    return {"passes": passes, "aspects": [{"name": name, **given} for name, given in aspects.items()]}
 
 
 class Endpoint:
@@ -135,6 +143,8 @@ class Endpoint:
             one = verdict(reply, quote=" ".join(seen.draft.split()[1:2]))
             names = list(seen.schema["properties"]) if seen.schema else ["score"]
             reply = one if "score" in names else dict.fromkeys(names, one)
+            if seen.restates:
+                reply = restatement(one["score"] >= 4, overall=one)
         return json.dumps(reply) if isinstance(reply, dict) else reply
 
 

@@ -1,9 +1,10 @@
 """Finished runs, put straight into the database."""
 
 from reflection import Recipe
-from reflection.core.events import Critiqued, Drafted, Judged, Reviewed, Started, Stopped
-from reflection.core.run import Run
+from reflection.core.events import Critiqued, Drafted, Judged, Reviewed, Stopped
 from reflection.core.verdict import Verdict
+from reflection.runs.events import Started
+from reflection.runs.run import Run
 from reflection.store import runs
 from reflection.store.database import database
 

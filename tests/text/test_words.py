@@ -6,16 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from reflection.text.reasoning import strip_reasoning
 from reflection.text.visible import visible
-from reflection.text.words import (
-    find_quote,
-    find_term,
-    segments,
-    sentence_spans,
-    sentences,
-    strip_reasoning,
-    words,
-)
+from reflection.text.words import find_quote, find_term, segments, sentence_spans, sentences, words
 
 seeded = settings(derandomize=True, deadline=None)
 AWKWARD = ["a", "Cat", " ", "\r\n", "\0", "\ud800", "😀", "e\u0301", "ß", "退款", "น้ำ", "환불", "*", "'", "."]

@@ -57,7 +57,7 @@ def test_errors_speak_of_the_form_and_not_of_its_yaml(endpoint):
     assert "pick a collection above, or add files" in alert()
     labelled(page.pills, "Mix critics").set_value(["critique"]).run()
     labelled(page.text_area, "Critique prompt").set_value("Is it good?").run()
-    assert "</b>A judge&#x27;s prompt needs {response}" in alert()
+    assert "</b>A critic&#x27;s prompt needs {response}" in alert()
 
 
 def test_another_recipes_name_takes_a_second_click(endpoint):
@@ -78,7 +78,7 @@ def test_a_reworded_rule_loses_its_mark_and_an_emptied_one_is_gone(endpoint):
     labelled(page.text_input, "Save these settings as").set_value("mine")
     labelled(page.button, "Save recipe").click().run()
     kept = recipes.named_recipe("mine").critics[0].rules
-    assert [(rule.name, rule.question, rule.marks) for rule in kept] == [
+    assert [(rule.name, rule.question, rule.thresholds) for rule in kept] == [
         ("b", "Other?", {}),
         ("c", "c?", {"m": 1}),
         ("rule 4", "New?", {}),

@@ -1,108 +1,93 @@
 """What a critic works with: one draft, a way to ask a model, and a place for its verdicts."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from reflection.core import prompts
 from reflection.core.draft import Draft
-from reflection.core.events import Judged, Message, Slot
-from reflection.core.run import Run
-from reflection.core.verdict import Reading, Source, Verdict
-from reflection.critics.judging import own_answer, schemas
-from reflection.critics.judging.reading import read as read_reply
+from reflection.core.events import OWN_ANSWER, Call, Judged, Message, Slot
+from reflection.core.task import Task, say
+from reflection.core.verdict import Passage, Reading, Source, Verdict, numbered
+from reflection.critics.judging.setup import Setup
 from reflection.errors import ModelError
+from reflection.models.calls import Calls
+from reflection.models.profiles import Style
 from reflection.models.request import Request, cut_off
-from reflection.recipes import prompts, registry
-from reflection.recipes.asked import USUAL, Asked
-from reflection.recipes.critic_settings import Critic, Judge, ModelChoice
-from reflection.recipes.style import Style
 
-if TYPE_CHECKING:
-    from reflection.models.caller import Caller
-
-Reader = Callable[[str], Mapping[str, Reading]]
+LEFT_OPEN = "left open"  # how an unscored reply was read, if asking for it again would not help
+_OWN_ANSWER_TOKENS = 400
+# Takes the conversation, whose last message is the reply, and gives a reading for each aspect.
+Reader = Callable[[Sequence[Message]], Awaitable[Mapping[str, Reading]]]
 
 
 @dataclass(frozen=True)
 class Case:
-    caller: "Caller"
+    caller: Calls
+    task: Task
+    passages: Sequence[Passage]  # found for the question
     draft: Draft
-    critic: Critic
-
-    @property
-    def run(self) -> Run:
-        return self.caller.journal.run
+    setup: Setup
+    critic: str
+    pass_mark: float
+    blocking: bool
+    observe: bool
 
     @property
     def style(self) -> Style:
-        return self.run.recipe.style
+        return self.setup.profile.style
 
     @property
     def verdicts(self) -> list[Verdict]:
-        return [verdict for verdict in self.draft.verdicts if verdict.critic == self.critic.name]
+        return [verdict for verdict in self.draft.verdicts if verdict.critic == self.critic]
+
+    @property
+    def question(self) -> str:
+        """All that a critic is told of the task."""
+        return self.task.with_context(self.task.conversation, with_tools=True)
 
     def has(self, aspect: str) -> bool:
         return any(verdict.aspect == aspect for verdict in self.verdicts)
 
     def slot(self, aspect: str) -> Slot:
-        return Slot(self.draft.iteration, self.critic.name, aspect)
-
-    def template(self, name: str) -> str:
-        text, scale = self.run.recipe.template(name), self.asked().scale
-        is_default = name not in self.run.recipe.templates and registry.templates()[name].scores
-        return scale.reword(text) if scale and is_default else text
-
-    def asked(self, **values: str) -> Asked:
-        return self.critic.asked(self.run.recipe, **values) if isinstance(self.critic, Judge) else USUAL
-
-    def read(self, reply: str, **values: str) -> Reading:
-        return read_reply(reply, self.asked(**values))
-
-    def verdict_schema(self, *, observe: bool) -> schemas.Schema:
-        return schemas.verdict(self.style, observe, self.asked().scale)
+        return Slot(self.draft.iteration, self.critic, aspect)
 
     def fill(self, prompt: str, **values: str) -> str:
-        return prompts.fill(prompt, question=self.question, response=self.draft.text, **values)
+        return prompts.fill_sealed(prompt, question=self.question, response=self.draft.text, **values)
 
-    @property
-    def question(self) -> str:
-        """All that a judge is told of the task."""
-        return self.run.started.with_context(self.conversation, with_tools=True)
+    async def ask(self, aspect: str, request: Request, tokens: int | None = None) -> Call:
+        """`tokens` caps the reply of a small model."""
+        model = self.style.capped(self.setup.model, tokens) if tokens else self.setup.model
+        return await self.caller.ask(self.slot(aspect), model, request)
 
-    @property
-    def conversation(self) -> str:
-        earlier = [f"{message['role']}: {message['content']}" for message in self.run.started.messages]
-        return "\n\n".join([*earlier, f"user: {self.run.question}"]) if earlier else self.run.question
-
-    def judge_prompt(self, task: str, **values: str) -> str:
-        """A default prompt. What all of a draft's judges share comes first, so that prompt caches hit."""
-        own_part = prompts.fill(self.template(task), **values)
-        return self.fill(self.template("judge"), task="\n\n".join(filter(None, [self.guidance, own_part])))
-
-    @property
-    def guidance(self) -> str:
-        return self.critic.guide and prompts.fill(self.template("guidance"), guidance=self.critic.guide)
-
-    async def opening(self, model: ModelChoice) -> list[Message]:
-        """What comes before a judge's prompt."""
-        return (
-            await own_answer.opening(self.caller, model) if self.critic.answers_first(self.run.recipe) else []
+    async def own_answer(self) -> list[Message]:
+        """The question and the critic's own answer, which it gives once a run, with no draft in view."""
+        setup, asked = self.setup, self.task.with_context(self.task.question, with_tools=True)
+        if self.passages:
+            passages = numbered(self.passages, self.style.cites)
+            asked = prompts.fill(setup.template("passages"), passages=passages, question=asked)
+        messages = [say("system", setup.template("own_answer")), *self.task.messages, say("user", asked)]
+        slot, model = (
+            Slot(0, OWN_ANSWER, setup.model.model or ""),
+            self.style.capped(setup.model, _OWN_ANSWER_TOKENS),
         )
+        answer = (await self.caller.once(slot, model, Request(messages))).reply.strip()
+        return [*messages, say("assistant", answer)] if answer else []
 
     def record(self, aspect: str, reading: Reading, source: Source = "opinion", **more: Any) -> None:
         if self.has(aspect):
             return
         # One claim that is not supported fails them all, whatever the pass mark.
-        mark = more.get("mark", 100 if reading.claims else self.critic.mark(self.run.recipe.pass_mark))
+        mark = more.get("mark", 100 if reading.claims else self.pass_mark)
         facts = {
-            "critic": self.critic.name,
+            "critic": self.critic,
             "aspect": aspect,
             "passed": reading.passes(mark),
             "mark": mark,
             "source": source,
-            "blocking": self.critic.blocking,
-            "observe": self.critic.observe,
+            "blocking": self.blocking,
+            "observe": self.observe,
         }
         verdict = Verdict(**{**dict(reading), **facts, **more})
         journal = self.caller.journal
@@ -110,41 +95,41 @@ class Case:
 
     async def judge(
         self,
-        aspects: list[str],
-        model: ModelChoice,
-        prompt: str | list[Message],
+        aspects: Sequence[str],
+        messages: Sequence[Message],
         read: Reader,
         schema: dict[str, Any] | None = None,
         source: Source = "opinion",
-        vet: Callable[[Reading], Reading] = lambda reading: reading,
+        *,
+        answer_first: bool = False,
     ) -> None:
         """Get these verdicts from one call, asking once more if its reply can't be read."""
-        slot = self.slot(aspects[0] if len(aspects) == 1 else "")
-        messages: list[Message] = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
-        for last_try in (False, True):
-            if all(map(self.has, aspects)):
-                return
-            try:
-                request = Request([*await self.opening(model), *messages], schema)
-                call = await self.caller.ask(slot, model, request)
-            except ModelError as error:
-                self.fail(aspects, error)
-                return
-            readings = (
-                dict.fromkeys(aspects, Reading(reason=cut_off(call, "critic")))
-                if call.cut
-                else read(call.reply)
-            )
-            for aspect, reading in readings.items():
-                if reading.score is not None or last_try:
-                    self.record(aspect, vet(reading), source)
-            problems = dict.fromkeys(reading.reason for reading in readings.values() if reading.score is None)
-            problem = "it was cut off, so keep it shorter." if call.cut else " ".join(problems)
-            messages = [
-                *messages,
-                {"role": "assistant", "content": call.reply.strip() or "(no reply)"},
-                {"role": "user", "content": prompts.fill(self.template("ask_again"), problem=problem)},
-            ]
+        if all(map(self.has, aspects)):
+            return
+        try:
+            messages = [*(await self.own_answer() if answer_first else ()), *messages]
+            for last_try in (False, True):
+                call = await self.ask(aspects[0] if len(aspects) == 1 else "", Request(messages, schema))
+                messages = [*messages, say("assistant", call.reply.strip() or "(no reply)")]
+                if call.cut or not call.reply.strip():
+                    reason = cut_off(call, "critic") if call.cut else "The reply was empty."
+                    readings: Mapping[str, Reading] = dict.fromkeys(aspects, Reading(reason=reason))
+                else:
+                    readings = await read(messages)
+                problems = []
+                for aspect, reading in readings.items():
+                    if last_try or reading.score is not None or reading.read_as == LEFT_OPEN:
+                        self.record(aspect, reading, source)
+                    elif not self.has(aspect):
+                        problems.append("it was cut off, so keep it shorter." if call.cut else reading.reason)
+                if not problems:
+                    return
+                messages.append(self.ask_again(" ".join(dict.fromkeys(problems))))
+        except ModelError as error:
+            self.fail(aspects, error)
+
+    def ask_again(self, problem: str) -> Message:
+        return say("user", prompts.fill(self.setup.template("ask_again"), problem=problem))
 
     def fail(self, aspects: Iterable[str], error: ModelError) -> None:
         for aspect in aspects:

@@ -7,18 +7,19 @@ from typing import Any, get_args
 
 import regex
 
+from reflection.core import prompts
+from reflection.core.events import Message
+from reflection.core.task import say
 from reflection.core.verdict import Claim, ClaimStatus, Finding, Passage, Reading, numbered
-from reflection.critics.judging import marks, schemas, yes_no
+from reflection.critics.judging import odds, schemas
 from reflection.critics.judging.case import Case
-from reflection.critics.judging.reading import read, read_object
+from reflection.critics.judging.json_objects import read_object
+from reflection.critics.judging.reading import read_scored
 from reflection.errors import ModelError
 from reflection.evidence.documents.search_terms import query_terms
-from reflection.recipes import prompts
-from reflection.recipes.critic_settings import ModelChoice
-from reflection.recipes.style import Style
+from reflection.models.profiles import Style
 from reflection.text.words import words
 
-TRUE_OR_FALSE = "true_false"  # the template, and the name of its fitted mark
 _NO_CLAIM = "no claim"
 _CONTRADICTED_AT_MOST = 25
 _PASSAGES_A_CLAIM = 3
@@ -30,28 +31,23 @@ _PLEASANTRY = regex.compile(
 )
 
 
-async def judge_together(
-    case: Case, model: ModelChoice, statements: Sequence[str], passages: Sequence[Passage]
-) -> None:
+async def judge_together(case: Case, statements: Sequence[str], passages: Sequence[Passage]) -> None:
     lines = "\n".join(f"{number}. {text}" for number, text in enumerate(statements, 1))
-    listed = numbered(passages, case.style)
-    await case.judge(
-        ["claims"],
-        model,
-        case.fill(case.template("grounding"), passages=listed, statements=lines),
-        lambda reply: {"claims": _read(reply, statements, passages)},
-        _schema(len(statements), len(passages), case.style),
-        "evidence",
-    )
+    listed = numbered(passages, case.style.cites)
+    prompt = case.fill(case.setup.template("grounding"), passages=listed, statements=lines)
+
+    async def read(talk: Sequence[Message]) -> dict[str, Reading]:
+        return {"claims": _read(talk[-1]["content"], statements, passages)}
+
+    schema = _schema(len(statements), len(passages), case.style)
+    await case.judge(["claims"], [say("user", prompt)], read, schema, "evidence")
 
 
-async def judge_each(
-    case: Case, model: ModelChoice, statements: Sequence[str], passages: Sequence[Passage]
-) -> None:
+async def judge_each(case: Case, statements: Sequence[str], passages: Sequence[Passage]) -> None:
     """Each statement is judged beside the whole source, or if that is long, beside the passages nearest it."""
     if case.has("claims"):
         return None
-    mark = marks.find(case.run.recipe, model, TRUE_OR_FALSE, TRUE_OR_FALSE)
+    threshold = case.setup.threshold("claims", "true_false")
     whole = whole_source(case)
     claims, findings, answers = [], [], []
     for statement in filter(_is_claim, statements):
@@ -59,22 +55,22 @@ async def judge_each(
         passage, holds = next(iter(nearest), None), False
         if source := whole or nearest:
             try:
-                odds = await _truth(case, model, statement, source)
+                truth = await _truth(case, statement, source)
             except ModelError as error:
                 return case.fail(["claims"], error)
-            if odds is None:
-                return case.record("claims", Reading(reason="The judge answered neither true nor false."))
-            answers.append(yes_no.Answer(odds, mark))
+            if truth is None:
+                return case.record("claims", Reading(reason="The critic answered neither true nor false."))
+            answers.append(odds.Answer(truth, threshold))
             holds = answers[-1].chance >= 0.5
         status: ClaimStatus = "supported" if holds else "contradicted" if passage else "not covered"
         claims.append(Claim(quote=statement, status=status, passage=passage))
         if not holds:
             problem = "The documents do not bear this out." if passage else "The documents do not say this."
             findings.append(Finding(quote=statement, problem=problem, fix=_FIX, passage=passage))
-    weakest = min(answers, key=lambda answer: answer.odds, default=yes_no.Answer(math.inf))
+    weakest = min(answers, key=lambda answer: answer.odds, default=odds.Answer(math.inf))
     reading = _summed_up(claims, findings, weakest.read_as(_CHOICES))
-    odds = weakest.odds if weakest.weighted else None
-    return case.record("claims", reading.model_copy(update={"odds": odds}), "evidence")
+    lowest = weakest.odds if weakest.weighted else None
+    return case.record("claims", reading.model_copy(update={"odds": lowest}), "evidence")
 
 
 def whole_source(case: Case) -> Sequence[Passage]:
@@ -92,7 +88,7 @@ def _is_claim(statement: str) -> bool:
 
 def _nearest(case: Case, statement: str, passages: Sequence[Passage]) -> list[Passage]:
     """Those with most of its terms. One shared term is enough only in a passage about the question."""
-    terms, asked = set(query_terms(statement)), case.run.started.passages
+    terms, asked = set(query_terms(statement)), case.passages
     fits = {
         p: len(terms & set(query_terms(p.text))) + (p in asked[:1]) + (p in asked) / 2
         for p in (*passages, *case.caller.kit.search(statement, _PASSAGES_A_CLAIM))
@@ -101,16 +97,16 @@ def _nearest(case: Case, statement: str, passages: Sequence[Passage]) -> list[Pa
     return sorted(near, key=lambda p: -fits[p])[:_PASSAGES_A_CLAIM]
 
 
-async def _truth(case: Case, model: ModelChoice, statement: str, source: Sequence[Passage]) -> float | None:
+async def _truth(case: Case, statement: str, source: Sequence[Passage]) -> float | None:
     in_order = sorted(source, key=lambda passage: (passage.file, passage.number))
     text = "\n\n".join(passage.text for passage in in_order)
-    prompt = prompts.fill(case.template(TRUE_OR_FALSE), passages=text, statements=statement)
-    return await yes_no.ask(case, "claims", model, [{"role": "user", "content": prompt}], _CHOICES)
+    prompt = prompts.fill(case.setup.template("true_false"), passages=text, statements=statement)
+    return await odds.ask(case, "claims", [say("user", prompt)], _CHOICES)
 
 
 def _schema(statements: int, passages: int, style: Style) -> schemas.Schema:
     entry = schemas.record(
-        passage={"type": "integer", "enum": list(range(1 if style.bounded else 0, passages + 1))},
+        passage={"type": "integer", "enum": list(range(1 if style.brief else 0, passages + 1))},
         status={"type": "string", "enum": [*get_args(ClaimStatus), _NO_CLAIM]},
         **({"fix": {"type": "string"}} if style.trusts_advice else {}),
     )
@@ -120,7 +116,7 @@ def _schema(statements: int, passages: int, style: Style) -> schemas.Schema:
 def _read(reply: str, statements: Sequence[str], passages: Sequence[Passage]) -> Reading:
     given = read_object(reply) or {}
     entries = [given.get(str(number)) for number in range(1, len(statements) + 1)]
-    if not any(entries) and (plain := read(reply)).score is not None:
+    if not any(entries) and (plain := read_scored(reply)).score is not None:
         return plain
     claims, findings = [], []
     for number, (statement, entry) in enumerate(zip(statements, entries, strict=True), 1):
@@ -139,7 +135,7 @@ def _read(reply: str, statements: Sequence[str], passages: Sequence[Passage]) ->
 
 def _summed_up(claims: Sequence[Claim], findings: Sequence[Finding], read_as: str) -> Reading:
     if not claims:
-        return Reading(reason="The judge found no claim in the answer to check.")
+        return Reading(reason="The critic found no claim in the answer to check.")
     supported = sum(claim.status == "supported" for claim in claims)
     score = 100 * supported / len(claims)
     if any(claim.status == "contradicted" for claim in claims):
@@ -155,7 +151,7 @@ def _claim(statement: str, status: Any, cited: Any, passages: Sequence[Passage])
         return Claim(quote=statement, status=status, passage=passage), "The documents do not say this."
     if passage is None:
         problem = (
-            f"The judge cited passage {json.dumps(cited)}, which does not exist, so nothing supports this."
+            f"The critic cited passage {json.dumps(cited)}, which does not exist, so nothing supports this."
         )
         return Claim(quote=statement, status="not covered"), problem
     problem = "The documents say otherwise." if status == "contradicted" else ""

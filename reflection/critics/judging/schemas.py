@@ -1,9 +1,9 @@
-"""The shapes that judges are asked to reply in."""
+"""The shapes that critics are asked to reply in."""
 
 from typing import Any
 
-from reflection.recipes.asked import USUAL, Scale
-from reflection.recipes.style import Style
+from reflection.critics.judging.reply_format import USUAL_SCALE, Scale
+from reflection.models.profiles import Style
 
 Schema = dict[str, Any]
 
@@ -19,21 +19,31 @@ def record(**properties: Schema) -> Schema:
 
 
 def text(style: Style, limit: int) -> Schema:
-    return {"type": "string", "maxLength": limit} if style.bounded else {"type": "string"}
+    return {"type": "string", "maxLength": limit} if style.brief else {"type": "string"}
 
 
 def items(item: Schema, style: Style, limit: int) -> Schema:
-    return {"type": "array", "items": item, **({"maxItems": limit} if style.bounded else {})}
+    return {"type": "array", "items": item, **({"maxItems": limit} if style.brief else {})}
 
 
-def verdict(style: Style, observe: bool, scale: Scale | None = USUAL.scale) -> Schema:
+def verdict(style: Style, observe: bool, scale: Scale | None = USUAL_SCALE) -> Schema:
     """With `observe` its findings would go to nobody, so a small, slow model is spared them."""
-    finding = record(quote=text(style, 60), problem=text(style, 100), fix=text(style, 100))
     return record(
         reason=text(style, 160),
-        findings=items(finding, style, 0 if observe else 1),
+        findings=items(_finding(style), style, 0 if observe else 1),
         score=_score(scale),
     )
+
+
+def restatement(style: Style) -> Schema:
+    aspect = record(
+        name=text(style, 30), score=_score(USUAL_SCALE), findings=items(_finding(style), style, 2)
+    )
+    return record(passes={"type": "boolean"}, aspects=items(aspect, style, 6))
+
+
+def _finding(style: Style) -> Schema:
+    return record(quote=text(style, 60), problem=text(style, 100), fix=text(style, 100))
 
 
 def _score(scale: Scale | None) -> Schema:

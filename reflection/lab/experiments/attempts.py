@@ -6,15 +6,16 @@ from dataclasses import dataclass, field, replace
 
 from reflection.checks.measures import measure
 from reflection.core.draft import Draft
-from reflection.core.events import Called, Drafted, Event, Judged, Listed, Resumed, Synthesized, ToolUsed
-from reflection.core.journal import Journal
-from reflection.core.run import Run
+from reflection.core.events import Called, Drafted, Judged, Listed, Resumed, Synthesized, ToolUsed
 from reflection.errors import BadInput, NotFound
 from reflection.lab.datasets import Row
 from reflection.lab.experiments.cells import GOOD, Cell, Spend, digest
 from reflection.lab.experiments.plan import BEST_OF_N, Plan, with_checks
 from reflection.lab.grading import grades
 from reflection.recipes.recipe import Budget, Recipe
+from reflection.runs.events import Event
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 from reflection.service.jobs.lease import in_store
 from reflection.service.runs import advance, background
 from reflection.service.runs.start import execute, new_run

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args
 
+from reflection.core.settings import Settings
 from reflection.critics.aspects import Aspects
 from reflection.critics.checks import Check, Checks
+from reflection.critics.judging.criteria import Criterion
 from reflection.errors import BadInput
 from reflection.lab.datasets import Row
 from reflection.lab.grading import grades
-from reflection.recipes.critic_settings import ModelChoice, Point, Settings
+from reflection.models.choice import ModelChoice
 from reflection.recipes.recipe import Recipe
 from reflection.service.permissions import ADMIN, PROGRAM, Permissions, complete
 from reflection.service.runs.estimate import Estimate, estimate
@@ -21,7 +23,7 @@ FIRST, BEST_OF_N = "first", "best-of-n"
 BASELINES = (FIRST, BEST_OF_N)
 BASELINE_TITLES = {FIRST: "First draft", BEST_OF_N: "Fresh drafts, no feedback"}
 MAX_RECIPES, MAX_CONCURRENCY = 8, 64
-_QUALITY = Point(name="quality", text="Is the answer correct, and does it do all that the question asks?")
+_QUALITY = Criterion(name="quality", text="Is the answer correct, and does it do all that the question asks?")
 _ESTIMATED_ROWS = 20
 
 

@@ -9,14 +9,15 @@ from functools import partial
 from typing import Any, Literal
 from uuid import uuid4
 
-from reflection.core.events import Called, Event
-from reflection.core.journal import Journal
+from reflection.core.events import Called
 from reflection.critics.judging.case import together
 from reflection.errors import BadInput
 from reflection.lab.datasets import Row
 from reflection.lab.experiments.attempts import Attempts
 from reflection.lab.experiments.cells import Spend, digest
 from reflection.lab.experiments.plan import Plan, require_ready
+from reflection.runs.events import Event
+from reflection.runs.journal import Journal
 from reflection.service.jobs.lease import BEAT_SECONDS, Owner, in_store
 from reflection.service.jobs.sweep import Kind
 from reflection.store import experiment_rows, experiments

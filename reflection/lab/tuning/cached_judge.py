@@ -6,18 +6,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from reflection.core.draft import Draft
-from reflection.core.events import Call, Called, Critiqued, Drafted, Event, Judged, Slot, Synthesized
-from reflection.core.journal import Journal
-from reflection.core.run import Run, Usage
+from reflection.core.events import Call, Called, Critiqued, Drafted, Judged, Slot, Synthesized
 from reflection.errors import ModelError, ReflectionError, StoreError
 from reflection.lab.tuning import on_record
 from reflection.lab.tuning.rows import Outcome, Sample, digest
 from reflection.loop import steps
+from reflection.loop.caller import Caller
 from reflection.models import endpoints
-from reflection.models.caller import Caller
+from reflection.models.choice import ModelChoice
 from reflection.models.request import Request
-from reflection.recipes.critic_settings import ModelChoice
 from reflection.recipes.recipe import Recipe
+from reflection.runs.events import Event
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run, Usage
 from reflection.service import permissions
 from reflection.service.jobs.lease import in_store
 from reflection.service.knowledge import evidence

@@ -7,11 +7,13 @@ from functools import cache, lru_cache
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from reflection.core.run import Run
-from reflection.critics.judging import marks, questions
+from reflection.core import prompts
+from reflection.critics.judging.criteria import library
+from reflection.critics.methods.questions import examples
 from reflection.lab.tuning.rows import Outcome, Sample, digest
 from reflection.models import endpoints
-from reflection.recipes import registry
+from reflection.models.profiles import profiles
+from reflection.runs.run import Run
 from reflection.store.database import Database, database
 from reflection.store.remembered import OUTCOMES, REPLIES
 
@@ -21,7 +23,7 @@ _OUTCOME = TypeAdapter(Outcome)
 def judge_of(run: Run) -> str:
     """A digest of all that the run's verdicts depend on, apart from its question and draft."""
     recipe = run.recipe
-    wording = [recipe.template(name) for name, one in registry.templates().items() if one.use != "writing"]
+    wording = [recipe.template(name) for name, one in prompts.templates().items() if one.use != "writing"]
     address = endpoints.find(recipe.critic.endpoint or endpoints.BUILT_IN).base_url
     settings = json.loads(
         to_json(recipe.judging, serialize_unknown=True), parse_int=float
@@ -31,7 +33,7 @@ def judge_of(run: Run) -> str:
 
 @cache
 def _shipped() -> str:
-    return digest(questions.table(), marks.fitted())
+    return digest(library(), examples(), sorted(profiles().items()))
 
 
 def keep(run: Run, sample: Sample, outcome: Outcome, *, over_all: bool) -> None:

@@ -10,7 +10,7 @@ from random import Random
 import regex
 import yaml
 
-from reflection.recipes import prompts
+from reflection.core import prompts
 from reflection.text.words import sentence_spans, words
 
 _LIST_MARK = r"(?<=^[ \t#*]{0,8})\d{1,2}[.)](?:\s|$)(?=\S)"

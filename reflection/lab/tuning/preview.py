@@ -3,19 +3,18 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from reflection.core.events import JUDGE, Call, Called, Critiqued, Drafted, Listed, Slot, Synthesized
-from reflection.core.journal import Journal
-from reflection.core.run import Run
+from reflection.core.events import OWN_ANSWER, Call, Called, Critiqued, Drafted, Listed, Slot, Synthesized
 from reflection.core.verdict import Finding, Reading
-from reflection.critics.judging import own_answer
-from reflection.critics.judging.case import Case
+from reflection.critics.critic import ModelCritic
 from reflection.errors import ModelError
 from reflection.evidence.tools.kit import Kit
 from reflection.loop import steps
-from reflection.models.caller import Caller
+from reflection.loop.caller import Caller
+from reflection.models.choice import ModelChoice
 from reflection.models.request import Request
-from reflection.recipes.critic_settings import Judge, ModelChoice
 from reflection.recipes.recipe import Recipe
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 from reflection.service.jobs import engine
 from reflection.service.knowledge import evidence
 from reflection.service.permissions import MEMBER, Permissions
@@ -27,7 +26,7 @@ _FAILED = Reading(
     score=50, shown="3/5", reason="‹a reason›", findings=(Finding(problem="‹a problem›", fix="‹its fix›"),)
 )
 _REQUIREMENT, _SYNTHESIS = "‹a requirement›", "‹the synthesis›"
-_OWN_ANSWER = "‹the judge's own answer›"
+_ITS_ANSWER = "‹the critic's own answer›"
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,8 @@ class Sent:
 
     @property
     def title(self) -> str:
-        if self.slot.critic == JUDGE:
-            return "the judge's own answer"
+        if self.slot.critic == OWN_ANSWER:
+            return "the critic's own answer"
         if self.slot.critic:
             return " · ".join(filter(None, [self.slot.critic, self.slot.aspect]))
         return "first draft" if self.slot.iteration == 1 else "revision"
@@ -55,7 +54,7 @@ class _Listener(Caller):
 
     async def once(self, slot: Slot, choice: ModelChoice, request: Request) -> Call:
         self._heard.setdefault(slot, request)
-        call = Call(endpoint="", model="", messages=(), reply=_OWN_ANSWER)
+        call = Call(endpoint="", model="", messages=(), reply=_ITS_ANSWER)
         self.journal.add(Called(**slot._asdict(), call=call))
         return call
 
@@ -77,8 +76,9 @@ async def _listen(run: Run, kit: Kit, text: str) -> dict[Slot, Request]:
         await _judge(_Listener(Run(run.id, [*run.events, *opening]), kit, heard), failed=False)
     reviser = _Listener(Run(run.id, [*run.events, drafted, listed]), kit, heard)
     await _judge(reviser, failed=True)
-    if any(critic.answers_first(run.recipe) for critic in run.recipe.critics):
-        await own_answer.opening(reviser, run.recipe.critic)
+    for critic in run.recipe.critics:
+        if critic.answers_first(run.recipe.setup):
+            await steps.case_for(reviser, critic).own_answer()
     reviser.journal.add(Synthesized(iteration=1, text=_SYNTHESIS))
     reviser.journal.add(Critiqued(iteration=1))
     for writer in (reviser, _Listener(run, kit, heard)):
@@ -91,8 +91,8 @@ async def _judge(caller: Caller, *, failed: bool) -> None:
     """With `failed`, the judges' verdicts are given, so that what follows them is asked for."""
     run = caller.journal.run
     for critic in run.recipe.critics:
-        case = Case(caller, run.drafts[0], critic)
-        for aspect in run.aspects(critic) if isinstance(critic, Judge) else ():
+        case = steps.case_for(caller, critic)
+        for aspect in run.aspects(critic) if isinstance(critic, ModelCritic) else ():
             if failed or (critic.name, aspect) == ("tools", "tests"):  # a preview runs no code
                 case.record(aspect, _FAILED, mark=100)
         await critic.critique(case)

@@ -4,27 +4,28 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from reflection.critics.judging.by_aspect import ByAspect
-from reflection.critics.rules import Rules
-from reflection.recipes import registry
-from reflection.recipes.critic_settings import Critic
+from reflection.core import prompts
+from reflection.critics.aspects import Aspects
+from reflection.critics.critic import Critic
+from reflection.critics.rules import Rules, in_words
 from reflection.recipes.recipe import Recipe
 
 
 def templates_in_use(recipe: Recipe) -> list[str]:
     """`recipe` has its defaults filled in."""
-    used = {name for critic in recipe.critics for name in critic.templates_in_use(recipe)}
-    patches = recipe.patch and any(critic.name == "checks" for critic in recipe.critics)
+    used = {name for critic in recipe.critics for name in critic.templates_in_use(recipe.setup)}
+    patches = recipe.patches and any(critic.name == "checks" for critic in recipe.critics)
     more = {
-        "brief_writer": recipe.style.steers_writer and not recipe.writer_prompt,
+        "brief_writer": recipe.writer_style.brief and not recipe.writer_prompt,
         "passages": recipe.docs and recipe.writer_passages,
         "lessons": recipe.lessons,
         "write_close": recipe.writer_tools,
         recipe.revise or "edit": not recipe.refine_prompt,
+        "answer_tags": not recipe.refine_prompt,
         "second_answer": "own_answer" in used and not recipe.refine_prompt,
         **dict.fromkeys(("patch_add", "patch_sentence", "patch_rest"), patches),
     }
-    return [name for name in registry.templates() if name in used or more.get(name)]
+    return [name for name in prompts.templates() if name in used or more.get(name)]
 
 
 def changes(old: Recipe, new: Recipe) -> list[tuple[str, str, str]]:
@@ -43,13 +44,14 @@ def changes(old: Recipe, new: Recipe) -> list[tuple[str, str, str]]:
 
 def _critic(critic: Critic, recipe: Recipe, *, is_new: bool) -> dict[str, Any]:
     settings = critic.model_dump(mode="json", exclude_none=True, exclude_defaults=is_new)
-    if isinstance(critic, ByAspect) and "aspects" in settings:
+    if isinstance(critic, Aspects) and "aspects" in settings:
         settings["aspects"] = [
-            point.model_dump(mode="json", exclude_none=True) for point in critic.points(recipe)
+            aspect.model_dump(mode="json", exclude_none=True)
+            for aspect in critic.all_aspects(critic.own_setup(recipe.setup))
         ]
     if isinstance(critic, Rules):
         del settings["rules"]
-        settings |= {f"“{rule.name}”": rule.in_words for rule in critic.rules}
+        settings |= {f"“{rule.name}”": in_words(rule) for rule in critic.rules}
     return {**settings, "name": critic.name}
 
 

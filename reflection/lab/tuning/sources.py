@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from reflection.core.run import Run
 from reflection.errors import BadInput
 from reflection.lab import datasets
 from reflection.lab.experiments import blind_labels as blind
 from reflection.lab.tuning import planted_faults
 from reflection.lab.tuning.planting import KINDS
 from reflection.lab.tuning.rows import Labelled, Labels, Pair, Sample, lowest_score
+from reflection.runs.run import Run
 from reflection.service.review.review_labels import Label, review_labels
 from reflection.service.runs import history
 from reflection.store.listing import Filter

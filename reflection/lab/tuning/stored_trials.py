@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from reflection.core.run import Usage
 from reflection.errors import StoreError
 from reflection.lab.tuning.cached_judge import CachedJudge, judge_of
 from reflection.lab.tuning.rows import Outcome, Sample
 from reflection.lab.tuning.trials import Step, Trial
 from reflection.recipes.recipe import Recipe
+from reflection.runs.run import Usage
 from reflection.service import permissions
 from reflection.service.jobs.stepwise import Contents, Job, Steps, Stepwise
 
@@ -26,7 +26,7 @@ class _Plan(BaseModel):
     judge: str
     step: Step
     fresh: bool
-    rights: permissions.Permissions
+    rights: permissions.StoredPermissions
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,14 @@
 """The built-in model: llama.cpp in its own process, behind an OpenAI-compatible address."""
 
 from reflection.models.builtin.launcher import Connection, OnProgress, connect
-from reflection.models.builtin.offered import OFFERED, measured
 from reflection.models.builtin.source import DEFAULT_SOURCE, Description, describe
+
+# The models that the Models page offers, with the languages on their makers' cards.
+OFFERED = {
+    DEFAULT_SOURCE: "12 languages, with Korean, Chinese and Japanese",
+    "HuggingFaceTB/SmolLM3-3B": "6 European languages",
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": "English only",
+}
 
 __all__ = [
     "DEFAULT_SOURCE",
@@ -12,5 +18,4 @@ __all__ = [
     "OnProgress",
     "connect",
     "describe",
-    "measured",
 ]

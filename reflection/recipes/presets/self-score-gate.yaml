@@ -1,5 +1,5 @@
 description: The model scores its answer out of 100, and tries the unchanged question once more under 60.
-critics: [critique]
+critics: [{critique: {read_as: 0 to 100}}]
 critique_prompt: |
   <question>
   {question}

@@ -2,8 +2,9 @@
 
 from datetime import UTC, datetime
 
-from reflection.core.events import BaseEvent, Called, Event, Reviewed
-from reflection.core.run import Run
+from reflection.core.events import BaseEvent, Called, Reviewed
+from reflection.runs.events import Event
+from reflection.runs.run import Run
 
 _NAMES = {"text": "answer", "sent_to": "sent back as run", "right": "the verdict is right"}
 DECISION_HEADINGS = ("When", "Who", "What", "Details")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from reflection.core.run import Run
 from reflection.render import charts, html
 from reflection.render.report import facts, offline
 from reflection.render.run import calls, outcome, overview, slides, strategies, timeline
+from reflection.runs.run import Run
 
 
 def page(run: Run, notice: str = "") -> str:

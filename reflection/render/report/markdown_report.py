@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from reflection.core.draft import Draft
 from reflection.core.events import Noted, ToolUsed
-from reflection.core.run import Run
 from reflection.core.task import as_text
 from reflection.core.verdict import Passage, Verdict
 from reflection.render import story
 from reflection.render.diff import diff
 from reflection.render.report import facts as report_facts
+from reflection.runs.run import Run
 from reflection.text.phrases import counted
 
 # The last three alternatives are what some renderers turn into a link or an emoji.

@@ -2,9 +2,9 @@
 
 import json
 
-from reflection.core.events import JUDGE, Called
-from reflection.core.run import Run
+from reflection.core.events import OWN_ANSWER, Called
 from reflection.render import html, story
+from reflection.runs.run import Run
 
 
 def calls(run: Run) -> str:
@@ -24,7 +24,7 @@ def _call(event: Called) -> str:
         story.duration(call.seconds),
         "inherited" if event.inherited else f"cost {story.cost(call.cost)}",
     ]
-    name = "The judge's own answer" if event.critic == JUDGE else f"Draft {event.iteration} · {who}"
+    name = "The critic's own answer" if event.critic == OWN_ANSWER else f"Draft {event.iteration} · {who}"
     title = f"{html.bold(name)} {html.small(' · '.join(facts))}"
     parts = [
         *(

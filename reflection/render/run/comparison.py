@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from reflection.core.run import Run
 from reflection.render import diff_html, html, story
 from reflection.render.diff import diff
+from reflection.runs.run import Run
 from reflection.text.phrases import counted
 
 _HEADINGS = ("", "Run A", "Run B")

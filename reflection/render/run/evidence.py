@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from reflection.core.events import ToolUsed
-from reflection.core.run import Run
 from reflection.core.verdict import Claim, Finding, Passage
 from reflection.render import html, story
+from reflection.runs.run import Run
 from reflection.text.phrases import counted
 
 _CLAIMS: dict[str, tuple[str, html.Tone]] = {

@@ -1,11 +1,11 @@
 """The first answer beside the returned one, and the findings that lie between them."""
 
 from reflection.core.draft import Draft
-from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
 from reflection.render import html, prose, story
 from reflection.render.run import evidence
 from reflection.render.run.review import TONES
+from reflection.runs.run import Run
 from reflection.text.phrases import counted
 
 _IN_VIEW = 3
@@ -87,5 +87,5 @@ def problem(run: Run, verdicts: list[Verdict], finding: Finding, standing: str, 
 def _source(run: Run) -> str:
     if run.answer != run.output:
         return "the reviewer's text"
-    borrowed = ", the judge's own" if run.best_draft and run.best_draft.borrowed else ""
+    borrowed = ", the critic's own" if run.best_draft and run.best_draft.borrowed else ""
     return f"draft {run.best} of {len(run.drafts)}{borrowed}"

@@ -1,10 +1,10 @@
 """The top of a run's page: the question, what happened and what it cost."""
 
 from reflection.core.events import Called, Noted
-from reflection.core.journal import Live
-from reflection.core.run import Run
+from reflection.models.request import Live
 from reflection.render import html, story
 from reflection.render.run import task
+from reflection.runs.run import Run
 from reflection.text.phrases import counted
 
 

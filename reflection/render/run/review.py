@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from reflection.core.draft import REVIEWER, SENT_BACK, Draft
-from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
 from reflection.render import diff_html, html, story
 from reflection.render.diff import diff
 from reflection.render.run import evidence, task, verdicts
+from reflection.runs.run import Run
 from reflection.text.phrases import excerpt
 
 TONES: dict[str, html.Tone] = {

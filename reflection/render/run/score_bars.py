@@ -1,9 +1,9 @@
 """Scores by aspect as bars: a chart for slides and narrow columns, which needs no script."""
 
 from reflection.core.draft import Draft
-from reflection.core.run import Run
 from reflection.core.verdict import Verdict
 from reflection.render import html, story
+from reflection.runs.run import Run
 
 
 def bars(run: Run, draft: Draft) -> str:

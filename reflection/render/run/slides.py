@@ -1,10 +1,10 @@
 """A run told in slides of one idea each."""
 
 from reflection.core.draft import Draft
-from reflection.core.run import Run
 from reflection.render import diff_html, html, prose, story
 from reflection.render.diff import changed_words, is_rewrite
 from reflection.render.run import outcome, overview, score_bars, timeline
+from reflection.runs.run import Run
 from reflection.text.phrases import counted
 
 
@@ -41,7 +41,7 @@ def _revised(run: Run, draft: Draft) -> str:
     did = f"takes out {counted(removed, 'word')} and puts in {added}"
     did = "writes the answer afresh" if is_rewrite(pieces) else did if removed or added else "changes no word"
     caption = (
-        "The revision is of no use, so the judge's own answer stands in."
+        "The revision is of no use, so the critic's own answer stands in."
         if draft.borrowed
         else f"The writer {did}."
     )

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from reflection.core.events import Called, Drafted, Slot
-from reflection.core.journal import Live
-from reflection.core.run import Run
 from reflection.models.endpoints import BUILT_IN
+from reflection.models.request import Live
 from reflection.render import diff_html, html, prose, story
 from reflection.render.run import outcome, overview, score_bars, timeline
+from reflection.runs.run import Run
 
 NO_REFLECTION = "No reflection"
 

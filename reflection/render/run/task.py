@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from reflection.core.events import Message
-from reflection.core.run import Run
 from reflection.core.task import as_text
 from reflection.render import html
+from reflection.runs.run import Run
 from reflection.text.phrases import counted, excerpt
 
 _TURNS_IN_VIEW, _FACTS_IN_VIEW = 4, 8

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from reflection.core.draft import Draft
-from reflection.core.events import JUDGE, Called, Slot
-from reflection.core.journal import Live
-from reflection.core.run import Run
+from reflection.core.events import OWN_ANSWER, Called, Slot
 from reflection.loop import feedback
+from reflection.models.request import Live
 from reflection.render import html, story
 from reflection.render.diff import Piece, changed_words, diff, is_rewrite
 from reflection.render.run import evidence, overview, verdicts
+from reflection.runs.run import Run
 from reflection.text.phrases import counted
 
 
@@ -47,7 +47,7 @@ def _iteration(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
         html.chip(f"score {story.score(draft.score)}") if draft.critiqued and draft.score is not None else "",
         html.chip("★ best", "info") if run.best == draft.iteration and len(run.drafts) > 1 else "",
         html.chip("patched") if draft.patched else "",
-        html.chip("the judge's own answer", "warn") if draft.borrowed else "",
+        html.chip("the critic's own answer", "warn") if draft.borrowed else "",
     )
     written = "given, not written by a model" if draft.given else _spent(run, draft, writer=True)
     text = html.row(
@@ -55,7 +55,7 @@ def _iteration(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
         html.small(" · ".join(filter(None, [change, written]))),
     ) + html.tag("div", verdicts.highlighted(draft, pieces), _font(draft))
     if draft.borrowed:
-        text += html.small("The writer's revision only copied a draft, or talked about the critique.", "p")
+        text += html.small("The writer's revision was of no use.", "p")
     if draft.revises and (heard := len(feedback.answered_by(run, draft.iteration))):
         text += html.folded(
             f"It answers {counted(heard, 'finding')}", _answered(run, draft.iteration), "rs-fold"
@@ -76,8 +76,8 @@ def _result(draft: Draft) -> tuple[str, html.Tone]:
 def _critique(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
     body = html.row(html.label("Critique"), html.small(_spent(run, draft, writer=False)))
     for slot, stream in live.items():
-        if slot.critic == JUDGE and not draft.critiqued:
-            body += html.small("The judge first answers the question itself.", "p") + overview.streaming(
+        if slot.critic == OWN_ANSWER and not draft.critiqued:
+            body += html.small("The critic first answers the question itself.", "p") + overview.streaming(
                 stream
             )
     body += verdicts.listed(run, draft, live)
@@ -91,7 +91,7 @@ def _critique(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
 def _own_answers(run: Run) -> str:
     return "".join(
         html.folded(
-            "The judge's own answer, given before it saw any draft",
+            "The critic's own answer, given before it saw any draft",
             html.plain(event.call.reply.strip() + "…" * event.call.cut) + html.small(_cost([event]), "p"),
         )
         for event in run.own_answers

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from reflection.core.draft import Draft
 from reflection.core.events import Slot
-from reflection.core.journal import Live
-from reflection.core.run import Run
 from reflection.core.verdict import Finding, Verdict
+from reflection.models.request import Live
 from reflection.render import diff_html, html, story
 from reflection.render.diff import Piece
 from reflection.render.run import evidence
+from reflection.runs.run import Run
 from reflection.text.phrases import counted
 from reflection.text.words import find_quote
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from reflection.core.events import Reviewed, Stopped, Undone, Withdrawn
-from reflection.core.journal import Journal
-from reflection.core.run import Run
 from reflection.errors import ReflectionError
 from reflection.models.own_writer import call_theirs, raised
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 
 OnEvent = Callable[[dict[str, Any]], object]
 _log = logging.getLogger("reflection")

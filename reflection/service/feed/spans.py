@@ -7,9 +7,9 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reflection.core.events import Called, Message, Stopped, ToolUsed
-from reflection.core.run import Run
 from reflection.core.task import as_text
 from reflection.core.verdict import Verdict
+from reflection.runs.run import Run
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Tracer

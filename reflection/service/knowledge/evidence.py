@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reflection.core.run import Run
 from reflection.core.task import Task
 from reflection.core.verdict import Passage, StoredFile
 from reflection.errors import BadInput
 from reflection.evidence.tools.kit import Kit
 from reflection.recipes.recipe import Recipe
+from reflection.runs.run import Run
 from reflection.text.phrases import shorten
 
 
@@ -50,7 +50,10 @@ def prepare(task: Task, recipe: Recipe, *, paths: bool, store: bool) -> Prepared
     queries = _uses_tools(recipe) and any(tool.name == "sql" and not tool.own for tool in recipe.tools)
     if library.data_files and not queries:
         problems += (_unqueried(library.data_files),)
-    passages = library.search(task.question, recipe.passages or recipe.style.passages)
+    passages = library.search(
+        task.question,
+        recipe.passages or min(recipe.writer_style.passages, recipe.setup.profile.style.passages),
+    )
     return Prepared(recipe, files, tuple(passages), problems)
 
 

@@ -1,10 +1,10 @@
 """Lessons across runs. Code puts one together from a run's findings or its review; no model is asked."""
 
 from reflection.core.events import Lesson
-from reflection.core.run import Run
 from reflection.core.verdict import Passage
 from reflection.errors import BadInput
 from reflection.evidence.documents.index import Library
+from reflection.runs.run import Run
 from reflection.store import lessons
 from reflection.store.database import database
 from reflection.text.encoding import storable

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from reflection.core.events import Event
-from reflection.core.run import Run
 from reflection.errors import BadInput, Conflict
+from reflection.runs.events import Event
+from reflection.runs.run import Run
 from reflection.store import runs
 from reflection.store.database import database
 

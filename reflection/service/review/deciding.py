@@ -2,8 +2,8 @@
 
 from reflection.checks.measures import measure
 from reflection.core.events import Decision, Marked, Reviewed, Slot, Undone
-from reflection.core.run import Run
 from reflection.errors import BadInput, Conflict
+from reflection.runs.run import Run
 from reflection.service.feed import webhook
 from reflection.service.knowledge import lessons
 from reflection.service.review import links

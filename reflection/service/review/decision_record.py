@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from reflection.core.events import Reviewed
-from reflection.core.run import Run
+from reflection.runs.run import Run
 from reflection.store import reviews
 from reflection.store.database import database
 

@@ -4,8 +4,8 @@ import time
 from contextlib import suppress
 
 from reflection.core.events import Reviewed, Undone, Withdrawn
-from reflection.core.run import Run
 from reflection.errors import BadInput, NotFound
+from reflection.runs.run import Run
 from reflection.service.knowledge import lessons
 from reflection.service.review.appending import append
 from reflection.store import reviews, runs, uploads

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from reflection.core.run import Run
 from reflection.core.verdict import Verdict
+from reflection.runs.run import Run
 from reflection.store import reviews
 from reflection.store.database import database
 

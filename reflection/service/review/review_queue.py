@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection
 
-from reflection.core.run import Run
+from reflection.runs.run import Run
 from reflection.store import reviews
 from reflection.store.database import database
 from reflection.store.remembered import OPEN_RUNS

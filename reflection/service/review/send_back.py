@@ -1,7 +1,7 @@
 """Sending an answer back to the writer."""
 
-from reflection.core.run import Run
 from reflection.errors import BadInput
+from reflection.runs.run import Run
 from reflection.service.review.deciding import require_seen, review
 from reflection.service.runs import background
 from reflection.service.runs.fork import fork

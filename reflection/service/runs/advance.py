@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from reflection.core.draft import Draft
 from reflection.core.events import Drafted, Resumed
-from reflection.core.journal import Journal
-from reflection.core.run import Run
 from reflection.errors import BadInput, Conflict, NotFound, StoreError
 from reflection.loop import steps
-from reflection.models.caller import Caller
+from reflection.loop.caller import Caller
 from reflection.models.own_writer import OwnWriter
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 from reflection.service.feed import spans, webhook
 from reflection.service.jobs.lease import describe, in_store, supervise
 from reflection.service.knowledge import evidence, lessons

@@ -3,8 +3,8 @@
 import asyncio
 import time
 
-from reflection.core.journal import Journal
-from reflection.core.run import Run
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 from reflection.service.jobs import engine
 from reflection.service.jobs.lease import in_store
 from reflection.service.jobs.sweep import SWEEP_SECONDS, Kind

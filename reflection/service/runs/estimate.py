@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from reflection.critics.critic import ModelCritic
 from reflection.critics.critique import Critique
 from reflection.critics.ensemble import Ensemble
 from reflection.critics.rules import Rules
 from reflection.critics.tools import Tools
 from reflection.models import endpoints, prices
-from reflection.recipes.critic_settings import Judge
 from reflection.recipes.recipe import Recipe
 
 _YES_NO_QUESTION = 25
@@ -27,16 +27,20 @@ class Estimate:
 
 def estimate(question: str, recipe: Recipe) -> Estimate:
     """`recipe` has its defaults filled in."""
-    style = recipe.style
-    draft, verdict, instructions = style.draft_tokens, style.verdict_tokens, style.instruction_tokens
+    setup, style = recipe.setup, recipe.setup.profile.style
+    draft, verdict, instructions = (
+        recipe.writer_style.draft_tokens,
+        style.verdict_tokens,
+        style.instruction_tokens,
+    )
     asked = prices.estimate_tokens(question)
     replies: list[int] = []
     reads: list[int] = []
     for critic in recipe.critics:
-        if isinstance(critic, Judge):
-            count = len(critic.aspects_in(recipe)) + isinstance(critic, Ensemble)
+        if isinstance(critic, ModelCritic):
+            count = len(critic.aspect_names(setup)) + isinstance(critic, Ensemble)
             if (
-                (recipe.yes_no or isinstance(critic, Rules))
+                (critic.method(critic.own_setup(setup)) == "yes_no" or isinstance(critic, Rules))
                 and not critic.prompt
                 and not isinstance(critic, Tools)
             ):
@@ -46,7 +50,7 @@ def estimate(question: str, recipe: Recipe) -> Estimate:
                 calls = 1 if isinstance(critic, Critique) else count
                 replies += [verdict * count // calls] * calls
                 reads += [asked + draft + instructions] * calls
-    drafts, first = recipe.max_iterations, any(critic.answers_first(recipe) for critic in recipe.critics)
+    drafts, first = recipe.max_iterations, any(critic.answers_first(setup) for critic in recipe.critics)
     work = [
         (recipe.writer, drafts, asked + draft, draft, draft),
         (recipe.critic, drafts, sum(reads), sum(replies), max(replies, default=0)),

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import yaml
 
-from reflection.core.archive import from_archive
-from reflection.core.run import Run
 from reflection.errors import NotFound
 from reflection.recipes.recipe import Recipe
 from reflection.render import story
 from reflection.render.report import html_report
+from reflection.runs.archive import from_archive
+from reflection.runs.run import Run
 from reflection.text.phrases import shorten
 
 _FOLDER = Path(__file__).parents[2] / "examples"

@@ -1,11 +1,12 @@
 """Going on from a finished run, which always makes a new, linked one."""
 
-from reflection.core.run import Run
+from reflection.critics.critic import ModelCritic
 from reflection.critics.ensemble import Ensemble
+from reflection.critics.judging.criteria import Criterion
 from reflection.errors import BadInput
 from reflection.models import endpoints
-from reflection.recipes.critic_settings import Judge, Point
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
+from reflection.runs.run import Run
 from reflection.service.permissions import MEMBER, Permissions, require_allowed
 from reflection.service.recipes import named_recipe
 from reflection.service.runs.advance import require_resumable
@@ -13,7 +14,7 @@ from reflection.service.runs.background import launch
 from reflection.service.runs.fork import fork
 from reflection.service.runs.start import new_run
 
-_HARSH = Point(
+_HARSH = Criterion(
     name="harsh reviewer",
     text="You give 5 only to an answer that nobody could improve. Find this one's weakest part and say how to fix it.",
 )
@@ -82,7 +83,7 @@ def _launch(run: Run, rights: Permissions) -> str:
 
 
 def critique_harder(run: Run, rights: Permissions = MEMBER) -> str:
-    """Judge the answer again, with a harsh reviewer added and only full marks passing."""
+    """ModelCritic the answer again, with a harsh reviewer added and only full marks passing."""
     require_resumable(run)
     recipe = _harder(run.recipe)
     return launch(new_run(run.started.again(run.output), recipe, parent=run.id, rights=rights))
@@ -90,7 +91,9 @@ def critique_harder(run: Run, rights: Permissions = MEMBER) -> str:
 
 def _harder(recipe: Recipe) -> Recipe:
     critics = {
-        critic.name: critic.model_copy(update={"pass_mark": None}) if isinstance(critic, Judge) else critic
+        critic.name: critic.model_copy(update={"pass_mark": None})
+        if isinstance(critic, ModelCritic)
+        else critic
         for critic in recipe.critics
     }
     panel = critics.get("ensemble")

@@ -3,11 +3,12 @@
 from uuid import uuid4
 
 from reflection.core.draft import EDITED_CRITIQUE, REVIEWER, SENT_BACK
-from reflection.core.events import Called, Critiqued, Drafted, Event, Judged, Listed, Synthesized, ToolUsed
-from reflection.core.run import Run
+from reflection.core.events import Called, Critiqued, Drafted, Judged, Listed, Synthesized, ToolUsed
 from reflection.core.verdict import Finding, Verdict
 from reflection.errors import BadInput
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
+from reflection.runs.events import Event
+from reflection.runs.run import Run
 from reflection.service.permissions import MEMBER, Permissions
 from reflection.service.runs.advance import require_resumable
 from reflection.service.runs.start import new_run, prompt_notes

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from reflection.core.run import Run
 from reflection.errors import NotFound
+from reflection.runs.run import Run
 from reflection.service.review import links
 from reflection.store import listing, runs
 from reflection.store.database import Database, database

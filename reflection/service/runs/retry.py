@@ -4,12 +4,15 @@ from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
-from reflection.core.events import Called, Started
-from reflection.core.run import Run
+from reflection.core.events import Called
+from reflection.core.settings import Settings
 from reflection.errors import BadInput
-from reflection.models import defaults, endpoints
-from reflection.recipes.critic_settings import ModelChoice, Settings
+from reflection.models import endpoints
+from reflection.models.choice import ModelChoice
+from reflection.models.profiles import OVERRIDES
 from reflection.recipes.recipe import Recipe
+from reflection.runs.events import Started
+from reflection.runs.run import Run
 from reflection.service import permissions
 from reflection.service.permissions import MEMBER, Permissions
 from reflection.service.recipes import named_recipe
@@ -20,7 +23,7 @@ from reflection.service.runs.advance import require_resumable
 
 def replacement(run: Run) -> ModelChoice | None:
     """The model in use, if it has taken the place of the one that this run failed on."""
-    old, new = run.recipe.writer, defaults.complete(Recipe(), chosen_first=True).writer
+    old, new = run.recipe.writer, Recipe().completed(chosen_first=True).writer
     if not run.error or (new.endpoint == endpoints.BUILT_IN and endpoints.chosen() != new.endpoint):
         return None
     try:
@@ -77,10 +80,6 @@ def _freed(recipe: Recipe) -> Recipe:
             return tuple(map(freed, value))
         return value
 
-    switches = [
-        name
-        for name in defaults.SMALL_MODEL_SWITCHES
-        if old == endpoints.BUILT_IN or not getattr(recipe, name)
-    ]
+    switches = [name for name in OVERRIDES if old == endpoints.BUILT_IN or not getattr(recipe, name)]
     unset: Recipe = freed(recipe)
     return unset.model_copy(update=dict.fromkeys(switches))

@@ -5,9 +5,9 @@ A comparison is a run and its rivals. That run writes the draft, gives the compa
 
 from collections.abc import Sequence
 
-from reflection.core.run import Run
 from reflection.errors import BadInput
 from reflection.recipes.recipe import Recipe
+from reflection.runs.run import Run
 from reflection.service.permissions import MEMBER, Permissions
 from reflection.service.review import deciding
 from reflection.service.runs import background, history

@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
-from reflection.core.events import Event, Noted, Started
-from reflection.core.journal import Journal
-from reflection.core.run import Run
+from reflection.core.events import Noted
 from reflection.core.task import Task
 from reflection.critics.checks import Check, Checks, read_checks
-from reflection.critics.ensemble import Ensemble
-from reflection.models import defaults, endpoints
+from reflection.critics.critic import ModelCritic
+from reflection.critics.registry import name_critics
+from reflection.models import endpoints
 from reflection.models.own_writer import OwnWriter
-from reflection.recipes.critic_settings import Judge
 from reflection.recipes.placeholders import run_warnings
 from reflection.recipes.recipe import Recipe
-from reflection.recipes.registry import name_critics
+from reflection.runs.events import Event, Started
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 from reflection.service import permissions
 from reflection.service.knowledge import evidence, lessons
 from reflection.service.recipes import RecipeRef, find_recipe
@@ -139,14 +139,8 @@ def prompt_notes(recipe: Recipe) -> list[Noted]:
 
 def judges_itself(recipe: Recipe) -> bool:
     """Whether the writer's model is among its own judges. Raises if a judge's endpoint is unknown."""
-    judges = [
-        defaults.judge_model(recipe, critic.model, own)
-        for critic in recipe.critics
-        if isinstance(critic, Judge)
-        for own in (
-            [p.model for p in critic.personas[: critic.size]] if isinstance(critic, Ensemble) else [None]
-        )
-    ]
+    critics = (critic for critic in recipe.critics if isinstance(critic, ModelCritic))
+    judges = [model for critic in critics for model in critic.models(recipe.setup)]
     return any(
         (judge.endpoint, judge.model) == (recipe.writer.endpoint, recipe.writer.model) for judge in judges
     )

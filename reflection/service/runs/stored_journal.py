@@ -4,8 +4,9 @@ import asyncio
 from dataclasses import replace
 from itertools import count
 
-from reflection.core.journal import Journal, Live
-from reflection.core.run import Run
+from reflection.models.request import Live
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 from reflection.service.jobs.lease import Lease, in_store
 from reflection.store import runs
 from reflection.store.database import Database

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from reflection.core.events import Call
-from reflection.core.journal import Journal
-from reflection.core.run import Run
 from reflection.errors import ModelError
 from reflection.loop import steps
-from reflection.models.caller import Caller
+from reflection.loop.caller import Caller
+from reflection.runs.journal import Journal
+from reflection.runs.run import Run
 
 
 async def take(run: Run, tools: Sequence[dict[str, Any]], choice: object) -> Call | None:

@@ -6,10 +6,10 @@ from typing import Literal
 
 from sqlalchemy.exc import IntegrityError
 
-from reflection.core import archive
-from reflection.core.run import Run
 from reflection.errors import BadInput
 from reflection.render.report import html_report, markdown_report
+from reflection.runs import archive
+from reflection.runs.run import Run
 from reflection.service.permissions import PROGRAM, Permissions, require_allowed
 from reflection.store import runs
 from reflection.store.database import database

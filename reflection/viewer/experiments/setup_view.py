@@ -39,7 +39,7 @@ _GRADES = {
     "number": "Expected answer: final number",
     "choice": "Expected answer: multiple choice",
     "checks": "Checks (seen by the loop)",
-    "judge": "One fixed judge",
+    "judge": "One fixed critic",
 }
 
 
@@ -83,7 +83,7 @@ def show() -> None:
             )
             concurrency = st.number_input("Rows at once", 1, MAX_CONCURRENCY, 4, **_kept("at-once"))
             judge = st.text_input(
-                "The fixed judge's model", placeholder="the critics' model", max_chars=200, **_kept("judge")
+                "The fixed critic's model", placeholder="the critics' model", max_chars=200, **_kept("judge")
             )
     if chosen is None:
         st.button("Start", type="primary", icon=":material/science:", disabled=True, key="experiment-idle")

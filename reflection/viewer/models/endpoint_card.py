@@ -5,9 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from reflection.core.journal import Live
 from reflection.models import builtin, endpoints
+from reflection.models.choice import ModelChoice
 from reflection.models.endpoints import BUILT_IN, ENVIRONMENT, Endpoint, Price
+from reflection.models.profiles import profile_for
+from reflection.models.request import Live
 from reflection.render import html, story
 from reflection.render.run import overview
 from reflection.service import connections
@@ -79,11 +81,11 @@ def _built_in(endpoint: Endpoint) -> None:
 
 
 def _about(source: str) -> str:
-    languages, (caught, false_alarms, rows) = builtin.OFFERED[source]
-    return (
-        f"Caught {caught} of {rows} plain faults, and failed {false_alarms} of {rows} good answers. "
-        f"{languages}. {model_picker.download_note(source) or 'Downloaded.'}"
-    )
+    about = f"{builtin.OFFERED[source]}. {model_picker.download_note(source) or 'Downloaded.'}"
+    if found := profile_for(ModelChoice(model=source)).measured:
+        alarms = f"failed {found.false_alarms} of {found.rows} good answers"
+        return f"Caught {found.caught} of {found.rows} plain faults, and {alarms}. {about}"
+    return about
 
 
 def _model(endpoint: Endpoint) -> str | None:

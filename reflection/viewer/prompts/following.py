@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from reflection.core.run import Usage
 from reflection.lab.tuning import stored_trials
 from reflection.lab.tuning.label_sets import LabelSet
 from reflection.lab.tuning.stored_trials import TRIAL
 from reflection.lab.tuning.trials import Trial
 from reflection.render import story
+from reflection.runs.run import Usage
 from reflection.service.jobs.stepwise import Job, Stepwise
 from reflection.text.phrases import counted
 from reflection.viewer.prompts.version_picker import in_address

@@ -9,7 +9,7 @@ from reflection.lab.tuning.improving.job import IMPROVE
 from reflection.lab.tuning.improving.plan import METHODS, Plan, make_plan
 from reflection.lab.tuning.label_sets import LabelSet
 from reflection.models import endpoints
-from reflection.recipes.critic_settings import ModelChoice
+from reflection.models.choice import ModelChoice
 from reflection.render import html, story
 from reflection.service import recipes
 from reflection.service.jobs.stepwise import Job
@@ -46,12 +46,12 @@ def settings(bench: Bench, labels: LabelSet) -> Plan:
             "Proposer's endpoint",
             list(endpoints.available()),
             None,
-            placeholder="the judge's",
+            placeholder="the critics'",
             key="improve-at",
             persist_state="session",
         )
         model = st.text_input(
-            "Proposer's model", placeholder="the judge's", key="improve-model", persist_state="session"
+            "Proposer's model", placeholder="the critics'", key="improve-model", persist_state="session"
         )
     proposer = ModelChoice(endpoint=endpoint, model=model.strip() or None)
     return make_plan(

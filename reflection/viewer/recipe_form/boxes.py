@@ -8,19 +8,21 @@ import streamlit as st
 from pydantic.fields import FieldInfo
 from streamlit.delta_generator import DeltaGenerator
 
+from reflection.core.settings import About, Settings, described
 from reflection.critics.checks import Check
-from reflection.critics.rules import Rule
+from reflection.critics.critic import ModelCritic
+from reflection.critics.judging.criteria import Criterion
+from reflection.critics.judging.reply_format import ReplyFormat, read_setting
+from reflection.critics.rules import Rules
+from reflection.models.choice import ModelChoice
 from reflection.recipes import placeholders
-from reflection.recipes.about import About, described
-from reflection.recipes.asked import read_setting
-from reflection.recipes.critic_settings import Judge, ModelChoice, Point, Settings
 from reflection.render import html
 from reflection.viewer.recipe_form import special_boxes
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.recipe_form.special_boxes import Fields
 from reflection.viewer.shell import frame
 
-_INFERRED = "As the prompt says"
+_RESTATED = "The critic restates it"
 _READINGS = ("APPROVED", "1 to 5", "1 to 10", "0 to 100", "0 to 1", "5 to 1", "YES", "NO", "either")
 _ROWS = ("models", "texts", "choices", "numbers", "groups", "switches", "prompts")
 
@@ -30,7 +32,7 @@ def show(
 ) -> Fields:
     """What is typed for each setting that has a label. Boxes of a kind share a row.
 
-    `wording` takes what a judge is told, and any prompt of the user's own that the recipe has.
+    `wording` takes what a critic is told, and any prompt of the user's own that the recipe has.
     """
     abouts = {
         name: about for name, about in described(type(owner)).items() if about.label and name not in but
@@ -53,7 +55,7 @@ def show(
         for name, cell in zip(names, cells, strict=True):
             with wording if wording and _is_wording(owner, name) else cell:
                 typed[name] = _box(form, owner, name, f"{key}-{name}", typed)
-                if isinstance(owner, Judge) and name == "prompt":
+                if isinstance(owner, ModelCritic) and name == "prompt":
                     typed["read_as"] = _read_as(form, owner, typed[name], f"{key}-read-as")
     return typed
 
@@ -114,12 +116,12 @@ def _box(form: Form, owner: Settings, name: str, key: str, typed: Fields) -> Any
             return _prompt(owner, name, about, typed, usual)
     if Check in types:
         return special_boxes.checks(form, value)
-    if Rule in types:
+    if isinstance(owner, Rules):
         return special_boxes.rules(form, value)
-    if Point in types:
-        points = special_boxes.points(form, about, value, key)
-        warn(found for point in points for found in placeholders.warnings(point["text"], ()))
-        return points
+    if Criterion in types:
+        criteria = special_boxes.criteria(form, about, value, key)
+        warn(found for one in criteria for found in placeholders.warnings(one["text"], ()))
+        return criteria
     return _text(about, value, usual)
 
 
@@ -151,7 +153,7 @@ def _text(about: About, value: str | tuple[str, ...] | None, usual: Fields) -> A
 
 def _prompt(owner: Settings, name: str, about: About, typed: Fields, usual: Fields) -> str | None:
     label, takes, needs = about.label, about.takes, about.needs
-    if isinstance(owner, Judge) and name == "prompt":
+    if isinstance(owner, ModelCritic) and name == "prompt":
         label, takes, needs = f"{owner.name.capitalize()} prompt", *[(*takes, *owner.placeholders)] * 2
     hint = f"Empty: the default wording. Yours is sent as written, with {placeholders.listed(takes)}."
     text = st.text_area(label, getattr(owner, name) or "", placeholder=hint, height="content", **usual)
@@ -161,23 +163,23 @@ def _prompt(owner: Settings, name: str, about: About, typed: Fields, usual: Fiel
     return text if text.strip() else None
 
 
-def _read_as(form: Form, judge: Judge, prompt: str | None, key: str) -> str | None:
-    """How a reply to this prompt is read: as the prompt says, unless something else is picked or typed."""
-    if not (prompt or judge.read_as):
+def _read_as(form: Form, critic: ModelCritic, prompt: str | None, key: str) -> str | None:
+    """How a reply to this prompt, or to a reworded template, is read."""
+    if not (prompt or critic.read_as or form.recipe.judging["templates"]):
         return None
-    options = list(dict.fromkeys(filter(None, (judge.read_as, *_READINGS))))
+    options = list(dict.fromkeys(filter(None, (critic.read_as, *_READINGS))))
     picked: str | None = st.selectbox(
-        f"How the {judge.name} reply is read",
-        [_INFERRED, *options],
-        int(bool(judge.read_as)),
-        help="The word or the answer that passes, or a scale from worst to best. You can type another.",
+        f"How the {critic.name} reply is read",
+        [_RESTATED, *options],
+        int(bool(critic.read_as)),
+        help="The word or the answer that passes, or a scale from worst to best. You can type another. "
+        "In a recipe this is `read_as`.",
         accept_new_options=True,
         **form.widget(key),
     )
-    picked = None if picked == _INFERRED else picked
+    if picked in (None, _RESTATED):
+        frame.small("APPROVED alone passes. The critic restates any other reply, which takes one more call.")
+        return None
     with suppress(ValueError):  # the recipe says what is wrong with it
-        if prompt:
-            asked = judge.model_copy(update={"read_as": picked and read_setting(picked)}).asked_by(prompt)
-            frame.small(f"Read as {asked}.")
-            warn(asked.warnings("This prompt"))
+        frame.small(f"Code decides, by {ReplyFormat.parse(read_setting(picked))}.")
     return picked

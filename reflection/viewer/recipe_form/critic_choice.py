@@ -3,8 +3,8 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from reflection.recipes import registry
-from reflection.recipes.about import described
+from reflection.core.settings import described
+from reflection.critics import registry
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.shell import frame

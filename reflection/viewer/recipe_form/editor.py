@@ -7,11 +7,13 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from reflection.core import prompts
+from reflection.critics import registry
+from reflection.critics.critic import Critic, ModelCritic
+from reflection.critics.critique import Critique
 from reflection.errors import BadInput, ReflectionError
 from reflection.lab.tuning import prompts_in_use
-from reflection.recipes import placeholders, registry
-from reflection.recipes.asked import USUAL, infer_scale
-from reflection.recipes.critic_settings import Critic, Judge
+from reflection.recipes import placeholders
 from reflection.recipes.recipe import Recipe
 from reflection.service import connections, permissions
 from reflection.viewer.recipe_form import boxes, critic_choice, sources, special_boxes
@@ -28,7 +30,7 @@ class Places(NamedTuple):
     critics: DeltaGenerator
     settings: DeltaGenerator
     mix: DeltaGenerator | None = None  # of critics; with it, `choice` offers plain strategies
-    wording: DeltaGenerator | None = None  # with none, what judges are told stands among the other settings
+    wording: DeltaGenerator | None = None  # with none, what critics are told stands among the other settings
     templates: DeltaGenerator | None = None  # with none, they stay as they are
 
 
@@ -51,9 +53,23 @@ def show(form: Form, places: Places, *, comparing: bool = False) -> Recipe:
     if not names:
         raise BadInput("Pick at least one critic.")
     try:
-        return recipe.edited(changes)
+        edited = recipe.edited(changes)
     except BadInput as error:  # it names a place in the recipe's YAML, which a form does not show
         raise BadInput(_PLACE.sub(lambda found: found[1].upper(), str(error))) from None
+    with places.wording or places.critics:
+        boxes.warn(_lost_thresholds(edited))
+    return edited
+
+
+def _lost_thresholds(recipe: Recipe) -> list[str]:
+    with suppress(ReflectionError):  # the page says elsewhere why it can't run
+        setup = permissions.complete(recipe, identity.rights()).setup
+        critics = (critic for critic in recipe.critics if isinstance(critic, ModelCritic))
+        return [
+            f"“{name}” has lost its threshold, which was fitted to the default wording. It now passes at even odds."
+            for name in dict.fromkeys(name for critic in critics for name in critic.without_threshold(setup))
+        ]
+    return []
 
 
 def require_documents(recipe: Recipe) -> None:
@@ -66,7 +82,7 @@ def _critic(form: Form, name: str, places: Places) -> Fields:
     critic = given or registry.critics()[name].model_construct(name=name)
     opened = critic.asks_for_input and (not given or bool(form.example) or critic.listed_aspects is not None)
     home = places.mix if places.mix and not critic.asks_for_input else places.critics
-    if places.wording and critic.asks_for_input and not isinstance(critic, Judge):
+    if places.wording and critic.asks_for_input and not isinstance(critic, ModelCritic):
         home, opened = places.wording, True
     with home.expander(f"**{critic.plain_name()}** · {critic.help}", expanded=opened, type="compact"):
         place = st.container()
@@ -76,6 +92,11 @@ def _critic(form: Form, name: str, places: Places) -> Fields:
             typed = boxes.show(form, critic, name, wording=places.wording)
         if "personas" in typed:
             special_boxes.persona_models(form, typed["personas"])
+    if isinstance(critic, Critique) and critic.takes_extras:
+        # Taking one usual aspect away must not take the profile's extra ones with it.
+        before, after = {one.name for one in critic.aspects}, {one["name"] for one in typed["aspects"]}
+        if before & after and before - after:
+            typed["extra_aspects"] = True
     return {**dict(critic), **typed}
 
 
@@ -97,23 +118,19 @@ def _templates(form: Form, changes: Fields) -> dict[str, str]:
     with st.expander("Default wording", expanded=bool(own)):
         frame.small("Used where you gave no prompt of your own. Empty a box to go back to the default.")
         for name in dict.fromkeys([*prompts_in_use.templates_in_use(recipe), *own]):
-            template = registry.templates()[name]
-            default = template.default(recipe.style)
+            template = prompts.templates()[name]
+            default = template.default(recipe.is_brief(name))
             text = st.text_area(
                 f"{name.replace('_', ' ').capitalize()} template",
                 own.get(name, default),
                 placeholder=default,
                 help=f"{template.about} Placeholders: {placeholders.listed(template.placeholders) or 'none'}",
                 height="content",
-                **form.widget(f"template-{name}-{default == template.default()}"),
+                **form.widget(f"template-{name}-{default == template.text}"),
             )
             if not text.strip() or (text == default and own.get(name) != default):
                 own.pop(name, None)
             else:
                 own[name] = text
-            found = placeholders.template_warnings(name, own.get(name, default))
-            if template.scores and name in own and (asked := infer_scale(own[name])) != USUAL:
-                frame.small(f"Its reply is read as {asked}.")
-                found += asked.warnings("This template")
-            boxes.warn(found)
+            boxes.warn(placeholders.template_warnings(name, own.get(name, default)))
     return own

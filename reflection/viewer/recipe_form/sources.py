@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from reflection.core.settings import described
+from reflection.critics import registry
 from reflection.evidence.tools.registry import TOOLS
-from reflection.recipes import registry
-from reflection.recipes.about import described
 from reflection.recipes.recipe import Recipe
 from reflection.service.knowledge import collections
 from reflection.viewer.recipe_form.form_state import Form

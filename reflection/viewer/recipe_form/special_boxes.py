@@ -1,4 +1,4 @@
-"""The boxes of settings that are more than one number or text: models, points and checks."""
+"""The boxes of settings that are more than one number or text: models, criteria and checks."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from reflection.checks import KINDS, check_flag
+from reflection.core.settings import About
 from reflection.critics.checks import Check
-from reflection.critics.rules import Rule
+from reflection.critics.judging.criteria import Criterion
 from reflection.models import endpoints
-from reflection.recipes.about import About
-from reflection.recipes.critic_settings import ModelChoice, Point
+from reflection.models.choice import ModelChoice
 from reflection.render import html
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.shell import frame
@@ -47,36 +47,40 @@ def model(form: Form, about: About, choice: ModelChoice) -> dict[str, Any]:
     }
 
 
-def points(form: Form, about: About, before: Sequence[Point], key: str) -> list[Fields]:
-    shown = "\n".join(f"{point.name}: {' '.join(point.text.split())}".removesuffix(": ") for point in before)
+def criteria(form: Form, about: About, before: Sequence[Criterion], key: str) -> list[Fields]:
+    shown = "\n".join(
+        f"{criterion.name}: {' '.join(criterion.text.split())}".removesuffix(": ") for criterion in before
+    )
     label = f"{about.label}, one a line, as “name: what to look for”"
     lines = st.text_area(label, shown, height="content", **form.widget(key))
-    return [dict(point) for point in before] if lines == shown else _read_points(lines, before)
+    return [dict(criterion) for criterion in before] if lines == shown else _read_criteria(lines, before)
 
 
-def _read_points(lines: str, before: Sequence[Point]) -> list[Fields]:
-    models = {point.name: point.model for point in before}
+def _read_criteria(lines: str, before: Sequence[Criterion]) -> list[Fields]:
+    known = {one.name: dict(one) for one in before}
     parts = (line.replace("：", ":", 1).partition(":") for line in lines.splitlines() if line.strip())
     return [
-        {"name": name.strip(), "text": text.strip(), "model": models.get(name.strip())}
+        {"model": None, **known.get(name.strip(), {}), "name": name.strip(), "text": text.strip()}
         for name, _, text in parts
     ]
 
 
-def rules(form: Form, before: Sequence[Rule]) -> list[Fields]:
+def rules(form: Form, before: Sequence[Criterion]) -> list[Fields]:
     """One card a rule, and an empty one. A rule with no question is gone."""
     typed = form.typed
     filled = [int(name.split("-")[1]) for name in typed if name.endswith("-rule-question") and typed[name]]
     found = []
     for number in range(1, max([len(before), *filled]) + 2):
-        rule = before[number - 1] if number <= len(before) else Rule.model_construct(name="", question="")
+        rule = (
+            before[number - 1] if number <= len(before) else Criterion.model_construct(name="", question="")
+        )
         is_new = number > max([len(before), *filled])
         with st.container(border=True, gap="xsmall"):
             found.append(_rule(form, number, rule, is_new))
     return [rule for rule in found if rule]
 
 
-def _rule(form: Form, number: int, rule: Rule, is_new: bool) -> Fields:
+def _rule(form: Form, number: int, rule: Criterion, is_new: bool) -> Fields:
     def box(part: str) -> Fields:
         return form.widget(f"n-{number}-rule-{part}")
 
@@ -100,25 +104,32 @@ def _rule(form: Form, number: int, rule: Rule, is_new: bool) -> Fields:
         alone = st.checkbox(f"Judge rule {number} by the reply alone", rule.reply_only, **box("alone"))
     title.html(html.row(html.bold(name or f"rule {number}"), html.chip(f"fails on {fails_on}")))
     same = (asked, fails_on, alone) == (rule.question.strip(), rule.fails_on, rule.reply_only)
-    if rule.marks and not same:
+    if rule.thresholds and not same:
         frame.small(
-            "Its mark was fitted to another question, so it passes at even odds until Improve fits one."
+            "Its threshold was fitted to another question, so it passes at even odds until Improve fits one."
         )
-    kept = {"question": rule.question, "marks": rule.marks} if same else {"question": asked}
-    return {"name": name or f"rule {number}", "fails_on": fails_on, "fix": fix, "reply_only": alone, **kept}
+    kept: Fields = {} if same else {"question": asked, "thresholds": {}}
+    return {
+        **dict(rule),
+        "name": name or f"rule {number}",
+        "fails_on": fails_on,
+        "fix": fix,
+        "reply_only": alone,
+        **kept,
+    }
 
 
-def persona_models(form: Form, points: list[Fields]) -> None:
+def persona_models(form: Form, criteria: list[Fields]) -> None:
     with st.container(horizontal=True):
-        for number, point in enumerate(points, 1):
-            own = dict(point["model"] or {})
+        for number, criterion in enumerate(criteria, 1):
+            own = dict(criterion["model"] or {})
             model = st.text_input(
                 f"Model of persona {number}",
                 own.get("model") or "",
                 placeholder="the critics'",
                 **form.widget(f"persona-{number}"),
             )
-            point["model"] = {**own, "model": model.strip() or None} if own or model.strip() else None
+            criterion["model"] = {**own, "model": model.strip() or None} if own or model.strip() else None
 
 
 def checks(form: Form, before: Sequence[Check]) -> Sequence[Check | str]:

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from reflection.core.run import Run
 from reflection.recipes.recipe import MAX_ITERATIONS
 from reflection.render import story
+from reflection.runs.run import Run
 from reflection.service.recipes import recipe_names
 from reflection.service.runs import follow_up
 from reflection.text.phrases import counted

@@ -5,9 +5,9 @@ import time
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from reflection.core.run import Run
 from reflection.render import html
 from reflection.render.run.slides import slides
+from reflection.runs.run import Run
 
 _SECONDS_A_STEP = 5
 

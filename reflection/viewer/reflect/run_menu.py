@@ -5,8 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from reflection.core.run import Run
 from reflection.render import html, story
+from reflection.runs.run import Run
 from reflection.service.runs import follow_up, history, rivals, transfer
 from reflection.service.runs.history import Summary
 from reflection.viewer.reflect import fork_dialog

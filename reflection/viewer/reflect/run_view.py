@@ -4,11 +4,11 @@ import time
 
 import streamlit as st
 
-from reflection.core.run import Run
 from reflection.errors import NotFound
 from reflection.render import diff_html, html
 from reflection.render.diff import diff
 from reflection.render.run import calls, outcome, overview, timeline
+from reflection.runs.run import Run
 from reflection.service.runs import background, follow_up, history, retry
 from reflection.service.runs.history import Pulse
 from reflection.viewer.recipe_form import form_state

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from reflection.core.run import Run
 from reflection.errors import NotFound, ReflectionError
 from reflection.render import html, story
 from reflection.render.report import html_report
 from reflection.render.run import overview, strategies
+from reflection.runs.run import Run
 from reflection.service.runs import background, follow_up, rivals
 from reflection.service.runs.history import Pulse
 from reflection.viewer.recipe_form import editor

@@ -6,10 +6,10 @@ from contextlib import suppress
 import streamlit as st
 
 from reflection.core.events import Reviewed
-from reflection.core.run import Run
 from reflection.errors import NotFound, ReflectionError
 from reflection.render import html
 from reflection.render.run import review
+from reflection.runs.run import Run
 from reflection.service.review import decision_record
 from reflection.service.review.deciding import undo
 from reflection.service.runs.history import get_run

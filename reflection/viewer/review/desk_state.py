@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from reflection.core.run import Run
 from reflection.errors import BadInput, NotFound
+from reflection.runs.run import Run
 from reflection.service.review import review_queue
 from reflection.service.runs import history
 from reflection.text.phrases import excerpt

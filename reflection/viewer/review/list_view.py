@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from reflection.core.run import Run
 from reflection.errors import ReflectionError
 from reflection.render.run import review
+from reflection.runs.run import Run
 from reflection.service.review import deciding, review_queue
 from reflection.text.phrases import counted, excerpt
 from reflection.viewer.review import queue_view

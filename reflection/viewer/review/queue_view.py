@@ -5,11 +5,11 @@ from contextlib import suppress
 import streamlit as st
 
 from reflection.core.events import Slot
-from reflection.core.run import Run
 from reflection.errors import StoreError
 from reflection.lab import uploads
 from reflection.render import html
 from reflection.render.run import review
+from reflection.runs.run import Run
 from reflection.service.review import review_queue
 from reflection.service.review.deciding import mark
 from reflection.service.runs import follow_up, retry

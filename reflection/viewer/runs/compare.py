@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from reflection.core.run import Run
 from reflection.render import html
 from reflection.render.run import comparison, overview, timeline
+from reflection.runs.run import Run
 from reflection.service.runs import history
 from reflection.viewer.runs import run_search
 from reflection.viewer.shell import frame

@@ -6,8 +6,8 @@ from functools import partial
 
 import streamlit as st
 
-from reflection.core import archive
 from reflection.render import story
+from reflection.runs import archive
 from reflection.service.runs import history, transfer
 from reflection.service.runs.history import Filter
 from reflection.text.phrases import counted

@@ -11,9 +11,9 @@ from typing import Any, Literal
 import streamlit as st
 
 from reflection.core.events import Decision, Reviewed
-from reflection.core.run import Run
 from reflection.errors import Conflict, ReflectionError
 from reflection.render.run import review as screen
+from reflection.runs.run import Run
 from reflection.service.review import deciding, reasons
 from reflection.service.review.send_back import send_back
 from reflection.service.runs import follow_up, history

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from reflection.core.run import Run
 from reflection.models import builtin, endpoints
 from reflection.recipes.recipe import Recipe
 from reflection.render import html, story
+from reflection.runs.run import Run
 from reflection.service import connections
 from reflection.service.runs import retry
 from reflection.service.runs.start import judges_itself

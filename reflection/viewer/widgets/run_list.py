@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import streamlit as st
 
-from reflection.core.run import Run
 from reflection.render import html, story
 from reflection.render.run import outcome
+from reflection.runs.run import Run
 from reflection.service.runs import history
 from reflection.service.runs.history import Summary
 from reflection.text.phrases import counted, excerpt

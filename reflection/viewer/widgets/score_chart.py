@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from reflection.core.run import Run
 from reflection.render import charts, html
+from reflection.runs.run import Run
 from reflection.viewer.shell import frame
 
 

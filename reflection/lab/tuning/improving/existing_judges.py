@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from reflection.core.verdict import Verdict
-from reflection.critics.judging import yes_no
-from reflection.critics.judging.by_aspect import GUIDANCE, ByAspect
+from reflection.critics.aspects import GUIDANCE, Aspects
+from reflection.critics.critic import Critic, ModelCritic
+from reflection.critics.judging import odds
 from reflection.critics.rules import Rules
 from reflection.lab.tuning.improving.fitting import SURE, Values, clears
 from reflection.lab.tuning.rows import Labelled, Outcomes
-from reflection.recipes.critic_settings import Critic, Judge
 from reflection.recipes.recipe import Recipe
 from reflection.text.phrases import counted
 
@@ -45,8 +45,8 @@ class ExistingJudges:
     def without(self, dropped: Collection[Part]) -> list[Critic]:
         def rest(critic: Critic) -> Critic | None:
             aspects = [part.aspect for part in dropped if part.critic == critic.name]
-            if aspects and "" not in aspects and isinstance(critic, ByAspect):
-                return critic.without(aspects, self.recipe)
+            if aspects and "" not in aspects and isinstance(critic, Aspects):
+                return critic.without(aspects, self.recipe.setup)
             return None if aspects else critic
 
         return list(filter(None, map(rest, self.recipe.critics)))
@@ -65,14 +65,14 @@ class ExistingJudges:
 
 def _chance(verdict: Verdict) -> float:
     """That an answer like this one passes: a near miss here is a false fail on other rows."""
-    if verdict.odds is None or verdict.score is None or verdict.mark != yes_no.MARK_SCORE:
+    if verdict.odds is None or verdict.score is None or verdict.mark != odds.THRESHOLD_SCORE:
         return verdict.passed
-    return float(clears(np.clip([yes_no.margin(verdict.score)], -SURE, SURE), 0)[0])
+    return float(clears(np.clip([odds.margin(verdict.score)], -SURE, SURE), 0)[0])
 
 
 def _part(critic: Critic | None, verdict: Verdict) -> Part | None:
-    if not isinstance(critic, Judge) or critic.blocking or critic.needs_documents or critic.uses_tools:
+    if not isinstance(critic, ModelCritic) or critic.blocking or critic.needs_documents or critic.uses_tools:
         return None
-    if isinstance(critic, ByAspect) and not critic.prompt:
+    if isinstance(critic, Aspects) and not critic.prompt:
         return None if critic.guide and verdict.aspect == GUIDANCE else Part(critic.name, verdict.aspect)
     return Part(critic.name)

@@ -1,7 +1,7 @@
-"""Choosing rules and their marks, by how many labels they would get wrong.
+"""Choosing rules and their thresholds, by how many labels they would get wrong.
 
-An answer passes only if it clears every mark. Its chance of clearing one rises smoothly with its log odds, so
-the best mark lies in the middle of a gap, and a rule that parts the answers widely beats one that parts them
+An answer passes only if it clears every threshold. Its chance of clearing one rises smoothly with its log odds, so
+the best threshold lies in the middle of a gap, and a rule that parts the answers widely beats one that parts them
 narrowly. Good and bad answers weigh the same in all.
 """
 
@@ -19,7 +19,7 @@ _LEAST_GAIN = 1.3  # rows: a rule that explains a single one is as likely to be 
 _LEAST_NEED = 0.3  # rows, for a rule to stay beside the recipe's judges
 _LEAST_HARM = 0.7  # rows, for a judge that the recipe has to be dropped
 _CLEAR_GAP = 4.0  # in log odds, below the lowest good answer
-_MARKS = np.arange(-SURE + 1, SURE - 0.9, 0.25)
+_THRESHOLDS = np.arange(-SURE + 1, SURE - 0.9, 0.25)
 Values = NDArray[np.float64]
 R = TypeVar("R", bound=Hashable)
 T = TypeVar("T")
@@ -28,7 +28,7 @@ J = TypeVar("J", bound=Hashable)
 
 @dataclass(frozen=True)
 class Fit(Generic[R, J]):
-    marks: dict[R, float]  # of the rules that are kept
+    thresholds: dict[R, float]  # of the rules that are kept
     dropped: list[J]
     passing: Values  # each answer's chance of passing
     passing_rules: Values  # the same, without the judges that could be dropped
@@ -46,22 +46,24 @@ def fit(
     def loss(passing: Values) -> Values:
         return np.asarray(np.where(is_good, 1 - passing, passing) @ weights)
 
-    def passing(marks: Mapping[R, float], kept: Sequence[J]) -> Values:
-        chances = [clears(odds[rule], mark) for rule, mark in marks.items()]
+    def passing(thresholds: Mapping[R, float], kept: Sequence[J]) -> Values:
+        chances = [clears(odds[rule], threshold) for rule, threshold in thresholds.items()]
         return np.asarray(np.prod([fixed, *chances, *(judges[judge] for judge in kept)], axis=0))
 
-    def with_rule(marks: Mapping[R, float], rule: R) -> dict[R, float]:
-        losses = loss(passing(_without(marks, rule), ()) * clears(odds[rule], _MARKS[:, None]))
-        return {**marks, rule: float(np.median(_MARKS[losses <= losses.min() + 0.01]))}
+    def with_rule(thresholds: Mapping[R, float], rule: R) -> dict[R, float]:
+        losses = loss(passing(_without(thresholds, rule), ()) * clears(odds[rule], _THRESHOLDS[:, None]))
+        return {**thresholds, rule: float(np.median(_THRESHOLDS[losses <= losses.min() + 0.01]))}
 
-    def steps(marks: dict[R, float]) -> list[dict[R, float]]:
+    def steps(thresholds: dict[R, float]) -> list[dict[R, float]]:
         """Add, refit, swap or drop one rule."""
-        fewer = [_without(marks, rule) for rule in marks if rule not in clear]
-        starts = [marks] * (len(marks) < MOST_RULES) + fewer
+        fewer = [_without(thresholds, rule) for rule in thresholds if rule not in clear]
+        starts = [thresholds] * (len(thresholds) < MOST_RULES) + fewer
         return [with_rule(start, rule) for start in starts for rule in odds if rule not in clear] + fewer
 
     # Rules are fitted first and alone, as a judge that fails answers for no reason would hide what they add.
-    rules = _descend(clear, steps, lambda marks: loss(passing(marks, ())) + _LEAST_GAIN * len(marks))
+    rules = _descend(
+        clear, steps, lambda thresholds: loss(passing(thresholds, ())) + _LEAST_GAIN * len(thresholds)
+    )
     kept = _descend(
         list(judges),
         lambda kept: [[other for other in kept if other != judge] for judge in kept],
@@ -69,8 +71,8 @@ def fit(
     )
     needed = _descend(
         rules,
-        lambda marks: [_without(marks, rule) for rule in marks if rule not in clear],
-        lambda marks: loss(passing(marks, kept)) + _LEAST_NEED * len(marks),
+        lambda thresholds: [_without(thresholds, rule) for rule in thresholds if rule not in clear],
+        lambda thresholds: loss(passing(thresholds, kept)) + _LEAST_NEED * len(thresholds),
     )
     return Fit(
         needed, [judge for judge in judges if judge not in kept], passing(needed, kept), passing(rules, ())
@@ -103,9 +105,9 @@ def _descend(start: T, steps: Callable[[T], list[T]], cost: Callable[[T], Values
         start = best
 
 
-def _without(marks: Mapping[R, float], rule: R) -> dict[R, float]:
-    return {other: mark for other, mark in marks.items() if other != rule}
+def _without(thresholds: Mapping[R, float], rule: R) -> dict[R, float]:
+    return {other: threshold for other, threshold in thresholds.items() if other != rule}
 
 
-def clears(odds: Values, mark: float | Values) -> Values:
-    return np.asarray(1 / (1 + np.exp((mark - odds) / _SOFTNESS)))
+def clears(odds: Values, threshold: float | Values) -> Values:
+    return np.asarray(1 / (1 + np.exp((threshold - odds) / _SOFTNESS)))

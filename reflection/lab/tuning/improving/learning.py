@@ -1,19 +1,18 @@
-"""Learning rules: a question from the reason of each missed answer, kept if it helps, at a fitted mark."""
+"""Learning rules: a question from the reason of each missed answer, kept if it helps, at a fitted threshold."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from reflection.critics.rules import Rule, Rules
+from reflection.critics.judging.criteria import MAX_CRITERIA, Criterion
+from reflection.critics.rules import Rules
 from reflection.lab.tuning.improving import fitting, proposing
 from reflection.lab.tuning.improving.existing_judges import ExistingJudges, Part
 from reflection.lab.tuning.improving.fitting import SURE, Fit, Values
 from reflection.lab.tuning.improving.plan import reading_tokens
 from reflection.lab.tuning.improving.search import Proposal, Search, wording
 from reflection.lab.tuning.rows import Labelled, Outcome
-from reflection.models.defaults import judge_model
-from reflection.recipes.critic_settings import MAX_ASPECTS
 from reflection.text.phrases import counted
 
 _ROUNDS = (6, 4, 3, 3)  # how many questions each tries. From the third, each needs a gain in the one before
@@ -29,9 +28,9 @@ async def learn(search: Search) -> Proposal:
 class _Learning:
     search: Search
     existing: ExistingJudges
-    rules: list[Rule] = field(default_factory=list)  # all that were put to the rows
+    rules: list[Criterion] = field(default_factory=list)  # all that were put to the rows
     odds: dict[int, Values] = field(default_factory=dict)  # by the rule's place
-    written: dict[int, Rule | None] = field(
+    written: dict[int, Criterion | None] = field(
         default_factory=dict
     )  # by the place of the row whose reason it is from
     weighted: bool = False  # the judge gives probabilities
@@ -50,8 +49,8 @@ class _Learning:
             search.progress.text = f"Trying {counted(len(candidates), 'rule')}, round {number}"
             await self._try(candidates, own)
             before, fit = fit, self._fit()
-            gained = len(fit.marks) > len(before.marks)
-        for place in fit.marks:
+            gained = len(fit.thresholds) > len(before.thresholds)
+        for place in fit.thresholds:
             if any(rule and rule.question == self.rules[place].question for rule in self.written.values()):
                 self.rules[place] = await proposing.worded(search, self.rules[place])
         return self._result(fit, own)
@@ -67,14 +66,14 @@ class _Learning:
             max(0, search.left - 2 * _PROPOSAL_TOKENS) // max(guess, search.spent / max(1, len(self.rules)))
         )
 
-    async def _candidates(self, missed: Sequence[int], count: int) -> list[tuple[int | None, Rule]]:
+    async def _candidates(self, missed: Sequence[int], count: int) -> list[tuple[int | None, Criterion]]:
         """Each with the row that it was written for.
 
         A small judge is first shown the reply alone. If the row is still missed, its rule is tried with the question.
         """
-        search, found = self.search, list[tuple[int | None, Rule]]()
+        search, found = self.search, list[tuple[int | None, Criterion]]()
         known = {_plain(rule) for rule in self.rules}
-        usual = Rule(**wording()["keeps_to_context"])
+        usual = Criterion(**wording()["keeps_to_context"])
         if (
             count
             and _plain(usual) not in known
@@ -88,7 +87,7 @@ class _Learning:
             if is_first:
                 self.written[place] = await proposing.rule_for(search, row)
             if written := self.written[place]:
-                alone = is_first and search.recipe.style.bounded and not row.sample.context
+                alone = is_first and search.recipe.setup.profile.style.brief and not row.sample.context
                 if _plain(rule := written.model_copy(update={"reply_only": alone})) not in known:
                     known.add(_plain(rule))
                     found.append((place, rule))
@@ -113,7 +112,7 @@ class _Learning:
                 likeness[other] = max(likeness[other], alike)
         return order
 
-    async def _try(self, candidates: Sequence[tuple[int | None, Rule]], own: Rules | None) -> None:
+    async def _try(self, candidates: Sequence[tuple[int | None, Criterion]], own: Rules | None) -> None:
         rows = self.search.rows
         numbered = [rule.model_copy(update={"name": str(n)}) for n, (_, rule) in enumerate(candidates)]
         critic = Rules(rules=tuple(numbered), model=own.model if own else None)
@@ -146,12 +145,14 @@ class _Learning:
 
     def _result(self, fit: Fit[int, Part], own: Rules | None) -> Proposal:
         search, given = self.search, len(own.rules) if own else 0
-        model = judge_model(search.recipe, own.model if own else None).model or ""
-        kept: dict[str, Rule] = {}
+        model = search.recipe.setup.on(own.model if own else None).model.model or ""
+        kept: dict[str, Criterion] = {}
         for place, rule in enumerate(self.rules):
-            if place in fit.marks and self.weighted:
-                rule = rule.model_copy(update={"marks": {**rule.marks, model: fit.marks[place]}})
-            if place in fit.marks or (place < given and self._fails_no_good_answer(rule, place, model)):
+            if place in fit.thresholds and self.weighted:
+                rule = rule.model_copy(
+                    update={"thresholds": {**rule.thresholds, model: fit.thresholds[place]}}
+                )
+            if place in fit.thresholds or (place < given and self._fails_no_good_answer(rule, place, model)):
                 name = rule.name if rule.name.casefold() not in kept else f"{rule.name} {place + 1}"
                 kept[name.casefold()] = rule.model_copy(update={"name": name})
         notes = [f"It tried {counted(len(self.rules) - given, 'new rule')}."]
@@ -159,7 +160,7 @@ class _Learning:
             notes.append("Where a label had no reason, the model proposed one.")
         if not self._affordable() and self._missed(fit):
             notes.append("The budget ended the search; a larger one may find more.")
-        rules = tuple(kept.values())[:MAX_ASPECTS]
+        rules = tuple(kept.values())[:MAX_CRITERIA]
         critics = {critic.name: critic for critic in self.existing.without(fit.dropped)}
         if rules:
             critics["rules"] = own.model_copy(update={"rules": rules}) if own else Rules(rules=rules)
@@ -169,13 +170,13 @@ class _Learning:
             return Proposal(notes=notes)
         return Proposal({"critics": list(critics.values())}, [*notes, *self.existing.notes(fit.dropped)])
 
-    def _fails_no_good_answer(self, rule: Rule, place: int, model: str) -> bool:
+    def _fails_no_good_answer(self, rule: Criterion, place: int, model: str) -> bool:
         """A rule that the recipe has stays unless it does harm: these rows may hold nothing that breaks it."""
         good = [bool(row.good) for row in self.search.rows]
-        return bool((self.odds[place][good] >= rule.marks.get(model, 0)).all())
+        return bool((self.odds[place][good] >= rule.thresholds.get(model, 0)).all())
 
 
-def _plain(rule: Rule) -> tuple[str, bool]:
+def _plain(rule: Criterion) -> tuple[str, bool]:
     return "".join(filter(str.isalnum, rule.question.casefold())), rule.reply_only
 
 

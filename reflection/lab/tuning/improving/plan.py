@@ -11,7 +11,7 @@ from reflection.lab.tuning.comparing import FEWEST, too_few
 from reflection.lab.tuning.rows import Labelled
 from reflection.lab.tuning.trials import Trial
 from reflection.models import prices
-from reflection.recipes.critic_settings import ModelChoice
+from reflection.models.choice import ModelChoice
 from reflection.recipes.recipe import Recipe
 from reflection.service import permissions
 from reflection.text.phrases import counted
@@ -31,7 +31,7 @@ class Plan(BaseModel):
     method: Method
     budget: int  # tokens for the search, whether a reply is new or reused
     proposer: ModelChoice
-    rights: permissions.Permissions
+    rights: permissions.StoredPermissions
     set_id: str = ""
 
     @property
@@ -100,9 +100,13 @@ def make_plan(
 
 def reading_tokens(row: Labelled, recipe: Recipe, method: Method) -> int:
     """About what it takes to put one question about this row."""
-    sample, style = row.sample, recipe.style
+    sample, style = row.sample, recipe.setup.profile.style
     text = prices.estimate_tokens(sample.task + sample.answer + str(sample.messages))
-    verdict = 0 if method == "rules" or recipe.yes_no else style.instruction_tokens + 2 * style.verdict_tokens
+    verdict = (
+        0
+        if method == "rules" or recipe.setup.profile.method == "yes_no"
+        else style.instruction_tokens + 2 * style.verdict_tokens
+    )
     return text + min(style.instruction_tokens, 90) + verdict
 
 

@@ -3,14 +3,14 @@
 import json
 
 from reflection.core.events import Message
+from reflection.core.prompts import fill
+from reflection.core.task import say
 from reflection.critics.judging import schemas
-from reflection.critics.judging.reading import read_object
-from reflection.critics.rules import Rule
+from reflection.critics.judging.criteria import Criterion
+from reflection.critics.judging.json_objects import read_object
 from reflection.lab.tuning.improving.search import Search, wording
 from reflection.lab.tuning.rows import Labelled
-from reflection.loop.feedback import say
-from reflection.recipes.prompts import fill
-from reflection.recipes.style import BRIEF, FULL
+from reflection.models.profiles import profiles
 from reflection.text.phrases import excerpt
 
 _PARTS = {"name": 40, "question": 140, "fix": 140}
@@ -18,7 +18,7 @@ _APPROVED_SHOWN = 3
 _REPLY_CHARS, _REASON_CHARS = 1200, 600
 
 
-async def rule_for(search: Search, row: Labelled) -> Rule | None:
+async def rule_for(search: Search, row: Labelled) -> Criterion | None:
     """Which answer fails is left open: the judge's replies will tell. None if the reply holds no rule."""
     words = wording()
     reason = excerpt(row.reason or await _reason_for(search, row), _REASON_CHARS)
@@ -34,10 +34,10 @@ async def rule_for(search: Search, row: Labelled) -> Rule | None:
         say("user", fill(asked, reason=reason, response=excerpt(row.sample.answer, _REPLY_CHARS)))
     )
     name, question, fix = await _parts(search, messages, "name", "question", "fix")
-    return Rule(name=excerpt(name or question, 60), question=question, fix=fix) if question else None
+    return Criterion(name=excerpt(name or question, 60), question=question, fix=fix) if question else None
 
 
-async def worded(search: Search, rule: Rule) -> Rule:
+async def worded(search: Search, rule: Criterion) -> Criterion:
     """With a name and a fix that agree with the answer on which it fails."""
     words = wording()[f"fails_on_{rule.fails_on}"]
     messages = [say("system", words["task"])]
@@ -48,7 +48,7 @@ async def worded(search: Search, rule: Rule) -> Rule:
 
 
 async def _parts(search: Search, messages: list[Message], *parts: str) -> list[str]:
-    style = BRIEF if search.is_small else FULL
+    style = profiles()["small" if search.is_small else "standard"].style
     schema = schemas.record(**{part: schemas.text(style, _PARTS[part]) for part in parts})
     given = read_object((await search.propose(messages, 120, schema)).reply) or {}
     return [excerpt(text, 400) if isinstance(text := given.get(part), str) else "" for part in parts]

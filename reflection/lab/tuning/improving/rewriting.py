@@ -6,17 +6,17 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from reflection.core.prompts import fill
+from reflection.core.task import say
+from reflection.critics.aspects import Aspects
+from reflection.critics.critic import Critic, ModelCritic
 from reflection.critics.critique import Critique
-from reflection.critics.judging.by_aspect import ByAspect
 from reflection.errors import BadInput
 from reflection.lab.tuning.improving import fitting
 from reflection.lab.tuning.improving.existing_judges import ExistingJudges
 from reflection.lab.tuning.improving.plan import reading_tokens
 from reflection.lab.tuning.improving.search import Proposal, Search, wording
 from reflection.lab.tuning.rows import Labelled, Outcome
-from reflection.loop.feedback import say
-from reflection.recipes.critic_settings import Critic, Judge
-from reflection.recipes.prompts import fill
 from reflection.text.phrases import counted, excerpt
 
 T = TypeVar("T")
@@ -60,21 +60,22 @@ def _target(search: Search) -> _Target:
         }
 
     for critic in recipe.critics:
-        if isinstance(critic, Judge) and critic.prompt and not critic.observe:
+        if isinstance(critic, ModelCritic) and critic.prompt and not critic.observe:
             return _Target(critic.prompt, True, setting(recipe.critics, critic, "prompt"))
-    if "judge" in recipe.templates and not recipe.yes_no:
+    by_odds = recipe.setup.method("judge") == "yes_no"
+    if "judge" in recipe.templates and not by_odds:
         return _Target(
             recipe.templates["judge"], True, lambda text: {"templates": {**recipe.templates, "judge": text}}
         )
     critics, notes = list(recipe.critics), []
-    if recipe.yes_no:  # there guidance is one more question, and can't cure the false fails of the others
+    if by_odds:  # there guidance is one more question, and can't cure the false fails of the others
         existing = ExistingJudges.of(recipe, search.rows, search.before)
         dropped = fitting.fit(
             [bool(row.good) for row in search.rows], {}, existing.droppable, existing.fixed
         ).dropped
-        if any(isinstance(critic, ByAspect) for critic in existing.without(dropped)):
+        if any(isinstance(critic, Aspects) for critic in existing.without(dropped)):
             critics, notes = existing.without(dropped), existing.notes(dropped)
-    owner = next((critic for critic in critics if isinstance(critic, ByAspect) and not critic.observe), None)
+    owner = next((critic for critic in critics if isinstance(critic, Aspects) and not critic.observe), None)
     if owner is None:
         critics = [*(critic for critic in critics if critic.name != "critique"), owner := Critique()]
     return _Target(
@@ -175,6 +176,8 @@ def _feedback(row: Labelled, outcome: Outcome) -> dict[str, str]:
     return {
         "Request": excerpt(row.sample.task, _SHOWN_CHARS),
         "Reply": excerpt(row.sample.answer, _SHOWN_CHARS),
-        "Judge": excerpt(" ".join([said, *(finding.problem for _, finding in findings[:2])]), _SHOWN_CHARS),
+        "ModelCritic": excerpt(
+            " ".join([said, *(finding.problem for _, finding in findings[:2])]), _SHOWN_CHARS
+        ),
         "Reviewer": excerpt(f"{'Accepted' if row.good else 'Rejected'}. {row.reason}", _SHOWN_CHARS),
     }

@@ -14,8 +14,8 @@ from reflection.errors import ModelError
 from reflection.lab.tuning.cached_judge import AT_ONCE, CachedJudge
 from reflection.lab.tuning.rows import Labelled, Outcome, Outcomes
 from reflection.models import endpoints
+from reflection.models.choice import ModelChoice
 from reflection.models.request import Request
-from reflection.recipes.critic_settings import ModelChoice
 from reflection.recipes.recipe import Recipe
 
 
@@ -54,7 +54,7 @@ async def judge_all(
             progress.done += 1
 
     # A small model on one slot reads the text that a row's questions share only once if nothing comes between.
-    await together(worker() for _ in range(1 if recipe.style.bounded else AT_ONCE))
+    await together(worker() for _ in range(1 if recipe.setup.profile.style.brief else AT_ONCE))
     if cached_judge.error or (found and all(outcome.problem for outcome in found.values())):
         raise ModelError(cached_judge.error or next(iter(found.values())).problem)
     return found

@@ -1,0 +1,6 @@
+extends: small
+model: HuggingFaceTB/SmolLM2-1.7B-Instruct
+measured:
+  caught: 22
+  false_alarms: 10
+  rows: 28
