@@ -108,7 +108,7 @@ def _with_response(run: Run, response: str) -> Run:
 
 def _as_state(run: Run) -> State:
     draft = run.best_draft if run.stop_reason else run.drafts[-1]
-    findings = draft.open_findings if draft else []
+    findings = (draft.open_findings if run.stop_reason else draft.advice) if draft else []
     return {
         "response": draft.text if draft else "",
         "critique": "\n".join(dict.fromkeys(f"- {finding.as_line(quote=True)}" for _, finding in findings)),

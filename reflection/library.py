@@ -22,6 +22,7 @@ class Options(TypedDict, total=False):
     recipe: RecipeRef | None
     critics: Sequence[str | Mapping[str, Any]] | None
     max_iterations: int | None
+    polish: bool | None
     revise: Literal["edit", "redraft"] | None
     base_url: str | None
     api_key: str | None

@@ -38,7 +38,7 @@ def test_the_error_rates_in_each_profile(model):
 @pytest.mark.parametrize("model", list(builtin.OFFERED)[:2])
 def test_the_thresholds_are_those_that_fitting_gives(model):
     fitted, profile = replay(fit.questions_thresholds, model)
-    assert fitted == {name: value for name, value in profile.thresholds.items() if name != "claims"}
+    assert fitted == {name: profile.thresholds[name] for name in fit.CATCHES}
 
 
 def test_a_changed_example_is_noticed(monkeypatch):

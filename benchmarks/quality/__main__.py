@@ -10,14 +10,20 @@ import asyncio
 import sys
 from pathlib import Path
 
-from benchmarks.quality import fit, judges, kept, loops, plain, problems, summedits
+from benchmarks.quality import fit, judges, kept, loops, open_requests, plain, problems, summedits
 from reflection import Recipe
 from reflection.errors import ReflectionError
 from reflection.render.story import model_name
 from reflection.service.runs.start import recipe_from_arguments
 
 TUNING_RECORDS = {"commongen": 15, "ifeval": 32, "gsm8k": 50, "gsm8k-opinion": 50, "llmbar": 30}
-OWN_ROWS = {"plain": plain.judge, "plain-loop": plain.loop}
+OWN_ROWS = {
+    "plain": plain.judge,
+    "plain-loop": plain.loop,
+    "parts": plain.judge,
+    "open": open_requests.measure,
+    "open-resampled": open_requests.against_resampling,
+}
 WITH_KEPT_REPLIES = {**OWN_ROWS, "summedits": summedits.measure, "llmbar": judges.pairs}
 
 
@@ -48,7 +54,8 @@ def arguments() -> argparse.Namespace:
 def chosen_records(given: argparse.Namespace) -> list[problems.Record]:
     tune = given.tune or given.work == "fit"
     if given.work in OWN_ROWS:
-        return plain.rows("tune" if tune else "measure")
+        rows = "" if given.work.startswith("plain") else given.work.partition("-")[0] + "-"
+        return plain.rows(rows + ("tune" if tune else "measure"))
     records = problems.records(given.file)
     if given.work in ("summedits", "fit"):
         return [record for record in records if record["split"] == ("evaluation" if tune else "test")]

@@ -25,6 +25,11 @@ async def judge(kept: Kept, recipe: Recipe, records: Sequence[Record]) -> list[s
             for which in ("good", "bad")
         ]
         alarms += not good.passed
+        if not (good.passed and bad.failing):
+            failed = [verdict.aspect for verdict in good.counted if not verdict.passed]
+            print(
+                f"{row['question']!r}: {'caught' if bad.failing else 'missed'}; the good answer fails {failed}"
+            )
         caught[row["fault"]] += bool(bad.failing)
     totals = Counter(row["fault"] for row in records)
     return [

@@ -32,6 +32,7 @@ class _Start(BaseModel, extra="forbid"):
     metadata: Any = None
     checks: dict[str, Any] | list[dict[str, Any] | str] | None = Field(None, max_length=_MAX_CHECKS)
     max_iterations: int | None = Field(None, strict=True)
+    polish: bool | None = Field(None, strict=True)
 
 
 class _List(BaseModel, extra="forbid"):
@@ -76,7 +77,7 @@ def _launch(body: _Start) -> str:
     )
     named = recipes.named_recipe(body.recipe) if body.recipe else None
     recipe, _ = recipe_from_arguments(
-        named, None, None, checks=body.checks, max_iterations=body.max_iterations
+        named, None, None, checks=body.checks, max_iterations=body.max_iterations, polish=body.polish
     )
     if recipe.holds_functions:
         raise BadInput("A request can't hold a Python check; use the library for that.")

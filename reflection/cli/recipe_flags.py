@@ -14,7 +14,7 @@ from reflection.cli import options
 if TYPE_CHECKING:
     from reflection.recipes.recipe import Recipe
 
-_BY_METAVAR: dict[str, Any] = {"N": int, "FILE": Path, "PATH": list[str], "KIND=VALUE": list[str]}
+_BY_METAVAR: dict[str, Any] = {"ON": bool, "N": int, "FILE": Path, "PATH": list[str], "KIND=VALUE": list[str]}
 
 
 @dataclass(frozen=True)

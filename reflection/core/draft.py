@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, Literal
 
+from reflection.core.events import Compared
 from reflection.core.verdict import Finding, Verdict
 
 Confidence = Literal["high", "medium", "low"]
 REVIEWER, SENT_BACK, EDITED_CRITIQUE = "reviewer", "sent back", "edited critique"
+POLISH = "polish"  # stands as the critic of suggestions and comparisons
 LOOP = "loop"  # only in stored runs, where it rules out a draft
 
 
@@ -20,9 +22,12 @@ class Draft:
     inherited: bool = False
     patched: bool = False
     borrowed: bool = False
+    polishes: bool = False
     verdicts: list[Verdict] = field(default_factory=list)
     synthesis: str | None = None
     critiqued: bool = False
+    suggestions: tuple[Finding, ...] | None = None  # for polishing it
+    comparison: Compared | None = None  # with the draft that it polishes
 
     @property
     def counted(self) -> list[Verdict]:
@@ -42,8 +47,15 @@ class Draft:
         return self.critiqued and bool(self.counted) and all(verdict.passed for verdict in self.counted)
 
     @property
+    def lost(self) -> bool:
+        """A polished draft has to win its place."""
+        return self.polishes and not (self.comparison and self.comparison.won)
+
+    @property
     def score(self) -> float | None:
-        critics = [verdict for verdict in self.counted if verdict.critic not in (REVIEWER, LOOP)]
+        critics = [
+            v for v in self.verdicts if (v.advisory or not v.observe) and v.critic not in (REVIEWER, LOOP)
+        ]
         graded = [verdict for verdict in critics if not verdict.blocking] or critics
         means = [mean for mean in _critic_means(graded).values() if mean is not None]
         return fmean(means) if means else None
@@ -56,11 +68,14 @@ class Draft:
         checks = [v.score for v in blocking if v.source == "code" and v.score is not None]
         score = self.score
         return (
-            self.passed,
+            self.passed and not self.lost,
+            self.iteration if self.polishes and not self.lost else 0,
+            not self.lost,
             not any(v.critic == LOOP or (v.critic, v.aspect) == (REVIEWER, SENT_BACK) for v in self.verdicts),
             -unmet,
             fmean(checks) if checks else -1,
             -len(self.unscored),
+            0 if self.passed else min((v.score for v in self.failing if v.score is not None), default=100),
             -1 if score is None else score,
         )
 
@@ -76,7 +91,7 @@ class Draft:
         doubts = [
             f"“{verdict.aspect}” is not met ({verdict.shown or verdict.status})"
             if verdict.blocking
-            else f"{verdict.aspect} scored {verdict.shown}"
+            else f"{verdict.aspect} scored {verdict.score:.0f}"
             for verdict in self.counted
             if (verdict.blocking and not verdict.passed) or (verdict.score is not None and verdict.score < 50)
         ]
@@ -94,6 +109,12 @@ class Draft:
         if score is None or score < 50 or self.doubts:
             return "low"
         return "high" if score > 80 and self.passed and not self.unchecked else "medium"
+
+    @property
+    def advice(self) -> list[tuple[Verdict, Finding]]:
+        """What the writer of the next draft hears of this one."""
+        polish = Verdict(critic=POLISH, aspect="could be better", observe=True)
+        return [(polish, one) for one in self.suggestions or ()] if self.passed else self.open_findings
 
     @property
     def open_findings(self) -> list[tuple[Verdict, Finding]]:
@@ -125,6 +146,16 @@ class Draft:
             "score": self.score,
             "passed": self.passed,
             "verdicts": verdicts,
+            **(
+                {"suggestions": [one.model_dump(mode="json") for one in self.suggestions]}
+                if self.suggestions
+                else {}
+            ),
+            **(
+                {"comparison": self.comparison.model_dump(include={"against", "won", "why"})}
+                if self.comparison
+                else {}
+            ),
         }
 
 

@@ -7,13 +7,14 @@ from typing import Any, Literal, NamedTuple
 from pydantic import Field
 
 from reflection.core.task import Message as Message
-from reflection.core.verdict import Data, Verdict
+from reflection.core.verdict import Data, Finding, Verdict
 from reflection.text.encoding import storable
 
 Decision = Literal["approved", "overridden", "rejected"]
 StopReason = Literal[
     "approved", "critic_failed", "max_iterations", "no_change", "plateau", "budget", "cancelled", "error"
 ]
+RequestKind = Literal["fact", "calculation", "writing", "open"]
 OWN_ANSWER = "judge"  # stands as the critic of a critic's own answer, whose aspect is the model
 
 
@@ -100,13 +101,23 @@ class Listed(BaseEvent):
     items: tuple[str, ...]
 
 
+class Planned(BaseEvent):
+    """What the request calls for. `writing` is made from facts that the request supplies."""
+
+    kind: Literal["planned"] = "planned"
+    request: RequestKind
+    parts: tuple[str, ...] = ()
+    requirements: tuple[str, ...] = ()
+
+
 class Drafted(BaseEvent):
     kind: Literal["drafted"] = "drafted"
     text: str
     given: bool = False
     revises: int | None = None  # the draft that the writer set out to improve
     patched: bool = False  # the writer wrote only the parts that differ
-    borrowed: bool = False  # it is the judge's own answer, as the writer's revision was of no use
+    polishes: bool = False  # the draft that it revises had passed
+    borrowed: bool = False  # it is the critic's own answer, as the writer's revision was of no use
 
 
 class Judged(BaseEvent):
@@ -123,6 +134,23 @@ class Critiqued(BaseEvent):
     """Every verdict on a draft is in."""
 
     kind: Literal["critiqued"] = "critiqued"
+
+
+class Suggested(BaseEvent):
+    """What would make a draft better, though it may pass as it is."""
+
+    kind: Literal["suggested"] = "suggested"
+    findings: tuple[Finding, ...]
+
+
+class Compared(BaseEvent):
+    """A polished draft, set against the one that it would replace."""
+
+    kind: Literal["compared"] = "compared"
+    against: int
+    won: bool
+    why: str
+    margin: float | None = None  # the critic's log odds for it, added over both orders
 
 
 class Noted(BaseEvent):

@@ -69,6 +69,7 @@ class Reading(Data):
     unchecked: tuple[Finding, ...] = ()  # what code passed over, each with its quote and the cause
     read_as: str = ""  # how the reply was understood: "the word APPROVED", "a refusal"
     odds: float | None = None  # the critic's log odds for the draft, before any threshold
+    reference: str = ""  # a right answer, to show the writer
     refused: bool = False  # the critic withheld its approval, which no pass mark makes up for
 
     def passes(self, mark: float) -> bool:
@@ -83,6 +84,7 @@ class Verdict(Reading):
     source: Source = "opinion"
     blocking: bool = False
     observe: bool = False
+    advisory: bool = False  # it observes, but counts in the score
     fault: Literal["call", "setup", "interrupted"] | None = None
 
     @property

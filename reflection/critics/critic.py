@@ -14,11 +14,18 @@ from reflection.critics.judging.case import Case, together
 from reflection.critics.judging.criteria import Criterion, library
 from reflection.critics.judging.reply_format import read_setting
 from reflection.critics.judging.setup import Setup
-from reflection.critics.methods import own_prompt, questions, rubric, yes_no
+from reflection.critics.methods import agreement, invention, own_prompt, questions, quoting, rubric, yes_no
 from reflection.critics.methods.method import Instructions, Method
 from reflection.models.choice import ModelChoice
 
-METHODS: dict[str, Method] = {"rubric": rubric, "yes_no": yes_no, "own_prompt": own_prompt}
+METHODS: dict[str, Method] = {
+    "rubric": rubric,
+    "yes_no": yes_no,
+    "own_prompt": own_prompt,
+    "quoting": quoting,
+    "agreement": agreement,
+    "invention": invention,
+}
 
 
 class Critic(Settings):
@@ -51,6 +58,10 @@ class Critic(Settings):
         return setup.pass_mark
 
     def answers_first(self, setup: Setup) -> bool:
+        return False
+
+    def is_small(self, setup: Setup) -> bool:
+        """Whether only small models give its verdicts."""
         return False
 
     def templates_in_use(self, setup: Setup) -> list[str]:
@@ -126,11 +137,11 @@ class ModelCritic(Critic):
         """Each criterion goes to its own model, if it has one, by that model's method."""
         by_model = defaultdict(list)
         for criterion in criteria:
-            by_model[criterion.model, bool(criterion.question) and not self.prompt].append(criterion)
+            by_model[criterion.model, "" if self.prompt else criterion.method].append(criterion)
         jobs = []
-        for (model, is_question), group in by_model.items():
+        for (model, own_method), group in by_model.items():
             setup = case.setup.on(model)
-            method = METHODS["yes_no" if is_question else self.method(setup)]
+            method = METHODS[own_method or self.method(setup)]
             jobs.append(method.judge(replace(case, setup=setup), group, self.instructions(setup)))
         await together(jobs)
 
@@ -139,13 +150,20 @@ class ModelCritic(Critic):
         setup = self.own_setup(recipe_setup)
         return [setup.on(criterion.model).model for criterion in self.criteria(setup)] or [setup.model]
 
+    def is_small(self, setup: Setup) -> bool:
+        setup = self.own_setup(setup)
+        profiles = [setup.on(criterion.model).profile for criterion in self.criteria(setup)] or [
+            setup.profile
+        ]
+        return not any(profile.trusted for profile in profiles)
+
     def without_threshold(self, recipe_setup: Setup) -> list[str]:
         """The built-in criteria that this model has a threshold for, and that lost it by an edit."""
         setup = self.own_setup(recipe_setup)
         return [
             one.name
             for one in self.criteria(setup)
-            if self.method(setup) == "yes_no"
+            if (one.method or self.method(setup)) == "yes_no"
             and library().get(one.id, {}).get("asked_as", one.id) in setup.profile.thresholds
             and questions.threshold_for(one, setup, self.instructions(setup)) is None
         ]

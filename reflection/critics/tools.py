@@ -104,7 +104,11 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
         return reading
 
     if last_word:
-        reading = (await read([*messages, say("assistant", last_word.reply.strip())]))["facts"]
+        try:
+            reading = (await read([*messages, say("assistant", last_word.reply.strip())]))["facts"]
+        except ModelError as error:
+            case.fail(["facts"], error)
+            return
         if reading.score is not None or reading.read_as == LEFT_OPEN:
             case.record("facts", reading, source)
             return

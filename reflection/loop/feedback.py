@@ -8,6 +8,9 @@ from reflection.core.events import Called, Message, Slot, Synthesized
 from reflection.core.task import say
 from reflection.core.verdict import Finding, Verdict, numbered
 from reflection.runs.run import Run
+from reflection.text.words import words
+
+_POLISH_GROWTH, _POLISH_WORDS = 1.3, 20  # a polished draft may be this much longer
 
 
 def answered_by(run: Run, iteration: int) -> list[tuple[Draft, Verdict, Finding]]:
@@ -15,12 +18,14 @@ def answered_by(run: Run, iteration: int) -> list[tuple[Draft, Verdict, Finding]
     return [
         (draft, verdict, finding)
         for draft in _drafts_heard(run, iteration)
-        for verdict, finding in draft.open_findings
+        for verdict, finding in draft.advice
     ]
 
 
 def second_answer(run: Run, iteration: int) -> str | None:
     """The critic's own answer, if it is whole and a critic that answered first objects to the draft."""
+    if reference := _reference(run, iteration):
+        return reference
     if not _objections(run, iteration):
         return None
     return next((event.call.reply.strip() for event in run.own_answers if not event.call.cut), None) or None
@@ -31,10 +36,20 @@ def _answer_to_show(run: Run, iteration: int) -> str | None:
     own = second_answer(run, iteration)
     if own is None or run.recipe.revise in run.recipe.templates:
         return None
+    if _reference(run, iteration):
+        return own
     calls = [event for event in run.all(Called) if event.critic]
     beside = {event.slot for event in calls if say("assistant", own) in event.call.messages}
     apart = {event.slot for event in calls} - beside
     return own if _objections(run, iteration) - apart else None
+
+
+def _reference(run: Run, iteration: int) -> str:
+    return next((verdict.reference for _, verdict, _ in answered_by(run, iteration) if verdict.reference), "")
+
+
+def first_passing(run: Run) -> Draft:
+    return next(draft for draft in run.drafts if draft.passed)
 
 
 def _objections(run: Run, iteration: int) -> set[Slot]:
@@ -54,7 +69,7 @@ def base_draft(run: Run, iteration: int) -> Draft | None:
 
 def _drafts_heard(run: Run, iteration: int) -> list[Draft]:
     base = base_draft(run, iteration)
-    if base and any(draft.patched for draft in run.drafts[iteration - 1 : iteration]):
+    if base and (base.passed or any(draft.patched for draft in run.drafts[iteration - 1 : iteration])):
         return [base]
     first = base.iteration if base and run.recipe.revise == "edit" else 1
     return run.drafts[first - 1 : iteration - 1]
@@ -84,6 +99,10 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
         request = prompts.fill(
             recipe.refine_prompt, question=_asked(run), response=base.text, critique=critique
         )
+    elif base.passed:
+        length = len(words(first_passing(run).text))
+        most = max(length + _POLISH_WORDS, round(length * _POLISH_GROWTH, -1))
+        request = prompts.fill(recipe.template("polish"), critique=critique, most=f"{most:.0f}")
     elif own := _answer_to_show(run, iteration):
         # Told to correct itself beside another answer, a small writer writes about the correction.
         question = task if recipe.revise == "redraft" else run.question
@@ -94,7 +113,8 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
         request = prompts.fill(recipe.template(recipe.revise or "edit"), question=task, critique=critique)
     if asks_for_tags(run, iteration):
         request += "\n" + recipe.template("answer_tags")
-    if recipe.revise == "redraft" or prompts.holds(recipe.refine_prompt, "response"):
+    redrafts = recipe.revise == "redraft" and (recipe.refine_prompt or not base.passed)
+    if redrafts or prompts.holds(recipe.refine_prompt, "response"):
         return [*opening, say("user", request), *tool_turns]
     return [*opening, say("user", task), *tool_turns, say("assistant", base.text), say("user", request)]
 
@@ -102,7 +122,8 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
 def asks_for_tags(run: Run, iteration: int) -> bool:
     """The user's own wording is sent as written, and JSON of a schema has no room for remarks."""
     recipe = run.recipe
-    template = "second_answer" if _answer_to_show(run, iteration) else recipe.revise or "edit"
+    template: str = "second_answer" if _answer_to_show(run, iteration) else recipe.revise or "edit"
+    template = "polish" if run.passed else template
     is_own = recipe.refine_prompt or template in prompts.reworded(recipe.templates)
     return iteration > 1 and not is_own and run.started.answer_schema is None
 
@@ -143,7 +164,7 @@ def _critique(run: Run, iteration: int) -> str:
 
 def _lines(run: Run, draft: Draft, *, quote: bool) -> list[str]:
     """A synthesis stands in for its critic's findings. A small model is told only what to do, and which claim."""
-    findings, explains = draft.open_findings, run.recipe.writer_style.explains
+    findings, explains = draft.advice, run.recipe.writer_style.explains
     merged = {event.critic for event in run.all(Synthesized) if event.iteration == draft.iteration}
     on_claims = {critic.name for critic in run.recipe.critics if critic.needs_documents}
     lines = [

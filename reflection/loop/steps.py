@@ -7,16 +7,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from reflection.core.draft import POLISH
 from reflection.core.events import Call, Critiqued, Drafted, Message, Slot, Stopped, StopReason
 from reflection.core.task import say
 from reflection.core.verdict import Reading
 from reflection.critics.critic import Critic
 from reflection.critics.judging.case import Case, together
 from reflection.errors import ModelError
-from reflection.loop import answer_alone, feedback
+from reflection.loop import answer_alone, feedback, polishing
 from reflection.loop.caller import Caller
 from reflection.loop.patching import patch
-from reflection.loop.stopping import decide
+from reflection.loop.stopping import decide, may_polish
 from reflection.models.request import Request, cut_off
 from reflection.models.tool_use import use_tools
 from reflection.runs.run import Run
@@ -26,7 +27,7 @@ async def run_loop(caller: Caller) -> None:
     run = caller.journal.run
     try:
         while True:
-            if run.drafts and not run.drafts[-1].critiqued:
+            if run.drafts:
                 await caller.journal.wait_for_listener()
                 await critique(caller)
             await caller.journal.wait_for_listener()
@@ -44,7 +45,13 @@ async def write(caller: Caller) -> None:
         caller.journal.add(Drafted(iteration=1, text=run.started.draft, given=True))
         return
     own_writer, schema = run.started.own_writer, run.started.answer_schema
-    if run.recipe.patches and not own_writer and schema is None and (text := await patch(caller, iteration)):
+    if (
+        run.recipe.patches
+        and not run.passed
+        and not own_writer
+        and schema is None
+        and (text := await patch(caller, iteration))
+    ):
         caller.journal.add(Drafted(iteration=iteration, text=text, revises=run.best, patched=True))
         return
     slot, model, call = Slot(iteration), run.recipe.writer, None
@@ -101,23 +108,37 @@ def _add_draft(caller: Caller, call: Call) -> None:
     text = call.reply.lstrip("\r\n").rstrip()
     if run.drafts and run.started.answer_schema is None and not (text := answer_alone.between_tags(text)):
         raise ModelError(f"{call.model} sent an empty answer; try again or use another model.")
-    own = answer_alone.fallback_answer(run, text, iteration)
-    caller.journal.add(Drafted(iteration=iteration, text=own or text, revises=run.best, borrowed=bool(own)))
+    own = None if run.passed else answer_alone.fallback_answer(run, text, iteration)
+    caller.journal.add(
+        Drafted(
+            iteration=iteration, text=own or text, revises=run.best, borrowed=bool(own), polishes=run.passed
+        )
+    )
 
 
 async def critique(caller: Caller) -> None:
+    """Judge the latest draft, and with `polish`, weigh it against the one before and ask what would improve it."""
     run = caller.journal.run
     draft = run.drafts[-1]
-    await together(critic.critique(case_for(caller, critic)) for critic in run.recipe.critics)
-    _close_critique(caller)
-    if all(verdict.fault == "setup" for verdict in draft.counted):
-        raise ModelError(draft.counted[0].reason, setup=True)
+    polisher = replace(case_for(caller, run.recipe.lead_critic), critic=POLISH)
+    if not draft.critiqued:
+        # A small critic's verdicts are single words, and nearly always pass, so this gives something to read.
+        if draft.iteration == 1 and may_polish(run) and run.recipe.lead_critic.is_small(run.setup):
+            await polishing.suggest(polisher)
+        await together(critic.critique(case_for(caller, critic)) for critic in run.recipe.critics)
+        _close_critique(caller)
+        if all(verdict.fault == "setup" for verdict in draft.counted):
+            raise ModelError(draft.counted[0].reason, setup=True)
+    if draft.polishes and draft.revises and not draft.comparison:
+        await polishing.compare(polisher, run.drafts[draft.revises - 1], feedback.first_passing(run))
+    if draft.passed and may_polish(run):
+        await polishing.suggest(polisher)
 
 
 def case_for(caller: Caller, critic: Critic) -> Case:
     """The latest draft, as this critic gets it."""
     run = caller.journal.run
-    setup = critic.own_setup(run.recipe.setup)
+    setup = critic.own_setup(run.setup)
     return Case(
         caller=caller,
         task=run.started,
@@ -137,6 +158,8 @@ def stop(caller: Caller, reason: StopReason, error: str | None = None) -> None:
     if run.drafts and not run.drafts[-1].critiqued:
         _close_critique(caller)
     if run.passed:
+        if error and run.recipe.polish:
+            caller.journal.add(polishing.not_polished(error))
         reason, error = "approved", None
     caller.journal.add(Stopped(attempt=caller.journal.attempt, reason=reason, error=error))
 

@@ -9,8 +9,8 @@ def decide(run: Run) -> StopReason | None:
     if not run.drafts:
         return None
     *earlier, last = run.drafts
-    if last.passed:
-        return "approved"
+    if run.passed:
+        return None if may_polish(run) and last.suggestions else "approved"
     if not last.failing:
         return "critic_failed"
     if last.iteration >= run.recipe.max_iterations:
@@ -23,6 +23,14 @@ def decide(run: Run) -> StopReason | None:
     if run.recipe.patience and last.iteration - first_of_the_best.iteration >= run.recipe.patience:
         return "plateau"
     return "budget" if spent_budget(run) else None
+
+
+def may_polish(run: Run) -> bool:
+    """Whether the latest draft, should it pass, is one to improve on."""
+    last, recipe = run.drafts[-1], run.recipe
+    return (
+        recipe.polish and not last.lost and last.iteration < recipe.max_iterations and not spent_budget(run)
+    )
 
 
 def spent_budget(run: Run) -> str | None:

@@ -2,7 +2,18 @@
 
 from typing import Protocol, TypeVar
 
-from reflection.core.events import Call, Judged, Listed, Slot, Synthesized, ToolUsed
+from reflection.core.events import (
+    Call,
+    Compared,
+    Judged,
+    Listed,
+    Noted,
+    Planned,
+    Slot,
+    Suggested,
+    Synthesized,
+    ToolUsed,
+)
 from reflection.evidence.tools.kit import Kit
 from reflection.models.choice import ModelChoice
 from reflection.models.request import Live, Request
@@ -16,7 +27,9 @@ class EventLog(Protocol):
     @property
     def attempt(self) -> int: ...
 
-    def add(self, event: Judged | Listed | Synthesized | ToolUsed) -> None: ...
+    def add(
+        self, event: Judged | Listed | Noted | Planned | Suggested | Compared | Synthesized | ToolUsed
+    ) -> None: ...
 
     def all(self, kind: type[E]) -> list[E]: ...
 

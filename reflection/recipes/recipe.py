@@ -110,8 +110,17 @@ class Recipe(Settings):
         About("Critics", flag="A,B"),
     ] = Field(("critique",), validate_default=True)
     max_iterations: Annotated[
-        int, About("Most drafts", "The most drafts to write, 1 to 10.", flag="N", judging=False)
+        int, About("Max iterations", "The most drafts to write, 1 to 10.", flag="N", judging=False)
     ] = Field(3, ge=1, le=MAX_ITERATIONS, strict=True)
+    polish: Annotated[
+        bool,
+        About(
+            "Polish a passing draft",
+            "Ask what would make it better, revise it, and keep the revision only if it clearly wins.",
+            flag="ON",
+            judging=False,
+        ),
+    ] = False
     pass_mark: Annotated[float, About("Pass mark of the recipe", step=25)] = Field(75, ge=0, le=100)
     revise: Annotated[
         Literal["edit", "redraft"] | None,
@@ -267,8 +276,23 @@ class Recipe(Settings):
         return is_usual and profile_for(self.writer).patch if self.patch is None else self.patch
 
     @property
+    def lead_critic(self) -> Critic:
+        """The one whose model polishes."""
+        deciding = [critic for critic in self.critics if not critic.observe]
+        return next((critic for critic in deciding if isinstance(critic, ModelCritic)), deciding[0])
+
+    @property
     def setup(self) -> Setup:
-        return Setup(self.critic, self.pass_mark, self.templates, self.overrides, self.tool_turns)
+        polish = self.polish and self.max_iterations > 1
+        return Setup(
+            self.critic,
+            self.pass_mark,
+            self.templates,
+            self.overrides,
+            self.tool_turns,
+            polish,
+            self.writer_prompt or "",
+        )
 
     def template(self, name: str) -> str:
         """A default prompt, in this recipe's wording if it has its own."""

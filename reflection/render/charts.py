@@ -13,15 +13,18 @@ COLOURS = ("#6d66f2", "#e07b16", "#12a594", "#d6409f", "#2f95e6", "#8a9a1b", "#e
 GREY = "#8a8fa6"
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
 _DASHES = ("solid", "dash", "longdash", "dashdot", "longdashdot")
+_MOST_LINES = 6
 Figure = dict[str, Any]
+Lines = dict[tuple[str, str], dict[int, Verdict]]  # by critic and aspect, then by draft
 
 
 def scores_by_aspect(run: Run, drafts: int | None = None) -> Figure:
     """A Plotly figure. Equal scores are drawn side by side, at their true height."""
-    lines: dict[tuple[str, str], dict[int, Verdict]] = {}
+    lines: Lines = {}
     for draft in run.drafts:
         for verdict in draft.verdicts:
             lines.setdefault((verdict.critic, verdict.aspect), {})[draft.iteration] = verdict
+    lines = _folded(lines)
     last = drafts or (max(1, len(run.drafts)) if run.stop_reason else run.recipe.max_iterations)
     iterations = list(range(1, last + 1))
     traces = [_line(run, index, list(lines.values()), iterations) for index in range(len(lines))]
@@ -50,10 +53,29 @@ def scores_by_aspect(run: Run, drafts: int | None = None) -> Figure:
     return {"data": traces, "layout": layout}
 
 
+def _folded(lines: Lines) -> Lines:
+    """In a crowded chart, the aspects on which nothing was ever found share one line."""
+    clean = {
+        key: line
+        for key, line in lines.items()
+        if all(v.score == 100 and v.passed and not v.observe for v in line.values())
+    }
+    if len(lines) <= _MOST_LINES or len(clean) < 2:
+        return lines
+    name = f"{len(clean)} other aspects: no fault"
+    shared = {
+        n: verdict.model_copy(update={"aspect": name})
+        for line in clean.values()
+        for n, verdict in line.items()
+    }
+    return {**{key: line for key, line in lines.items() if key not in clean}, ("", name): shared}
+
+
 def _line(run: Run, index: int, lines: list[dict[int, Verdict]], iterations: list[int]) -> dict[str, Any]:
     line = lines[index]
     first = next(iter(line.values()))
-    name = escape(story.aspect_name(run, first)[:40]) + (" (observing)" if first.observe else "")
+    is_aside = first.observe and not first.advisory
+    name = escape(story.aspect_name(run, first)[:40]) + (" (observing)" if is_aside else "")
     xs: list[float] = []
     ys: list[float | None] = []
     for iteration in iterations:
@@ -70,25 +92,25 @@ def _line(run: Run, index: int, lines: list[dict[int, Verdict]], iterations: lis
         "name": name,
         "x": xs,
         "y": ys,
-        "text": [f"{name}: {escape(line[n].shown)}" if n in line else "" for n in iterations],
+        "text": [f"{name}: {escape(story.shown(line[n]))}" if n in line else "" for n in iterations],
         "hoverinfo": "text",
         "connectgaps": False,
         "opacity": 0.45 if _always_passed(line) and not all(map(_always_passed, lines)) else 1,
         "line": {
             "color": colour,
-            "width": 1.6 if first.observe else 3,
-            "dash": "dot" if first.observe else _DASHES[index // len(SYMBOLS) % len(_DASHES)],
+            "width": 1.6 if is_aside else 3,
+            "dash": "dot" if is_aside else _DASHES[index // len(SYMBOLS) % len(_DASHES)],
         },
         "marker": {
             "color": colour,
-            "size": 8 if first.observe else 11,
+            "size": 8 if is_aside else 11,
             "symbol": SYMBOLS[index % len(SYMBOLS)],
         },
     }
 
 
 def _always_passed(line: dict[int, Verdict]) -> bool:
-    return all(verdict.passed for verdict in line.values())
+    return all(verdict.passed and not verdict.advisory for verdict in line.values())
 
 
 def _marks(run: Run) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:

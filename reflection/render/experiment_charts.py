@@ -34,7 +34,7 @@ def by_iteration(arms: Sequence[Series]) -> Figure:
         if arm.curve
     ]
     drafts = max((len(arm.curve) for arm in arms), default=1)
-    return _figure(lines, {"title": {"text": "Most drafts"}, "dtick": 1, "range": [0.7, drafts + 0.3]})
+    return _figure(lines, {"title": {"text": "Max iterations"}, "dtick": 1, "range": [0.7, drafts + 0.3]})
 
 
 def against(arms: Sequence[Series], spends: Sequence[float], title: str) -> Figure:

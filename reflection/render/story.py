@@ -1,11 +1,12 @@
 """A run in plain words, the same on the page and in the terminal."""
 
+import math
+import re
+
 from reflection.core import prompts
 from reflection.core.draft import Draft
-from reflection.core.events import Called
 from reflection.core.verdict import Finding, Verdict
 from reflection.loop.stopping import spent_budget
-from reflection.models.endpoints import BUILT_IN
 from reflection.models.profiles import profile_for
 from reflection.recipes.recipe import Recipe
 from reflection.runs.run import Run
@@ -28,6 +29,8 @@ def headline(run: Run) -> str:
     """One sentence: what reflection did, or why it stopped."""
     count = len(run.drafts)
     if run.stop_reason is None:
+        if count and run.drafts[-1].critiqued and run.drafts[-1].lost:
+            return f"The critic is comparing draft {count} with the one before."
         judging = count and not run.drafts[-1].critiqued
         return (
             f"The critics are judging draft {count}."
@@ -35,11 +38,13 @@ def headline(run: Run) -> str:
             else f"The writer is working on draft {count + 1}."
         )
     if run.stop_reason == "approved":
-        verb = "passed, unverified," if unverified(run) else "passed"
+        verb = "passed, unverified," if run.unverified else "passed"
+        if polished := [draft for draft in run.drafts if draft.polishes]:
+            return _polished(run, polished)
         if count == 1:
             return f"The first draft {verb} with no revision."
         if fixed := len(problems(run.drafts[0])):
-            doubt = ", unverified" if unverified(run) else ""
+            doubt = ", unverified" if run.unverified else ""
             return f"Fixed {counted(fixed, 'problem')} in {counted(count - 1, 'revision')}{doubt}."
         return f"Draft {count} {verb} after {counted(count - 1, 'revision')}."
     if not count:
@@ -58,6 +63,22 @@ def headline(run: Run) -> str:
         "error": "an error ended the run",
     }[run.stop_reason]
     return f"No draft passed: {why}." + (f" Draft {run.best} is the best." if count > 1 else "")
+
+
+def _polished(run: Run, tries: list[Draft]) -> str:
+    fixed = len(problems(run.drafts[0]))
+    opening = f"Fixed {counted(fixed, 'problem')}" if fixed else "The first draft passed"
+    if run.best == tries[0].revises:
+        return f"{opening}. Draft {tries[0].iteration} tried to improve on that, but draft {run.best} stays the best."
+    return f"{opening}, and polishing made it better: draft {run.best} wins."
+
+
+def comparison(draft: Draft) -> str:
+    """Which of a polished draft and the one before it won, and why."""
+    if not (found := draft.comparison):
+        return ""
+    result = f"wins against draft {found.against}" if found.won else f"does not replace draft {found.against}"
+    return f"Draft {draft.iteration} {result}. {found.why}"
 
 
 def problems(draft: Draft) -> list[tuple[list[Verdict], Finding]]:
@@ -81,15 +102,6 @@ def strategy(recipe: Recipe) -> str:
     return " + ".join(critic.plain_name() for critic in recipe.critics)
 
 
-def unverified(run: Run) -> bool:
-    """Whether a pass rests on the built-in model's opinion alone."""
-    draft = run.best_draft
-    if not draft or not draft.passed or any(verdict.source != "opinion" for verdict in draft.counted):
-        return False
-    critics = {verdict.critic for verdict in draft.counted}
-    return all(event.call.endpoint == BUILT_IN for event in run.all(Called) if event.critic in critics)
-
-
 def why_unverified(run: Run) -> str:
     """With the miss rate, if the judging was set up just as when that was measured."""
     recipe = run.recipe
@@ -106,7 +118,7 @@ def why_unverified(run: Run) -> str:
         if found
         else "How often this critic misses a fault has not been measured."
     )
-    return f"This pass rests only on the opinion of the built-in model. {record}"
+    return f"This pass rests only on the opinion of a small model. {record}"
 
 
 def why_doubt(run: Run) -> str | None:
@@ -128,8 +140,8 @@ def disagreement(draft: Draft) -> str | None:
     panel = [
         verdict for verdict in draft.verdicts if verdict.critic == "ensemble" and verdict.score is not None
     ]
-    passing = [f"{verdict.aspect} ({verdict.shown})" for verdict in panel if verdict.passed]
-    failing = [f"{verdict.aspect} ({verdict.shown})" for verdict in panel if not verdict.passed]
+    passing = [f"{verdict.aspect} ({shown(verdict)})" for verdict in panel if verdict.passed]
+    failing = [f"{verdict.aspect} ({shown(verdict)})" for verdict in panel if not verdict.passed]
     if not (passing and failing):
         return None
     return f"The panel disagrees. For: {', '.join(passing)}. Against: {', '.join(failing)}."
@@ -140,6 +152,14 @@ def standing(verdict: Verdict) -> tuple[str, str]:
     if verdict.score is None:
         return "?", "unscored"
     return ("✓", "passes") if verdict.passed else ("✗", "fails")
+
+
+def shown(verdict: Verdict) -> str:
+    """Every score on the one scale of 0 to 100. A count, such as 5 of 8 words, or a word stays as it is."""
+    if verdict.score is None:
+        return "unscored"
+    is_scale = verdict.source != "code" and re.search(r"\d/\d|%|of 100$", verdict.shown)
+    return score(math.floor(verdict.score)) if is_scale or not verdict.shown else verdict.shown
 
 
 def reason(verdict: Verdict) -> str:

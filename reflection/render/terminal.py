@@ -11,7 +11,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from reflection.core.draft import Draft
-from reflection.core.events import Critiqued, Drafted, Noted, ToolUsed
+from reflection.core.events import Compared, Critiqued, Drafted, Noted, Suggested, ToolUsed
 from reflection.render import story
 from reflection.render.diff import diff, is_rewrite
 from reflection.runs.events import Event
@@ -106,6 +106,11 @@ class Trace:
             self._draft(run, run.drafts[event.iteration - 1])
         elif isinstance(event, Critiqued) and self._steps:
             self._critique(run.drafts[event.iteration - 1])
+        elif isinstance(event, Suggested) and self._steps:
+            for finding in event.findings:
+                self._indent(Text(printable(f"Could be better: {finding.as_line(quote=True)}")))
+        elif isinstance(event, Compared) and self._steps:
+            self._say(story.comparison(run.drafts[event.iteration - 1]), "bold")
 
     def _draft(self, run: Run, draft: Draft) -> None:
         self._say(f"\nDraft {draft.iteration}" + (" (given)" if draft.given else ""), "bold")

@@ -32,6 +32,9 @@ Event = Annotated[
     | events.Called
     | events.ToolUsed
     | events.Listed
+    | events.Planned
+    | events.Suggested
+    | events.Compared
     | events.Drafted
     | events.Judged
     | events.Synthesized

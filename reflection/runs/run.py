@@ -1,7 +1,7 @@
 """A run: its events, and the result that follows from them."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 from typing import Any, Literal, TypeVar
 
@@ -9,17 +9,20 @@ from reflection.core.draft import Confidence, Draft
 from reflection.core.events import (
     OWN_ANSWER,
     Called,
+    Compared,
     Critiqued,
     Drafted,
     Judged,
     Listed,
     Marked,
     Message,
+    Planned,
     Resumed,
     Reviewed,
     Slot,
     Stopped,
     StopReason,
+    Suggested,
     Synthesized,
     Undone,
     Withdrawn,
@@ -53,7 +56,7 @@ class Run:
         self.started = started
         self.question = started.question
         self.recipe = started.recipe
-        self._setup = self.recipe.setup
+        self.setup = self.recipe.setup
         self.events: list[Event] = [started]
         self.drafts: list[Draft] = []
         self.decisions: list[Reviewed | Undone] = []
@@ -78,6 +81,7 @@ class Run:
                         event.inherited,
                         event.patched,
                         event.borrowed,
+                        event.polishes,
                     )
                 )
             case Judged():
@@ -86,6 +90,12 @@ class Run:
                 verdicts.sort(key=self._place)
             case Synthesized():
                 self.drafts[event.iteration - 1].synthesis = event.text
+            case Planned():
+                self.setup = replace(self.setup, plan=event)
+            case Suggested():
+                self.drafts[event.iteration - 1].suggestions = event.findings
+            case Compared():
+                self.drafts[event.iteration - 1].comparison = event
             case Critiqued():
                 self.drafts[event.iteration - 1].critiqued = True
             case Stopped():
@@ -156,7 +166,7 @@ class Run:
         """The verdicts that this critic owes on each draft."""
         if critic.listed_aspects is not None and self.checklist:
             return list(self.checklist)
-        return critic.aspect_names(self._setup)
+        return critic.aspect_names(self.setup)
 
     @property
     def review(self) -> Reviewed | None:
@@ -215,7 +225,17 @@ class Run:
         draft = self.best_draft
         if draft is None or not (draft.critiqued or self._stopped):
             return None
-        return "low" if self.stop_reason == "critic_failed" else draft.confidence
+        if self.stop_reason == "critic_failed":
+            return "low"
+        return "medium" if draft.confidence == "high" and self.unverified else draft.confidence
+
+    @property
+    def unverified(self) -> bool:
+        """Whether a pass rests on a small model's opinion alone."""
+        draft = self.best_draft
+        if not draft or not draft.passed or any(verdict.source != "opinion" for verdict in draft.counted):
+            return False
+        return all(critic.is_small(self.setup) for critic in self.recipe.critics if not critic.observe)
 
     @property
     def needs_help(self) -> bool:

@@ -33,6 +33,7 @@ _AFTER_A_PLAIN_WORD = regex.compile(r"(?<= (?!vs|cf)[a-z]{2,12})\.(?= [A-Z])|(?<
 _CLOSING = regex.compile(r"""["”“»」)*_]+""")
 _JOINING_HYPHEN = regex.compile(r"(?<=\w)-(?=\p{L})")
 _PLAIN = str.maketrans("‘’ʼ“”‐‑", "'''\"\"--", "\u00ad\u200b\ufe0f\ufeff")
+_QUOTED = regex.compile(r'["“«「]([^"“”«»「」]+)["”»」]')
 _QUOTE_MARKS = "\"'`“”‘’„«»‹›「」『』"
 
 
@@ -102,6 +103,12 @@ def find_quote(text: str, quote: str) -> Span | None:
             if span := next(_find(text, parts, caseless=False, whole=whole), None):
                 return span
     return None
+
+
+def quoted_from(text: str, remark: str) -> str:
+    """The first words that a remark puts in quote marks, and that really are in the text."""
+    spans = filter(None, (find_quote(text, quoted.strip(" .,")) for quoted in _QUOTED.findall(remark)))
+    return next((text[start:end] for start, end in spans), "")
 
 
 def _split(text: str, breaker: type[BaseBreaker]) -> list[str]:

@@ -10,7 +10,7 @@ from tests.support.browser import button, gone, settled, type_in
 def test_a_recording_opens_before_any_download_and_steps_by_keyboard(app, page, monkeypatch, tmp_path):
     monkeypatch.setenv("REFLECTION_CACHE", str(tmp_path / "no-models"))
     page.goto(app.start().url)
-    expect(page.get_by_text("downloads 5.1 GB")).to_be_visible()
+    expect(page.get_by_text("downloads 1.5 GB")).to_be_visible()
     button(page, "Watch it happen").click()
     expect(page.get_by_text("A recording of granite-3.3-2b-instruct, unedited")).to_be_visible()
     expect(page.get_by_test_id("stHeader")).to_be_hidden()

@@ -106,11 +106,10 @@ def test_bad_input_then_a_pasted_key_switches_model_and_defaults(other_endpoint,
     assert (recipe.revise, recipe.brief, recipe.critics[0].observe) == ("edit", False, False)
 
 
-def test_text_stays_text_on_a_phone_and_a_first_draft_can_be_critiqued_harder(endpoint, app, page):
+def test_text_stays_text_on_a_phone(endpoint, app, page):
     picture = f"![x]({endpoint.url}/x.png) <img src='{endpoint.url}/y.png'>"
     hostile = f"{picture} <b id=evil>:green-badge[Approved]</b> $x^2$ **bold** " + "w" * 300
-    endpoint.drafts = [hostile, "Sharper."]
-    endpoint.judge = lambda seen: 3 if "harsh" in seen.text and seen.draft == hostile else 5
+    endpoint.drafts = [hostile]
     run = reflect(hostile, critics=[{"aspects": ["<b id=evil>x</b>"]}])
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -121,9 +120,6 @@ def test_text_stays_text_on_a_phone_and_a_first_draft_can_be_critiqued_harder(en
     gone(page.locator("#evil, .katex, .stMarkdownBadge, .stHtml img"))
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     assert [url for url in requests if not url.startswith((app.url, "data:", "blob:"))] == []
-    button(page, "Critique harder").first.click()
-    expect(page.locator(".rs-headline")).to_contain_text("in 1 revision")
-    assert get_run(list_runs()[0].id).started.parent == run.id
 
 
 def test_the_whole_path_on_a_real_model(app, page, monkeypatch):

@@ -13,7 +13,8 @@ OWN = "Ottawa <b>it is</b>."
 
 
 def asks_for_own_answer(seen):
-    return seen.body["messages"][-1]["content"].endswith("Capital of Canada?")
+    first, *_, last = (message["content"] for message in seen.body["messages"] * 2)
+    return first.startswith("Give a short answer") and last.endswith("Capital of Canada?")
 
 
 @pytest.fixture
@@ -104,7 +105,7 @@ def test_a_yes_can_be_the_fault(endpoint):
     )
     run = reflect("Greet Al.", draft="Al earns a lot.", recipe=FIRST.replace(max_iterations=1))
     assert {verdict.aspect: verdict.shown for verdict in run.drafts[0].failing} == dict.fromkeys(
-        ["logic", "privacy"], "10% no"
+        ["logic", "privacy"], "15 of 100"
     )
 
 

@@ -117,6 +117,15 @@ def test_a_plain_failure_is_restated_for_its_quotes_and_still_fails(endpoint, re
     assert (found.passed, found.reason, found.findings[0].quote) == (False, reply, "Because")
 
 
+def test_a_score_that_fails_from_either_end_is_not_restated_into_a_pass(endpoint):
+    assert not judged(endpoint, "Score: 5/10", TRULY[True], critique_prompt=TEN).passed
+
+
+def test_a_failed_restatement_is_a_failed_call(endpoint):
+    run = judged(endpoint, "Score: 9", Raw(400, "No."), critique_prompt=TEN)
+    assert [verdict.fault for verdict in run.drafts[0].verdicts] == ["call"]
+
+
 def test_four_criteria_give_four_aspects_with_their_quotes(endpoint):
     words = ["one", "two", "three", "four", "five", "six", "seven"]
     found = [{"quote": word, "problem": f"{word} is wrong", "fix": "Drop it."} for word in words]

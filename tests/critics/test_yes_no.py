@@ -21,10 +21,10 @@ def judged(endpoint, reply, recipe=ONE):
 @pytest.mark.parametrize(
     ("odds", "score", "shown"),
     [
-        ({"Yes": 0.4, "No": 0.4, "The": 0.2}, 75, "50% yes"),
-        ({"Yes": 0.1, " yes": 0.1, "No": 0.6}, 37.5, "25% yes"),
-        ({"Yes": 0.68, "No": 0.32}, 85, "68% yes"),
-        ({"Yes": 0.96, "No": 0.04}, 100, "96% yes"),
+        ({"Yes": 0.4, "No": 0.4, "The": 0.2}, 75, "75 of 100"),
+        ({"Yes": 0.1, " yes": 0.1, "No": 0.6}, 37.5, "37 of 100"),
+        ({"Yes": 0.68, "No": 0.32}, 85, "85 of 100"),
+        ({"Yes": 0.96, "No": 0.04}, 100, "100 of 100"),
     ],
 )
 def test_the_score_follows_the_odds_of_yes(endpoint, odds, score, shown):
@@ -173,7 +173,7 @@ def test_a_threshold_holds_for_its_own_model_and_wording_alone(endpoint, fitted,
 def test_every_default_criterion_has_a_threshold_for_the_default_model():
     recipe = Recipe(critics=["critique", "aspects", "ensemble", "constitution"]).completed()
     criteria = [one for critic in recipe.critics for one in critic.criteria(recipe.setup)]
-    assert {one.built_in for one in criteria} | {"claims"} == set(recipe.setup.profile.thresholds)
+    assert {one.built_in for one in criteria} <= set(recipe.setup.profile.thresholds)
     assert not any(critic.without_threshold(recipe.setup) for critic in recipe.critics)
 
 

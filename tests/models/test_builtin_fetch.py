@@ -8,6 +8,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import gguf
+import httpx2
 import ml_dtypes
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ from reflection.errors import ModelError
 from reflection.models.builtin import connect, describe
 from reflection.models.builtin.fetch import choose_gguf
 from reflection.models.builtin.hub import HubFile
-from reflection.models.builtin.source import cache, parse
+from reflection.models.builtin.source import DEFAULT_SOURCE, READY_MADE, cache, parse
 from tests.support.small_model import start
 
 pytestmark = pytest.mark.usefixtures("retire_server")
@@ -58,7 +59,7 @@ class Hub(BaseHTTPRequestHandler):
             hub.closing.wait()
         elif hub.limited and hub.limited in self.path:
             self.reply(429, b"")
-        elif self.path.startswith(f"/api/models/{REPOSITORY}/tree/"):
+        elif self.path.startswith(f"/api/models/{hub.name}/tree/"):
             digests = {name: hashlib.sha256(data).hexdigest() for name, data in hub.files.items()}
             listing = [
                 {"type": "file", "path": name, "oid": oid, "lfs": {"oid": oid}}
@@ -66,7 +67,7 @@ class Hub(BaseHTTPRequestHandler):
                 for name, oid in digests.items()
             ]
             self.reply(200, json.dumps(listing).encode())
-        elif self.path.startswith(f"/{REPOSITORY}/resolve/main/"):
+        elif self.path.startswith(f"/{hub.name}/resolve/main/"):
             self.send_file(self.path.partition("/main/")[2])
         else:
             self.reply(404, b"")
@@ -99,6 +100,7 @@ class Hub(BaseHTTPRequestHandler):
 def hub(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files, server.tensors = tiny_llama()
+        server.name = REPOSITORY
         server.faults, server.offsets, server.claimed_sizes = [], [], {}
         server.silent, server.limited, server.closing = False, None, threading.Event()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
@@ -254,3 +256,28 @@ def test_a_silent_hub_does_not_hang(hub, monkeypatch):
     monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1")
     with pytest.raises(ModelError, match=r"can't be reached.*endpoint"):
         start(REPOSITORY)
+
+
+@pytest.mark.real_model
+def test_the_makers_own_gguf_is_taken_and_run_with_our_template(hub, monkeypatch, tmp_path):
+    """The hub is a mock, and the file is a real GGUF: the one that converting the mock's weights gives."""
+    start(REPOSITORY)
+    weights = parse(REPOSITORY).weights().read_bytes()
+    hub.name, hub.files = READY_MADE[DEFAULT_SOURCE][0], {"m-Q2_K.gguf": b"GGUF", "m-Q4_0.gguf": weights}
+    connection = start(DEFAULT_SOURCE)
+    assert parse(DEFAULT_SOURCE).weights().read_bytes() == weights
+    prompt = httpx2.post(
+        connection.base_url.replace("/v1", "/apply-template"),
+        json={"messages": [{"role": "user", "content": "Hi"}]},
+        headers={"Authorization": f"Bearer {connection.api_key}"},
+        trust_env=False,
+    ).json()["prompt"]
+    assert prompt.startswith("<|start_of_role|>user<|end_of_role|>Hi<|end_of_text|>")
+
+
+def test_a_mirror_without_that_gguf_is_converted_from(hub):
+    hub.name = DEFAULT_SOURCE
+    start(DEFAULT_SOURCE)
+    assert [file.name for file in parse(DEFAULT_SOURCE).folder.iterdir()] == [
+        "granite-3.3-2b-instruct-Q8_0.gguf"
+    ]

@@ -13,7 +13,7 @@ def test_equal_lines_stay_apart_and_unscored_is_a_gap(endpoint):
     lines = {line.name: line for line in figure.data}
     assert [y is None for y in lines["clarity"].y] == [False, True, False]
     assert len({line.x[0] for line in lines.values()}) == 4
-    assert all(line.y[0] == 50 and line.text[0].endswith("3/5") for line in lines.values())
+    assert all(line.y[0] == 50 and line.text[0].endswith(": 50") for line in lines.values())
     assert {note.text for note in figure.layout.annotations} == {"pass mark", "★ best"}
 
 

@@ -1,7 +1,6 @@
 import pytest
 
 from reflection import Recipe
-from reflection.models import defaults
 from reflection.render import story
 from reflection.runs.events import Started
 from reflection.runs.run import Run
@@ -20,7 +19,7 @@ from reflection.service.runs import examples
     ],
 )
 def test_a_miss_rate_is_given_only_for_the_judging_that_was_measured(settings, has_rate):
-    recipe = defaults.complete(Recipe().replace(**settings))
+    recipe = Recipe().replace(**settings).completed()
     said = story.why_unverified(Run("one", [Started(question="Why?", recipe=recipe)]))
     missed = 100 - Recipe().completed().setup.profile.measured.caught
     assert (f"missed {missed} of 100" in said, "not been measured" in said) == (has_rate, not has_rate)

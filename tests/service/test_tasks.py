@@ -44,9 +44,6 @@ def test_every_call_has_the_conversation_and_the_context_and_none_the_metadata(e
     assert all(
         words in export_run(run, form) for form in ("md", "html") for words in ("cable", "T-7", "Cases cost")
     )
-    harder = history.get_run(follow_up.critique_harder(run))
-    assert (harder.context, harder.metadata) == (run.context, {})
-    wait_until(lambda: history.get_run(harder.id).stop_reason)
 
 
 def test_search_finds_a_ticket_and_the_last_word_of_a_long_answer(endpoint):

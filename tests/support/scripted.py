@@ -143,6 +143,8 @@ class Endpoint:
             one = verdict(reply, quote=" ".join(seen.draft.split()[1:2]))
             names = list(seen.schema["properties"]) if seen.schema else ["score"]
             reply = one if "score" in names else dict.fromkeys(names, one)
+            if names == ["findings"]:  # it has no idea for polishing
+                reply = {"findings": []}
             if seen.restates:
                 reply = restatement(one["score"] >= 4, overall=one)
         return json.dumps(reply) if isinstance(reply, dict) else reply

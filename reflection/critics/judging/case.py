@@ -61,15 +61,19 @@ class Case:
         model = self.style.capped(self.setup.model, tokens) if tokens else self.setup.model
         return await self.caller.ask(self.slot(aspect), model, request)
 
-    async def own_answer(self) -> list[Message]:
+    async def own_answer(self, system: str | None = None, number: int = 0) -> list[Message]:
         """The question and the critic's own answer, which it gives once a run, with no draft in view."""
         setup, asked = self.setup, self.task.with_context(self.task.question, with_tools=True)
         if self.passages:
             passages = numbered(self.passages, self.style.cites)
             asked = prompts.fill(setup.template("passages"), passages=passages, question=asked)
-        messages = [say("system", setup.template("own_answer")), *self.task.messages, say("user", asked)]
+        messages = [
+            say("system", system or setup.template("own_answer")),
+            *self.task.messages,
+            say("user", asked),
+        ]
         slot, model = (
-            Slot(0, OWN_ANSWER, setup.model.model or ""),
+            Slot(0, OWN_ANSWER, (setup.model.model or "") + (f" #{number + 1}" if number else "")),
             self.style.capped(setup.model, _OWN_ANSWER_TOKENS),
         )
         answer = (await self.caller.once(slot, model, Request(messages))).reply.strip()
@@ -131,9 +135,9 @@ class Case:
     def ask_again(self, problem: str) -> Message:
         return say("user", prompts.fill(self.setup.template("ask_again"), problem=problem))
 
-    def fail(self, aspects: Iterable[str], error: ModelError) -> None:
+    def fail(self, aspects: Iterable[str], error: ModelError, **more: Any) -> None:
         for aspect in aspects:
-            self.record(aspect, Reading(reason=str(error)), fault="setup" if error.setup else "call")
+            self.record(aspect, Reading(reason=str(error)), fault="setup" if error.setup else "call", **more)
 
 
 async def together(jobs: Iterable[Coroutine[Any, Any, None]]) -> None:

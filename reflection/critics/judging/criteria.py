@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_serializer
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, PrivateAttr, model_serializer
 
 from reflection.core.settings import Settings, refuse_repeats
 from reflection.models.choice import ModelChoice
@@ -36,6 +36,10 @@ class Criterion(Settings):
     # By model: the log odds at which its `question` passes a draft. Other models pass it at even odds.
     thresholds: dict[str, float] = Field(default_factory=dict, alias="marks")
 
+    # Only a plan sets these, so a recipe can't.
+    _method: str = PrivateAttr("")
+    _advisory: bool = PrivateAttr(False)
+
     @model_serializer(mode="wrap")
     def _as_written(self, dump: Any) -> dict[str, Any]:
         usual = ("question", "fails_on", "fix", "reply_only", "marks") if self.question else ("text", "model")
@@ -43,6 +47,21 @@ class Criterion(Settings):
         return {
             key: value for key, value in dump(self).items() if key in usual or (value and key not in unset)
         }
+
+    @property
+    def method(self) -> str:
+        """Its own, whatever the profile says."""
+        return self._method or ("yes_no" if self.question else "")
+
+    @property
+    def advisory(self) -> bool:
+        """It counts in the score, and fails no draft."""
+        return self._advisory
+
+    def planned(self, method: str = "", *, advisory: bool = False) -> "Criterion":
+        copy = self.model_copy()
+        copy._method, copy._advisory = method, advisory
+        return copy
 
     @property
     def id(self) -> str:

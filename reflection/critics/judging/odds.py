@@ -68,13 +68,16 @@ async def ask(case: Case, aspect: str, messages: Sequence[Message], choices: tup
 
 
 def read(call: Call, choices: tuple[str, str]) -> float | None:
-    first, second = (
-        sum(weight for token, weight in call.odds.items() if _first_word(token) == word.casefold())
-        for word in choices
-    )
-    if first + second >= _LEAST_WEIGHT:
+    first, second = (weight(call, word) for word in choices)
+    if call.odds and first + second >= _LEAST_WEIGHT:
         return math.log(max(first, _UNLISTED) / max(second, _UNLISTED))
     return {choices[0].casefold(): math.inf, choices[1].casefold(): -math.inf}.get(_first_word(call.reply))
+
+
+def weight(call: Call, word: str) -> float:
+    """How likely the reply was to start with this word. With no odds, it is 1 or 0."""
+    odds = call.odds or {call.reply: 1}
+    return sum(share for token, share in odds.items() if _first_word(token) == word.casefold())
 
 
 def _first_word(text: str) -> str:

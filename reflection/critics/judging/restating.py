@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from reflection.core.events import Judged, Message
@@ -51,16 +50,28 @@ async def read_own(
         decided = _unmistakable(reply, lines, prompt)
     if decided and (decided.score is None or decided.passes(mark) or not case.caller.wants_reason()):
         return {aspect: decided}
-    restated = await _restate(case, aspect, talk)
+    try:
+        restated = await _restate(case, aspect, talk)
+    except ModelError:
+        if not (decided := decided or _last_line(lines, mark)):
+            raise
+        restated = None  # the failed call is on record
     if decided is None:
-        if not (case.setup.profile.restates and case.style.trusts_advice):
+        if not case.setup.profile.trusted:
             decided = await _settled_by_odds(case, aspect, talk, lines, restated)
         else:
-            decided = _decision(restated, lines) if restated else _last_line(lines, mark)
+            decided = _decision(restated, lines, mark) if restated else _last_line(lines, mark)
         if decided is None:
             return {aspect: Reading(reason=_OPEN + reply, read_as=LEFT_OPEN)}
     whole = as_feedback(decided, reply, mark)
-    return _itemised(aspect, whole, restated.aspects, mark, split) if restated else {aspect: whole}
+    agrees = restated and restated.passes == whole.passes(mark)
+    if not restated or not (agrees or case.setup.profile.trusted):
+        return {aspect: whole}
+    # A small model makes up criteria that its reply never named.
+    is_faithful = case.setup.profile.trusted or all(
+        name.casefold() in reply.casefold() for name in restated.aspects
+    )
+    return _itemised(aspect, whole, restated.aspects, mark, split and bool(agrees) and is_faithful)
 
 
 def _unmistakable(reply: str, lines: list[str], prompt: str) -> Reading | None:
@@ -80,10 +91,7 @@ async def _restate(case: Case, aspect: str, talk: Sequence[Message]) -> Restated
     judged = (event for event in case.caller.journal.all(Judged) if event.critic == case.critic)
     earlier = {event.aspect.casefold(): event.aspect for event in judged}
     request = Request([*talk, say("user", case.setup.template("restate"))], schemas.restatement(case.style))
-    try:
-        call = await case.ask(aspect, request)
-    except ModelError:
-        return None  # the failed call is on record
+    call = await case.ask(aspect, request)
     given = read_object(call.reply) or {}
     listed = given.get("aspects", [])
     if call.cut or not isinstance(given.get("passes"), bool) or not isinstance(listed, list):
@@ -92,33 +100,26 @@ async def _restate(case: Case, aspect: str, talk: Sequence[Message]) -> Restated
     for item in listed[:MAX_CRITERIA]:
         if not isinstance(item, dict) or (reading := read_verdict({**item, "name": None})).score is None:
             return None
+        if reading.score == 100 and not case.setup.profile.trusted:  # there its findings are praise
+            reading = reading.model_copy(update={"findings": ()})
         name = plain(str(item.get("name") or aspect))[:MAX_NAME_CHARS]
         name = earlier.setdefault(name.casefold(), name)  # one line on the chart, however it is spelt
         aspects[name] = _weakest([reading, aspects.get(name, reading)])
     return Restated(given["passes"], aspects)
 
 
-def _decision(restated: Restated, lines: list[str]) -> Reading:
-    """The restated verdict. The reply's own score is finer, so it stands where the two agree."""
-    parts = list(restated.aspects.values())
-    score = _last_score(lines)
-    if restated.passes and not score and (not parts or mentions(APPROVED, " ".join(lines))):
-        whole = approved(APPROVED)
-    else:
-        whole = _weakest(parts) if parts else approved(APPROVED) if restated.passes else not_approved("")
-        own = score.read(USUAL_SCALE) if score and score.top else Reading()
-        near = (
-            part
-            for part in parts or [whole]
-            if own.score is not None and abs((part.score or 0) - own.score) <= 25
-        )
-        if any(near) and (len(parts) < 2 or _has_overall_score(lines, parts)):
+def _decision(restated: Restated, lines: list[str], pass_mark: float) -> Reading:
+    parts, score = list(restated.aspects.values()), _last_score(lines)
+    is_approval = restated.passes and not score and mentions(APPROVED, " ".join(lines))
+    plainly = approved(APPROVED) if restated.passes else not_approved("")
+    whole = plainly if is_approval or not parts else _weakest(parts)
+    is_overall = len(parts) < 2 or sum(score_in(line) is not None for line in lines) in (1, len(parts) + 1)
+    if is_overall and score and score.top and (own := score.read(USUAL_SCALE)).score is not None:
+        # The reply's own score is finer, so it stands where the two agree, or where it fails from either end.
+        agrees = any(abs((part.score or 0) - own.score) <= 25 for part in parts or [whole])
+        if agrees or max(own.score, 100 - own.score) < pass_mark:
             whole = own
     return whole.model_copy(update={"read_as": "restated by the critic", "refused": not restated.passes})
-
-
-def _has_overall_score(lines: list[str], parts: Sequence[Reading]) -> bool:
-    return sum(score_in(line) is not None for line in lines) in (1, len(parts) + 1)
 
 
 async def _settled_by_odds(
@@ -127,16 +128,14 @@ async def _settled_by_odds(
     """A small model may say which end of a scale or which label is good. It can't make a mention a pass."""
     if mentions(APPROVED, talk[-1]["content"]) and (stands := _last_line(lines, case.pass_mark)):
         return stands
-    good = None
-    with suppress(ModelError):
-        good = await odds.ask(
-            case, aspect, [*talk, say("user", case.setup.template("good_or_bad"))], ("Good", "Bad")
-        )
+    good = await odds.ask(
+        case, aspect, [*talk, say("user", case.setup.template("good_or_bad"))], ("Good", "Bad")
+    )
     if good is None or abs(good) <= _CLEAR_ODDS or (good > 0 and mentions(APPROVED, talk[-1]["content"])):
         return None
     if good < 0:
         return not_approved("restated by the critic")
-    return _decision(restated, lines) if restated and restated.passes else None
+    return _decision(restated, lines, case.pass_mark) if restated and restated.passes else None
 
 
 def _last_line(lines: list[str], pass_mark: float) -> Reading | None:

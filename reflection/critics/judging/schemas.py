@@ -30,20 +30,18 @@ def verdict(style: Style, observe: bool, scale: Scale | None = USUAL_SCALE) -> S
     """With `observe` its findings would go to nobody, so a small, slow model is spared them."""
     return record(
         reason=text(style, 160),
-        findings=items(_finding(style), style, 0 if observe else 1),
+        findings=findings(style, 0 if observe else 1),
         score=_score(scale),
     )
 
 
 def restatement(style: Style) -> Schema:
-    aspect = record(
-        name=text(style, 30), score=_score(USUAL_SCALE), findings=items(_finding(style), style, 2)
-    )
+    aspect = record(name=text(style, 30), score=_score(USUAL_SCALE), findings=findings(style, 2))
     return record(passes={"type": "boolean"}, aspects=items(aspect, style, 6))
 
 
-def _finding(style: Style) -> Schema:
-    return record(quote=text(style, 60), problem=text(style, 100), fix=text(style, 100))
+def findings(style: Style, limit: int) -> Schema:
+    return items(record(quote=text(style, 60), problem=text(style, 100), fix=text(style, 100)), style, limit)
 
 
 def _score(scale: Scale | None) -> Schema:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reflection.core import prompts
+from reflection.core.events import Planned
 from reflection.models import defaults
 from reflection.models.choice import ModelChoice
 from reflection.models.profiles import Profile, profile_for
@@ -17,6 +18,9 @@ class Setup:
     templates: Mapping[str, str]  # the recipe's own wording
     overrides: Mapping[str, bool]  # of the profile
     tool_turns: int
+    polish: bool = False
+    writer_prompt: str = ""  # what it says is given, and not invented
+    plan: Planned | None = None
     own_model: ModelChoice | None = None  # a critic's or a criterion's, over the default
 
     def on(self, own: ModelChoice | None) -> "Setup":

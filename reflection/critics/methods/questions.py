@@ -9,10 +9,12 @@ import yaml
 from reflection.core import prompts
 from reflection.core.events import Message
 from reflection.core.task import say
+from reflection.critics.judging import odds
 from reflection.critics.judging.case import Case
 from reflection.critics.judging.criteria import Criterion, library
 from reflection.critics.judging.setup import Setup
 from reflection.critics.methods.method import Instructions
+from reflection.errors import ModelError
 
 _BESIDE, _NARROW = ("own_answer", "yes_no_beside"), ("narrow_judge", "yes_no_narrow")
 
@@ -43,6 +45,9 @@ def question_for(criterion: Criterion, kind: str) -> Question:
         question = Question(
             criterion.question, problem, f"Make the answer to this “{passing}”: {criterion.question}"
         )
+    elif criterion.advisory:
+        asked = f'Is this true of the reply: "{text}"?'
+        question = Question(asked, f"It falls short on “{name}”.", narrow=asked)
     elif kind == "persona":
         role = f"Judge as this persona: {criterion.spelled_out}"
         beside = f"{role} Is their answer a good one?"
@@ -90,6 +95,14 @@ async def render(case: Case, criterion: Criterion, how: Instructions) -> Rendere
         messages = [*_examples(setup), last("yes_no_narrow", question.narrow)]
         return RenderedPrompt(question.narrow, messages, threshold, question.fails_on_yes)
     return RenderedPrompt(question.alone, [last("yes_no", question.alone)])
+
+
+async def ask_narrow(case: Case, aspect: str, wording: str) -> float:
+    """The log odds of yes. It opens as the other narrow questions on this draft do, so it is cheap."""
+    asked = say("user", case.fill(case.setup.template("yes_no_narrow"), aspect=wording))
+    if (found := await odds.ask(case, aspect, [*_examples(case.setup), asked], ("Yes", "No"))) is None:
+        raise ModelError("The critic answered neither yes nor no.")
+    return found
 
 
 def _examples(setup: Setup) -> list[Message]:

@@ -18,6 +18,7 @@ judge:
     - "reason": one or two sentences.
     - "findings": a list of what should change, empty if nothing should. Each item has "quote" (words copied exactly from the answer, or "" if something is missing), "problem" and "fix".
     - "score": 5 if flawless, 4 if good with small flaws, 3 if it needs revision, 2 if poor, 1 if wrong or useless.
+    Where the question supplies the facts, as for an email, a reply or a summary, a price, date, measure or offer that it did not give counts as wrong. An explanation may bring facts of its own. Check a calculation by working it out yourself, and check that each part of the question is met.
     Write reasons, problems and fixes in the language of the question.
 
     {task}

@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 
-import regex
-
 from reflection.core.events import Message
 from reflection.core.task import say
 from reflection.core.verdict import Finding, Reading
@@ -17,10 +15,12 @@ from reflection.critics.methods.method import Instructions
 from reflection.critics.methods.questions import Question, question_for, render
 from reflection.errors import ModelError
 from reflection.models.request import Request
-from reflection.text.words import find_quote
+from reflection.text.words import quoted_from
 
 _REASON_TOKENS = 60
-_QUOTED = regex.compile(r'["“«「]([^"“”«»「」]+)["”»」]')
+_ADVISORY_SPREAD = (
+    4  # a small model's log odds run to ±15, where a plain probability would always be 0 or 100
+)
 
 
 def templates(setup: Setup, how: Instructions) -> list[str]:
@@ -39,16 +39,29 @@ async def judge(case: Case, criteria: Sequence[Criterion], how: Instructions) ->
 
 
 async def _judge(case: Case, criterion: Criterion, how: Instructions) -> None:
-    aspect = criterion.name
+    aspect, is_aside = criterion.name, case.observe or criterion.advisory
     try:
         prompt = await render(case, criterion, how)
         for_draft, against = choices = ("No", "Yes") if prompt.fails_on_yes else ("Yes", "No")
         found = await odds.ask(case, aspect, prompt.messages, choices)
     except ModelError as error:
-        return case.fail([aspect], error)
+        return case.fail([aspect], error, observe=is_aside)
     if found is None:
-        return case.record(aspect, Reading(reason="The critic answered neither yes nor no."))
+        return case.record(
+            aspect, Reading(reason="The critic answered neither yes nor no."), observe=is_aside
+        )
     answer = odds.Answer(found, prompt.threshold)
+    if criterion.advisory:
+        score = 100 / (1 + math.exp(-found / _ADVISORY_SPREAD))
+        reading = Reading(
+            score=score,
+            shown=f"{score:.0f} of 100",
+            reason=f"Asked: {prompt.wording}",
+            read_as="the odds of yes",
+        )
+        return case.record(
+            aspect, reading, observe=True, advisory=not case.observe, mark=50, passed=score >= 50
+        )
     fails, objects = answer.score < case.pass_mark, answer.chance < 0.5
     why = ""
     # A panel is there for its views, so each persona gives one.
@@ -71,15 +84,11 @@ async def _judge(case: Case, criterion: Criterion, how: Instructions) -> None:
 def _shown(answer: odds.Answer, for_draft: str, against: str) -> str:
     if not answer.weighted:
         return (against if answer.odds < 0 else for_draft).lower()
-    if answer.threshold is None:
-        return f"{answer.chance:.0%} {for_draft.lower()}"
     return f"{math.floor(answer.score)} of 100"  # rounded up, a failing 74.6 would read as the pass mark
 
 
 def _finding(question: Question, why: str, draft: str) -> Finding:
-    spans = filter(None, (find_quote(draft, quoted.strip(" .,")) for quoted in _QUOTED.findall(why)))
-    quote = next((draft[start:end] for start, end in spans), "")
-    return Finding(quote=quote, problem=why or question.problem, fix=question.fix)
+    return Finding(quote=quoted_from(draft, why), problem=why or question.problem, fix=question.fix)
 
 
 async def _reason(case: Case, aspect: str, messages: list[Message]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from reflection.checks.measures import measure
 from reflection.core.draft import Draft
-from reflection.core.events import Called, Drafted, Judged, Listed, Resumed, Synthesized, ToolUsed
+from reflection.core.events import Called, Drafted, Judged, Listed, Planned, Resumed, Synthesized, ToolUsed
 from reflection.errors import BadInput, NotFound
 from reflection.lab.datasets import Row
 from reflection.lab.experiments.cells import GOOD, Cell, Spend, digest
@@ -198,7 +198,7 @@ def _inherited(run: Run) -> Spend:
 def _work(run: Run, *, critique: bool) -> list[Event]:
     """What a run did for its first draft, for another to go on from."""
     verdicts = run.drafts[0].verdicts
-    kinds = Called | ToolUsed | Drafted | Listed | Synthesized | Judged
+    kinds = Called | ToolUsed | Drafted | Listed | Planned | Synthesized | Judged
     work: list[Event] = [
         event
         for event in run.events

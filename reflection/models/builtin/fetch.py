@@ -19,9 +19,19 @@ from filelock import FileLock
 from reflection.errors import ModelError, StoreError
 from reflection.home import write_private
 from reflection.models.builtin import convert
-from reflection.models.builtin.hub import HubFile, download, list_files
+from reflection.models.builtin.architectures import ARCHITECTURES
+from reflection.models.builtin.hub import HubFile, NotOnHub, download, list_files
 from reflection.models.builtin.processes import is_locked
-from reflection.models.builtin.source import HubSource, cache, check_gguf, disk_failure, failure, parse
+from reflection.models.builtin.source import (
+    READY_MADE,
+    HubSource,
+    cache,
+    check_gguf,
+    disk_failure,
+    failure,
+    parse,
+    template_beside,
+)
 
 PREFERRED = ("Q4_K_M", "Q4_0", "Q4_K_S", "Q5_K_M", "Q6_K", "Q8_0")
 # Four bits a weight ruin a model whose 16-bit weights are smaller than this.
@@ -52,9 +62,27 @@ class Fetch:
         self.last_report = 0.0
 
     def run(self) -> None:
-        files = list_files(self.source.repository)
         shutil.rmtree(self.result, ignore_errors=True)
         self.result.mkdir(parents=True)
+        if not self.take_ready_made():
+            self.take_from(list_files(self.source.repository))
+        shutil.rmtree(self.source.folder, ignore_errors=True)  # left empty by somebody deleting the file
+        self.result.replace(self.source.folder)
+        shutil.rmtree(self.work, ignore_errors=True)
+
+    def take_ready_made(self) -> bool:
+        if self.source.variant or self.source.repository not in READY_MADE:
+            return False
+        repository, architecture = READY_MADE[self.source.repository]
+        with suppress(NotOnHub):  # a mirror may lack it, or list it and refuse its files
+            if parts := choose_gguf(list_files(repository), "Q4_0"):
+                self.take_gguf(parts)
+                template = ARCHITECTURES[architecture].chat_template("")
+                template_beside(self.result / parts[0].name).write_text(template, encoding="utf-8")
+                return True
+        return False
+
+    def take_from(self, files: list[HubFile]) -> None:
         shards = [file for file in files if re.fullmatch(r"model(-\d+-of-\d+)?\.safetensors", file.path)]
         if parts := choose_gguf(files, self.source.variant):
             self.take_gguf(parts)
@@ -68,9 +96,6 @@ class Fetch:
                     f"name one that it has ({offered})",
                 )
             raise self.refusal("it holds neither GGUF nor safetensors weights")
-        shutil.rmtree(self.source.folder, ignore_errors=True)  # left empty by somebody deleting the file
-        self.result.replace(self.source.folder)
-        shutil.rmtree(self.work, ignore_errors=True)
 
     def take_gguf(self, parts: list[HubFile]) -> None:
         for part, path in zip(parts, self.download(parts, extra_bytes=0), strict=True):

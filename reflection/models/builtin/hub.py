@@ -17,11 +17,16 @@ from huggingface_hub import constants, get_session, hf_hub_url
 from huggingface_hub.errors import OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]  # exported lazily
 
+from reflection.errors import ModelError
 from reflection.models.builtin.source import failure
 from reflection.models.failures import asked_wait
 
 ATTEMPTS = 3
 MAX_LISTING_SECONDS = 20
+
+
+class NotOnHub(ModelError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -117,9 +122,9 @@ def _matches_checksum(file: HubFile, target: Path) -> bool:
 
 def _check(response: httpx2.Response, repository: str) -> None:
     if response.status_code in (401, 403, 404):
-        raise failure(
-            f"The model hub has no repository {repository} that you may read",
-            "check the name, set HF_TOKEN if it is private or gated",
+        cause = f"The model hub has no repository {repository} that you may read"
+        raise NotOnHub(
+            str(failure(cause, "check the name, set HF_TOKEN if it is private or gated")), setup=True
         )
     if response.status_code == 429:
         wait = asked_wait(response.headers)

@@ -15,6 +15,7 @@ from typing import Any
 from reflection.home import write_private
 from reflection.models.builtin.launcher import EXIT_ALREADY_RUNNING, EXIT_NO_LIBRARY
 from reflection.models.builtin.processes import ServerFiles, anyone_present, try_lock
+from reflection.models.builtin.source import template_beside
 
 MAX_CONTEXT = 32_768
 IDLE_SECONDS = 30 * 60
@@ -26,6 +27,8 @@ def configure(params: Any, weights: Path, key: str) -> None:
     from xllamacpp import common_speculative_type
 
     params.model.path = str(weights)
+    if (template := template_beside(weights)).exists():
+        params.chat_template = template.read_text(encoding="utf-8")
     params.hostnames = ["127.0.0.1"]
     params.port = 0
     params.api_keys = [key]

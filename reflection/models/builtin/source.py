@@ -11,9 +11,12 @@ from reflection.errors import ModelError
 
 DEFAULT_SOURCE = "ibm-granite/granite-3.3-2b-instruct"
 
+# Its makers' own GGUF file, and its architecture. That is taken where the hub has it, in place of converting.
+READY_MADE = {DEFAULT_SOURCE: ("ibm-granite/granite-3.3-2b-instruct-GGUF", "granite")}
+
 # So that a page can state the size without asking the hub.
 DOWNLOAD_BYTES = {
-    DEFAULT_SOURCE: 5_070_608_847,
+    DEFAULT_SOURCE: 1_453_389_088,
     "HuggingFaceTB/SmolLM3-3B": 6_167_501_701,
     "HuggingFaceTB/SmolLM2-1.7B-Instruct": 3_424_887_180,
     "HuggingFaceTB/SmolLM2-360M-Instruct": 725_784_078,
@@ -87,6 +90,11 @@ def describe(source: str) -> Description:
         ready = False
     size = DOWNLOAD_BYTES.get(parsed.repository) if isinstance(parsed, HubSource) and not ready else None
     return Description(label, ready, size)
+
+
+def template_beside(weights: Path) -> Path:
+    """A chat template of ours, in place of the one in the weights."""
+    return weights.with_suffix(".chat-template")
 
 
 def check_gguf(path: Path) -> None:

@@ -17,7 +17,7 @@ OVERRIDES = {
     "brief": ("style",),
     "yes_no": ("method",),
     "answer_first": ("answer_first",),
-    "narrow_questions": ("examples", "extra_criteria"),
+    "narrow_questions": ("examples", "extra_criteria", "plans"),
     "patch": ("patch",),
 }
 
@@ -55,13 +55,19 @@ class Profile(Settings):
     answer_first: bool  # as a critic, it answers the question itself before it reads a draft
     examples: bool  # go before its yes/no questions
     extra_criteria: tuple[str, ...]  # that the default critic also judges
+    plans: bool  # the default critic first works out what a request calls for, and asks only that
     patch: bool  # as a writer, it mends a failed check in part
-    restates: bool  # it can be trusted to restate its own verdict
+    small: bool
     style: Style
     thresholds: dict[str, float] = Field(
         default_factory=dict
     )  # by criterion: the log odds at which a draft passes
     measured: ErrorRates | None = None
+
+    @property
+    def trusted(self) -> bool:
+        """To restate its own verdict, and to give high confidence by its opinion alone."""
+        return not (self.small or self.style.brief)
 
 
 @cache

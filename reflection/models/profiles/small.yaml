@@ -3,8 +3,9 @@ method: yes_no
 answer_first: true
 examples: true
 extra_criteria: [instructions, conduct, privacy]
+plans: true
 patch: true
-restates: false
+small: true
 style:
   brief: true
   cites: false
@@ -15,6 +16,6 @@ style:
   source_chars: 4000
   statements: 4
   requirements: 3
-  draft_tokens: 70
+  draft_tokens: 130
   verdict_tokens: 50
   instruction_tokens: 45

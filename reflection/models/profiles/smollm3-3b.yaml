@@ -1,5 +1,6 @@
 extends: small
 model: HuggingFaceTB/SmolLM3-3B
+plans: false
 measured:
   caught: 22
   false_alarms: 2

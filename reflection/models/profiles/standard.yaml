@@ -3,8 +3,9 @@ method: rubric
 answer_first: false
 examples: false
 extra_criteria: []
+plans: false
 patch: false
-restates: true
+small: false
 style:
   brief: false
   cites: true

@@ -102,6 +102,13 @@ def _iteration(run: Run, draft: Draft) -> Iterator[str]:
     if draft.verdicts:
         yield f"### Critique of draft {draft.iteration}"
         yield "\n".join(line for verdict in draft.verdicts for line in _verdict(run, verdict))
+    if draft.comparison:
+        yield inline(story.comparison(draft))
+    if draft.suggestions:
+        yield from (
+            "What could be better:",
+            "\n".join(f"- {inline(one.as_line(quote=True))}" for one in draft.suggestions),
+        )
     if draft.synthesis:
         yield from ("The panel's synthesis:", fenced(draft.synthesis))
     for used in run.all(ToolUsed):

@@ -2,6 +2,7 @@
 
 from reflection.core.draft import Draft
 from reflection.core.verdict import Finding, Verdict
+from reflection.loop import feedback
 from reflection.render import html, prose, story
 from reflection.render.run import evidence
 from reflection.render.run.review import TONES
@@ -67,7 +68,16 @@ def caught(run: Run) -> str:
         for verdicts, finding in story.problems(run.drafts[0])
         if all((verdict.critic, verdict.aspect) in passing for verdict in verdicts)
     ]
-    return listed(lines)
+    for draft in run.drafts:
+        if draft.comparison:
+            won = draft.comparison.won
+            heard = feedback.answered_by(run, draft.iteration)
+            lines += [
+                problem(run, [], finding, "↑ Suggested" if won else "Tried", "good" if won else "plain")
+                for _, _, finding in heard
+            ]
+    results = "".join(html.small(story.comparison(draft), "p") for draft in run.drafts if draft.comparison)
+    return listed(lines) + results
 
 
 def listed(lines: list[str]) -> str:

@@ -50,7 +50,7 @@ def notices(run: Run) -> str:
         (story.why_doubt(run) if run.stop_reason and not run.error else None, "warn"),
         *((note.text, "warn") for note in run.all(Noted)),
     ]
-    caveat = html.small(story.why_unverified(run), "p") if story.unverified(run) else ""
+    caveat = html.small(story.why_unverified(run), "p") if run.unverified else ""
     return caveat + "".join(html.notice(text, tone) for text, tone in found if text)
 
 

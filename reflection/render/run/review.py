@@ -130,7 +130,7 @@ def _why(run: Run, scores: bool) -> str:
         if run.confidence
         else "",
         "" if run.self_score is None else html.chip(f"Score {story.score(run.self_score)}"),
-        html.chip("Unverified pass", "warn") if story.unverified(run) else "",
+        html.chip("Unverified pass", "warn") if run.unverified else "",
     ]
     return html.row(*chips) + html.plain(reason or "") + sent + error
 
@@ -166,8 +166,8 @@ def _evidence(run: Run, draft: Draft) -> str:
 
 
 def verdict(run: Run, judged: Verdict, *, scores: bool) -> str:
-    sign, word = story.standing(judged)
+    sign, _ = story.standing(judged)
     tone: html.Tone = "warn" if judged.score is None else "good" if judged.passed else "bad"
-    chip = html.chip(f"{sign} {judged.shown or word}", tone) if scores else ""
+    chip = html.chip(f"{sign} {story.shown(judged)}", tone) if scores else ""
     said = " ".join(filter(None, [story.reason(judged), *(found.problem for found in judged.findings)]))
     return html.row(html.bold(story.aspect_name(run, judged)), chip) + html.small(said, "p")

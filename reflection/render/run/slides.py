@@ -50,9 +50,13 @@ def _revised(run: Run, draft: Draft) -> str:
 
 def _judged(run: Run, draft: Draft) -> str:
     found = story.problems(draft)
-    if not found:
-        caption = "passes" if draft.passed else "can't pass, as a critic gave no usable verdict"
-        return _slide(f"Draft {draft.iteration} {caption}.", html.card(score_bars.bars(run, draft)))
+    if not found or draft.comparison:
+        result = "passes" if draft.passed else "can't pass, as a critic gave no usable verdict"
+        better = outcome.listed(
+            [outcome.problem(run, [], one, "Could be better", "plain") for one in draft.suggestions or ()]
+        )
+        caption = story.comparison(draft) or f"Draft {draft.iteration} {result}."
+        return _slide(caption, html.card(score_bars.bars(run, draft) + better))
     lines = outcome.listed([outcome.problem(run, *one, "✗", "bad") for one in found])
     split = html.small(story.disagreement(draft) or "", "p")
     return _slide(
@@ -79,7 +83,7 @@ def _closing(run: Run, about: str) -> str:
         html.card(html.label(f"With reflection{by_hand}") + after, "rs-with"),
     )
     price = html.tag("p", "The price of the whole run: " + " · ".join(overview.spend(run)), "rs-facts")
-    caveat = html.small(story.why_unverified(run), "p") if story.unverified(run) else ""
+    caveat = html.small(story.why_unverified(run), "p") if run.unverified else ""
     return _slide(
         story.headline(run),
         html.plain(run.question, "rs-question") + sides + price + html.small(about, "p") + caveat,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from reflection.core.draft import Draft
+from reflection.core.draft import POLISH, Draft
 from reflection.core.events import OWN_ANSWER, Called, Slot
 from reflection.loop import feedback
 from reflection.models.request import Live
@@ -18,7 +18,8 @@ def steps(run: Run, live: Mapping[Slot, Live] | None = None) -> list[str]:
     """While the run goes on, the last is the one in progress."""
     live = live or {}
     found = [_iteration(run, draft, live) for draft in run.drafts]
-    if run.stop_reason is None and all(draft.critiqued for draft in run.drafts):
+    is_polishing = any(slot.critic == POLISH for slot in live)
+    if run.stop_reason is None and all(draft.critiqued for draft in run.drafts) and not is_polishing:
         found.append(_being_written(run, live))
     if given := evidence.briefing(run) + _own_answers(run):
         found.insert(0, _step("i", "plain", html.row(html.bold("Briefing")), html.card(given, "rs-stack")))
@@ -68,6 +69,8 @@ def _iteration(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
 def _result(draft: Draft) -> tuple[str, html.Tone]:
     if not draft.critiqued:
         return "being judged", "info"
+    if draft.passed and draft.lost and draft.comparison:
+        return "passes, but does not win", "plain"
     if draft.passed:
         return "✓ passes", "good"
     return ("✗ does not pass", "bad") if draft.failing else ("? not fully judged", "warn")
@@ -80,6 +83,8 @@ def _critique(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
             body += html.small("The critic first answers the question itself.", "p") + overview.streaming(
                 stream
             )
+    if draft.comparison:
+        body += html.notice(story.comparison(draft), "good" if draft.comparison.won else "info")
     body += verdicts.listed(run, draft, live)
     if split := story.disagreement(draft):
         body += html.notice(split, "warn")

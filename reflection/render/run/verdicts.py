@@ -1,16 +1,18 @@
 """A draft's verdicts, and its text with their quotes highlighted."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from reflection.core.draft import Draft
-from reflection.core.events import Slot
+from reflection.core.draft import POLISH, Draft
+from reflection.core.events import OWN_ANSWER, Slot
 from reflection.core.verdict import Finding, Verdict
 from reflection.models.request import Live
 from reflection.render import diff_html, html, story
 from reflection.render.diff import Piece
-from reflection.render.run import evidence
+from reflection.render.run import evidence, overview
 from reflection.runs.run import Run
 from reflection.text.phrases import counted
 from reflection.text.words import find_quote
@@ -27,7 +29,11 @@ _locate = lru_cache(maxsize=512)(find_quote)
 
 def _quotes(draft: Draft) -> dict[str, tuple[int, int]]:
     """The quotes that really are in the draft, in the order of the text."""
-    quotes = (finding.quote for verdict in draft.verdicts for finding in verdict.findings if finding.quote)
+    findings = [
+        *(finding for verdict in draft.verdicts for finding in verdict.findings),
+        *(draft.suggestions or ()),
+    ]
+    quotes = (finding.quote for finding in findings if finding.quote)
     found = {quote: span for quote in quotes if (span := _locate(draft.text, quote))}
     return dict(sorted(found.items(), key=lambda item: item[1][::-1]))
 
@@ -55,10 +61,27 @@ def highlighted(draft: Draft, pieces: Sequence[Piece] = ()) -> str:
 
 def listed(run: Run, draft: Draft, live: Mapping[Slot, Live]) -> str:
     asked = {
-        slot: stream for slot, stream in live.items() if slot.iteration == draft.iteration and slot.critic
+        slot: stream
+        for slot, stream in live.items()
+        if slot.critic not in ("", OWN_ANSWER)
+        and (slot.iteration == draft.iteration or (not slot.iteration and not draft.critiqued))
     }
+    writing = asked.pop(Slot(draft.iteration, POLISH, "suggestions"), None)
     judged = _failed_first(draft, lambda verdict: story.aspect_name(run, verdict))
-    return judged + (_pending(asked) if asked else "")
+    numbers = quote_numbers(draft)
+    better = "".join(finding(one, number=numbers.get(one.quote)) for one in draft.suggestions or ())
+    better = better or (overview.streaming(replace(writing, text=readable(writing.text))) if writing else "")
+    better = html.tag("div", html.bold("Could be better") + better, "rs-verdict") if better else ""
+    return (judged + better if draft.failing else better + judged) + (_pending(asked) if asked else "")
+
+
+def readable(streamed: str) -> str:
+    """The sentences of a reply that is still arriving, without its JSON."""
+    if not streamed.lstrip().startswith("{"):
+        return streamed.replace("**", "")
+    return " ".join(re.findall(r'"(?:reason|problem|fix)":\s*"((?:[^"\\]|\\.)*)', streamed)).replace(
+        '\\"', '"'
+    )
 
 
 def unattached(draft: Draft) -> str:
@@ -71,7 +94,7 @@ def _failed_first(draft: Draft, name_of: Callable[[Verdict], str]) -> str:
     numbers, parts, passed = quote_numbers(draft), [], {}
     for verdict in sorted(draft.verdicts, key=lambda verdict: verdict.observe):
         name = name_of(verdict)
-        if verdict.passed and not verdict.unchecked:
+        if verdict.passed and not (verdict.unchecked or verdict.advisory):
             passed[name] = _verdict(verdict, name, numbers)
         else:
             parts.append(_verdict(verdict, name, numbers))
@@ -85,15 +108,18 @@ def _verdict(verdict: Verdict, name: str, numbers: Mapping[str, int]) -> str:
     sign, word = story.standing(verdict)
     facts = [
         _SOURCES[verdict.source] if verdict.score is not None else "",
+        f"given as {verdict.shown}"
+        if re.search(r"\d/\d|%", verdict.shown) and verdict.source != "code"
+        else "",
         f"read as {verdict.read_as}" if verdict.read_as and verdict.source != "code" else "",
     ]
     said = story.reason(verdict)
-    is_question = verdict.odds is not None and bool(verdict.findings)
+    is_question = verdict.advisory or (verdict.odds is not None and bool(verdict.findings))
     facts.append(said if is_question else "")
     title = html.row(
         html.bold(name),
-        html.chip(f"{sign} {verdict.shown or word}", "plain" if verdict.observe else _TONES[word]),
-        html.small("observing only" if verdict.observe else ""),
+        html.chip(f"{sign} {story.shown(verdict)}", "plain" if verdict.observe else _TONES[word]),
+        html.small("observing only" if verdict.observe and not verdict.advisory else ""),
     )
     if provenance := " · ".join(filter(None, facts)):
         title = html.folded(title, html.small(provenance, "p"), "rs-provenance")
@@ -124,7 +150,7 @@ def finding(found: Finding, aspect: str = "", number: int | None = None) -> str:
 
 
 def _pending(asked: Mapping[Slot, Live]) -> str:
-    names = ", ".join(slot.aspect or slot.critic for slot in asked)
+    names = ", ".join((slot.aspect or slot.critic).replace("_", " ") for slot in asked)
     title = html.row(html.tag("span", "judging…", "rs-chip rs-info rs-busy"), html.small(names))
-    news = dict.fromkeys(stream.waiting or stream.text[-160:] for stream in asked.values())
+    news = dict.fromkeys(stream.waiting or readable(stream.text)[-300:] for stream in asked.values())
     return html.tag("div", title + "".join(html.small(line, "p") for line in news), "rs-verdict")

@@ -1,23 +1,13 @@
 """Going on from a finished run, which always makes a new, linked one."""
 
-from reflection.critics.critic import ModelCritic
-from reflection.critics.ensemble import Ensemble
-from reflection.critics.judging.criteria import Criterion
 from reflection.errors import BadInput
 from reflection.models import endpoints
-from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
+from reflection.recipes.recipe import MAX_ITERATIONS
 from reflection.runs.run import Run
 from reflection.service.permissions import MEMBER, Permissions, require_allowed
 from reflection.service.recipes import named_recipe
-from reflection.service.runs.advance import require_resumable
 from reflection.service.runs.background import launch
 from reflection.service.runs.fork import fork
-from reflection.service.runs.start import new_run
-
-_HARSH = Criterion(
-    name="harsh reviewer",
-    text="You give 5 only to an answer that nobody could improve. Find this one's weakest part and say how to fix it.",
-)
 
 
 def can_go_on(run: Run) -> bool:
@@ -80,31 +70,3 @@ def _launch(run: Run, rights: Permissions) -> str:
         if model.endpoint:
             endpoints.find(model.endpoint)  # that of an old or imported run may be gone
     return launch(run)
-
-
-def critique_harder(run: Run, rights: Permissions = MEMBER) -> str:
-    """ModelCritic the answer again, with a harsh reviewer added and only full marks passing."""
-    require_resumable(run)
-    recipe = _harder(run.recipe)
-    return launch(new_run(run.started.again(run.output), recipe, parent=run.id, rights=rights))
-
-
-def _harder(recipe: Recipe) -> Recipe:
-    critics = {
-        critic.name: critic.model_copy(update={"pass_mark": None})
-        if isinstance(critic, ModelCritic)
-        else critic
-        for critic in recipe.critics
-    }
-    panel = critics.get("ensemble")
-    others = (
-        [p for p in panel.personas[: panel.size] if p.name != _HARSH.name]
-        if isinstance(panel, Ensemble)
-        else []
-    )
-    critics["ensemble"] = (panel or Ensemble()).model_copy(
-        update={"personas": (*others, _HARSH), "size": None, "observe": False}
-    )
-    return recipe.replace(
-        critics=list(critics.values()), pass_mark=100, max_iterations=max(3, recipe.max_iterations)
-    )

@@ -3,7 +3,18 @@
 from uuid import uuid4
 
 from reflection.core.draft import EDITED_CRITIQUE, REVIEWER, SENT_BACK
-from reflection.core.events import Called, Critiqued, Drafted, Judged, Listed, Synthesized, ToolUsed
+from reflection.core.events import (
+    Called,
+    Compared,
+    Critiqued,
+    Drafted,
+    Judged,
+    Listed,
+    Planned,
+    Suggested,
+    Synthesized,
+    ToolUsed,
+)
 from reflection.core.verdict import Finding, Verdict
 from reflection.errors import BadInput
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
@@ -14,7 +25,7 @@ from reflection.service.runs.advance import require_resumable
 from reflection.service.runs.start import new_run, prompt_notes
 from reflection.service.runs.tasks import clean_text
 
-_WORK = (Called, ToolUsed, Listed, Drafted, Judged, Synthesized, Critiqued)
+_WORK = (Called, ToolUsed, Listed, Planned, Drafted, Judged, Synthesized, Critiqued, Suggested, Compared)
 
 
 def fork(
@@ -31,7 +42,8 @@ def fork(
     """A run, ready to launch, that may write `more` drafts after this one.
 
     `text` replaces the draft. `critique` replaces its findings, and `note` adds one and rules the draft out.
-    Scores by other critics don't compare, so with those the fork keeps this one draft alone, as its first.
+    Scores by other critics don't compare, and a polished draft follows one that passed.
+    There the fork keeps this one draft alone, as its first.
     """
     if not 1 <= iteration <= len(run.drafts):
         raise BadInput(f"Run {run.id} has no draft {iteration}; it has {len(run.drafts)}.")
@@ -43,7 +55,7 @@ def fork(
     same_critics = started.recipe.judging == run.recipe.judging
     draft = run.drafts[iteration - 1]
     edited = text is not None and text != draft.text
-    alone = not same_critics or iteration + more > MAX_ITERATIONS
+    alone = not same_critics or draft.polishes or iteration + more > MAX_ITERATIONS
     place = 1 if alone else iteration
 
     events: list[Event] = [*prompt_notes(started.recipe)]
@@ -57,7 +69,7 @@ def fork(
             continue
         current = event.iteration == iteration
         of_critics = bool(event.critic) or isinstance(event, Critiqued | Listed)
-        if current and (edited or isinstance(event, Critiqued) or event.critic in redo):
+        if current and (edited or isinstance(event, Critiqued | Compared) or event.critic in redo):
             continue
         if (of_critics and not same_critics) or (isinstance(event, Judged) and _superseded(run, event)):
             continue
@@ -67,7 +79,7 @@ def fork(
             continue
         moved: dict[str, object] = {"iteration": place} if current else {}
         if current and alone and isinstance(event, Drafted):
-            moved |= {"revises": None, "patched": False}
+            moved |= {"revises": None, "patched": False, "polishes": False}
         events.append(event.model_copy(update={**moved, "inherited": True}))
     if edited:
         revises = None if alone else draft.revises

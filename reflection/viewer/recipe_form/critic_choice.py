@@ -48,7 +48,7 @@ def _strategies(form: Form, names: list[str], comparing: bool) -> None:
 
 
 def cap(form: Form, place: DeltaGenerator, critic: str = "") -> int:
-    label = f"Drafts: {registry.critics()[critic].plain_name()}" if critic else "Most drafts"
+    label = f"Drafts: {registry.critics()[critic].plain_name()}" if critic else "Max iterations"
     widget = form.widget(f"cap-{critic}")
     most: int = place.number_input(
         label, 1, MAX_ITERATIONS, form.recipe.max_iterations, width=210 if critic else 130, **widget

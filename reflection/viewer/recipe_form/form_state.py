@@ -11,9 +11,15 @@ from reflection.service.recipes import find_recipe
 from reflection.service.runs.examples import Example
 
 
+def _polishing(recipe: Recipe) -> Recipe:
+    """The app polishes, unless a recipe says otherwise or is a saved version."""
+    is_settled = recipe.version or "polish" in recipe.model_fields_set
+    return recipe if is_settled else recipe.model_copy(update={"polish": True})
+
+
 @dataclass(frozen=True)
 class Form:
-    recipe: Recipe = field(default_factory=lambda: find_recipe(None))
+    recipe: Recipe = field(default_factory=lambda: _polishing(find_recipe(None)))
     example: str | None = None
     token: str = field(default_factory=lambda: uuid4().hex[:8])
     drawn: set[str] = field(default_factory=set, compare=False)  # the names of its widgets
@@ -39,7 +45,7 @@ def current() -> Form:
 
 
 def load(recipe: Recipe, *, question: str | None = None, example: str | None = None) -> None:
-    st.session_state["form"] = Form(recipe, example)
+    st.session_state["form"] = Form(_polishing(recipe), example)
     if question is not None:
         st.session_state["question"] = question
 

@@ -104,26 +104,11 @@ def _body(run: Run, pulse: Pulse) -> None:
             decision.show(run)
     with chart:
         score_chart.show(run)
-        if not running:
-            _next_steps(run)
+        if not running and run.drafts and follow_up.can_go_on(run):
+            strategies_view.offer_another(run)
     if steps:
         st.header("So far" if running else "Timeline", anchor=False)
         st.html(html.tag("div", "".join(steps), "rs-timeline"))
-
-
-def _next_steps(run: Run) -> None:
-    if run.drafts and follow_up.can_go_on(run):
-        with st.container(horizontal=True, gap="xsmall"):
-            strategies_view.offer_another(run)
-            _critique_harder(run)
-
-
-def _critique_harder(run: Run) -> None:
-    if len(run.drafts) == 1 and run.passed and follow_up.can_go_on(run):
-        hint = "Adds a harsh reviewer, and passes only full marks."
-        with frame.errors_shown():
-            if st.button("Critique harder", icon=":material/gavel:", help=hint):
-                frame.open_run(follow_up.critique_harder(run, identity.rights()))
 
 
 def _recovery(run: Run, pulse: Pulse) -> None:

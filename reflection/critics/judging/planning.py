@@ -1,0 +1,84 @@
+"""What a request calls for. The critic works that out once a run, with no draft in view."""
+
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from reflection.core.events import Call, Planned, RequestKind, Slot
+from reflection.core.task import say
+from reflection.critics.judging import odds
+from reflection.critics.judging.case import Case
+from reflection.evidence.documents.search_terms import query_terms
+from reflection.models.request import Request
+
+PLAN = "plan"  # stands as the critic of these calls
+_KINDS: dict[str, RequestKind] = {"Fact": "fact", "Math": "calculation", "Writing": "writing"}
+# Shown a bare request, a small model answers it.
+_TURNS = {
+    "request_kind": "{}",
+    "request_parts": 'Split this: "{}"',
+    "request_needs": 'What does an excellent reply to this do? "{}"',
+}
+_SURE: dict[RequestKind, float] = {"fact": 0.8, "calculation": 0.55, "writing": 0.55}
+_MOST_CHARS = 700  # of a request: a small model reads slowly, and what is asked stands at an end
+_MOST_PARTS, _MOST_NEEDS = 6, 3
+_OWN_WORDS = 0.75
+
+
+async def plan(case: Case) -> Planned:
+    if planned := case.caller.journal.all(Planned):
+        return planned[0]
+    kind = await request_kind(case)
+    needs = await _lines(case, "request_needs") if case.setup.polish and kind in ("writing", "open") else []
+    made = Planned(
+        critic=PLAN, request=kind, parts=await _parts(case), requirements=tuple(needs[:_MOST_NEEDS])
+    )
+    case.caller.journal.add(made)
+    return made
+
+
+async def request_kind(case: Case) -> RequestKind:
+    """In doubt it is open, which assumes the least."""
+    call = await _ask(case, "request_kind", 1)
+    return next((kind for word, kind in _KINDS.items() if odds.weight(call, word) >= _SURE[kind]), "open")
+
+
+async def _parts(case: Case) -> tuple[str, ...]:
+    """Only those in the request's own words: a small model also answers a request, or adds to it."""
+    if len(case.task.question) > _MOST_CHARS:
+        return ()
+    asked = set(query_terms(case.task.question))
+    terms = {line: query_terms(line) for line in await _lines(case, "request_parts")}
+    parts = [
+        line
+        for line, own in terms.items()
+        if own and sum(term in asked for term in own) >= _OWN_WORDS * len(own)
+    ]
+    return tuple(parts[:_MOST_PARTS]) if len(parts) > 1 else ()
+
+
+async def _lines(case: Case, template: str) -> list[str]:
+    call = await _ask(case, template, 60)
+    lines = [line.lstrip("-*•0123456789.) ").strip() for line in call.reply.splitlines()]
+    return [
+        line for line in dict.fromkeys(lines[:-1] if call.cut else lines) if line and not line.endswith(":")
+    ]
+
+
+async def _ask(case: Case, template: str, tokens: int) -> Call:
+    asked, half = case.task.question, _MOST_CHARS // 2
+    asked = asked if len(asked) <= _MOST_CHARS else f"{asked[:half]} … {asked[-half:]}"
+    turn = _TURNS[template]
+    messages = [say("system", case.setup.template(template))]
+    for example, reply in examples()[template]:
+        messages += [say("user", turn.format(example)), say("assistant", reply)]
+    request = Request([*messages, say("user", turn.format(asked))], odds=tokens == 1)
+    return await case.caller.once(
+        Slot(0, PLAN, template), case.style.capped(case.setup.model, tokens), request
+    )
+
+
+@cache
+def examples() -> dict[str, list[list[str]]]:
+    return dict(yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8")))
