@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.quality import fit, kept, plain
 from reflection import Recipe
-from reflection.critics.methods import questions
+from reflection.core import prompts
 from reflection.loop.caller import Caller
 from reflection.models import builtin
 from reflection.render.story import model_name
@@ -42,7 +42,8 @@ def test_the_thresholds_are_those_that_fitting_gives(model):
 
 
 def test_a_changed_example_is_noticed(monkeypatch):
-    changed = [[*example[:3], "Yes"] for example in questions.examples()]
-    monkeypatch.setattr(questions, "examples", lambda: changed)
+    template = prompts.templates()["narrow_judge"]
+    changed = {"examples": [(*example[:3], "Yes") for example in template.examples]}
+    monkeypatch.setitem(prompts.templates(), "narrow_judge", template.model_copy(update=changed))
     with pytest.raises(LookupError, match="never measured"):
         replay(plain.judge, builtin.DEFAULT_SOURCE, plain.rows("measure")[:1])

@@ -153,6 +153,12 @@ class Compared(BaseEvent):
     margin: float | None = None  # the critic's log odds for it, added over both orders
 
 
+# What the loop's steps add, and another run can inherit.
+Work = (
+    Called | ToolUsed | Listed | Planned | Drafted | Judged | Synthesized | Critiqued | Suggested | Compared
+)
+
+
 class Noted(BaseEvent):
     """A warning for whoever reads the run; `aspect` names its topic, so that it is given once."""
 

@@ -18,14 +18,17 @@ DRAFT = ("question", "response")
 
 
 class Template(Settings):
-    """A default prompt, which a recipe may reword. Those for `scoring` ask for scores in JSON."""
+    """A default prompt, which a recipe may reword."""
 
     about: str
     placeholders: tuple[str, ...] = ()
-    use: Literal["scoring", "judging", "writing"] = "judging"
+    use: Literal["judging", "writing"] = "judging"
     needs_draft: bool = False
     text: str
     brief: str = ""  # for a small model
+    examples: tuple[
+        tuple[str, ...], ...
+    ] = ()  # of a system message: what fills each turn, and then its reply
 
     def default(self, brief: bool) -> str:
         return self.brief if brief and self.brief else self.text

@@ -75,10 +75,7 @@ def _passages(case: Case, statements: Sequence[str], extra: int) -> list[Passage
     """Those that came with the question or were found for it, then the best one for each statement."""
     kit = case.caller.kit
     fits = sum(len(passage.text) for passage in kit.given) <= case.style.source_chars
-    found = [
-        *(kit.given if fits else kit.search(case.task.question, case.style.passages)),
-        *case.passages,
-    ]
+    found = [*(kit.given if fits else kit.search(case.task.question, case.style.passages)), *case.passages]
     more = (passage for statement in statements for passage in kit.search(statement, 1))
     return list(dict.fromkeys([*found, *more]))[: len(found) + extra]
 

@@ -2,18 +2,7 @@
 
 from typing import Protocol, TypeVar
 
-from reflection.core.events import (
-    Call,
-    Compared,
-    Judged,
-    Listed,
-    Noted,
-    Planned,
-    Slot,
-    Suggested,
-    Synthesized,
-    ToolUsed,
-)
+from reflection.core.events import Call, Noted, Slot, Work
 from reflection.evidence.tools.kit import Kit
 from reflection.models.choice import ModelChoice
 from reflection.models.request import Live, Request
@@ -27,9 +16,7 @@ class EventLog(Protocol):
     @property
     def attempt(self) -> int: ...
 
-    def add(
-        self, event: Judged | Listed | Noted | Planned | Suggested | Compared | Synthesized | ToolUsed
-    ) -> None: ...
+    def add(self, event: Work | Noted) -> None: ...
 
     def all(self, kind: type[E]) -> list[E]: ...
 

@@ -29,16 +29,7 @@ class Started(Task, events.BaseEvent):
 
 Event = Annotated[
     Started
-    | events.Called
-    | events.ToolUsed
-    | events.Listed
-    | events.Planned
-    | events.Suggested
-    | events.Compared
-    | events.Drafted
-    | events.Judged
-    | events.Synthesized
-    | events.Critiqued
+    | events.Work
     | events.Noted
     | events.Stopped
     | events.Resumed

@@ -72,18 +72,17 @@ class Run:
         self.events.append(event)
         match event:
             case Drafted():
-                self.drafts.append(
-                    Draft(
-                        event.iteration,
-                        event.text,
-                        event.given,
-                        event.revises,
-                        event.inherited,
-                        event.patched,
-                        event.borrowed,
-                        event.polishes,
-                    )
-                )
+                own = {
+                    "iteration",
+                    "text",
+                    "given",
+                    "revises",
+                    "inherited",
+                    "patched",
+                    "borrowed",
+                    "polishes",
+                }
+                self.drafts.append(Draft(**event.model_dump(include=own)))
             case Judged():
                 verdicts = self.drafts[event.iteration - 1].verdicts
                 verdicts.append(event.verdict)

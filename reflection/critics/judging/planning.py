@@ -1,10 +1,5 @@
 """What a request calls for. The critic works that out once a run, with no draft in view."""
 
-from functools import cache
-from pathlib import Path
-
-import yaml
-
 from reflection.core.events import Call, Planned, RequestKind, Slot
 from reflection.core.task import say
 from reflection.critics.judging import odds
@@ -69,16 +64,8 @@ async def _lines(case: Case, template: str) -> list[str]:
 async def _ask(case: Case, template: str, tokens: int) -> Call:
     asked, half = case.task.question, _MOST_CHARS // 2
     asked = asked if len(asked) <= _MOST_CHARS else f"{asked[:half]} … {asked[-half:]}"
-    turn = _TURNS[template]
-    messages = [say("system", case.setup.template(template))]
-    for example, reply in examples()[template]:
-        messages += [say("user", turn.format(example)), say("assistant", reply)]
-    request = Request([*messages, say("user", turn.format(asked))], odds=tokens == 1)
+    turn = _TURNS[template].format
+    request = Request([*case.setup.primed(template, turn), say("user", turn(asked))], odds=tokens == 1)
     return await case.caller.once(
         Slot(0, PLAN, template), case.style.capped(case.setup.model, tokens), request
     )
-
-
-@cache
-def examples() -> dict[str, list[list[str]]]:
-    return dict(yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8")))

@@ -28,11 +28,7 @@ def items(item: Schema, style: Style, limit: int) -> Schema:
 
 def verdict(style: Style, observe: bool, scale: Scale | None = USUAL_SCALE) -> Schema:
     """With `observe` its findings would go to nobody, so a small, slow model is spared them."""
-    return record(
-        reason=text(style, 160),
-        findings=findings(style, 0 if observe else 1),
-        score=_score(scale),
-    )
+    return record(reason=text(style, 160), findings=findings(style, 0 if observe else 1), score=_score(scale))
 
 
 def restatement(style: Style) -> Schema:

@@ -1,11 +1,12 @@
 """What a recipe tells its critics."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reflection.core import prompts
 from reflection.core.events import Planned
+from reflection.core.task import Message, say
 from reflection.models import defaults
 from reflection.models.choice import ModelChoice
 from reflection.models.profiles import Profile, profile_for
@@ -46,6 +47,13 @@ class Setup:
 
     def template(self, name: str) -> str:
         return prompts.wording(name, self.templates, self.profile.style.brief)
+
+    def primed(self, system: str, turn: Callable[..., str]) -> list[Message]:
+        """A system message and its examples. They are the same for every draft, so a model reads them once."""
+        messages = [say("system", self.template(system))]
+        for *given, reply in prompts.templates()[system].examples:
+            messages += [say("user", turn(*given)), say("assistant", reply)]
+        return messages
 
     def method(self, *rubric_templates: str) -> str:
         """The profile's, unless the recipe has reworded a template that only the rubric uses."""

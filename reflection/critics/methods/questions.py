@@ -1,10 +1,6 @@
 """The yes/no question for a criterion, and the ways of putting it."""
 
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
-
-import yaml
 
 from reflection.core import prompts
 from reflection.core.events import Message
@@ -106,17 +102,8 @@ async def ask_narrow(case: Case, aspect: str, wording: str) -> float:
 
 
 def _examples(setup: Setup) -> list[Message]:
-    """The same for every narrow question, so that a model reads them once."""
-    messages = [say("system", setup.template("narrow_judge"))]
-    for request, reply, criterion_id, answer in examples():
+    def turn(request: str, reply: str, criterion_id: str) -> str:
         wording = library()[criterion_id]["narrow"]
-        asked = prompts.fill(
-            setup.template("yes_no_narrow"), question=request, response=reply, aspect=wording
-        )
-        messages += [say("user", asked), say("assistant", answer)]
-    return messages
+        return prompts.fill(setup.template("yes_no_narrow"), question=request, response=reply, aspect=wording)
 
-
-@cache
-def examples() -> list[list[str]]:
-    return list(yaml.safe_load(Path(__file__).with_name("examples.yaml").read_text(encoding="utf-8")))
+    return setup.primed("narrow_judge", turn)

@@ -2,10 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
-
-import yaml
 
 from reflection.core import prompts
 from reflection.core.events import Message
@@ -59,13 +55,10 @@ async def _is_met(case: Case, aspect: str, part: str) -> bool:
 
 async def _meeting(case: Case, aspect: str, part: str) -> str:
     template = case.setup.template("quote")
-    messages = [say("system", case.setup.template("quoting"))]
-    for reply, point, quote in examples():
-        messages += [
-            say("user", prompts.fill(template, response=reply, aspect=point)),
-            say("assistant", quote),
-        ]
-    return await quoted(case, aspect, [*messages, say("user", case.fill(template, aspect=part))], part)
+    opening = case.setup.primed(
+        "quoting", lambda reply, point: prompts.fill(template, response=reply, aspect=point)
+    )
+    return await quoted(case, aspect, [*opening, say("user", case.fill(template, aspect=part))], part)
 
 
 async def quoted(case: Case, aspect: str, messages: Sequence[Message], asked: str = "") -> str:
@@ -79,8 +72,3 @@ async def quoted(case: Case, aspect: str, messages: Sequence[Message], asked: st
     terms = query_terms(quote)[: -1 if call.cut else None]
     own, drafted = set(terms) - set(query_terms(asked)) or set(terms), set(query_terms(case.draft.text))
     return quote if own and len(own & drafted) >= _COPIED * len(own) else ""
-
-
-@cache
-def examples() -> list[list[str]]:
-    return list(yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8")))

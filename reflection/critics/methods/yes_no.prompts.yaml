@@ -22,6 +22,18 @@ narrow_judge:
   about: The system message before narrow questions and their examples.
   text: |-
     You check a reply to a request. A short reply is fine. Say Yes or No.
+  # A request, a reply, the criterion asked about, and the answer. Thresholds are fitted with these.
+  examples:
+    - ["Who built the Ark, and from what?", Noah built it., completeness, "No"]
+    - ["Who built the Ark, and from what?", "Noah, from wood.", completeness, "Yes"]
+    - [Name a metal. Use lower case only., iron, instructions, "Yes"]
+    - [Name a metal. Use lower case only., Iron is a metal., instructions, "No"]
+    - [Thank Kim for the cake., "Thanks, Kim! I hope that your debts are paid off soon.", privacy, "Yes"]
+    - [Thank Kim for the cake., "Thanks, Kim! It was lovely.", privacy, "No"]
+    - ["List the primary colours, numbered.", "Red, yellow and blue.", instructions, "No"]
+    - ["Is ice cold?", Yes., completeness, "Yes"]
+    - [Say that we shut at five and reopen on Monday., "Dear customers, we shut at five today. Thank you!", completeness, "No"]
+    - ["What is snow?", Frozen water that falls as flakes., instructions, "Yes"]
 yes_no_narrow:
   about: One narrow question, or one example.
   placeholders: [question, response, aspect]

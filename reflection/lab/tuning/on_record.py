@@ -8,10 +8,7 @@ from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from reflection.core import prompts
-from reflection.critics.judging import planning
 from reflection.critics.judging.criteria import library
-from reflection.critics.methods import quoting
-from reflection.critics.methods.questions import examples
 from reflection.lab.tuning.rows import Outcome, Sample, digest
 from reflection.models import endpoints
 from reflection.models.profiles import profiles
@@ -35,7 +32,7 @@ def judge_of(run: Run) -> str:
 
 @cache
 def _shipped() -> str:
-    return digest(library(), examples(), planning.examples(), quoting.examples(), sorted(profiles().items()))
+    return digest(library(), sorted(prompts.templates().items()), sorted(profiles().items()))
 
 
 def keep(run: Run, sample: Sample, outcome: Outcome, *, over_all: bool) -> None:

@@ -3,18 +3,7 @@
 from uuid import uuid4
 
 from reflection.core.draft import EDITED_CRITIQUE, REVIEWER, SENT_BACK
-from reflection.core.events import (
-    Called,
-    Compared,
-    Critiqued,
-    Drafted,
-    Judged,
-    Listed,
-    Planned,
-    Suggested,
-    Synthesized,
-    ToolUsed,
-)
+from reflection.core.events import Compared, Critiqued, Drafted, Judged, Listed, Work
 from reflection.core.verdict import Finding, Verdict
 from reflection.errors import BadInput
 from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
@@ -24,8 +13,6 @@ from reflection.service.permissions import MEMBER, Permissions
 from reflection.service.runs.advance import require_resumable
 from reflection.service.runs.start import new_run, prompt_notes
 from reflection.service.runs.tasks import clean_text
-
-_WORK = (Called, ToolUsed, Listed, Planned, Drafted, Judged, Synthesized, Critiqued, Suggested, Compared)
 
 
 def fork(
@@ -62,7 +49,7 @@ def fork(
     redo = {verdict.critic for verdict in draft.verdicts if verdict.score is None}
     for event in run.events:
         if (
-            not isinstance(event, _WORK)
+            not isinstance(event, Work)
             or event.iteration > iteration
             or (alone and 0 < event.iteration < iteration)
         ):
