@@ -6,21 +6,24 @@ A model's own first draft seldom fails, so a wrong one is given, and the time to
 """
 
 import sys
+from pathlib import Path
 from statistics import median
 
 from benchmarks.quality import plain
 from reflection import reflect
 from reflection.core.events import Called
 
+RECIPE = Path(__file__).parent / "quality" / "no-plan.yaml"
+
 _WRONG = ("wrong fact", "wrong result")
 
 
 def main(count: int) -> None:
     warm_up, *rows = (row for row in plain.rows("tune") if row["fault"] in _WRONG)
-    reflect(warm_up["question"], draft=warm_up["bad"], max_iterations=1, store=False)
+    reflect(warm_up["question"], draft=warm_up["bad"], recipe=RECIPE, max_iterations=1, store=False)
     totals, writing = [], []
     for row in rows[:count]:
-        run = reflect(row["question"], draft=row["bad"], max_iterations=2, store=False)
+        run = reflect(row["question"], draft=row["bad"], recipe=RECIPE, max_iterations=2, store=False)
         if len(run.drafts) == 2:
             own = reflect(row["question"], checks={"max_words": 1000}, max_iterations=1, store=False)
             first = own.all(Called)[0].call

@@ -45,7 +45,7 @@ def test_a_korean_prompt_engineer(endpoint, app, page):
 
     page.goto(app.start().url + "/prompts")
     page.get_by_text("More settings: models").click()
-    page.get_by_text("One judge rates").click()
+    page.get_by_text("One critic rates").click()
     page.get_by_text("The exact messages").click()
     type_in(field(page, "Critique prompt"), LENIENT.replace("response", "respnse"))
     expect(page.get_by_text("did you mean {response}?")).to_be_visible()

@@ -103,7 +103,7 @@ def test_bad_input_then_a_pasted_key_switches_model_and_defaults(other_endpoint,
     button(page, "Reflect").click()
     expect(button(page, "Approve")).to_be_visible()
     recipe = get_run(list_runs()[0].id).recipe
-    assert (recipe.revise, recipe.brief, recipe.critics[0].observe) == ("edit", False, False)
+    assert (recipe.revise, recipe.writer_style.brief, recipe.critics[0].observe) == ("edit", False, False)
 
 
 def test_text_stays_text_on_a_phone(endpoint, app, page):

@@ -216,5 +216,5 @@ def test_nonsense_is_described_as_not_ready_and_refused(source):
 
 def test_the_first_download_is_announced(tmp_path, monkeypatch):
     monkeypatch.setenv("REFLECTION_CACHE", str(tmp_path))
-    assert describe(DEFAULT_SOURCE) == Description("granite-3.3-2b-instruct", False, 5_070_608_847)
+    assert describe(DEFAULT_SOURCE) == Description("granite-3.3-2b-instruct", False, 1_453_389_088)
     assert describe("some/thing:Q8_0") == Description("thing (Q8_0)", False, None)

@@ -139,7 +139,7 @@ def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
 def test_hidden_scores_leave_the_findings_and_no_score(endpoint):
     run = judged(endpoint, "Poor <b>text</b>.", 2)
     shown, hidden = (screen.grounds(run, scores=scores) for scores in (True, False))
-    for sign in ("✗ 25", "Score 25", "onfidence"):
+    for sign in ("scored 25", "Score 25", "onfidence"):
         assert sign in shown
         assert sign not in hidden
     assert hidden.count("It is vague.") == 1

@@ -24,7 +24,8 @@ def _call(event: Called) -> str:
         story.duration(call.seconds),
         "inherited" if event.inherited else f"cost {story.cost(call.cost)}",
     ]
-    name = "The critic's own answer" if event.critic == OWN_ANSWER else f"Draft {event.iteration} · {who}"
+    name = f"Draft {event.iteration} · {who}" if event.iteration else f"Once a run · {who}"
+    name = "The critic's own answer" if event.critic == OWN_ANSWER else name
     title = f"{html.bold(name)} {html.small(' · '.join(facts))}"
     parts = [
         *(
