@@ -13,7 +13,7 @@ COLOURS = ("#6d66f2", "#e07b16", "#12a594", "#d6409f", "#2f95e6", "#8a9a1b", "#e
 GREY = "#8a8fa6"
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down")
 _DASHES = ("solid", "dash", "longdash", "dashdot", "longdashdot")
-_MOST_LINES = 6
+_MOST_LINES, _CLEAN = 6, 95
 Figure = dict[str, Any]
 Lines = dict[tuple[str, str], dict[int, Verdict]]  # by critic and aspect, then by draft
 
@@ -30,7 +30,7 @@ def scores_by_aspect(run: Run, drafts: int | None = None) -> Figure:
     traces = [_line(run, index, list(lines.values()), iterations) for index in range(len(lines))]
     shapes, notes = _marks(run)
     layout = {
-        "height": 270 + 20 * (len(traces) // 3),
+        "height": 270 + 18 * len(traces),
         "margin": {"l": 36, "r": 6, "t": 20, "b": 24},
         "xaxis": {
             "tickvals": iterations,
@@ -45,7 +45,7 @@ def scores_by_aspect(run: Run, drafts: int | None = None) -> Figure:
             "fixedrange": True,
             "zeroline": False,
         },
-        "legend": {"orientation": "h", "y": -0.13, "yanchor": "top"},
+        "legend": {"orientation": "h", "y": -0.18, "yanchor": "top"},
         "showlegend": True,
         "shapes": shapes,
         "annotations": notes,
@@ -58,16 +58,17 @@ def _folded(lines: Lines) -> Lines:
     clean = {
         key: line
         for key, line in lines.items()
-        if all(v.score == 100 and v.passed and not v.observe for v in line.values())
+        if all((v.score or 0) >= _CLEAN and v.passed and not v.observe for v in line.values())
     }
     if len(lines) <= _MOST_LINES or len(clean) < 2:
         return lines
     name = f"{len(clean)} other aspects: no fault"
+    by_score = sorted(
+        (item for line in clean.values() for item in line.items()), key=lambda item: -(item[1].score or 0)
+    )
     shared = {
-        n: verdict.model_copy(update={"aspect": name})
-        for line in clean.values()
-        for n, verdict in line.items()
-    }
+        number: verdict.model_copy(update={"aspect": name}) for number, verdict in by_score
+    }  # the lowest
     return {**{key: line for key, line in lines.items() if key not in clean}, ("", name): shared}
 
 

@@ -70,7 +70,7 @@ def _polished(run: Run, tries: list[Draft]) -> str:
     opening = f"Fixed {counted(fixed, 'problem')}" if fixed else "The first draft passed"
     if run.best == tries[0].revises:
         return f"{opening}. Draft {tries[0].iteration} tried to improve on that, but draft {run.best} stays the best."
-    return f"{opening}, and polishing made it better: draft {run.best} wins."
+    return f"{opening}, and after polishing, draft {run.best} wins."
 
 
 def comparison(draft: Draft) -> str:

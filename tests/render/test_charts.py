@@ -23,3 +23,10 @@ def test_only_real_quotes_are_highlighted_and_overlaps_merge(endpoint):
     run = reflect("Why?", critics=["aspects"], draft="a b <i> c d", max_iterations=1)
     marked = "a <mark>b </mark><mark>&lt;i&gt;</mark><sup>1</sup><mark> c</mark><sup>2</sup> d"
     assert marked in verdicts.highlighted(run.drafts[0])
+
+
+def test_a_crowded_chart_folds_the_aspects_with_no_fault(endpoint):
+    endpoint.judge = lambda seen: 2 if "nothing else: a0" in seen.text else 5
+    run = reflect("Why?", critics=[{"aspects": [f"a{n}" for n in range(8)]}], max_iterations=1)
+    lines = go.Figure(charts.scores_by_aspect(run)).data
+    assert [(line.name, line.y[0]) for line in lines] == [("a0", 25), ("7 other aspects: no fault", 100)]

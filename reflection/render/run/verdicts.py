@@ -106,6 +106,7 @@ def _failed_first(draft: Draft, name_of: Callable[[Verdict], str]) -> str:
 
 def _verdict(verdict: Verdict, name: str, numbers: Mapping[str, int]) -> str:
     sign, word = story.standing(verdict)
+    sign = "" if verdict.advisory else sign  # it neither passes nor fails the draft
     facts = [
         _SOURCES[verdict.source] if verdict.score is not None else "",
         f"given as {verdict.shown}"
