@@ -4,7 +4,7 @@ from reflection.viewer.prompts import (
     bench_view,
     edit_view,
     live_view,
-    marks_view,
+    ratings_view,
     set_picker,
     version_picker,
     versions_view,
@@ -22,7 +22,7 @@ versions = st.expander("Versions and their scores", key="versions", on_change="r
 left, right = st.columns([5, 6], gap="large")
 with left:
     bench = edit_view.show(saved, form)
-    marks_view.show()
+    ratings_view.show()
 labels = None
 with right, frame.errors_shown():
     labels = set_picker.show()

@@ -205,7 +205,7 @@ class Withdrawn(BaseEvent):
     undone: bool = False
 
 
-class Marked(BaseEvent):
+class Rated(BaseEvent):
     """A person's opinion of the verdict in this slot. None takes it back."""
 
     kind: Literal["marked"] = "marked"

@@ -36,7 +36,7 @@ Event = Annotated[
     | events.Reviewed
     | events.Undone
     | events.Withdrawn
-    | events.Marked,
+    | events.Rated,
     Field(discriminator="kind"),
 ]
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

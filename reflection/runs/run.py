@@ -14,9 +14,9 @@ from reflection.core.events import (
     Drafted,
     Judged,
     Listed,
-    Marked,
     Message,
     Planned,
+    Rated,
     Resumed,
     Reviewed,
     Slot,
@@ -62,7 +62,7 @@ class Run:
         self.decisions: list[Reviewed | Undone] = []
         self.standing: list[Reviewed] = []  # the decisions that were not undone
         self.withdrawn = False
-        self.marks: dict[Slot, Marked] = {}
+        self.ratings: dict[Slot, Rated] = {}
         self.successor: Run | None = None  # set for callers: the run that holds an answer that was sent back
         self._stopped: Stopped | None = None
         for event in rest:
@@ -109,10 +109,10 @@ class Run:
                 del self.standing[-1:]
             case Withdrawn():
                 self.withdrawn = not event.undone
-            case Marked(right=None):
-                self.marks.pop(event.slot, None)
-            case Marked():
-                self.marks[event.slot] = event
+            case Rated(right=None):
+                self.ratings.pop(event.slot, None)
+            case Rated():
+                self.ratings[event.slot] = event
 
     def _place(self, verdict: Verdict) -> tuple[int, int]:
         """The recipe's order, whichever reply came first."""
@@ -290,7 +290,7 @@ class Run:
         return sum(
             max(0.0, event.at - before.at)
             for before, event in pairwise(own)
-            if not isinstance(event, Resumed | Reviewed | Undone | Withdrawn | Marked)
+            if not isinstance(event, Resumed | Reviewed | Undone | Withdrawn | Rated)
         )
 
     def to_dict(self) -> dict[str, Any]:

@@ -210,7 +210,7 @@ def _summary(run: Run) -> dict[str, Any]:
         "score": score,
         "decision": run.review.decision if run.review else None,
         "reviewed_at": run.decisions[-1].at if run.decisions else None,
-        "marked_at": max((mark.at for mark in run.marks.values()), default=None),
+        "marked_at": max((mark.at for mark in run.ratings.values()), default=None),
         "sent_to": run.review.sent_to if run.review else None,
         "iterations": len(run.drafts),
         "tokens": usage.tokens,

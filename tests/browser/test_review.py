@@ -258,7 +258,7 @@ def test_a_held_key_approves_once_then_undo_mark_send_back_and_pick_a_draft(endp
     settled(page)
     page.get_by_text("Mark verdicts right or wrong").click()
     page.get_by_text("Wrong", exact=True).first.click()
-    assert wait_until(review_labels.verdict_marks)[0].verdict.aspect == "accuracy"
+    assert wait_until(review_labels.verdict_ratings)[0].verdict.aspect == "accuracy"
     press(page, "b")
     on_screen(page, "Question 1?")
     wait_until(lambda: review_queue.length() == 3)

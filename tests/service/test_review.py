@@ -123,7 +123,7 @@ def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
     mark(run.id, slot, True)
     mark(run.id, slot, False, reviewer="Ann")
     assert review(run.id, "approved", seen=0).seconds == run.seconds
-    [found] = review_labels.verdict_marks()
+    [found] = review_labels.verdict_ratings()
     assert (found.verdict.aspect, found.right, found.reviewer, found.answer) == (
         "logic",
         False,
@@ -131,7 +131,7 @@ def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
         "Poor text.",
     )
     mark(run.id, slot, None)
-    assert review_labels.verdict_marks() == []
+    assert review_labels.verdict_ratings() == []
     with pytest.raises(BadInput, match="no such verdict"):
         mark(run.id, Slot(2, "critique", "logic"), True)
 

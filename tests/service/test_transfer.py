@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from reflection import reflect
-from reflection.core.events import Marked, Reviewed, Undone
+from reflection.core.events import Rated, Reviewed, Undone
 from reflection.render.report import markdown_report
 from reflection.runs import archive
 from reflection.runs.run import Run
@@ -27,7 +27,7 @@ def decided(endpoint):
     endpoint.drafts[1] = MARKUP
     run = reflect(MARKUP, critics=[{"aspects": ["<i>|*tone*"]}], store=False)
     run.apply(Reviewed(decision="overridden", text="Mine, 日本語.", note=MARKUP, reviewer="<u>me</u>"))
-    run.apply(Marked(iteration=1, critic="aspects", aspect="<i>|*tone*", right=False))
+    run.apply(Rated(iteration=1, critic="aspects", aspect="<i>|*tone*", right=False))
     run.apply(Undone(note="Too soon"))
     return run
 

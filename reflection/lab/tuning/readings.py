@@ -7,7 +7,7 @@ from statistics import fmean
 
 from reflection.lab.statistics import Interval, wilson
 from reflection.lab.tuning.rows import Outcome
-from reflection.service.review.review_labels import VerdictMark
+from reflection.service.review.review_labels import VerdictRating
 
 
 def decisions(rows: Iterable[Sequence[Outcome]]) -> Counter[tuple[bool, ...]]:
@@ -19,14 +19,14 @@ def passing(decided: Counter[tuple[bool, ...]], place: int) -> int:
     return sum(count for passes, count in decided.items() if passes[place])
 
 
-def marks_by_judge(marks: Iterable[VerdictMark]) -> list[tuple[str, int, int]]:
+def ratings_by_critic(marks: Iterable[VerdictRating]) -> list[tuple[str, int, int]]:
     """Each critic and aspect with its verdicts marked right and wrong, the most wrong first."""
     counts = Counter((judge_of(mark), mark.right) for mark in marks)
     judges = dict.fromkeys(judge for judge, _ in counts)
     return sorted(((j, counts[j, True], counts[j, False]) for j in judges), key=lambda row: -row[2])
 
 
-def judge_of(mark: VerdictMark) -> str:
+def judge_of(mark: VerdictRating) -> str:
     return f"{mark.verdict.critic} · {mark.verdict.aspect}"
 
 

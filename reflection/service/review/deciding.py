@@ -1,7 +1,7 @@
 """A person's decision on a run, its undo, and marks on its verdicts."""
 
 from reflection.checks.measures import measure
-from reflection.core.events import Decision, Marked, Reviewed, Slot, Undone
+from reflection.core.events import Decision, Rated, Reviewed, Slot, Undone
 from reflection.errors import BadInput, Conflict
 from reflection.runs.run import Run
 from reflection.service.feed import webhook
@@ -90,11 +90,11 @@ def _followed(run: Run) -> Run:
 def mark(run_id: str, slot: Slot, right: bool | None, *, reviewer: str = "") -> Run:
     """Say whether a verdict is right. None takes the mark back."""
 
-    def marked(run: Run) -> Marked:
+    def marked(run: Run) -> Rated:
         known = {(draft.iteration, v.critic, v.aspect) for draft in run.drafts for v in draft.verdicts}
         if slot not in known:
             raise BadInput(f"Draft {slot.iteration} of run {run.id} has no such verdict; look at it again.")
-        return Marked(**slot._asdict(), attempt=len(run.all(Marked)), right=right, reviewer=reviewer)
+        return Rated(**slot._asdict(), attempt=len(run.all(Rated)), right=right, reviewer=reviewer)
 
     return append(run_id, marked)
 

@@ -18,7 +18,7 @@ class Label:
 
 
 @dataclass(frozen=True)
-class VerdictMark:
+class VerdictRating:
     run_id: str
     question: str
     answer: str
@@ -45,19 +45,19 @@ def _labels(run: Run) -> Iterator[Label]:
         yield Label(run, review.text, good=review.decision != "rejected")
 
 
-def verdict_marks(limit: int | None = None) -> list[VerdictMark]:
+def verdict_ratings(limit: int | None = None) -> list[VerdictRating]:
     """Every verdict that a person marked right or wrong, from the run marked last."""
     db = database()
     marks = (mark for run in reviews.load_many(db, reviews.marked(db)) for mark in _marks(run))
     return list(islice(marks, limit))
 
 
-def _marks(run: Run) -> Iterator[VerdictMark]:
-    for slot, mark in run.marks.items():
+def _marks(run: Run) -> Iterator[VerdictRating]:
+    for slot, mark in run.ratings.items():
         draft = run.drafts[slot.iteration - 1]
         for verdict in draft.verdicts:
             if (verdict.critic, verdict.aspect) == (slot.critic, slot.aspect):
-                yield VerdictMark(
+                yield VerdictRating(
                     run.id,
                     run.question,
                     draft.text,

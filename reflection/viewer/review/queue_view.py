@@ -146,7 +146,7 @@ def _verdicts(run: Run, scores: bool) -> None:
         if number != run.best:
             st.html(html.plain(run.drafts[number - 1].text, "rs-scroll"))
         for place, verdict in enumerate(run.drafts[number - 1].verdicts):
-            known = run.marks.get(slot := Slot(number, verdict.critic, verdict.aspect))
+            known = run.ratings.get(slot := Slot(number, verdict.critic, verdict.aspect))
             marked = None if known is None else "Right" if known.right else "Wrong"
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.html(review.verdict(run, verdict, scores=scores))

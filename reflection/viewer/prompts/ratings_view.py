@@ -6,7 +6,7 @@ from reflection.lab.tuning import readings
 from reflection.lab.tuning.rows import Sample
 from reflection.render import html
 from reflection.render.run import verdicts
-from reflection.service.review.review_labels import VerdictMark, verdict_marks
+from reflection.service.review.review_labels import VerdictRating, verdict_ratings
 from reflection.text.phrases import counted
 from reflection.viewer.prompts import cards
 
@@ -14,19 +14,19 @@ _NEWEST = 500
 
 
 def show() -> None:
-    if not (marks := verdict_marks(_NEWEST)):
+    if not (marks := verdict_ratings(_NEWEST)):
         return
     wrong = [mark for mark in marks if not mark.right]
     with st.expander(f"Reviewers marked {len(wrong):,} of {counted(len(marks), 'verdict')} wrong"):
         rows = (
             [html.escape(judge), f"{right:,}", f"{faults:,}"]
-            for judge, right, faults in readings.marks_by_judge(marks)
+            for judge, right, faults in readings.ratings_by_critic(marks)
         )
         st.html(html.table(["Critic and aspect, in any recipe", "Right", "Wrong"], rows))
         cards.paged(wrong, _card, "wrong-verdicts")
 
 
-def _card(mark: VerdictMark) -> str:
+def _card(mark: VerdictRating) -> str:
     sample, verdict = Sample(mark.question, mark.answer), mark.verdict
     said = html.label(f"{readings.judge_of(mark)}: {verdict.shown}") + html.plain(verdict.reason)
     said += "".join(verdicts.finding(finding, verdict.aspect) for finding in verdict.findings)
