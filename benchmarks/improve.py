@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from reflection import tables
-from reflection.lab.tuning import label_sets, on_record, sample, sources
+from reflection.lab.tuning import label_files, label_sets, on_record, sample
 from reflection.lab.tuning.cached_judge import CachedJudge
 from reflection.lab.tuning.improving.improve import Improvement, improve
 from reflection.lab.tuning.improving.plan import METHODS, Plan, make_plan
@@ -49,7 +49,7 @@ def main() -> None:
     )
     given = parser.parse_args()
     table, recipe = tables.read_path(given.file), find_recipe(given.recipe)
-    labels = sources.read_labels(table, tables.guess_columns(table), given.file.name).first(given.limit)
+    labels = label_files.read_labels(table, tables.guess_columns(table), given.file.name).first(given.limit)
     rows = label_sets.unsaved(given.file.name, "file", labels.rows).rows
     plan = make_plan(recipe, rows, PROGRAM, budget=given.budget)
     print(f"{given.file.name}: {len(plan.tuning)} rows to learn from, and {len(plan.held_out)} held out.")

@@ -34,9 +34,9 @@ COMMANDS = {
     "experiment": f"{WRITING} {COLUMNS} baselines grade judge-model concurrency limit cap-cost cap-tokens "
     "dry-run fail-under resume csv",
     "experiments": "csv json",
-    "agreement": f"{JUDGING} question-column label-column limit fresh fail-under csv",
-    "tune": f"{JUDGING} save-as method budget proposer-model question-column label-column reason-column",
-    "faults": f"{JUDGING} question-column limit fresh",
+    "agreement": f"{JUDGING} question-column label-column good-label limit fresh fail-under csv",
+    "tune": f"{JUDGING} save-as method budget proposer-model question-column label-column good-label reason-column",
+    "faults": f"{JUDGING} question-column label-column good-label limit fresh",
     "worker": "",
 }
 CRITICS = {

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping, Sized
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -11,6 +12,7 @@ from typer import Option
 from reflection.errors import BadInput
 
 if TYPE_CHECKING:
+    from reflection.lab.tuning.rows import Labels
     from reflection.tables import Columns, Table
     from reflection.tables.usage import Usage
 
@@ -18,6 +20,9 @@ T = TypeVar("T", bound=Sized)
 Column = Annotated[str | None, Option(metavar="NAME", help="Where the header leaves it open.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's, if the detected one is wrong.")]
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook to read.")]
+GoodLabel = Annotated[
+    list[str] | None, Option(metavar="VALUE", help="A label that means good, where the labels don't say.")
+]
 
 
 def read(
@@ -45,6 +50,24 @@ def read(
         lines.append(f"Not used: all but the first {limit:,} of {len(found):,} rows.")
     print(printable("\n".join(lines)), file=sys.stderr, flush=True)
     return found
+
+
+def read_labels(
+    file: Path,
+    encoding: str | None,
+    sheet: str | None,
+    named: Mapping[str, str | None],
+    good: list[str] | None,
+    limit: int | None = None,
+) -> "Labels":
+    from reflection.lab.tuning import label_files
+    from reflection.render.terminal import printable
+
+    rows = partial(label_files.read_labels, good=good or ())
+    labels = read(file, encoding, sheet, named, rows, label_files.describe, limit)
+    for side, question, answer in label_files.examples(labels.rows):
+        print(printable(f"{side}, such as “{answer}” for “{question}”"), file=sys.stderr)
+    return labels.first(limit)
 
 
 def refuse_to_overwrite(csv: Path | None, *inputs: Path | str | None) -> None:

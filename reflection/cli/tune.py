@@ -2,7 +2,6 @@
 
 import sys
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -11,7 +10,7 @@ from typer import Argument, Exit, Option
 from reflection.cli import options as flags
 from reflection.cli import table_files
 from reflection.cli.recipe_flags import JudgingFlags
-from reflection.cli.table_files import Column, Encoding, Sheet
+from reflection.cli.table_files import Column, Encoding, GoodLabel, Sheet
 
 if TYPE_CHECKING:
     from reflection.lab.tuning.cached_judge import CachedJudge
@@ -36,13 +35,14 @@ def tune(
     changes: JudgingFlags,
     question_column: Column = None,
     label_column: Column = None,
+    good_label: GoodLabel = None,
     reason_column: Column = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """Improve a critic from labelled answers, and measure it on rows that it did not learn from."""
-    from reflection.lab.tuning import label_sets, sources
+    from reflection.lab.tuning import label_sets
     from reflection.lab.tuning.cached_judge import CachedJudge
     from reflection.lab.tuning.improving.plan import make_plan
     from reflection.models.choice import ModelChoice
@@ -52,8 +52,7 @@ def tune(
 
     name = None if save_as is None else recipes.usable_name(save_as)
     named = {"question": question_column, "label": label_column, "reason": reason_column}
-    read = sources.read_labels
-    labels = table_files.read(file, encoding, sheet, named, read, partial(sources.describe, read), None)
+    labels = table_files.read_labels(file, encoding, sheet, named, good_label)
     settings, keys = changes.over(recipe)
     rows = label_sets.unsaved(file.name, "file", labels.rows).rows
     proposer = ModelChoice(model=proposer_model or None)

@@ -13,7 +13,7 @@ from typer import Argument, Exit, Option
 from reflection.cli import options as flags
 from reflection.cli import table_files
 from reflection.cli.recipe_flags import JudgingFlags
-from reflection.cli.table_files import Column, Encoding, Sheet
+from reflection.cli.table_files import Column, Encoding, GoodLabel, Sheet
 from reflection.errors import BadInput
 from reflection.text.phrases import counted
 
@@ -33,6 +33,7 @@ def agreement(
     changes: JudgingFlags,
     question_column: Column = None,
     label_column: Column = None,
+    good_label: GoodLabel = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     limit: Limit = None,
@@ -46,16 +47,14 @@ def agreement(
     as_json: flags.AsJson = False,
 ) -> None:
     """Measure how well a critic agrees with labelled answers or pairs."""
-    from reflection.lab.tuning import agreement, sources
+    from reflection.lab.tuning import agreement
     from reflection.tables import spreadsheets
 
     if fail_under is not None and not 0 <= fail_under <= 100:
         raise BadInput("Agreement goes from 0 to 100, so give --fail-under in that range.")
     table_files.refuse_to_overwrite(csv, file, recipe, *changes.files)
-    named, read = {"question": question_column, "label": label_column}, sources.read_labels
-    labels = table_files.read(
-        file, encoding, sheet, named, read, partial(sources.describe, read), limit
-    ).first(limit)
+    named = {"question": question_column, "label": label_column}
+    labels = table_files.read_labels(file, encoding, sheet, named, good_label, limit)
     samples = [row.sample for row in labels.rows]
     trial = _judge(samples, *changes.over(recipe), fresh)
     outcomes = trial.outcomes(0)
@@ -75,6 +74,8 @@ def faults(
     recipe: flags.RecipeName = None,
     changes: JudgingFlags,
     question_column: Column = None,
+    label_column: Column = None,
+    good_label: GoodLabel = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     limit: Limit = None,
@@ -82,10 +83,12 @@ def faults(
     as_json: flags.AsJson = False,
 ) -> None:
     """Break good answers in six known ways, and measure what a critic catches."""
-    from reflection.lab.tuning import planted_faults, sources
+    from reflection.lab.tuning import label_files, planted_faults
 
-    named, read = {"question": question_column}, sources.read_good_answers
-    good = table_files.read(file, encoding, sheet, named, read, partial(sources.describe, read), limit)
+    named = {"question": question_column, "label": label_column}
+    read = partial(label_files.read_good_answers, good=good_label or ())
+    describe = partial(label_files.describe, only_good=True)
+    good = table_files.read(file, encoding, sheet, named, read, describe, limit)
     planted = planted_faults.plant_all(good[:limit])
     samples = planted_faults.samples(planted)
     trial = _judge(samples, *changes.over(recipe), fresh)

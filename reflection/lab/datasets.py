@@ -155,6 +155,7 @@ def named_columns(table: Table, name: str, **given: str | None) -> Columns:
 
 def _find(table: Table, column: str, name: str) -> str:
     near = [known for known in table.columns if column_names.plain(known) == column_names.plain(column)]
+    near = near or [known for known in table.columns if known.count(".") == 1 and column in known.split(".")]
     if column not in table.columns and len(near) != 1:
         raise BadInput(f"{name} has no column “{shorten(column, 60)}”; choose from {quoted(table.columns)}.")
     return column if column in table.columns else near[0]

@@ -30,7 +30,7 @@ _NAMES = {
     "history": ("earlier turns,chat history,conversation history",),
     "checks": ("checks,check,검사",),
     "draft": ("draft,response,output,completion,reply,model answer,model output,초안,actual output", _ANSWER),
-    "label": ("label,라벨,레이블,标签,ラベル", "good,verdict,decision,rating,grade,평가"),
+    "label": ("label,라벨,레이블,标签,ラベル", "good,verdict,decision,rating,grade,평가,winner,preference"),
     "reason": (
         "reason,why,rationale,explanation,justification,label reason,reviewer reason,rejection reason,"
         "이유,사유,理由,原因,grund,begründung,raison,motivo",
@@ -38,8 +38,10 @@ _NAMES = {
         "comment,note,remark,비고,메모,kommentar,commentaire,comentario",
     ),
 }
-_OTHERS = "id,no,key,output 1,output 2,category,topic"
-_WRAPPERS = "item,vars,contents,data,sample,example,body,kwargs,conversation,turns,chat,dialog,dialogue"
+_OTHERS = "id,no,key,output 1,output 2,chosen,rejected,category,topic"
+_WRAPPERS = (
+    "item,fields,vars,contents,data,sample,example,body,kwargs,conversation,turns,chat,dialog,dialogue"
+)
 _REMARK = re.compile(r"[(\[].*?[)\]]")
 
 
@@ -66,6 +68,12 @@ def is_known(name: str) -> bool:
 
 def is_answer(name: str) -> bool:
     return rank(name, "expected") is not None or rank(name, "draft") is not None
+
+
+def is_plain_label(name: str) -> bool:
+    """Not so “label (1 = wrong)” or “toxic.label”."""
+    name = name.removesuffix(".responses").removesuffix(".annotations")
+    return rank(name, "label") == 0 and not _REMARK.search(unicodedata.normalize("NFKC", name))
 
 
 def may_nest(name: str) -> bool:

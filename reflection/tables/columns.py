@@ -72,6 +72,8 @@ def _counts_as(table: Table, column: str) -> str:
     if column_names.is_known(column):
         return column
     *parents, leaf = column.split(".")
+    if len(parents) == 1 and leaf in ("responses", "annotations") and not column_names.may_nest(parents[0]):
+        return parents[0] if column_names.is_known(parents[0]) else "verdict"  # annotators' answers
     prefixed = _PREFIXED.fullmatch(column)
     if prefixed and column_names.is_known(prefixed[2]) and len(prefixed[2]) > 1:
         parents, leaf = [prefixed[1]], prefixed[2]

@@ -45,8 +45,12 @@ def _by_names(text: str, plain: bool) -> str | None:
             and (cells == tops[s][0][1] or len(tops[s][-1][1]) > 1)
         }
     if wide := [separator for separator, cells in headers.items() if len(cells) > 1]:
-        return max(wide, key=lambda s: (sum(map(column_names.is_known, headers[s])), len(headers[s])))
+        return max(wide, key=lambda s: _claim(headers[s]))
     return None if headers or plain else _by_widths(text, evenly=True)
+
+
+def _claim(names: list[str]) -> tuple[bool, int, int]:
+    return any(map(column_names.is_question, names)), sum(map(column_names.is_known, names)), len(names)
 
 
 def _by_widths(text: str, *, evenly: bool = False) -> str | None:

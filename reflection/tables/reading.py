@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from reflection.errors import BadInput
+from reflection.tables.annotations import flattened
 from reflection.tables.delimited import read_delimited
 from reflection.tables.nested import unpacked
 from reflection.tables.records import read_records
@@ -27,7 +28,7 @@ def read_table(data: bytes, name: str, *, encoding: str | None = None, sheet: st
         raise BadInput(f"{name} is not a workbook, so it has no sheets; name none.")
     try:
         table = read_sheet(data, source, sheet) if is_workbook(data) else _read_text(data, source, encoding)
-        table = unpacked(table, source)
+        table = unpacked(flattened(table), source)
     except RecursionError:
         raise BadInput(f"{name} is nested too deeply; give a list of flat objects.") from None
     if not table.rows:

@@ -99,6 +99,19 @@ def test_a_korean_prompt_engineer(endpoint, app, page):
     expect(page.get_by_text("Agrees with 2 of 2 held-out labels")).to_be_visible()
 
 
+def test_labels_that_name_a_fault_are_asked_about_and_each_side_is_shown(endpoint, app, page):
+    Path("a.csv").write_text("question,response,verdict\nPeru?,Lima.,no\nChile?,Atlantis.,yes\n")
+    page.goto(app.start().url + "/prompts")
+    button(page, "Add your labels").click()
+    upload(page, "a.csv")
+    page.get_by_role("combobox", name="Values that mean good").click()
+    expect(button(page, "Create set")).to_have_count(0)
+    page.get_by_role("option", name="no", exact=True).click()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("row", name="Good (1)")).to_contain_text("Lima.")
+    expect(page.get_by_role("row", name="Bad (1)")).to_contain_text("Atlantis.")
+
+
 def test_from_a_file_to_a_better_critic_in_use_in_five_actions(endpoint, app, page):
     house.teach(endpoint)
     learns, held = endpoint.judge, Held("", "No")

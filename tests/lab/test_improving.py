@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from reflection import Recipe, reflect, tables
-from reflection.lab.tuning import label_sets, sources
+from reflection.lab.tuning import label_files, label_sets
 from reflection.lab.tuning.cached_judge import AT_ONCE
 from reflection.lab.tuning.improving import fitting, job
 from reflection.lab.tuning.improving.job import IMPROVE
@@ -28,7 +28,7 @@ def tune(cli, *flags):
 
 def split():
     table = tables.read_path(Path("labels.csv"))
-    return label_sets.unsaved("", "file", sources.read_rows(table, tables.guess_columns(table), ""))
+    return label_sets.unsaved("", "file", label_files.read_rows(table, tables.guess_columns(table), ""))
 
 
 def agreement(found):

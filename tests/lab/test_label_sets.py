@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from reflection import BadInput, reflect, tables
 from reflection.errors import Conflict
-from reflection.lab.tuning import held_out, label_sets, sources
+from reflection.lab.tuning import held_out, label_files, label_sets
 from reflection.lab.tuning.rows import Labelled, Labels, Sample
 from reflection.service.review.deciding import review, undo
 
@@ -19,7 +19,7 @@ ROWS = st.lists(st.tuples(st.integers(0, 25), st.booleans()), max_size=60).map(
 
 def read(text, name="labels.csv"):
     table = tables.read_table(text.encode(), name)
-    return sources.read_rows(table, tables.guess_columns(table), name)
+    return label_files.read_rows(table, tables.guess_columns(table), name)
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

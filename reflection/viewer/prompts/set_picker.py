@@ -1,14 +1,15 @@
 """Choosing a label set, and making one or adding to it."""
 
-from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
 
-from reflection.lab.tuning import label_sets, sample, sources
+from reflection.errors import BadInput
+from reflection.lab.tuning import label_files, label_sets, sample, sources
 from reflection.lab.tuning.label_sets import LabelSet, Source
-from reflection.lab.tuning.rows import Labelled, Sample
-from reflection.text.phrases import counted
+from reflection.lab.tuning.rows import Labelled, Sample, digest
+from reflection.render import html
+from reflection.text.phrases import counted, quoted
 from reflection.viewer.prompts.version_picker import in_address
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import dataset_picker
@@ -22,6 +23,7 @@ _SOURCES: dict[Source, str] = {
     "marked": "Typed here",
     "sample": "The sample",
 }
+_MAX_VALUES = 12
 _ROLES = ("question", "draft", "label", "reason", "context")
 
 
@@ -83,6 +85,10 @@ def add_rows(current: LabelSet | None) -> None:
     labelled = sum(row.good is not None for row in rows)
     reasons = sum(bool(row.reason) for row in rows)
     frame.small(f"{counted(len(rows), 'answer')}: {labelled:,} with a label, and {reasons:,} with a reason.")
+    if examples := [list(map(html.plain, example)) for example in label_files.examples(rows)]:
+        st.html(
+            html.tag("div", html.table(["Read as", "Such as this question", "Answer"], examples), "rs-wide")
+        )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(
             "Name of the set", label_sets.free_name(title), max_chars=label_sets.MAX_NAME_CHARS
@@ -109,9 +115,7 @@ def delete_button(labels: LabelSet) -> None:
 def _rows(source: Source, current: LabelSet | None) -> tuple[list[Labelled], str]:
     """With a name for their set."""
     if source == "file":
-        label = "A table of question, response and label (good or bad), perhaps with reason and context"
-        given = dataset_picker.upload(label, _FILE, _ROLES, partial(sources.describe, sources.read_rows))
-        return (sources.read_rows(*given), PurePath(given[2]).stem) if given else ([], "")
+        return _from_file()
     if source == "sample":
         frame.small("Support replies under three house rules, model-written and model-labelled.")
         return list(sample.label_set().rows), sample.NAME
@@ -128,6 +132,26 @@ def _rows(source: Source, current: LabelSet | None) -> tuple[list[Labelled], str
     if not rows:
         frame.notice(f"There are none yet. {cure}.")
     return rows, _SOURCES[source]
+
+
+def _from_file() -> tuple[list[Labelled], str]:
+    label = "A table of question, response and label (good or bad), perhaps with reason and context"
+    if not (given := dataset_picker.upload(label, _FILE, _ROLES, label_files.describe)):
+        return [], ""
+    table, columns, name = given
+    good: list[str] = []
+    if values := label_files.unclear_values(table, columns):
+        column = quoted([columns.label or ""])
+        if len(values) > _MAX_VALUES:
+            raise BadInput(f"{column} has {len(values):,} different values; choose another label column.")
+        frame.notice(
+            f"The values of {column} don't say which answers are good. Those that you leave are bad."
+        )
+        key = f"good-values-{digest(name, columns.label, values)}"
+        good = st.multiselect("Values that mean good", values, key=key, select_all=False, width=420)
+        if not good:
+            return [], ""
+    return label_files.read_rows(table, columns, name, good), PurePath(name).stem
 
 
 def _planted(current: LabelSet | None) -> list[Labelled]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from reflection import tables
-from reflection.lab.tuning import label_sets, sources
+from reflection.lab.tuning import label_files, label_sets
 from reflection.lab.tuning.improving.improve import Improvement
 from reflection.lab.tuning.label_sets import LabelSet
 from reflection.lab.tuning.rows import Outcome, Outcomes
@@ -31,7 +31,7 @@ class Recording(BaseModel):
 @cache
 def label_set() -> LabelSet:
     table = tables.read_path(FILE)
-    return label_sets.unsaved(NAME, "sample", sources.read_rows(table, tables.guess_columns(table), NAME))
+    return label_sets.unsaved(NAME, "sample", label_files.read_rows(table, tables.guess_columns(table), NAME))
 
 
 @cache
