@@ -14,8 +14,8 @@ from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
+from reflection.checks import kind_of
 from reflection.checks.figures import measure_figures
-from reflection.checks.measures import measure
 from reflection.checks.sums import sums
 from reflection.core.verdict import Passage
 from reflection.evidence.documents.index import Library
@@ -68,7 +68,7 @@ def _figures(draft_times: int, document_times: int) -> Callable[[], object]:
 def _check(kind: str, value: object) -> Callable[[int], Callable[[], object]]:
     def job(times: int) -> Callable[[], object]:
         draft = _draft(times)
-        return lambda: measure(kind, value, draft)
+        return lambda: kind_of(kind).measure(value, draft)
 
     return job
 

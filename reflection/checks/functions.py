@@ -1,5 +1,6 @@
 """A user's Python function as a check."""
 
+import asyncio
 import inspect
 from collections.abc import Callable
 from numbers import Real
@@ -8,8 +9,20 @@ from typing import Any
 from reflection.checks.measured import Measured, met, unmet, unscored
 from reflection.core.verdict import Finding
 
+SECONDS: float = 30
 
-def measure_callable(fn: Callable[[str], object], text: str) -> Measured:
+
+async def measure_callable(fn: Callable[[str], object], text: str) -> Measured:
+    """It can't be sent to another process, so past its deadline it is left to end by itself."""
+    from reflection.evidence.tools.tool import in_thread
+
+    try:
+        return await asyncio.wait_for(in_thread(lambda: _call(fn, text)), SECONDS)
+    except TimeoutError:
+        return unscored(f"The Python check did not finish in {SECONDS:g} seconds.")
+
+
+def _call(fn: Callable[[str], object], text: str) -> Measured:
     """Run a user's Python check.
 
     True, None or "" is met. False is not, nor is other text or a failed `assert`, which become the

@@ -1,7 +1,6 @@
 """The `json` check: is the draft JSON and nothing else, and does it fit the schema?"""
 
 import json
-import time
 from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -22,6 +21,7 @@ MAX_ERRORS = 100
 MAX_FINDINGS = 8
 
 _ONLY_JSON = "Reply with valid JSON only, with no code fence and no other text."
+_EMAIL = regex.compile(r'(?:[^\s@]+|"[^"]*")@[^\s@]+')  # jsonschema takes any text with an @
 _DEMANDS = {
     "type": "of type {}",
     "enum": "one of {}",
@@ -35,15 +35,11 @@ _DEMANDS = {
     "minItems": "a list of at least {} items",
     "maxItems": "a list of at most {} items",
     "pattern": "match the regular expression {}",
+    "format": "a text in the format {}",
 }
 
 
-class Unmeasurable(Exception):
-    """Why the schema can't be applied."""
-
-
-def examine(text: str, schema: Any, seconds: float) -> tuple[float, str, list[Finding]]:
-    """How near the text came (0..1), that in a few words, and what to fix. No findings means met."""
+def _measure(schema: Any, text: str) -> Measured:
     findings = []
     try:
         value = _load(text)
@@ -53,16 +49,26 @@ def examine(text: str, schema: Any, seconds: float) -> tuple[float, str, list[Fi
             value = _load(inner[1] or inner[2] or "" if inner else "")
         except ValueError:
             fix = _ONLY_JSON if schema is True else f"{_ONLY_JSON} Follow this schema: {_dump(schema, 1500)}"
-            return 0, "not JSON", [Finding(problem=f"The answer is not valid JSON ({error}).", fix=fix)]
+            return unmet(
+                0, "not JSON", [Finding(problem=f"The answer is not valid JSON ({error}).", fix=fix)]
+            )
         findings.append(Finding(problem="The JSON has a code fence or other text around it.", fix=_ONLY_JSON))
     if schema is not True:
-        findings += dict.fromkeys(
-            found for error in _errors(value, schema, seconds) for found in _explain(error)
-        )
+        from referencing.exceptions import Unresolvable
+
+        try:
+            findings += dict.fromkeys(found for error in _errors(value, schema) for found in _explain(error))
+        except Unresolvable as error:
+            return unscored(f"The schema refers to {error.ref}, which it does not hold; add it.")
+        except RecursionError:
+            return unscored("The schema or the answer is nested too deeply to check.")
     if not findings:
-        return 1, "valid JSON", []
-    shown = f"JSON with {counted(len(findings), 'fault')}"
-    return 1 / (1 + len(findings)), shown, findings[:MAX_FINDINGS]
+        return met(
+            "valid JSON", "The answer is valid JSON." if schema is True else "The answer fits the schema."
+        )
+    return unmet(
+        1 / (1 + len(findings)), f"JSON with {counted(len(findings), 'fault')}", findings[:MAX_FINDINGS]
+    )
 
 
 def _load(text: str) -> object:
@@ -81,59 +87,18 @@ def _dump(value: object, limit: int = 300) -> str:
     return shorten(text, limit)
 
 
-def _errors(value: Any, schema: dict[str, Any], seconds: float) -> list["ValidationError"]:
-    from jsonschema import Draft202012Validator, validators
+def _errors(value: Any, schema: dict[str, Any]) -> Iterator["ValidationError"]:
+    import jsonschema
     from referencing import Registry
-    from referencing.exceptions import Unresolvable
 
-    extend: Any = validators.extend
-    timed = extend(validators.validator_for(schema, Draft202012Validator), _timed_keywords(seconds))
-    # A "$schema" would bring the untimed keywords back at {"$ref": "#"}. An empty registry fetches nothing.
-    validator = timed({key: part for key, part in schema.items() if key != "$schema"}, registry=Registry())
-    try:
-        return list(islice(validator.iter_errors(value), MAX_ERRORS))
-    except Unresolvable as error:
-        raise Unmeasurable(f"The schema refers to {error.ref}, which it does not hold; add it.") from error
-    except RecursionError as error:
-        raise Unmeasurable("The schema or the answer is nested too deeply to check.") from error
-    except (ArithmeticError, ValueError) as error:
-        raise Unmeasurable(f"The schema can't be applied to this answer ({error}).") from error
-
-
-def _timed_keywords(seconds: float) -> dict[str, Any]:
-    """The keywords that run patterns, with a time limit, which jsonschema's own lack."""
-    from jsonschema import ValidationError
-
-    left = seconds
-
-    def matches(pattern: str, text: str) -> bool:
-        nonlocal left
-        started = time.monotonic()
-        found = regex.search(pattern, text, timeout=max(left, 0.001), concurrent=True)
-        left -= time.monotonic() - started
-        return found is not None
-
-    def pattern(validator: Any, wanted: str, value: Any, schema: Any) -> Iterator[ValidationError]:
-        if isinstance(value, str) and not matches(wanted, value):
-            yield ValidationError("does not match")
-
-    def by_pattern(validator: Any, rules: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-        for key in value if isinstance(value, dict) else ():
-            for wanted, rule in rules.items():
-                if matches(wanted, key):
-                    yield from validator.descend(value[key], rule, path=key)
-
-    def additional(validator: Any, rule: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-        for key in value if isinstance(value, dict) else ():
-            patterns = schema.get("patternProperties", ())
-            if key in schema.get("properties", ()) or any(matches(wanted, key) for wanted in patterns):
-                continue
-            if rule is False:
-                yield ValidationError(_dump(key))
-            else:
-                yield from validator.descend(value[key], rule, path=key)
-
-    return {"pattern": pattern, "patternProperties": by_pattern, "additionalProperties": additional}
+    # Patterns have the syntax of `regex`, as in the regex check. Only a check's own process comes here.
+    for module in ("_keywords", "_legacy_keywords", "_utils"):
+        getattr(jsonschema, module).re = regex
+    dialect = jsonschema.validators.validator_for(schema, jsonschema.Draft202012Validator)
+    formats = jsonschema.Draft202012Validator.FORMAT_CHECKER
+    formats.checks("email")(lambda text: not isinstance(text, str) or bool(_EMAIL.fullmatch(text)))
+    validator = dialect(schema, registry=Registry(), format_checker=formats)  # an empty one fetches nothing
+    return islice(validator.iter_errors(value), MAX_ERRORS)
 
 
 def _explain(error: "ValidationError") -> Iterator[Finding]:
@@ -148,10 +113,11 @@ def _explain(error: "ValidationError") -> Iterator[Finding]:
                 problem=f"The key {key} is missing from {place}.", fix=f"Put the key {key} in {place}."
             )
     elif keyword == "additionalProperties":
-        key = error.message
-        yield Finding(
-            quote=key, problem=f"The key {key} is not allowed.", fix=f"Leave the key {key} out of {place}."
-        )
+        from jsonschema._utils import find_additional_properties  # type: ignore[attr-defined]
+
+        for key in map(_dump, find_additional_properties(value, error.schema)):
+            fix = f"Leave the key {key} out of {place}."
+            yield Finding(quote=key, problem=f"The key {key} is not allowed.", fix=fix)
     else:
         demand = f"fit this schema: {_dump(error.schema)}"
         if keyword in _DEMANDS:
@@ -159,16 +125,6 @@ def _explain(error: "ValidationError") -> Iterator[Finding]:
         yield Finding(
             problem=f"The value {_dump(value, 60)} does not fit the schema.", fix=f"Make {place} {demand}."
         )
-
-
-def _measure(schema: Any, text: str) -> Measured:
-    try:
-        nearness, shown, findings = examine(text, schema, patterns.REGEX_SECONDS)
-    except Unmeasurable as error:
-        return unscored(str(error))
-    if findings:
-        return unmet(nearness, shown, findings)
-    return met(shown, "The answer is valid JSON." if schema is True else "The answer fits the schema.")
 
 
 KINDS = (

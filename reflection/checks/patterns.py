@@ -15,8 +15,8 @@ from reflection.core.verdict import Finding
 from reflection.errors import BadInput
 from reflection.text.encoding import read_file
 
-REGEX_SECONDS = 1.0
 MAX_SCHEMA_BYTES = 1_000_000
+MAX_SCHEMA_CHARS = 100_000
 MAX_PATTERN_CHARS = 5_000
 MAX_PATTERN_REPEATS = 100_000
 
@@ -64,7 +64,8 @@ def schema_value(kind: str, value: object) -> object:
     try:
         schema = json.loads(value if isinstance(value, str) else json.dumps(value, allow_nan=False))
         if isinstance(schema, dict):
-            _check_schema(schema)
+            if not is_too_large(schema):  # no new run takes such a one, but a stored run may hold it
+                _check_schema(schema)
             return schema or True
     except BadInput:
         raise
@@ -77,6 +78,10 @@ def schema_value(kind: str, value: object) -> object:
     )
 
 
+def is_too_large(schema: object) -> bool:
+    return len(json.dumps(schema, ensure_ascii=False)) > MAX_SCHEMA_CHARS
+
+
 def _check_schema(schema: dict[str, Any]) -> None:
     from jsonschema import Draft202012Validator, SchemaError
     from jsonschema.validators import validator_for
@@ -84,23 +89,25 @@ def _check_schema(schema: dict[str, Any]) -> None:
     try:
         dialect = {"$schema": str(schema.get("$schema", ""))}
         validator: Any = validator_for(dialect, Draft202012Validator)
-        validator.check_schema(
-            schema, format_checker=None
-        )  # patterns are checked below, as `regex` reads them
+        validator.check_schema(schema, format_checker=None)  # its patterns are for `regex` to read
     except SchemaError as error:
         raise BadInput(
             f"The JSON schema is not valid ({error.message[:200]}); correct {error.json_path}."
         ) from error
+    patterns = set()
     for key, value in _entries(schema):
         if key == "$ref" and isinstance(value, str) and regex.match(r"\w+://|[^#]+\.json", value):
             raise BadInput(
                 f"The JSON schema refers to {quoted(value)}, which is never fetched; put it under $defs."
             )
-        if key == "pattern" and isinstance(value, str) and value:
-            pattern_value("json", value)
+        if key == "pattern" and isinstance(value, str):
+            patterns.add(value)
         if key == "patternProperties" and isinstance(value, dict):
-            for pattern in filter(None, value):
-                pattern_value("json", pattern)
+            patterns.update(value)
+    if sum(map(_unrolled_size, patterns)) > MAX_PATTERN_REPEATS:
+        raise BadInput("The JSON schema's patterns are too large; shorten them or lower their repeat counts.")
+    for pattern in filter(None, patterns):
+        pattern_value("json", pattern)
 
 
 def _entries(value: object) -> Iterator[tuple[str, object]]:
@@ -123,7 +130,7 @@ def schema_from_flag(text: str) -> object:
 
 
 def _matches(pattern: str, text: str) -> Measured:
-    if regex.search(pattern, text, timeout=REGEX_SECONDS, concurrent=True):
+    if regex.search(pattern, text):
         return met("matches", "The answer matches the pattern.")
     if said := purpose(pattern):
         return unmet(0, "no match", [Finding(problem=f"The answer lacks {said}.", fix=f"Include {said}.")])

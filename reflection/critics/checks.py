@@ -9,10 +9,12 @@ from pydantic import model_serializer as serializer
 from pydantic import model_validator as validator
 
 from reflection.checks import describe_check, parse_check, validate_check
-from reflection.checks.measures import measure, measure_callable
+from reflection.checks.functions import measure_callable
+from reflection.checks.measured import Measured
+from reflection.checks.measures import start_measuring
 from reflection.core.settings import About, Settings
 from reflection.critics.critic import Critic
-from reflection.critics.judging.case import Case, together
+from reflection.critics.judging.case import Case
 from reflection.critics.judging.setup import Setup
 
 
@@ -26,6 +28,11 @@ class Check(Settings):
     @serializer
     def _as_written(self) -> dict[str, Any]:
         return {self.kind: self.value}
+
+    async def measure(self, text: str) -> Measured:
+        if self.function:
+            return await measure_callable(self.function, text)
+        return await asyncio.wrap_future(start_measuring(self.kind, self.value, text))
 
     def describe(self) -> str:
         return str(self.value) if self.kind == "python" else describe_check(self.kind, self.value)
@@ -81,14 +88,8 @@ class Checks(Critic):
         return any(check.kind == "python" for check in self.checks)
 
     async def critique(self, case: Case) -> None:
-        named = zip(self.aspect_names(case.setup), self.checks, strict=True)
-        await together(_check(case, aspect, check) for aspect, check in named if not case.has(aspect))
-
-
-async def _check(case: Case, aspect: str, check: Check) -> None:
-    # In a thread: a slow pattern or function must not hold up other runs, or the lease.
-    if check.function:
-        met, reading = await asyncio.to_thread(measure_callable, check.function, case.draft.text)
-    else:
-        met, reading = await asyncio.to_thread(measure, check.kind, check.value, case.draft.text)
-    case.record(aspect, reading, "code", passed=met)
+        # One after another, so that a run's slow checks leave workers free for other runs.
+        for aspect, check in zip(self.aspect_names(case.setup), self.checks, strict=True):
+            if not case.has(aspect):
+                met, reading = await check.measure(case.draft.text)
+                case.record(aspect, reading, "code", passed=met)

@@ -8,7 +8,7 @@ from functools import cache
 
 from reflection.core.events import Call, Called, Noted, Slot
 from reflection.errors import BadInput, ModelError
-from reflection.evidence.tools.kit import Kit
+from reflection.evidence.kit import Kit
 from reflection.models.choice import ModelChoice
 from reflection.models.client import RETRY_SECONDS, Exchange, find_access
 from reflection.models.own_writer import OwnExchange, OwnWriter

@@ -4,13 +4,11 @@ A small model that is asked for the whole answer again often copies its draft or
 it gets right more often, and code keeps that sentence only if the checks say that it helps.
 """
 
-import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reflection.checks import kind_of
 from reflection.checks.kind import Mend
-from reflection.checks.measures import measure
 from reflection.core import prompts
 from reflection.core.events import Message, Slot
 from reflection.core.task import say
@@ -128,20 +126,17 @@ class _Patcher:
         return min(await self._changes(text, text + _A_SENTENCE, closed), default=0) >= 0
 
     async def _findings(self, text: str, mend: Mend) -> list[Finding]:
-        def found() -> list[Finding]:
-            chosen = (check for check in self.checks if kind_of(check.kind).mend == mend)
-            return [f for check in chosen for f in measure(check.kind, check.value, text).reading.findings]
-
-        return await asyncio.to_thread(found)
+        chosen = [check for check in self.checks if kind_of(check.kind).mend == mend]
+        return [finding for check in chosen for finding in (await check.measure(text)).reading.findings]
 
     async def _changes(self, old: str, new: str, only: Sequence[Check] | None = None) -> list[float]:
         """How each check's score moves."""
 
-        def score(check: Check, text: str) -> float:
-            return measure(check.kind, check.value, text).reading.score or 0
+        async def score(check: Check, text: str) -> float:
+            return (await check.measure(text)).reading.score or 0
 
         chosen = self.checks if only is None else only
-        return await asyncio.to_thread(lambda: [score(check, new) - score(check, old) for check in chosen])
+        return [await score(check, new) - await score(check, old) for check in chosen]
 
 
 def _gap(text: str) -> str:

@@ -3,7 +3,7 @@
 from typing import Protocol, TypeVar
 
 from reflection.core.events import Call, Noted, Slot, Work
-from reflection.evidence.tools.kit import Kit
+from reflection.evidence.kit import Kit
 from reflection.models.choice import ModelChoice
 from reflection.models.request import Live, Request
 

@@ -46,6 +46,7 @@ def test_a_run_takes_a_whole_task_and_never_a_file(endpoint, web, tmp_path):
         {"checks": {"json": str(schema)}},
         {"checks": [f"json={schema}"]},
         {"checks": {"python": "f"}},
+        {"checks": {"json": {"title": "x" * 100_000}}},
         {"docs": ["a"]},
         {"max_iterations": 11},
         {"metadata": 7},

@@ -1,12 +1,22 @@
+import asyncio
 import json
+import threading
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflection.checks import KINDS, check_flag, describe_check, parse_check, patterns, validate_check
-from reflection.checks.measures import measure, measure_callable
+from reflection.checks import (
+    KINDS,
+    check_flag,
+    describe_check,
+    functions,
+    measures,
+    parse_check,
+    validate_check,
+)
+from reflection.checks.measures import measure
 from reflection.errors import BadInput
 
 seeded = settings(derandomize=True, deadline=None)
@@ -29,7 +39,12 @@ EXAMPLES = {
     "regex": r"\d",
     "json": {"type": "object", "required": ["a"]},
 }
-SLOW = r"^(a|aa)+$"
+SLOW, ALMOST = r"^(a|aa)+$", "a" * 80 + "!"
+DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+
+
+def measure_callable(function, text):
+    return asyncio.run(functions.measure_callable(function, text))
 
 
 @pytest.mark.parametrize(
@@ -99,6 +114,7 @@ def test_a_plain_string_is_one_term():
         ("json", {"type": "thing"}, "schema is not valid"),
         ("json", {"$schema": 5}, "schema is not valid"),
         ("json", {"pattern": "("}, "not a valid regular expression"),
+        ("json", {"anyOf": [{"pattern": f"(a{{{n}}}){{300}}"} for n in (299, 300)]}, "too large"),
         ("json", {"items": {"$ref": "other.json"}}, "never fetched"),
     ],
 )
@@ -159,6 +175,7 @@ def test_any_value_is_refused_or_has_one_normal_form(kind, value):
         ("ends_with", "Any questions?", "Any questions? Bye.", 0, ["End with exactly this: Any questions?"]),
         ("arithmetic", True, "2 + 2 = 4, and 3 x $4 = $13.", 50, ["Use 3 * 4 = 12."]),
         ("json", True, " [1]\n", 100, []),
+        ("json", {"pattern": r"^\p{Lu}"}, '"Été"', 100, []),
         ("json", {"items": {"type": "string"}}, '["a", 1]', 50, ['Make "[1]" of type "string".']),
         ("json", {"required": ["a", "b"]}, '{"a": 1}', 50, ['Put the key "b" in the JSON.']),
         (
@@ -233,19 +250,55 @@ def test_an_excluded_word_is_quoted_as_written():
 @pytest.mark.parametrize(
     ("kind", "value", "text", "reason"),
     [
-        ("regex", SLOW, "a" * 80 + "!", "too long"),
-        ("json", {"pattern": SLOW}, json.dumps("a" * 80 + "!"), "too long"),
-        ("json", {"patternProperties": {SLOW: {}}}, json.dumps({"a" * 80 + "!": 1}), "too long"),
         ("json", {"$ref": "#/$defs/absent"}, "1", "does not hold"),
         ("json", {"$ref": "elsewhere"}, "1", "does not hold"),
         ("json", {"$ref": "#"}, "1", "too deeply"),
     ],
 )
-def test_a_check_that_cannot_finish_is_unscored(monkeypatch, kind, value, text, reason):
-    monkeypatch.setattr(patterns, "REGEX_SECONDS", 0.05)
+def test_a_check_that_cannot_finish_is_unscored(kind, value, text, reason):
     met, reading = measure(kind, value, text)
     assert (met, reading.score) == (False, None)
     assert reason in reading.reason
+
+
+def test_every_check_ends_at_its_deadline_and_the_next_is_measured(monkeypatch):
+    doubling = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in range(30)}
+    endless = [
+        ("regex", SLOW, ALMOST),
+        ("json", {"$defs": {"a": {**DIALECT, "pattern": SLOW}}, "$ref": "#/$defs/a"}, json.dumps(ALMOST)),
+        ("json", {"patternProperties": {SLOW: {}}, "unevaluatedProperties": False}, json.dumps({ALMOST: 1})),
+        ("json", {"$defs": {**doubling, "d30": {}}, "$ref": "#/$defs/d0"}, "1"),
+        ("arithmetic", True, "9^" * 50_000 + "1 = " * 25_000),
+    ]
+    released = threading.Event()
+    with monkeypatch.context() as patch:
+        patch.setattr(measures, "SECONDS", 0.2)
+        patch.setattr(functions, "SECONDS", 0.05)
+        results = [future.result() for future in [measures.start_measuring(*one) for one in endless]]
+        results.append(measure_callable(lambda text: released.wait(), ""))
+    released.set()
+    assert all(not met and one.score is None and "did not finish" in one.reason for met, one in results)
+    assert measure("regex", SLOW, "aaa").met
+
+
+@pytest.mark.parametrize(
+    ("name", "good", "bad"),
+    [
+        ("date", "2025-03-14", "not a date"),
+        ("date-time", "2025-03-14T09:00:00Z", "2025-02-30T09:00:00Z"),
+        ("time", "09:00:00+01:00", "9 am"),
+        ("duration", "P3D", "3 days"),
+        ("email", "ada@shop.example", "ask @ the desk"),
+        ("hostname", "shop.example", "our shop"),
+        ("uri", "https://shop.example/a", "our site"),
+        ("uuid", "123e4567-e89b-12d3-a456-426614174000", "123"),
+        ("ipv4", "192.0.2.1", "192.0.2"),
+    ],
+)
+def test_formats_are_enforced(name, good, bad):
+    schema = {"$schema": "http://json-schema.org/draft-07/schema#", "items": {"format": name}}
+    (finding,) = measure("json", schema, json.dumps([good, bad, 1])).reading.findings
+    assert finding.fix == f'Make "[1]" a text in the format "{name}".'
 
 
 @seeded

@@ -50,6 +50,20 @@ def test_processes_that_start_together_migrate_once_and_share_the_file(endpoint)
     assert repeated_calls(endpoint) == 0
 
 
+def test_a_run_that_keeps_killing_its_process_ends_and_can_be_tried_again(endpoint, cli):
+    for deaths, ending in ((2, "approved"), (3, "error")):
+        run = new_run("Why?", Recipe())
+        for attempt in range(deaths):
+            run.apply(Resumed(attempt=attempt + 1))
+        runs.create(database(), run, "cli", owner=None)
+        endpoint.seen.clear()
+        cli("resume", run.id)
+        assert history.get_run(run.id).stop_reason == ending
+    assert "not resumed again" in history.get_run(run.id).error and not endpoint.seen
+    cli("resume", run.id)
+    assert history.get_run(run.id).stop_reason == "approved"
+
+
 def test_kills_at_random_moments_lose_no_finished_call(endpoint, spawn):
     by_content(endpoint)
     expected = reflect("Why?", critics=["aspects"], store=False).to_dict()

@@ -7,7 +7,7 @@ from reflection.core.events import OWN_ANSWER, Call, Called, Critiqued, Drafted,
 from reflection.core.verdict import Finding, Reading
 from reflection.critics.critic import ModelCritic
 from reflection.errors import ModelError
-from reflection.evidence.tools.kit import Kit
+from reflection.evidence.kit import Kit
 from reflection.loop import steps
 from reflection.loop.caller import Caller
 from reflection.models.choice import ModelChoice

@@ -25,7 +25,7 @@ if hasattr(os, "register_at_fork"):
 def _loop() -> asyncio.AbstractEventLoop:
     with _starting:
         if not _loops:
-            _loops.append(asyncio.new_event_loop())
+            _loops.append(asyncio.SelectorEventLoop())  # psycopg refuses Windows' usual one
             threading.Thread(target=_loops[0].run_forever, name="reflection-engine", daemon=True).start()
         return _loops[0]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from reflection.core.task import Task
 from reflection.core.verdict import Passage, StoredFile
 from reflection.errors import BadInput
-from reflection.evidence.tools.kit import Kit
+from reflection.evidence.kit import Kit
 from reflection.recipes.recipe import Recipe
 from reflection.runs.run import Run
 from reflection.text.phrases import shorten

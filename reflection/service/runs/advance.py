@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from reflection.core.draft import Draft
-from reflection.core.events import Drafted, Resumed
+from reflection.core.events import Called, Drafted, Resumed, Stopped
 from reflection.errors import BadInput, Conflict, NotFound, StoreError
 from reflection.loop import steps
 from reflection.loop.caller import Caller
@@ -20,6 +20,7 @@ from reflection.store import runs
 from reflection.store.database import Database, database
 
 Watcher = Callable[[Journal], None]
+_MAX_RESUMES = 3  # in a row, with nothing gained
 
 
 async def advance(
@@ -46,6 +47,11 @@ async def advance(
 
 async def _work(caller: Caller) -> None:
     run = caller.journal.run
+    if resumes := _fruitless_resumes(run):
+        await caller.journal.saved()  # so that it counts, should this process die at once
+    if resumes > _MAX_RESUMES:
+        error = f"Its process ended {resumes} times in a row at the same step, so it is not resumed again."
+        return steps.stop(caller, "error", error)
     if evidence.needs_kit(run.recipe):
         caller.kit = await asyncio.to_thread(evidence.kit_of, run)
     if run.started.rival and run.started.parent and not run.drafts:
@@ -56,6 +62,15 @@ async def _work(caller: Caller) -> None:
             )
         caller.journal.add(Drafted(iteration=1, text=first.text, given=first.given, inherited=True))
     return await steps.run_loop(caller)
+
+
+def _fruitless_resumes(run: Run) -> int:
+    count = 0
+    for event in run.events:
+        if isinstance(event, Drafted | Stopped) or (isinstance(event, Called) and not event.call.error):
+            count = 0
+        count += isinstance(event, Resumed)
+    return count
 
 
 async def _first_draft(run_id: str) -> Draft | None:

@@ -8,7 +8,7 @@ from reflection.core.draft import POLISH
 from reflection.core.events import Call, Called, Slot
 from reflection.core.verdict import Passage, Reading
 from reflection.critics.critic import ModelCritic
-from reflection.evidence.tools.kit import Kit
+from reflection.evidence.kit import Kit
 from reflection.loop import polishing, steps
 from reflection.loop.caller import Caller
 from reflection.models import endpoints, prices

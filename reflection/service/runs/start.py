@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
+from reflection.checks import patterns
 from reflection.core.events import Noted
 from reflection.core.task import Task
 from reflection.critics.checks import Check, Checks, read_checks
 from reflection.critics.critic import ModelCritic
 from reflection.critics.registry import name_critics
+from reflection.errors import BadInput
 from reflection.models import endpoints
 from reflection.models.own_writer import OwnWriter
 from reflection.recipes.placeholders import run_warnings
@@ -95,6 +97,9 @@ def new_run(
     """A run that is ready to start. `draft` goes with a bare question."""
     task = task if isinstance(task, Task) else read_task(task, draft=draft)
     recipe = _enforcing(task.answer_schema, permissions.complete(recipe, rights))
+    checks = (check for critic in recipe.critics if isinstance(critic, Checks) for check in critic.checks)
+    if any(check.kind == "json" and patterns.is_too_large(check.value) for check in checks):
+        raise BadInput(f"A schema is over the limit of {patterns.MAX_SCHEMA_CHARS:,} characters; shorten it.")
     if experiment:
         recipe = recipe.model_copy(update={"lessons": False})  # they would pass between its arms
     self_judged = judges_itself(recipe) and not own_writer

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, TypeAdapter, ValidationError
 
 from reflection.checks import validate_check
+from reflection.checks.patterns import MAX_SCHEMA_CHARS
 from reflection.core.task import Message, Task
 from reflection.errors import BadInput
 from reflection.text.encoding import storable
@@ -16,7 +17,6 @@ MAX_MESSAGES = 1000
 MAX_CONVERSATION_CHARS = 2_000_000
 MAX_PASSAGES = 200
 MAX_METADATA_KEYS, MAX_KEY_CHARS, MAX_METADATA_CHARS = 50, 100, 16_000
-MAX_SCHEMA_CHARS = 100_000
 _ROLES = {"developer": "system", "tool": "user", "function": "user"}
 
 
