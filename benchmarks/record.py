@@ -2,7 +2,7 @@
 
 python -m benchmarks.record NAME [TRIES]   run it, and print each try
 python -m benchmarks.record NAME --keep ID   keep that try, with the count of this example's stored tries
-python -m benchmarks.record experiment --keep ID   keep an experiment on the "Support replies" sample
+python -m benchmarks.record experiment --keep ID   keep an experiment on one of the samples
 
 Keep one REFLECTION_HOME for all tries, so that the count is whole.
 """
@@ -10,7 +10,6 @@ Keep one REFLECTION_HOME for all tries, so that the count is whole.
 import json
 import sys
 import time
-from dataclasses import asdict
 
 from reflection import reflect
 from reflection.lab.experiments import samples, stored
@@ -18,8 +17,6 @@ from reflection.runs.archive import to_archive
 from reflection.runs.run import Run
 from reflection.service.runs import history, rivals
 from reflection.service.runs.examples import Example, examples
-from reflection.store import experiment_rows
-from reflection.store.database import database
 
 
 def members(run_id: str) -> list[Run]:
@@ -37,10 +34,11 @@ def attempt(example: Example) -> list[Run]:
 
 def keep_experiment(given: str) -> None:
     experiment = stored.get(given)
-    rows = [[cell.result for cell in row] for row in experiment_rows.finished(database(), experiment.id)]
     tries = sum(other.name == experiment.name for other in stored.newest())
-    kept = {"tries": tries, "experiment": asdict(experiment), "rows": rows}
-    samples.RECORDING.write_text(json.dumps(kept, ensure_ascii=False) + "\n", encoding="utf-8")
+    kept = samples.Recording(
+        tries=tries, experiment=experiment, plan=experiment.plan(), cells=experiment.cells()
+    )
+    samples.RECORDING.write_text(kept.model_dump_json() + "\n", encoding="utf-8")
 
 
 def keep(example: Example, run_id: str) -> None:

@@ -13,7 +13,7 @@ else:
         "Experiments",
         "Does reflection beat spending the same tokens on fresh drafts? Test it on your questions.",
     )
-    results_view.recorded(folded=bool(stored.count()) or setup_view.has_offer())
+    results_view.recorded(folded=bool(stored.newest()) or setup_view.has_offer())
     with frame.errors_shown():
         setup_view.show()
     list_view.show()

@@ -1,6 +1,5 @@
 """The loop against its first draft and against best-of-n, as an ordinary experiment."""
 
-import json
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
@@ -8,15 +7,13 @@ from benchmarks.quality import problems
 from benchmarks.quality.kept import Kept
 from reflection import Recipe
 from reflection.lab.datasets import Row
-from reflection.lab.experiments import runner
+from reflection.lab.experiments import runner, stored
 from reflection.lab.experiments.plan import Options, make_plan
 from reflection.lab.experiments.results import Results, results
 from reflection.lab.statistics import paired_difference, wilson
 from reflection.lab.tuning.agreement import percent, span
 from reflection.service.jobs import engine
 from reflection.service.recipes import find_recipe
-from reflection.store import experiment_rows, experiments
-from reflection.store.database import database
 from reflection.text.words import words
 
 
@@ -48,7 +45,7 @@ def compare(
     experiment_id = runner.create(name, plan, rows)
     with kept.for_experiments():
         engine.call(runner.finish(experiment_id, {}))
-    found = results(experiments.get(database(), experiment_id))
+    found = results(stored.get(experiment_id))
     return figures(found) + (regraded(found) if name == "commongen" else [])
 
 
@@ -56,9 +53,9 @@ def figures(found: Results) -> list[str]:
     lines = [f"{found.rows} problems:"]
     for arm in found.arms:
         lines.append(
-            f"{arm.arm.name}: {percent(arm.quality)}, {arm.grades[100]} of {arm.grades.total()}; "
-            f"fixed {arm.fixed}, broken {arm.broken}; {arm.statuses['failed']} ended in an error; "
-            f"{arm.spend.tokens / max(1, found.rows):.0f} tokens a problem"
+            f"{arm.arm.name}: {percent(arm.quality)}, {arm.grades.count(100)} of {len(arm.grades)}; "
+            f"fixed {arm.fixed}, broken {arm.broken}; {arm.count('failed')} ended in an error; "
+            f"{arm.total('tokens') / max(1, found.rows):.0f} tokens a problem"
         )
     for pair in found.comparisons:
         lines.append(
@@ -72,11 +69,13 @@ def regraded(found: Results) -> list[str]:
     """The same answers under the stricter rule, on the problems that every arm answered."""
     grades: list[list[int]] = []
     lengths: list[list[int]] = []
-    for cells in experiment_rows.finished(database(), found.experiment.id, answers=True):
+    for number, cells in found.cells.items():
         if all(cell.answer for cell in cells):
-            (data,) = experiment_rows.data(database(), found.experiment.id, [cells[0].number]).values()
             grades.append(
-                [100 * problems.uses_every_concept(Row(**json.loads(data)), cell.answer) for cell in cells]
+                [
+                    100 * problems.uses_every_concept(found.experiment.rows()[number], cell.answer)
+                    for cell in cells
+                ]
             )
             lengths.append([len(words(cell.answer)) for cell in cells])
     lines = [f"With regular endings only, on {len(grades)} problems:"]

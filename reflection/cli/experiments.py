@@ -163,24 +163,24 @@ def _reopen(
     if dry_run:
         raise BadInput("--dry-run is for a new experiment; leave it out to resume.")
     found = stored.get(given)
-    plan = runner.plan_of(found)
+    plan = found.plan()
     if (cost, tokens) != (None, None):
         plan = with_cap(plan, cost, tokens)
     keys = keys_for(plan.recipes[0], api_key)
-    runner.reopen(found, plan, "cli", has_key=bool(keys))
+    runner.resume(found, plan, "cli", has_key=bool(keys))
     return found.id, keys
 
 
 def _follow(experiment_id: str, keys: dict[str, str]) -> None:
-    from reflection.lab.experiments import findings, runner
-    from reflection.lab.experiments.stored import Experiment
+    from reflection.lab.experiments import findings, runner, stored
     from reflection.service.jobs import engine
 
     told = -1
 
-    def report(progress: Experiment) -> None:
+    def report() -> None:
         nonlocal told
-        step = progress.rows_done * 50 // progress.row_count
+        progress = stored.get(experiment_id)
+        step = progress.steps_done * 50 // progress.step_count
         if sys.stderr.isatty():
             print(f"\r{findings.progress_note(progress)}\x1b[K", end="", file=sys.stderr, flush=True)
         elif step != told:
@@ -206,7 +206,7 @@ def _report(experiment_id: str, as_json: bool, csv: Path | None, fail_under: flo
         print(printable(export.to_text(found)))
     if csv:
         try:
-            csv.write_bytes(export.to_csv(found.experiment))
+            csv.write_bytes(export.to_csv(found))
         except OSError as error:
             raise BadInput(
                 f"{csv} can't be written ({error.strerror}); try `reflection experiments {experiment_id} --csv FILE`."

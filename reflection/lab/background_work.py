@@ -10,7 +10,7 @@ from reflection.service.feed import webhook
 from reflection.service.jobs import engine, sweep
 from reflection.service.runs.background import BATCH_RUN, RUN
 
-KINDS = (RUN, BATCH_RUN, EXPERIMENT, TRIAL.kind, IMPROVE.kind)
+KINDS = (RUN, BATCH_RUN, EXPERIMENT.kind, TRIAL.kind, IMPROVE.kind)
 
 
 def start() -> Future[None]:

@@ -1,6 +1,8 @@
 """Means and differences with their 95% intervals, all on 0..100."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
 from math import sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
@@ -48,13 +50,24 @@ def paired_difference(differences: Sequence[float], prior: float = 100) -> Inter
 
 def sign_test(wins: int, losses: int) -> float:
     """The exact two-sided p-value. For paired rates this is McNemar's test."""
-    from scipy.special import bdtr
-
-    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))) if wins + losses else 1.0
+    ways = accumulate(
+        range(min(wins, losses)), lambda last, k: last * (wins + losses - k) // (k + 1), initial=1
+    )
+    return min(1.0, 2 * sum(ways) / (1 << wins + losses))
 
 
 def _student(values: Sequence[float]) -> tuple[float, float]:
-    from scipy.special import stdtrit  # scipy.stats takes a second to import
-
-    reach = float(stdtrit(len(values) - 1, 0.975)) * stdev(values) / sqrt(len(values))
+    reach = _t_quantile(len(values) - 1) * stdev(values) / sqrt(len(values))
     return fmean(values) - reach, fmean(values) + reach
+
+
+@cache
+def _t_quantile(freedom: int) -> float:
+    """Student's t lies within this of 0 with a chance of 95%."""
+    from mpmath import betainc, findroot
+
+    return float(
+        findroot(
+            lambda t: betainc(0.5, freedom / 2, 0, t * t / (freedom + t * t), regularized=True) - 0.95, 2
+        )
+    )

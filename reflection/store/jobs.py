@@ -1,16 +1,17 @@
-"""Jobs that need no tables of their own: a plan, and the steps of it that are finished."""
+"""Jobs that need no tables of their own: a plan, and texts by name, such as the result of each finished step."""
 
 import time
-from dataclasses import dataclass, fields
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields
 
 import sqlalchemy as sa
 
-from reflection.store.database import Database
-from reflection.store.leases import Holder, State
-from reflection.store.tables import job_texts, jobs
+from reflection.errors import Conflict
+from reflection.store.database import Database, upsert
+from reflection.store.leases import JOBS, Holder, State
+from reflection.store.tables import job_texts, jobs, label_sets, runs
 
-_PLAN = ""
+PLAN = ""  # the name of the text that holds the plan
 
 
 @dataclass(frozen=True)
@@ -24,50 +25,97 @@ class Job:
     error: str | None = None
     progress: str = ""  # whatever else its kind keeps up to date
     stop_requested: bool = False
+    origin: str = "app"
+    created_at: float = field(default_factory=lambda: time.time())
+    owned: bool = False
+
+    @property
+    def unattended(self) -> bool:
+        """Its command has ended, and only the app's own jobs go on by themselves."""
+        return self.state == "running" and not self.owned and self.origin != "app"
 
 
-class Contents(NamedTuple):
-    plan: str
-    steps: dict[str, str]  # the result of each that is finished
-    progress: str
+_COLUMNS = [one.name for one in fields(Job) if one.name != "owned"]
 
 
-def create(db: Database, job: Job, origin: str, plan: str, kept: int) -> None:
-    """Of the jobs of its kind that have ended, the newest `kept` stay."""
-    ended = sa.select(jobs.c.id).where(jobs.c.kind == job.kind, jobs.c.state != "running")
-    row = {**vars(job), "created_at": time.time(), "origin": origin, "lease_until": 0}
+def create(db: Database, job: Job, given: Mapping[str, str], kept: int | None = None) -> None:
+    """With `kept`, only that many stay of the ended jobs of its kind and name."""
+    ended = sa.select(jobs.c.id).filter_by(kind=job.kind, name=job.name).where(~JOBS.running)
     with db.write() as connection:
-        old = connection.scalars(ended.order_by(jobs.c.created_at.desc()).offset(kept)).all()
-        connection.execute(jobs.delete().where(jobs.c.id.in_(old)))
-        connection.execute(jobs.insert(), row)
-        connection.execute(job_texts.insert(), {"job_id": job.id, "step": _PLAN, "data": plan})
+        if kept is not None:
+            old = connection.scalars(ended.order_by(jobs.c.created_at.desc()).offset(kept)).all()
+            connection.execute(jobs.delete().where(jobs.c.id.in_(old)))
+        connection.execute(
+            jobs.insert().values(lease_until=0), {name: getattr(job, name) for name in _COLUMNS}
+        )
+        rows = [{"job_id": job.id, "step": name, "data": text} for name, text in given.items()]
+        connection.execute(job_texts.insert(), rows)
 
 
-def find(db: Database, kind: str, job_id: str) -> Job | None:
-    query = sa.select(*(jobs.c[field.name] for field in fields(Job))).filter_by(kind=kind, id=job_id)
+def newest(db: Database, kind: str, *, name: str | None = None, id_start: str = "") -> list[Job]:
+    if id_start and not (id_start.isascii() and id_start.isalnum()):
+        return []
+    query = sa.select(*(jobs.c[name] for name in _COLUMNS), jobs.c.lease_until > db.now).where(
+        jobs.c.kind == kind,
+        jobs.c.id.startswith(id_start),
+        sa.true() if name is None else jobs.c.name == name,
+    )
     with db.read() as connection:
-        row = connection.execute(query).first() if job_id.isascii() and job_id.isalnum() else None
-    return Job(*row) if row else None
+        return [Job(*row) for row in connection.execute(query.order_by(jobs.c.created_at.desc()))]
 
 
-def reopen(db: Database, job_id: str) -> None:
-    ended = jobs.update().where(jobs.c.id == job_id, jobs.c.state.in_(("cancelled", "error")))
-    with db.write() as connection:
-        connection.execute(ended.values(state="running", error=None, stop_requested=False))
-
-
-def contents(db: Database, job_id: str) -> Contents:
-    query = sa.select(job_texts.c.step, job_texts.c.data).filter_by(job_id=job_id)
+def text(db: Database, job_id: str, name: str) -> str:
+    """Empty if there is none."""
     with db.read() as connection:
-        texts = {row.step: row.data for row in connection.execute(query)}
-        progress = connection.scalar(sa.select(jobs.c.progress).filter_by(id=job_id))
-    return Contents(texts.pop(_PLAN, ""), texts, progress or "")
+        return connection.scalar(sa.select(job_texts.c.data).filter_by(job_id=job_id, step=name)) or ""
 
 
-def finish_step(holder: Holder, step: str, result: str, progress: str) -> bool:
+def texts(db: Database, job_id: str, prefix: str) -> dict[str, str]:
+    """Those whose names start with `prefix`, by the rest of the name."""
+    query = sa.select(job_texts).filter_by(job_id=job_id).where(job_texts.c.step.startswith(prefix))
+    with db.read() as connection:
+        return {row.step.removeprefix(prefix): row.data for row in connection.execute(query)}
+
+
+def finish_step(holder: Holder, results: Mapping[str, str], progress: str) -> bool:
+    """True if asked to stop. Storing the same step again does not count it twice."""
+    mine = job_texts.delete().filter_by(job_id=holder.id).where(job_texts.c.step.in_(results))
     with holder.db.write() as connection:
         stop_requested = holder.hold(connection, {"progress": progress})
-        if not connection.execute(job_texts.delete().filter_by(job_id=holder.id, step=step)).rowcount:
+        if not connection.execute(mine).rowcount:
             connection.execute(jobs.update().filter_by(id=holder.id).values(steps_done=jobs.c.steps_done + 1))
-        connection.execute(job_texts.insert(), {"job_id": holder.id, "step": step, "data": result})
+        rows = [{"job_id": holder.id, "step": name, "data": text} for name, text in results.items()]
+        connection.execute(job_texts.insert(), rows)
     return stop_requested
+
+
+def reopen(db: Database, job_id: str, origin: str, plan: str = "", again: Collection[str] = ()) -> None:
+    """Make it run again, perhaps with a new plan, and do some steps anew. Nothing changes while it has an owner."""
+    free = jobs.update().where(JOBS.free(db, job_id))
+    opened = free.values(state="running", origin=origin, error=None, owner=None, stop_requested=False)
+    with db.write() as connection:
+        if not connection.execute(opened).rowcount:
+            return
+        if plan:
+            upsert(connection, job_texts, {"job_id": job_id, "step": PLAN}, {"data": plan})
+        steps = (job_texts.delete().filter_by(job_id=job_id, step=name) for name in again)
+        undone = sum(connection.execute(step).rowcount for step in steps)
+        connection.execute(free.values(steps_done=jobs.c.steps_done - undone))
+
+
+def spent(db: Database, job_id: str) -> tuple[int, float | None]:
+    """The tokens and the cost of the runs that it started."""
+    unpriced = sa.func.count() - sa.func.count(runs.c.cost)
+    query = sa.select(sa.func.sum(runs.c.tokens), sa.func.sum(runs.c.cost), unpriced)
+    with db.read() as connection:
+        tokens, cost, unknown = connection.execute(query.where(runs.c.batch == job_id)).one()
+    return int(tokens or 0), None if unknown else float(cost or 0)
+
+
+def delete(db: Database, job_id: str) -> None:
+    """With its runs, and the label set of its id."""
+    with db.write() as connection:
+        if not connection.execute(jobs.delete().where(JOBS.free(db, job_id))).rowcount:
+            raise Conflict("It is running, or is gone already; cancel it before you delete it.")
+        connection.execute(runs.delete().filter_by(batch=job_id))
+        connection.execute(label_sets.delete().filter_by(id=job_id))

@@ -51,7 +51,6 @@ class Leases:
 
 
 RUNS = Leases(tables.runs, "Run")
-EXPERIMENTS = Leases(tables.experiments, "Experiment")
 JOBS = Leases(tables.jobs, "Job")
 
 

@@ -4,7 +4,6 @@ from typing import Any
 from uuid import uuid4
 
 from sqlalchemy import (
-    BigInteger,
     Boolean,
     Column,
     Double,
@@ -128,58 +127,6 @@ upload_rows = Table(
     Column("run_id", String(32)),  # no foreign key: the row outlives a deleted run
     Column("problem", Text),  # why it has no run
     Index("upload_rows_by_run", "run_id"),
-)
-
-experiments = Table(
-    "experiments",
-    metadata,
-    Column("id", String(32), primary_key=True),
-    Column("created_at", Double, nullable=False),
-    Column("origin", String(20), nullable=False),
-    Column("name", Text, nullable=False),
-    Column("plan", Text, nullable=False),  # JSON
-    Column("state", String(20), nullable=False),
-    Column("error", Text),
-    Column("row_count", Integer, nullable=False),
-    Column("rows_done", Integer, nullable=False),
-    Column("tokens", BigInteger, nullable=False),
-    Column("cost", Double),
-    Column("seconds", Double, nullable=False),
-    *lease_columns(),
-)
-
-experiment_rows = Table(
-    "experiment_rows",
-    metadata,
-    Column("experiment_id", String(32), ForeignKey("experiments.id", ondelete="CASCADE"), primary_key=True),
-    Column("number", Integer, primary_key=True),
-    Column("data", Text, nullable=False),  # JSON
-    Column("state", String(20), nullable=False),  # waiting, done, failed, or again after a failure
-)
-
-experiment_cells = Table(
-    "experiment_cells",
-    metadata,
-    Column("experiment_id", String(32), ForeignKey("experiments.id", ondelete="CASCADE"), primary_key=True),
-    Column("number", Integer, primary_key=True),
-    Column("arm", Integer, primary_key=True),
-    Column("digest", String(32), nullable=False),  # of the answer; empty if there is none
-    Column("answer", Text, nullable=False),  # JSON
-    Column("result", Text, nullable=False),  # JSON
-)
-
-experiment_labels = Table(
-    "experiment_labels",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("experiment_id", String(32), ForeignKey("experiments.id", ondelete="CASCADE"), nullable=False),
-    Column("number", Integer, nullable=False),
-    Column("digest", String(32), nullable=False),
-    Column("other", String(32), nullable=False),  # the answer that it was set against, if any
-    Column("choice", String(20), nullable=False),
-    Column("reviewer", Text, nullable=False),
-    Column("created_at", Double, nullable=False),
-    Index("experiment_labels_by_row", "experiment_id", "number"),
 )
 
 jobs = Table(

@@ -10,13 +10,14 @@ import pytest
 
 from reflection import Recipe
 from reflection.lab.datasets import Row
-from reflection.lab.experiments import blind_labels, findings, runner
+from reflection.lab.experiments import findings, runner, stored
+from reflection.lab.experiments.blind_labels import BlindLabels
 from reflection.lab.experiments.plan import Options, make_plan
 from reflection.lab.experiments.results import results
+from reflection.lab.tuning import label_sets
+from reflection.lab.tuning.rows import Labels
 from reflection.service.permissions import ADMIN
 from reflection.service.runs.history import get_run
-from reflection.store import experiments
-from reflection.store.database import database
 from tests.support.scripted import Held, Raw, wait_until
 from tests.support.sums import RIGHT, WRONG, is_revision, number
 
@@ -51,7 +52,7 @@ def experiment(cli):
 
 
 def latest():
-    return experiments.newest(database(), 1)[0]
+    return stored.newest()[0]
 
 
 def test_feedback_beats_resampling_on_the_same_spend(learner, experiment, tmp_path, cli):
@@ -191,6 +192,7 @@ def test_failed_and_unscored_rows_are_counted_apart_and_can_be_retried(endpoint,
     endpoint.judge = lambda seen: "Hmm." if number(seen) == 3 and "one aspect" in seen.text else 5
     found, arms = experiment(questions(tmp_path, 4, expected=""), "--fail-under", 90, status=1)
     assert {(a["mean"], a["graded"], a["failed"], a["unscored"]) for a in arms.values()} == {(100, 2, 1, 1)}
+    assert "1 of 4 rows failed" in found["headline"]
     endpoint.writer, before = lambda seen: RIGHT, len(endpoint.seen)
     found, arms = experiment("--resume", found["id"])
     assert (found["rows_done"], arms["first"]["graded"], arms["first"]["failed"]) == (4, 3, 0)
@@ -218,10 +220,11 @@ def test_the_cap_stops_it_and_a_higher_one_goes_on(
     assert "raise the cap" in cli("experiment", "--resume", found["id"])[2]
     found, arms = experiment("--resume", found["id"], "--cap-tokens", 9000)
     assert (found["state"], arms["self-reflection"]["mean"], len(learner.seen)) == ("done", 100, 24)
-    blind_labels.add(blind_labels.next_item(found["id"], "Ann", pairs=False), "good", "Ann")
-    assert len(blind_labels.blind_labels()) == 1
-    experiments.delete(database(), found["id"])
-    assert (cli("runs", "--json")[1].strip(), blind_labels.blind_labels()) == ("[]", [])
+    blind = BlindLabels(latest())
+    blind.add(blind.next_item("Ann", pairs=False), "good", "Ann")
+    assert [row.good for row in label_sets.load(found["id"]).rows] == [True]
+    stored.delete(found["id"])
+    assert (cli("runs", "--json")[1].strip(), label_sets.listed()) == ("[]", [])
 
 
 @pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGKILL])
@@ -234,7 +237,7 @@ def test_it_goes_on_after_an_interruption_without_repeating_a_call(
     wait_until(lambda: len(learner.seen) == 9)
     process.send_signal(interrupt)
     process.communicate(timeout=30)
-    assert (latest().state, latest().rows_done) == (
+    assert (latest().state, latest().steps_done) == (
         "cancelled" if interrupt == signal.SIGINT else "running",
         1,
     )
@@ -269,30 +272,36 @@ def test_on_postgresql_workers_do_the_runs_of_the_apps_experiments(learner, spaw
     monkeypatch.setenv("REFLECTION_DATABASE_URL", postgres_url)
     rows = [Row(f"What is sum {n}?", "4242") for n in (1, 2)]
     monkeypatch.setenv("OPENAI_API_KEY", "key-of-the-app")
-    runner.launch(runner.create("Sums", make_plan(rows, [Recipe()], Options(rights=ADMIN)), rows))
+    runner.EXPERIMENT.kind.start(
+        runner.create("Sums", make_plan(rows, [Recipe()], Options(rights=ADMIN)), rows)
+    )
     spawn("worker", env={**os.environ, "OPENAI_API_KEY": "key-of-the-worker"})
     wait_until(lambda: latest().state == "done")
     assert {seen.headers["authorization"] for seen in learner.seen} == {"Bearer key-of-the-worker"}
-    assert (results(latest()).recipes[0].fixed, latest().tokens) == (2, 110 * len(learner.seen))
+    assert (results(latest()).recipes[0].fixed, latest().spent.tokens) == (2, 110 * len(learner.seen))
 
 
-def test_blind_labels_grade_the_arms(learner, experiment, tmp_path):
-    experiment_id = experiment(questions(tmp_path, 10))[0]["id"]
-    while item := blind_labels.next_item(experiment_id, "Ann", pairs=False):
-        blind_labels.add(item, "good" if item.answers == (WRONG,) else "bad", "Ann")
-    while item := blind_labels.next_item(experiment_id, "Ann", pairs=True):
-        blind_labels.add(item, "ab"[item.answers.index(RIGHT)], "Ann")
-    blind_labels.undo(experiment_id, "Ann")
-    assert findings.headline(results(latest(), blind_labels.grades(experiment_id))).startswith("Hurts: -100")
-    assert [(p.arm, p.against, p.wins, p.losses) for p in blind_labels.preferences(experiment_id)] == [
-        (2, 0, 9, 0),
-        (2, 1, 9, 0),
-    ]
-    assert blind_labels.blind_pairs()[0] == ("What is sum 1?", RIGHT, WRONG)
-    assert len(blind_labels.blind_labels()) == 20
-    first = blind_labels.next_item(experiment_id, "Bo", pairs=False)
-    blind_labels.add(first, "bad" if first.answers == (WRONG,) else "good", "Bo")
-    assert len(blind_labels.blind_labels()) == 19  # a draw is no label
+def test_blind_labels_grade_the_arms(learner, experiment, cli, tmp_path):
+    experiment(questions(tmp_path, 10))
+    blind = BlindLabels(latest())
+    while item := blind.next_item("Ann", pairs=False):
+        blind.add(item, "good" if item[0].answer == WRONG else "bad", "Ann")
+    while item := blind.next_item("Ann", pairs=True):
+        blind.add(item, "a" if item[0].answer == RIGHT else "b", "Ann")
+    blind.undo("Ann")
+    assert findings.headline(blind.as_grades(results(latest()))).startswith("Hurts: -100")
+    assert blind.preferences() == [(2, 0, 9, 0, 0), (2, 1, 9, 0, 0)]
+    first = blind.next_item("Bo", pairs=False)
+    blind.add(first, "bad" if first[0].answer == WRONG else "good", "Bo")
+    labels = Labels.of(label_sets.load(latest().id).rows)
+    assert [one.answer for one in labels.pairs[0]] == [RIGHT, WRONG]
+    assert (len(labels) - len(labels.pairs), len(labels.pairs)) == (19, 9)  # a draw is no label
+    cli("experiments", latest().id, "--csv", "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        last = [(line["row"], line["label"], line["drafts"], line["cost"]) for line in csv.DictReader(file)][
+            -2:
+        ]
+    assert last == [("10", "good", "2", ""), ("10", "bad", "2", "")]
 
 
 def test_the_estimate_comes_first_and_matches_a_run_that_takes_every_draft(
@@ -338,6 +347,6 @@ def test_bad_input_is_refused_before_any_call(endpoint, cli, tmp_path, flags, sa
 
 def test_an_experiment_that_no_command_runs_is_listed_as_interrupted(cli):
     for origin in ("cli", "app"):
-        experiments.create(database(), f"of-{origin}", origin, "rows", "{}", ["{}"])
-    listed = {line.split()[0]: line.split()[2] for line in cli("experiments")[1].splitlines()}
+        runner.EXPERIMENT.create(f"of-{origin}", "{}", 1, origin)
+    listed = {line.split()[1]: line.split()[2] for line in cli("experiments")[1].splitlines()}
     assert listed == {"of-cli": "Interrupted", "of-app": "Running"}

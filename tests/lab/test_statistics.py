@@ -3,9 +3,7 @@
 import random
 
 import pytest
-from scipy import stats
 
-from reflection.lab.experiments.cells import Cell
 from reflection.lab.experiments.plan import Arm
 from reflection.lab.experiments.results import Comparison
 from reflection.lab.statistics import mean_interval, paired_difference, sign_test, wilson
@@ -28,13 +26,16 @@ def test_the_mean_of_students_sleep_data():
 
 def test_the_paired_interval_is_scipys_with_two_rows_added():
     after, before = [100] * 30 + [0] * 10, [0] * 9 + [100] * 23 + [0] * 8
-    known = stats.ttest_rel([*after, 100, 0], [*before, 0, 100]).confidence_interval()
+    known = (-0.07465125, 33.407985)  # scipy.stats.ttest_rel([*after, 100, 0], [*before, 0, 100])
     assert paired_difference([a - b for a, b in zip(after, before, strict=True)]) == pytest.approx(
         (17.5, *known)
     )
 
 
-@pytest.mark.parametrize(("wins", "losses", "p"), [(7, 1, 18 / 256), (0, 6, 2 / 64), (4, 4, 1), (0, 0, 1)])
+@pytest.mark.parametrize(
+    ("wins", "losses", "p"),
+    [(7, 1, 18 / 256), (0, 6, 2 / 64), (4, 4, 1), (0, 0, 1), (4900, 5100, 0.046585528)],
+)
 def test_the_sign_test_is_exact(wins, losses, p):
     assert sign_test(wins, losses) == pytest.approx(p)
 
@@ -53,10 +54,10 @@ def test_no_interval_is_without_width(n):
 def comparisons(rows, rate, rate_against):
     chance = random.Random(rows)
     for _ in range(400):
-        comparison = Comparison(Arm("a", "recipe", 0), Arm("b", "best-of-n", 0), rates=True, tries=1)
-        for _ in range(rows):
-            comparison.add(*(Cell(grade=100.0 * (chance.random() < p)) for p in (rate, rate_against)))
-        yield comparison
+        differences = [
+            100 * ((chance.random() < rate) - (chance.random() < rate_against)) for _ in range(rows)
+        ]
+        yield Comparison(Arm("a", "recipe", 0), Arm("b", "best-of-n", 0), True, 1, differences)
 
 
 @pytest.mark.parametrize("rows", [5, 12, 30, 100])

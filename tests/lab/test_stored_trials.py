@@ -69,11 +69,11 @@ def test_a_plan_that_cannot_be_read_ends_its_trial():
 
 def test_a_new_kind_is_one_declaration_and_only_its_newest_are_kept():
     async def shout(steps):
-        for word in steps.stored.plan.split():
-            await steps.save(word, word.upper())
+        for word in steps.plan.split():
+            await steps.save({f"word {word}": word.upper()})
 
     kind = Stepwise("shout", shout, kept=2)
-    jobs.create(database(), Job("unfinished", "shout", "", 1), "cli", "", kept=2)
+    jobs.create(database(), Job("unfinished", "shout", "Greeting", 1, origin="cli"), {"": ""})
     ids = [ended(kind.launch("Greeting", "hi there", 2), kind).id for _ in range(5)]
     assert [bool(kind.find(job_id)) for job_id in ["unfinished", *ids]] == [
         True,
@@ -83,16 +83,16 @@ def test_a_new_kind_is_one_declaration_and_only_its_newest_are_kept():
         True,
         True,
     ]
-    assert [kind.contents(job_id).steps for job_id in ids[::4]] == [{}, {"hi": "HI", "there": "THERE"}]
+    assert [kind.texts(job_id, "word ") for job_id in ids[::4]] == [{}, {"hi": "HI", "there": "THERE"}]
 
 
 def test_a_cancel_is_obeyed_when_the_owner_is_dead_or_dies_before_it_looks():
     async def work(steps):
-        await steps.save("paid", "")
+        await steps.save({"paid": ""})
 
     kind, db, job = Stepwise("work", work, kept=5), database(), Job("orphan", "work", "", 1)
     for one in (job, replace(job, id="dying")):
-        jobs.create(db, one, "app", "", kept=5)
+        jobs.create(db, one, {"": ""})
     assert Holder(db, JOBS, "dying").claim()
     kind.cancel("orphan")
     kind.cancel("dying")

@@ -6,12 +6,17 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+import sqlalchemy as sa
 import yaml
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 
 from reflection import Recipe
 from reflection.lab import background_work
+from reflection.lab.experiments import stored
+from reflection.lab.experiments.blind_labels import BlindLabels
 from reflection.lab.experiments.results import results
 from reflection.lab.tuning import label_sets, on_record
 from reflection.lab.tuning.improving import job
@@ -21,7 +26,7 @@ from reflection.service import recipes
 from reflection.service.feed import webhook
 from reflection.service.knowledge import collections
 from reflection.service.runs import history
-from reflection.store import experiments, uploads  # noqa: F401  (they add their tables)
+from reflection.store import uploads  # noqa: F401  (it adds its tables)
 from reflection.store.database import database
 from reflection.store.tables import metadata
 from tests.support.app import ROOT
@@ -57,7 +62,13 @@ def test_a_database_is_migrated_and_opens_whole(dump, home):
     expected = json.loads(dump.with_suffix(".json").read_text(encoding="utf-8"))
     assert all(holds(history.get_run(run["id"]).to_dict(), run) for run in expected)
     assert (len(expected), recipes.find_recipe("kept").max_iterations) == (before["runs"], 5)
-    assert holds(restore(None, home), before)
+    after, moved = restore(None, home), ("jobs", "job_texts", "label_sets", "label_rows")
+    assert all(
+        after[name] >= count if name in moved else after[name] == count
+        for name, count in before.items()
+        if not name.startswith("experiment")
+    )
+    assert len(stored.newest()) >= before.get("experiments", 0)
     with database().read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
@@ -65,8 +76,25 @@ def test_a_database_is_migrated_and_opens_whole(dump, home):
 def test_documents_and_experiments_open(home):
     restore(FORMATS / "database-008.sql", home)
     assert "14 days" in collections.open_collection("shop").search("days")[0].text
-    [experiment] = experiments.newest(database(), 5)
+    [experiment] = stored.newest()
     assert (experiment.state, [arm.fixed for arm in results(experiment).recipes]) == ("done", [0])
+    [label] = label_sets.load(experiment.id).rows
+    assert (label.sample.answer, label.good, label.votes[0].by) == ("A precise answer.", True, "reviewer")
+    assert BlindLabels(experiment).as_grades(results(experiment)).recipes[0].grades == [100]
+
+
+def test_blind_pairs_ties_and_second_thoughts_become_a_label_set(home):
+    restore(FORMATS / "database-009.sql", home)
+    with closing(sqlite3.connect(home / "reflection.db")) as connection:
+        connection.executescript("""
+            UPDATE experiment_cells SET digest = 'other', answer = '" Other. "' WHERE arm = 2;
+            INSERT INTO experiment_labels (experiment_id, number, digest, other, choice, reviewer, created_at)
+            SELECT experiment_id, 1, digest, 'other', column1, column2, 1 FROM experiment_labels,
+                (VALUES ('a', 'Ann'), ('tie', 'Bo'), ('b', 'Ann'), ('skip', 'Cy'));
+        """)
+    blind = BlindLabels(stored.newest()[0])
+    assert blind.preferences() == [(2, 0, 1, 0, 0), (2, 1, 1, 0, 0)]
+    assert [bool(blind.next_item(who, pairs=True)) for who in ("Cy", "Di")] == [False, True]
 
 
 def test_a_run_and_an_experiment_that_were_in_flight_go_on(home, endpoint):
@@ -82,13 +110,11 @@ def test_a_run_and_an_experiment_that_were_in_flight_go_on(home, endpoint):
     sweeping = background_work.start()
     try:
         run = wait_until(lambda: (run := history.get_run("5b1122875c1f")).stop_reason and run)
-        experiment = wait_until(
-            lambda: (one := experiments.newest(database(), 1)[0]).state != "running" and one
-        )
+        experiment = wait_until(lambda: (one := stored.newest()[0]).state != "running" and one)
     finally:
         sweeping.cancel()
     assert (run.error, run.output) == (None, "A precise answer.")
-    assert (experiment.state, experiment.rows_done, results(experiment).first_error) == ("done", 1, None)
+    assert (experiment.state, experiment.steps_done, results(experiment).first_error) == ("done", 1, None)
 
 
 def test_the_workbench_opens(home):
@@ -146,3 +172,21 @@ def test_saved_endpoints_open(home):
     shutil.copy(FORMATS / "endpoints-1.json", home / "endpoints.json")
     endpoint = endpoints.find(endpoints.default_name())
     assert (endpoint.name, endpoint.model, endpoint.prices["llama"].output) == ("Ollama", "llama", 2)
+
+
+def test_experiments_are_migrated_on_postgresql(home, postgres_url, monkeypatch):
+    restore(FORMATS / "database-009.sql", home)
+    old, new = (
+        sa.create_engine(f"sqlite:///{home}/reflection.db"),
+        sa.create_engine(postgres_url.replace("postgresql:", "postgresql+psycopg:")),
+    )
+    with old.connect() as source, new.begin() as target:
+        config = Config(attributes={"connection": target})
+        config.set_main_option("script_location", str(ROOT / "reflection/store/migrations"))
+        command.upgrade(config, "011")
+        for name in ("experiments", "experiment_rows", "experiment_cells", "experiment_labels"):
+            table = sa.Table(name, sa.MetaData(), autoload_with=target)
+            target.execute(table.insert(), source.execute(table.select()).mappings().all())
+    monkeypatch.setenv("REFLECTION_DATABASE_URL", postgres_url)
+    [experiment] = stored.newest()
+    assert BlindLabels(experiment).as_grades(results(experiment)).recipes[0].grades == [100]

@@ -1,40 +1,31 @@
-"""Blind labels on an experiment's answers: good or bad, and A or B.
+"""Blind labels on an experiment's answers: good or bad, and A or B. They are the label set of the experiment's id.
 
 A label belongs to a text, not to an arm, so arms that gave one answer share it. Where people disagree
 the majority counts, and a draw counts as no label.
 """
 
-import json
+import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from reflection.lab.datasets import Row
-from reflection.lab.experiments.cells import digest
+from reflection.errors import NotFound
+from reflection.lab.experiments.results import Results
+from reflection.lab.experiments.stored import Experiment
 from reflection.lab.statistics import Interval, wilson
-from reflection.store import experiment_rows
-from reflection.store.database import database
-from reflection.store.experiment_rows import Label, StoredCell
+from reflection.lab.tuning import label_sets
+from reflection.lab.tuning.rows import Labelled, Sample, Vote, digest
 
 Choice = Literal["good", "bad", "a", "b", "tie", "skip"]
-_Subject = tuple[str, int, str, str]  # the experiment, the row, an answer's digest, and its rival's if any
-_VOTES = {"good": 1, "bad": -1, "a": 1, "b": -1, "tie": 0}
+Item = tuple[Sample, ...]  # what a person is shown: one answer or two, and nothing of where they came from
+Votes = dict[Item, tuple[Vote, ...]]  # for or against its first answer
+_VALUES = {"good": 1, "bad": -1, "a": 1, "b": -1, "tie": 0, "skip": None}
 
 
-@dataclass(frozen=True)
-class Item:
-    """What a person is shown: one answer or two, and nothing of where they came from."""
-
-    experiment_id: str
-    number: int
-    row: Row
-    answers: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Preference:
+class Preference(NamedTuple):
     arm: int
     against: int
     wins: int
@@ -46,101 +37,97 @@ class Preference:
         return wilson(self.wins, self.wins + self.losses) if self.wins + self.losses else None
 
 
-def next_item(experiment_id: str, reviewer: str, *, pairs: bool) -> Item | None:
-    db = database()
-    done = {
-        (x.number, x.digest, x.other)
-        for x in experiment_rows.all_labels(db, experiment_id)
-        if x.reviewer == reviewer
+@dataclass(frozen=True)
+class BlindLabels:
+    experiment: Experiment
+
+    def votes(self) -> Votes:
+        with suppress(NotFound):
+            return _votes(label_sets.load(self.experiment.id).rows)
+        return {}
+
+    def next_item(self, reviewer: str, *, pairs: bool) -> Item | None:
+        done = {
+            frozenset(item) for item, votes in self.votes().items() if any(v.by == reviewer for v in votes)
+        }
+        for samples in self._samples().values():
+            # An order that says nothing of the arms, and differs from row to row.
+            shuffled = sorted(
+                {one for one in samples if one.answer}, key=lambda one: digest(self.experiment.id, one)
+            )
+            for item in combinations(shuffled, 2 if pairs else 1):
+                if frozenset(item) not in done:
+                    return item
+        return None
+
+    def add(self, item: Item, choice: Choice, reviewer: str) -> None:
+        def added(rows: list[Labelled]) -> list[Labelled]:
+            votes = _votes(rows)
+            others = (vote for vote in votes.get(item, ()) if vote.by != reviewer)
+            return _rows({**votes, item: (*others, Vote(reviewer, _VALUES[choice], time.time()))})
+
+        name = f"Blind labels: {self.experiment.name[:60]} ({self.experiment.id})"
+        label_sets.follow(self.experiment.id, name, "experiment", added)
+
+    def undo(self, reviewer: str) -> None:
+        def undone(rows: list[Labelled]) -> list[Labelled]:
+            mine = (vote for row in rows for vote in row.votes if vote.by == reviewer)
+            last = max(mine, key=lambda vote: vote.at, default=None)
+            return _rows({item: tuple(v for v in votes if v != last) for item, votes in _votes(rows).items()})
+
+        label_sets.follow(self.experiment.id, "", "experiment", undone)
+
+    def as_grades(self, found: Results) -> Results:
+        """Each cell's grade is 100, 0, or None where it has no label."""
+        grades = {item: 100.0 * (lead > 0) for item, votes in self.votes().items() if (lead := _lead(votes))}
+        cells = {
+            number: [
+                replace(cell, grade=grades.get((sample,)), curve=())
+                for cell, sample in zip(found.cells[number], samples, strict=True)
+            ]
+            for number, samples in self._samples().items()
+            if number in found.cells
+        }
+        return replace(found, cells=cells, by_labels=True)
+
+    def preferences(self) -> list[Preference]:
+        """How each arm fared against each earlier one, on the pairs that people compared."""
+        leads = {item: lead for item, votes in self.votes().items() if (lead := _lead(votes)) is not None}
+        leads |= {item[::-1]: -lead for item, lead in leads.items()}
+        tallies: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
+        for samples in self._samples().values() if leads else ():
+            for (earlier, theirs), (later, its) in combinations(enumerate(samples), 2):
+                if (lead := leads.get((its, theirs))) is not None:
+                    tallies[later, earlier][(lead > 0) - (lead < 0)] += 1
+        return [Preference(*arms, tally[1], tally[-1], tally[0]) for arms, tally in sorted(tallies.items())]
+
+    def _samples(self) -> dict[int, list[Sample]]:
+        rows = self.experiment.rows()
+        return {
+            number: [Sample(rows[number].task, cell.answer.strip()) for cell in cells]
+            for number, cells in self.experiment.cells().items()
+        }
+
+
+def _lead(votes: Sequence[Vote]) -> int | None:
+    values = [vote.value for vote in votes if vote.value is not None]
+    return sum(values) if values else None
+
+
+def _votes(rows: Sequence[Labelled]) -> Votes:
+    """A pair's votes stand on its first row, and its other answer on the next."""
+    return {
+        (row.sample,) if row.pair is None else (row.sample, rows[place + 1].sample): row.votes
+        for place, row in enumerate(rows)
+        if row.votes
     }
-    for cells in experiment_rows.finished(db, experiment_id):
-        number = cells[0].number
-        for subject in _subjects(experiment_id, cells, pairs):
-            if (number, *subject) not in done:
-                row, answers = _texts(experiment_id, number)
-                return Item(experiment_id, number, row, tuple(answers[key] for key in subject if key))
-    return None
 
 
-def _subjects(experiment_id: str, cells: list[StoredCell], pairs: bool) -> list[tuple[str, str]]:
-    """In an order that says nothing of the arms, and differs from row to row."""
-    keys = sorted(
-        {cell.digest for cell in cells if cell.digest},
-        key=lambda key: digest(f"{experiment_id} {cells[0].number} {key}"),
-    )
-    return list(combinations(keys, 2)) if pairs else [(key, "") for key in keys]
-
-
-def add(item: Item, choice: Choice, reviewer: str) -> None:
-    first, other, *_ = [*map(digest, item.answers), ""]
-    experiment_rows.add_label(
-        database(), Label(item.experiment_id, item.number, first, other, choice, reviewer)
-    )
-
-
-def undo(experiment_id: str, reviewer: str) -> None:
-    experiment_rows.remove_last_label(database(), experiment_id, reviewer)
-
-
-def given(experiment_id: str) -> list[Label]:
-    return experiment_rows.all_labels(database(), experiment_id)
-
-
-def grades(experiment_id: str) -> Callable[[StoredCell], float | None]:
-    """A cell's grade by the labels: 100, 0, or None where there is none."""
-    votes = _votes(experiment_id)
-
-    def grade(cell: StoredCell) -> float | None:
-        vote = votes.get((experiment_id, cell.number, cell.digest, ""))
-        return 100.0 * (vote > 0) if vote else None
-
-    return grade
-
-
-def preferences(experiment_id: str) -> list[Preference]:
-    """How each arm fared against each earlier one, on the pairs that people compared."""
-    tallies: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
-    for (_, number, a, b), vote in _votes(experiment_id).items():
-        if not b:
-            continue
-        cells = experiment_rows.of_rows(database(), experiment_id, [number], answers=False)[number]
-        for earlier, later in combinations(cells, 2):
-            if {earlier.digest, later.digest} == {a, b}:
-                sign = (vote > 0) - (vote < 0)
-                tallies[later.arm, earlier.arm][sign if later.digest == a else -sign] += 1
-    return [Preference(*arms, tally[1], tally[-1], tally[0]) for arms, tally in sorted(tallies.items())]
-
-
-def blind_labels() -> list[tuple[str, str, bool]]:
-    """From every experiment: the question, the answer, and whether it is good."""
-    return [(question, answers[0], vote > 0) for question, answers, vote in _decided(pairs=False)]
-
-
-def blind_pairs() -> list[tuple[str, str, str]]:
-    """From every experiment: the question, the better answer and the worse."""
-    return [(question, *((a, b) if vote > 0 else (b, a))) for question, (a, b), vote in _decided(pairs=True)]
-
-
-def _decided(*, pairs: bool) -> Iterator[tuple[str, list[str], int]]:
-    for (experiment_id, number, a, b), vote in _votes(None).items():
-        if vote and bool(b) == pairs:
-            row, answers = _texts(experiment_id, number)
-            if all(key in answers for key in (a, b) if key):
-                yield row.task, [answers[key] for key in (a, b) if key], vote
-
-
-def _votes(experiment_id: str | None) -> dict[_Subject, int]:
-    latest = {(x.reviewer, x[:4]): x.choice for x in experiment_rows.all_labels(database(), experiment_id)}
-    votes: dict[_Subject, int] = {}
-    for (_, subject), choice in latest.items():
-        if choice in _VOTES:
-            votes[subject] = votes.get(subject, 0) + _VOTES[choice]
-    return votes
-
-
-def _texts(experiment_id: str, number: int) -> tuple[Row, dict[str, str]]:
-    db = database()
-    row = Row(**json.loads(experiment_rows.data(db, experiment_id, [number])[number]))
-    return row, {
-        cell.digest: cell.answer for cell in experiment_rows.of_rows(db, experiment_id, [number])[number]
-    }
+def _rows(given: Votes) -> list[Labelled]:
+    rows = []
+    for number, ((first, *other), votes) in enumerate(given.items()):
+        if votes:
+            good = lead > 0 if (lead := _lead(votes)) else None
+            rows.append(Labelled(first, good, pair=number if other else None, votes=votes))
+            rows += [Labelled(second, None if good is None else not good, pair=number) for second in other]
+    return rows

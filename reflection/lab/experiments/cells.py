@@ -1,9 +1,8 @@
 """One arm's result on one row."""
 
 import hashlib
-import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from reflection.core.draft import Draft
@@ -38,6 +37,7 @@ class Cell:
     has_expected: bool = True
     verdicts: int = 0  # those that a model gave, or failed to
     unread: int = 0
+    answer: str = ""
 
     def with_verdicts(self, drafts: Iterable[Draft]) -> "Cell":
         scores = [
@@ -49,15 +49,7 @@ class Cell:
     def status(self) -> Literal["graded", "failed", "unscored"]:
         return "failed" if self.error else "unscored" if self.grade is None else "graded"
 
-    def encode(self) -> str:
-        return json.dumps(asdict(self))
-
-    @classmethod
-    def decode(cls, text: str) -> "Cell":
-        kept = json.loads(text)
-        return cls(**kept | {"curve": tuple(kept["curve"]), "spend": Spend(**kept["spend"])})
-
 
 def digest(text: str) -> str:
-    """Arms that give one answer share its grade and its labels."""
+    """Arms that give one answer share its grade."""
     return hashlib.sha256(text.strip().encode()).hexdigest()[:20]

@@ -1,27 +1,21 @@
 """Results as JSON, as text and as CSV."""
 
-import json
-from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
-from reflection.lab.datasets import Row
-from reflection.lab.experiments import blind_labels, findings
-from reflection.lab.experiments.cells import Cell
-from reflection.lab.experiments.results import ArmResult, Comparison, Results
-from reflection.lab.experiments.runner import plan_of
+from reflection.lab.experiments import findings
+from reflection.lab.experiments.blind_labels import BlindLabels
+from reflection.lab.experiments.results import ArmResult, Comparison, Results, table
+from reflection.lab.experiments.stored import Experiment
 from reflection.render import story
-from reflection.store import experiment_rows
-from reflection.store.database import database
-from reflection.store.experiments import Experiment
 from reflection.tables import spreadsheets
 
 _COLUMNS = "row question expected arm answer status grade label drafts tokens cost seconds run error"
 
 
 def overview(experiment: Experiment) -> dict[str, Any]:
-    names = ("id", "name", "state", "error", "created_at", "rows_done", "tokens", "cost")
-    return {**{name: getattr(experiment, name) for name in names}, "rows": experiment.row_count}
+    facts = {name: getattr(experiment, name) for name in ("id", "name", "state", "error", "created_at")}
+    spent = {"tokens": experiment.spent.tokens, "cost": experiment.spent.cost}
+    return {**facts, "rows_done": experiment.steps_done, **spent, "rows": experiment.step_count}
 
 
 def to_dict(results: Results) -> dict[str, Any]:
@@ -45,14 +39,11 @@ def _arm(result: ArmResult) -> dict[str, Any]:
         "mean": mean,
         "low": low,
         "high": high,
-        "tokens": result.spend.tokens,
         "fixed": result.fixed,
         "broken": result.broken,
-        **{status: result.statuses[status] for status in ("graded", "failed", "unscored")},
-        "unread_verdicts": result.unread,
-        "calls": result.spend.calls,
-        "cost": result.spend.cost,
-        "seconds": result.spend.seconds,
+        **{status: result.count(status) for status in ("graded", "failed", "unscored")},
+        "unread_verdicts": result.total("unread"),
+        **{name: result.total(name) for name in ("tokens", "calls", "cost", "seconds")},
         "by_iteration": result.curve,
         "enough_drafts": result.enough_drafts,
     }
@@ -70,43 +61,30 @@ def _comparison(comparison: Comparison) -> dict[str, Any]:
 
 def to_text(results: Results) -> str:
     width = max(len(result.arm.name) for result in results.shown)
-    table = [f"{'arm':{width}}  {'mean (95%)':17} fixed broken failed unscored     tokens  cost"]
+    lines = [f"{'arm':{width}}  {'mean (95%)':17} fixed broken failed unscored     tokens  cost"]
     for result in results.shown:
         quality = "{:.0f} ({:.0f} to {:.0f})".format(*result.quality) if result.quality else "–"
-        counts = f"{result.fixed:5} {result.broken:6} {result.statuses['failed']:6} {result.statuses['unscored']:8}"
-        spend = f"{result.spend.tokens:10,}  {story.cost(result.spend.cost)}"
-        table.append(f"{result.arm.name:{width}}  {quality:17} {counts} {spend}")
+        counts = f"{result.fixed:5} {result.broken:6} {result.count('failed'):6} {result.count('unscored'):8}"
+        spend = f"{result.total('tokens'):10,}  {story.cost(result.total('cost'))}"
+        lines.append(f"{result.arm.name:{width}}  {quality:17} {counts} {spend}")
     state = f"{findings.state_name(results.experiment)} · {findings.progress_note(results.experiment)}"
     notes = [findings.grade_note(results.plan), *findings.cautions(results.plan), state]
-    return "\n".join([findings.headline(results), *findings.details(results), "", *table, "", *notes])
+    return "\n".join([findings.headline(results), *findings.details(results), "", *lines, "", *notes])
 
 
-def to_csv(experiment: Experiment) -> bytes:
+def to_csv(results: Results) -> bytes:
     """One line for each row and arm."""
-    return spreadsheets.to_csv(_COLUMNS.split(), _lines(experiment))
-
-
-def _lines(experiment: Experiment) -> Iterator[dict[str, object]]:
-    db, plan, labelled = database(), plan_of(experiment), blind_labels.grades(experiment.id)
-    arms, finished = plan.arms, experiment_rows.finished(db, experiment.id, answers=True)
-    while chunk := list(islice(finished, 200)):
-        data = experiment_rows.data(db, experiment.id, [cells[0].number for cells in chunk])
-        for stored in (cells[place] for cells in chunk for place in plan.shown):
-            cell, label = Cell.decode(stored.result), labelled(stored)
-            row = Row(**json.loads(data[stored.number]))
-            yield {
-                "question": row.question,
-                "expected": row.wanted,
-                "row": stored.number,
-                "arm": arms[stored.arm].name,
-                "answer": stored.answer,
-                "status": cell.status,
-                "grade": cell.grade,
-                "label": None if label is None else "good" if label else "bad",
-                "drafts": len(cell.curve) or None,
-                "tokens": cell.spend.tokens,
-                "cost": cell.spend.cost,
-                "seconds": round(cell.spend.seconds, 2),
-                "run": cell.run_id,
-                "error": cell.error,
-            }
+    rows, labelled = results.experiment.rows(), BlindLabels(results.experiment).as_grades(results).cells
+    places = [(number, place) for number in results.cells for place in results.plan.shown]
+    cells, labels = (table([given[n][place] for n, place in places]) for given in (results.cells, labelled))
+    lines = cells.rename(columns={"run_id": "run"}).assign(
+        row=[number for number, _ in places],
+        question=[rows[number].question for number, _ in places],
+        expected=[rows[number].wanted for number, _ in places],
+        arm=[arm.arm.name for arm in results.shown] * results.rows,
+        label=labels["grade"].map({100: "good", 0: "bad"}),
+        drafts=cells["curve"].map(len).astype("Int64").replace(0, None),
+        seconds=cells["seconds"].round(2),
+    )
+    records: Any = lines.astype(object).where(lines.notna(), None).to_dict("records")
+    return spreadsheets.to_csv(_COLUMNS.split(), records)

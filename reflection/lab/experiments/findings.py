@@ -1,15 +1,14 @@
 """An experiment in plain sentences."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from reflection.lab.experiments.plan import Plan
 from reflection.lab.experiments.results import FEWEST_ROWS, ArmResult, Comparison, Results
+from reflection.lab.experiments.stored import Experiment
 from reflection.lab.grading.grades import BY_EXPECTED
 from reflection.lab.statistics import Interval
 from reflection.render import story
 from reflection.service.runs.estimate import Estimate
-from reflection.store.experiments import Experiment
 from reflection.text.phrases import counted
 
 STATES = {
@@ -48,30 +47,30 @@ class Doubt(NamedTuple):
 def doubts(results: Results) -> list[Doubt]:
     """Why the figures may not mean what they seem to."""
     found = []
-    for result in results.recipes:
+    counts = [(result.total("unread"), result.total("verdicts")) for result in results.recipes]
+    for result, (unread, verdicts) in zip(results.recipes, counts, strict=True):
         who = f" of {result.arm.name}" if len(results.recipes) > 1 else ""
-        if result.unread and result.unread == result.verdicts:
+        if unread and unread == verdicts:
             text = f"No verdict{who} could be read, so the loop had nothing to act on; check the critic's prompt and model."
-            found.append(Doubt(text, all(other.unread == other.verdicts > 0 for other in results.recipes)))
-        elif result.unread:
+            found.append(Doubt(text, all(lost == given > 0 for lost, given in counts)))
+        elif unread:
             found.append(
-                Doubt(
-                    f"{result.unread:,} of {counted(result.verdicts, 'verdict')}{who} could not be read.",
-                    False,
-                )
+                Doubt(f"{unread:,} of {counted(verdicts, 'verdict')}{who} could not be read.", False)
             )
+    if failed := max(result.count("failed") for result in results.arms):
+        found.append(Doubt(f"{failed:,} of {counted(results.rows, 'row')} failed, and are left out.", False))
     if results.by_labels:
         return found
-    if unscored := max(result.statuses["unscored"] for result in results.arms):
+    grades = {grade for result in results.arms for grade in result.grades}
+    if unscored := max(result.count("unscored") for result in results.arms):
         text = f"The judge's verdict could not be read on {unscored:,} of {counted(results.rows, 'row')}."
-        found.append(Doubt(text, not any(result.grades for result in results.arms)))
-    matched = sum((result.matched for result in results.arms), Counter[bool]())
-    if results.plan.grade in BY_EXPECTED and matched and not matched[True]:
+        found.append(Doubt(text, not grades))
+    graded = (cell for row in results.cells.values() for cell in row if cell.grade is not None)
+    matched = {any((cell.grade, *cell.curve)) for cell in graded if cell.has_expected}
+    if results.plan.grade in BY_EXPECTED and matched == {False}:
         text = "No answer at all matched the expected one; check the expected column and the way of grading."
-        found.append(Doubt(text, not any(result.grades[100] for result in results.arms)))
-    elif results.plan.grade == "checks" and {grade for result in results.arms for grade in result.grades} == {
-        0
-    }:
+        found.append(Doubt(text, 100 not in grades))
+    elif results.plan.grade == "checks" and grades == {0}:
         found.append(Doubt("No answer at all met its checks; see whether they can be met.", True))
     return found
 
@@ -129,7 +128,7 @@ def _cap(result: ArmResult, *, named: bool) -> str:
 
 
 def _price(comparison: Comparison) -> str:
-    return f"for {comparison.tokens / max(1, comparison.tokens_against):.1f} times the tokens"
+    return f"for {comparison.token_ratio:.1f} times the tokens"
 
 
 def points(difference: Interval) -> str:
@@ -139,7 +138,7 @@ def points(difference: Interval) -> str:
 
 def grade_note(plan: Plan, by_labels: bool = False) -> str:
     if by_labels:
-        return "Graded by people's blind labels: the share of answers marked good."
+        return "Graded by people's blind labels: the share of answers labelled good."
     judge = f"one fixed judge for all answers ({story.model_name(plan.judge.critic.model or 'the default model')})"
     if plan.grade == "judge":
         return f"Graded by {judge}, with a prompt that the loop never saw."
@@ -183,9 +182,9 @@ def state_name(experiment: Experiment) -> str:
 def progress_note(experiment: Experiment) -> str:
     left = experiment.seconds_left if experiment.state == "running" and not experiment.unattended else None
     parts = [
-        f"{experiment.rows_done:,} of {counted(experiment.row_count, 'row')}",
-        f"{experiment.tokens:,} tokens",
-        "price unknown" if experiment.cost is None else story.cost(experiment.cost),
+        f"{experiment.steps_done:,} of {counted(experiment.step_count, 'row')}",
+        f"{experiment.spent.tokens:,} tokens",
+        "price unknown" if experiment.spent.cost is None else story.cost(experiment.spent.cost),
         f"about {_roughly(left)} left" if left else "",
     ]
     return " · ".join(filter(None, parts))
@@ -200,17 +199,16 @@ def _roughly(seconds: float) -> str:
 def trouble(results: Results) -> str | None:
     if results.experiment.error or not results.first_error:
         return results.experiment.error
-    failed = max(result.statuses["failed"] for result in results.arms)
-    return f"{counted(failed, 'row')} failed, and failed rows are in no mean. The first said: {results.first_error}"
+    return f"The first row that failed said: {results.first_error}"
 
 
 def shortfall(results: Results, least: float) -> str | None:
     """Why a gate at this mean is not passed. A row with no grade counts as 0, so that an outage can't pass."""
     for result in results.recipes:
-        rows = results.experiment.row_count
-        mean = sum(grade * count for grade, count in result.grades.items()) / rows
+        rows = results.experiment.step_count
+        mean = sum(result.grades) / rows
         if mean < least:
-            missing = rows - result.grades.total()
+            missing = rows - len(result.grades)
             note = f", with {counted(missing, 'ungraded row')} counted as 0" if missing else ""
             return f"{result.arm.name} has a mean of {mean:.1f}{note}, which is under {least:g}."
     return None

@@ -11,6 +11,7 @@ from reflection.critics.checks import Check, Checks
 from reflection.critics.judging.criteria import Criterion
 from reflection.errors import BadInput
 from reflection.lab.datasets import Row
+from reflection.lab.experiments.cells import Spend
 from reflection.lab.grading import grades
 from reflection.models.choice import ModelChoice
 from reflection.recipes.recipe import Recipe
@@ -44,8 +45,8 @@ class Cap(Settings):
     cost: float | None = None
     tokens: int | None = None
 
-    def reached(self, tokens: int, cost: float | None) -> bool:
-        return tokens >= (self.tokens or math.inf) or (cost or 0) >= (self.cost or math.inf)
+    def reached(self, spent: Spend) -> bool:
+        return spent.tokens >= (self.tokens or math.inf) or (spent.cost or 0) >= (self.cost or math.inf)
 
 
 class Plan(Settings):
@@ -59,6 +60,7 @@ class Plan(Settings):
     concurrency: int
     app: bool  # it was started in the app
     own_key: bool
+    failed_before: frozenset[int] = frozenset()  # rows whose failing again is no sign of an outage
 
     @property
     def rights(self) -> Permissions:

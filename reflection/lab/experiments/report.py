@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from reflection.lab.experiments import blind_labels, findings
+from reflection.lab.experiments import findings
+from reflection.lab.experiments.blind_labels import BlindLabels
 from reflection.lab.experiments.results import ArmResult, Comparison, Interval, Results
 from reflection.render import experiment_charts, html, story
 from reflection.render.charts import Figure
@@ -39,10 +40,10 @@ def summary(found: Results) -> str:
             + warning
         )
     _, tone, sign = _DOUBTFUL if findings.doubts(found) else _VERDICTS[findings.deciding(found).direction]
-    partial = found.rows < found.experiment.row_count
+    partial = found.rows < found.experiment.step_count
     headline = f'<b aria-hidden="true">{sign}</b>{html.escape(findings.headline(found))}'
     return (
-        (html.label(f"So far, on {found.rows:,} of {found.experiment.row_count:,} rows") if partial else "")
+        (html.label(f"So far, on {found.rows:,} of {found.experiment.step_count:,} rows") if partial else "")
         + html.tag("p", headline, f"rs-headline rs-{tone}")
         + "".join(html.plain(line) for line in findings.details(found))
         + html.small(findings.grade_note(found.plan, found.by_labels), "p")
@@ -82,12 +83,12 @@ def figures(found: Results) -> dict[str, Figure]:
     if any(arm.curve for arm in series):
         drawn["Quality by iteration"] = experiment_charts.by_iteration(series)
     if series:
-        priced = all(arm.spend.cost for arm in arms)
-        paid = [arm.a_row((arm.spend.cost or 0) if priced else arm.spend.tokens) for arm in arms]
+        priced = all(arm.total("cost") for arm in arms)
+        paid = [arm.a_row("cost" if priced else "tokens") for arm in arms]
         drawn["Quality against cost"] = experiment_charts.against(
             series, paid, "Dollars a row" if priced else "Tokens a row"
         )
-        waited = [arm.a_row(arm.spend.seconds) for arm in arms]
+        waited = [arm.a_row("seconds") for arm in arms]
         drawn["Quality against time"] = experiment_charts.against(series, waited, "Seconds a row")
     return drawn
 
@@ -106,17 +107,17 @@ def _arm(result: ArmResult) -> list[str]:
     counts = (
         result.fixed,
         result.broken,
-        result.statuses["failed"],
-        result.statuses["unscored"],
-        result.spend.tokens,
+        result.count("failed"),
+        result.count("unscored"),
+        result.total("tokens"),
     )
     return [
         html.bold(result.arm.title) if result.arm.kind == "recipe" else html.escape(result.arm.title),
         _interval(result.quality),
         _bar(result.quality),
         *(f"{count:,}" for count in counts),
-        story.cost(result.spend.cost),
-        story.duration(result.a_row(result.spend.seconds)),
+        story.cost(result.total("cost")),
+        story.duration(result.a_row("seconds")),
     ]
 
 
@@ -153,5 +154,5 @@ def _preferences(found: Results) -> list[list[str]]:
             *(f"{count:,}" for count in (one.wins, one.losses, one.ties)),
             _interval(one.win_rate),
         ]
-        for one in blind_labels.preferences(found.experiment.id)
+        for one in BlindLabels(found.experiment).preferences()
     ]

@@ -1,82 +1,84 @@
 """What an experiment found, from its cells alone."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from typing import Any
+
+import pandas as pd
 
 from reflection.lab import statistics
 from reflection.lab.experiments.cells import GOOD, Cell, Spend
 from reflection.lab.experiments.plan import Arm, Plan
-from reflection.lab.experiments.runner import plan_of
+from reflection.lab.experiments.stored import Experiment
 from reflection.lab.statistics import Interval as Interval
-from reflection.store import experiment_rows
-from reflection.store.database import database
-from reflection.store.experiment_rows import StoredCell
-from reflection.store.experiments import Experiment
 
 FEWEST_ROWS = 10  # under this, no difference counts as clear
 _SCORE_PRIOR = 50  # two steps of the judge's scale
+Cells = Mapping[int, Sequence[Cell]]  # by the row's number
 
 
-@dataclass
+def table(cells: Sequence[Cell]) -> pd.DataFrame:
+    """One line a cell. A missing grade or price is NaN."""
+    lines = [{**vars(cell), **vars(cell.spend), "status": cell.status} for cell in cells]
+    columns = [*vars(Cell()), *vars(Spend()), "status"]
+    return pd.DataFrame(lines, columns=columns).astype({"grade": float, "cost": float})
+
+
+@dataclass(frozen=True, eq=False)
 class ArmResult:
     arm: Arm
     rates: bool
-    grades: Counter[float] = field(default_factory=Counter)
-    statuses: Counter[str] = field(default_factory=Counter)
-    spend: Spend = field(default_factory=Spend)
-    fixed: int = 0
-    broken: int = 0
-    verdicts: int = 0
-    unread: int = 0
-    matched: Counter[bool] = field(default_factory=Counter)  # of the rows with an expected answer
-    _sums: list[float] = field(default_factory=list)
-    _curves: int = 0
+    cells: pd.DataFrame  # one line a row
+    first: pd.DataFrame  # the same, of the first draft
+    drafts: int  # its cap, if it is a recipe
 
-    def add(self, cell: Cell, first: Cell, drafts: int) -> None:
-        self.statuses[cell.status] += 1
-        self.spend += cell.spend
-        self.verdicts += cell.verdicts
-        self.unread += cell.unread
-        if cell.grade is None:
-            return
-        self.grades[cell.grade] += 1
-        if cell.has_expected:
-            self.matched[any((cell.grade, *cell.curve))] += 1
-        if first.grade is not None:
-            self.fixed += first.grade < GOOD <= cell.grade
-            self.broken += cell.grade < GOOD <= first.grade
-        curve = [grade for grade in cell.curve if grade is not None]
-        if curve and len(curve) == len(cell.curve):
-            self._curves += 1
-            sums = self._sums or [0.0] * drafts
-            self._sums = [total + curve[min(n, len(curve) - 1)] for n, total in enumerate(sums)]
+    @cached_property
+    def grades(self) -> list[float]:
+        return self.cells["grade"].dropna().tolist()
 
     @property
     def quality(self) -> Interval | None:
         if not self.grades:
             return None
         if self.rates:
-            return statistics.wilson(self.grades[100], self.grades.total())
-        return statistics.mean_interval(list(self.grades.elements()))
-
-    def a_row(self, total: float) -> float:
-        return total / self.statuses.total()
+            return statistics.wilson(self.grades.count(100), len(self.grades))
+        return statistics.mean_interval(self.grades)
 
     @property
+    def fixed(self) -> int:
+        return int(((self.first["grade"] < GOOD) & (self.cells["grade"] >= GOOD)).sum())
+
+    @property
+    def broken(self) -> int:
+        return int(((self.first["grade"] >= GOOD) & (self.cells["grade"] < GOOD)).sum())
+
+    def count(self, status: str) -> int:
+        return int((self.cells["status"] == status).sum())
+
+    def total(self, column: str) -> Any:
+        """None if a price is unknown."""
+        total = pd.to_numeric(self.cells[column]).sum(skipna=False)
+        return None if pd.isna(total) else total.item()
+
+    def a_row(self, column: str) -> float:
+        return float(self.cells[column].mean())
+
+    @cached_property
     def curve(self) -> list[float]:
         """The mean grade under each cap on drafts."""
-        return [total / self._curves for total in self._sums]
+        whole = [curve for curve in self.cells["curve"] if curve and None not in curve]
+        by_cap = [[curve[:cap][-1] for cap in range(1, self.drafts + 1)] for curve in whole]
+        return pd.DataFrame(by_cap).mean().tolist()
 
     @property
     def enough_drafts(self) -> int | None:
         """The cap beyond which nothing was gained."""
-        return self._sums.index(max(self._sums)) + 1 if self._sums else None
+        return self.curve.index(max(self.curve)) + 1 if self.curve else None
 
 
-@dataclass
+@dataclass(frozen=True)
 class Comparison:
     """One arm against another, on the rows that both have a grade for."""
 
@@ -84,35 +86,32 @@ class Comparison:
     against: Arm
     rates: bool
     tries: int  # among several recipes one will look good by chance, so the test is that much stricter
-    differences: Counter[float] = field(default_factory=Counter)
-    tokens: int = 0
-    tokens_against: int = 0
+    differences: Sequence[float]
+    token_ratio: float = 1
 
-    def add(self, cell: Cell, other: Cell) -> None:
-        if cell.grade is not None and other.grade is not None:
-            self.differences[cell.grade - other.grade] += 1
-            self.tokens += cell.spend.tokens
-            self.tokens_against += other.spend.tokens
+    @classmethod
+    def of(cls, one: ArmResult, other: ArmResult, tries: int) -> "Comparison":
+        differences = (one.cells["grade"] - other.cells["grade"]).dropna()
+        tokens, against = (side.cells["tokens"][differences.index].sum() for side in (one, other))
+        return cls(one.arm, other.arm, one.rates, tries, differences.tolist(), tokens / max(1, against))
 
     @property
     def rows(self) -> int:
-        return self.differences.total()
+        return len(self.differences)
 
     @property
     def wins(self) -> int:
-        return sum(count for difference, count in self.differences.items() if difference > 0)
+        return sum(difference > 0 for difference in self.differences)
 
     @property
     def losses(self) -> int:
-        return self.rows - self.wins - self.differences[0]
+        return sum(difference < 0 for difference in self.differences)
 
     @cached_property
     def difference(self) -> Interval:
-        return statistics.paired_difference(
-            list(self.differences.elements()), 100 if self.rates else _SCORE_PRIOR
-        )
+        return statistics.paired_difference(self.differences, 100 if self.rates else _SCORE_PRIOR)
 
-    @property
+    @cached_property
     def p(self) -> float:
         return statistics.sign_test(self.wins, self.losses)
 
@@ -129,11 +128,36 @@ class Comparison:
 class Results:
     experiment: Experiment
     plan: Plan
-    by_labels: bool
-    arms: list[ArmResult]
-    comparisons: list[Comparison]
-    rows: int
-    first_error: str | None
+    cells: Cells
+    by_labels: bool = False  # people's labels are the grades
+
+    @cached_property
+    def arms(self) -> list[ArmResult]:
+        plan, rates = self.plan, self.by_labels or self.plan.grade != "judge"
+        tables = [table([row[place] for row in self.cells.values()]) for place in range(len(plan.arms))]
+        caps = [plan.recipes[arm.recipe].max_iterations if arm.kind == "recipe" else 0 for arm in plan.arms]
+        return [
+            ArmResult(arm, rates, cells, tables[0], cap)
+            for arm, cells, cap in zip(plan.arms, tables, caps, strict=True)
+        ]
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        recipes, rivals = self.recipes, list(combinations(self.recipes, 2))
+        resampling = [result for result in self.arms if result.arm.kind == "best-of-n"]
+        return [
+            *(Comparison.of(recipes[fresh.arm.recipe], fresh, len(recipes)) for fresh in resampling),
+            *(Comparison.of(later, earlier, len(rivals)) for earlier, later in rivals),
+            *(Comparison.of(result, self.arms[0], len(recipes)) for result in recipes + resampling),
+        ]
+
+    @property
+    def rows(self) -> int:
+        return len(self.cells)
+
+    @property
+    def first_error(self) -> str | None:
+        return next((cell.error for row in self.cells.values() for cell in reversed(row) if cell.error), None)
 
     @property
     def shown(self) -> list[ArmResult]:
@@ -147,46 +171,5 @@ class Results:
         return next((c for c in self.comparisons if c.arm == arm and c.against.kind == kind), None)
 
 
-Labelled = Callable[[StoredCell], float | None]
-
-
-def results(experiment: Experiment, labelled: Labelled | None = None) -> Results:
-    """With `labelled`, people's labels are the grade."""
-    stored = experiment_rows.finished(database(), experiment.id)
-    return tally(experiment, ([decoded(cell, labelled) for cell in row] for row in stored), bool(labelled))
-
-
-def decoded(stored: StoredCell, labelled: Labelled | None) -> Cell:
-    cell = Cell.decode(stored.result)
-    return replace(cell, grade=labelled(stored), curve=()) if labelled else cell
-
-
-def tally(experiment: Experiment, rows: Iterable[Sequence[Cell]], by_labels: bool = False) -> Results:
-    plan = plan_of(experiment)
-    rates, listed = by_labels or plan.grade != "judge", plan.arms
-    arms = [ArmResult(arm, rates) for arm in listed]
-    pairs = {(a, b): Comparison(listed[a], listed[b], rates, tries) for a, b, tries in _pairs(listed)}
-    count, error = 0, None
-    for cells in rows:
-        count += 1
-        for result, cell in zip(arms, cells, strict=True):
-            result.add(
-                cell,
-                cells[0],
-                plan.recipes[result.arm.recipe].max_iterations if result.arm.kind == "recipe" else 0,
-            )
-        error = error or next((cell.error for cell in reversed(cells) if cell.error), None)
-        for (a, b), comparison in pairs.items():
-            comparison.add(cells[a], cells[b])
-    return Results(experiment, plan, by_labels, arms, list(pairs.values()), count, error)
-
-
-def _pairs(arms: Sequence[Arm]) -> list[tuple[int, int, int]]:
-    recipes = [place for place, arm in enumerate(arms) if arm.kind == "recipe"]
-    resampling = [place for place, arm in enumerate(arms) if arm.kind == "best-of-n"]
-    rivals = list(combinations(recipes, 2))
-    return [
-        *((place + 1, place, len(recipes)) for place in resampling),
-        *((later, earlier, len(rivals)) for earlier, later in rivals),
-        *((place, 0, len(recipes)) for place in recipes + resampling),
-    ]
+def results(experiment: Experiment) -> Results:
+    return Results(experiment, experiment.plan(), experiment.cells())

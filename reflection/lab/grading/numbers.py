@@ -1,24 +1,15 @@
-"""The numbers in an answer, and the one that it gives as its result."""
+"""The numbers in an answer, and the one that it gives as its result. The figures check's reader reads each numeral."""
 
 import re
 import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
+from reflection.checks.quantities.numerals import RAISED, Numeral, numerals
+from reflection.checks.quantities.style import Style
 from reflection.lab.grading import final
 
-_POWERS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
-_SCALES = {
-    "thousand": 3,
-    "million": 6,
-    "billion": 9,
-    "trillion": 12,
-    "万": 4,
-    "만": 4,
-    "亿": 8,
-    "億": 8,
-    "억": 8,
-}
+_STYLE = Style("en", decimal=".")
 _CURRENCY = "[$€£¥₩₹]"
 _PLAIN = [
     (re.compile(pattern), replacement)
@@ -39,13 +30,13 @@ _NO_NUMBER = re.compile(
     r"|(?<=[^\W\d])\^[-+]?\d+|_\{?\d+\}?(?!\w*_)|\[\^?\d{1,2}\](?=[.,\s\[]|$)"
     r"|(?<![A-Za-z\d])(?!(?:Rs|R|USD|EUR|GBP|CHF|x)\d)[A-Za-z]+\d[A-Za-z\d]*|(?<=\d[a-df-z])[23]\b|(?<=\d[ck]m)[23]\b"
 )
+_LIST = re.compile(r"(?<![\d,])\d+(?:,\d\d?){2,}(?![\d,])")  # 3,4,5
+_SLOT = "\ue000"  # stands for a numeral, in what follows
 _NUMBER = re.compile(
-    rf"(?P<minus>(?<![A-Za-z\d)%])-{_CURRENCY}?)?(?:(?P<whole>\d{{1,9}}) {{1,2}}(?=\d{{1,2}}/\d))?"
-    r"(?P<digits>\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)"
-    r"(?:/(?P<under>[1-9]\d{0,30})|\^(?P<power>[-+]?\d{1,2})(?!\d)|(?:[eE]|\s?[×x*·]\s?10\^)(?P<ten>[-+]?\d{1,3})(?!\d))?"
-    rf"(?:\s?(?P<unit>%|percent\b|{'|'.join(_SCALES)}))?"
+    rf"(?P<minus>(?<![A-Za-z{_SLOT})%])-{_CURRENCY}?)?(?P<whole>{_SLOT} {{1,2}}(?={_SLOT}/{_SLOT}))?{_SLOT}"
+    rf"(?:(?P<sign>/|\^[-+]?|\s?[×x*·]\s?(?P<ten>{_SLOT})\^[-+]?){_SLOT})?(?P<percent>\s?(?:%|percent\b))?"
 )
-_BARE = re.compile(rf"{_CURRENCY}?\s*(?!0\d)(?:{_NUMBER.pattern})\s?(?:{_CURRENCY}|\.)?")
+_BARE = re.compile(rf"{_CURRENCY}?\s*(?:{_NUMBER.pattern})\s?(?:{_CURRENCY}|\.)?")
 _UNSETTLED = re.compile(r"\d(?: or | ?[+×*÷] ?| - )\$?\d")  # two guesses, or a sum not worked out
 _ASIDE = re.compile(r"(?<=\S) \([^()\n]*\)")
 
@@ -53,24 +44,27 @@ _ASIDE = re.compile(r"(?<=\S) \([^()\n]*\)")
 class Number(NamedTuple):
     value: Fraction
     places: int | None  # the decimals that it was written with; None for a fraction or a power
-    unit: str = ""
+    scale: Fraction = Fraction(1)  # of a word or sign after it: 2 million, 25%
 
     @property
     def scaled(self) -> Fraction:
-        power = _SCALES.get(self.unit, -2) if self.unit else 0
-        return self.value * Fraction(10) ** power
+        return self.value * self.scale
 
 
 def bare(text: str) -> Number | None:
-    """The number, if the text is nothing else."""
-    found = _BARE.fullmatch(plain(text).strip()) if len(text) < 200 else None
-    return _number(found) if found else None
+    """The number, if the text is nothing else. 007 is a name."""
+    outline, found = _outline(text := plain(text).strip()[:200], spelt=False)
+    return (
+        _numbers(outline, found)[0]
+        if _BARE.fullmatch(outline) and not re.match(r"[^\d.]*0\d", text)
+        else None
+    )
 
 
 def all_in(text: str) -> list[Number]:
-    text = plain(text)
-    found = [number for match in _NUMBER.finditer(_NO_NUMBER.sub(" ", text)) if (number := _number(match))]
-    return found or _spelt(text)
+    """Numbers in words count only where there are no digits."""
+    text = _LIST.sub(lambda listed: listed[0].replace(",", ", "), _NO_NUMBER.sub(" ", plain(text)))
+    return _numbers(*_outline(text, spelt=False)) or _numbers(*_outline(text[-2000:], spelt=True))
 
 
 def result(answer: str) -> Number | None:
@@ -95,7 +89,7 @@ def same(given: Number, wanted: Number) -> bool:
     """25% is 0.25, and 3.333 is the 3.33 that a sheet shows; but 0.54 is not 0.5."""
     if given.scaled == wanted.scaled:
         return True
-    if given.unit and wanted.unit and _SCALES.get(given.unit) != _SCALES.get(wanted.unit):
+    if len({given.scale, wanted.scale} - {1}) > 1:
         return False
     # A fraction, or a computer's long decimal, can only be written rounded.
     endless = wanted.places is None or wanted.places > 5
@@ -109,7 +103,7 @@ def same(given: Number, wanted: Number) -> bool:
 
 def plain(text: str) -> str:
     """Without LaTeX and typography: ½, 10², −3 and \\frac{1}{2} as one would type them."""
-    text = re.sub("[⁰¹²³⁴-⁹⁻⁺]+", lambda power: "^" + power[0].translate(_POWERS), text)
+    text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda power: "^" + power[0].translate(RAISED), text)
     text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
     text = re.sub("[−–‐‑‒]", "-", unicodedata.normalize("NFKC", text)).replace("⁄", "/").replace("’", "'")
     for pattern, replacement in _PLAIN:
@@ -130,25 +124,30 @@ def _never_ends(number: Number) -> bool:
     return 10**5 % number.value.denominator != 0
 
 
-def _number(found: re.Match[str]) -> Number | None:
-    """1,500 and 1.500,0 are one number; so are 1,5 and 1.5."""
-    digits = re.sub("[ ']", "", found["digits"])
-    if len(digits) > 1000:
-        return None
-    if re.fullmatch(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d+)?", digits):
-        digits = digits.replace(",", "")
-    elif re.fullmatch(r"\d{1,3}(\.\d{3})+(,\d+|\.\d{3})|\d+,\d+", digits):
-        digits = digits.replace(".", "").replace(",", ".")
-    elif "," in digits or digits.count(".") > 1:
-        digits = re.split("[.,]", digits)[-1]  # a list, such as 3,4,5
-    value = Fraction(digits) / int(found["under"] or 1) * Fraction(10) ** int(found["ten"] or 0)
-    value = (value and value ** int(found["power"] or 1)) + int(found["whole"] or 0)
-    places = None if found["under"] or found["power"] or found["ten"] else len(digits.partition(".")[2])
-    return Number(-value if found["minus"] else value, places, found["unit"] or "")
+def _outline(text: str, *, spelt: bool) -> tuple[str, list[Numeral]]:
+    """The text with a slot for each numeral, and those numerals."""
+    text = text.replace(_SLOT, " ")
+    found = [one for one in numerals(text, _STYLE) if one.values and one.spelt == spelt]
+    edges = [0, *(edge for one in found for edge in (one.start, one.end)), len(text)]
+    return _SLOT.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)), found
 
 
-def _spelt(text: str) -> list[Number]:
-    from text_to_num import alpha2digit
-
-    digits = _NO_NUMBER.sub(" ", plain(alpha2digit(text[-2000:], "en", 0)))
-    return [number for match in _NUMBER.finditer(digits) if (number := _number(match))]
+def _numbers(outline: str, found: list[Numeral]) -> list[Number]:
+    """Joins numerals into what they write together: -3, 1 1/2, 2^10, 1.5 × 10^6, 25%."""
+    waiting, joined = iter(found), []
+    for match in _NUMBER.finditer(outline):
+        whole = next(waiting).values[0] if match["whole"] else 0
+        numeral = next(waiting)
+        value, sign = numeral.values[0] / numeral.scale, match["sign"]
+        base = next(waiting).values[0] if match["ten"] else value
+        if sign == "/":
+            value /= next(waiting).values[0] or 1
+        elif sign:
+            power = min(int(next(waiting).values[0]), 999) * (-1 if "-" in sign else 1)
+            value = (value if match["ten"] else 1) * (base and base**power)
+        places = (
+            None if sign or (value * 10 ** max(0, numeral.places)).denominator > 1 else max(0, numeral.places)
+        )
+        scale = Fraction(numeral.scale, 100 if match["percent"] else 1)
+        joined.append(Number(-(whole + value) if match["minus"] else whole + value, places, scale))
+    return joined

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
@@ -26,7 +27,9 @@ MAX_NAME_CHARS = 100
 ENOUGH_NEW_DECISIONS = 30
 REVIEWS = "reviews"  # the id and the source of the one set that follows reviewers' decisions
 REVIEWS_NAME = "Review decisions"
-Source = Literal["file", "blind", "planted", "drafts", "marked", "sample", "reviews"]
+Source = Literal["file", "planted", "drafts", "marked", "sample", "reviews", "experiment"]
+_FOLLOWED = {"reviews": "the Review page", "experiment": "its experiment's page"}
+Change = Callable[[list[Labelled]], list[Labelled]]
 _ROW = TypeAdapter(Labelled)
 
 
@@ -36,6 +39,11 @@ class LabelSet:
     name: str
     source: str
     rows: Sequence[Labelled]
+
+    @property
+    def follows(self) -> str:
+        """Where its labels are given, if not on the Prompts page."""
+        return _FOLLOWED.get(self.source, "")
 
     @property
     def visible(self) -> list[Labelled]:
@@ -68,9 +76,9 @@ def load(set_id: str) -> LabelSet:
 
 @lru_cache(maxsize=16)
 def _load(db: Database, entry: Entry) -> LabelSet:
-    return LabelSet(
-        entry.id, entry.name, entry.source, list(map(_ROW.validate_json, stored.read(db, entry.id).rows))
-    )
+    contents = stored.read(db, entry.id)
+    rows = held_out.split(list(map(_ROW.validate_json, contents.rows)), json.loads(contents.sides))[0]
+    return LabelSet(entry.id, entry.name, entry.source, rows)
 
 
 def unsaved(name: str, source: Source, rows: Sequence[Labelled]) -> LabelSet:
@@ -125,7 +133,7 @@ def mark(set_id: str, sample: Sample, good: bool, reason: str) -> None:
 
 
 def delete(set_id: str) -> None:
-    _refuse_reviews(set_id)
+    _require_own(set_id)
     stored.delete(database(), set_id)
 
 
@@ -141,25 +149,33 @@ def new_decisions() -> int:
     )
 
 
-def _change(set_id: str, changed: Callable[[list[Labelled]], list[Labelled]]) -> None:
-    _refuse_reviews(set_id)
+def follow(set_id: str, name: str, source: Source, changed: Change) -> None:
+    """Change a set whose labels are given elsewhere. Its first change makes it."""
+    with suppress(Conflict):
+        stored.create(database(), Entry(set_id, name, source, time.time()), Contents("{}", ()))
+    _store(set_id, changed)
+
+
+def _change(set_id: str, changed: Change) -> None:
+    _require_own(set_id)
+    _store(set_id, changed)
+
+
+def _store(set_id: str, changed: Change) -> None:
     stored.change(
         database(), set_id, lambda old: _contents(changed(list(map(_ROW.validate_json, old.rows))), old.sides)
     )
 
 
-def _refuse_reviews(set_id: str) -> None:
-    if set_id == REVIEWS:
-        raise BadInput("This set follows reviewers' decisions; change one on the Review page.")
+def _require_own(set_id: str) -> None:
+    if place := load(set_id).follows:
+        raise BadInput(f"This set follows the labels given on {place}; change one there.")
 
 
 @lru_cache(maxsize=1)
 def _follow_reviews(db: Database, last_change: object) -> None:
     rows = sources.from_reviews()
-    try:
-        stored.create(db, Entry(REVIEWS, REVIEWS_NAME, REVIEWS, time.time()), _contents(rows, "{}"))
-    except Conflict:
-        stored.change(db, REVIEWS, lambda old: _contents(rows, old.sides))
+    follow(REVIEWS, REVIEWS_NAME, "reviews", lambda _: rows)
 
 
 def _contents(rows: Sequence[Labelled], sides: str) -> Contents:

@@ -35,6 +35,12 @@ class Sample:
         return digest(self.question, self.answer, self.messages, self.context)
 
 
+class Vote(NamedTuple):
+    by: str
+    value: int | None  # 1 for, -1 against, 0 for a tie, None for a skip
+    at: float
+
+
 @dataclass(frozen=True)
 class Labelled:
     sample: Sample
@@ -45,6 +51,7 @@ class Labelled:
     fault: str = ""  # the kind that code planted
     by_reviewer: bool = False  # a person wrote the answer
     cleared: float | None = None  # the lowest score that it had in its own run
+    votes: tuple[Vote, ...] = ()  # where the label is the majority of blind ones
 
 
 class Pair(NamedTuple):

@@ -1,12 +1,11 @@
-"""Where rows come from: reviews, blind labels, stored runs and planted faults."""
+"""Where rows come from: reviews, stored runs and planted faults."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from reflection.lab.experiments import blind_labels as blind
 from reflection.lab.tuning import planted_faults
 from reflection.lab.tuning.planting import KINDS
-from reflection.lab.tuning.rows import Labelled, Labels, Pair, Sample, lowest_score
+from reflection.lab.tuning.rows import Labelled, Sample, lowest_score
 from reflection.runs.run import Run
 from reflection.service.review.review_labels import Label, review_labels
 from reflection.service.runs import history
@@ -38,13 +37,6 @@ def _of_run(run: Run, answer: str) -> Sample:
     started = run.started
     results = (turn["content"] for turn in started.tool_turns if turn["role"] == "tool")
     return Sample(run.question, answer, started.messages, "\n\n".join([*started.context, *results]))
-
-
-def from_blind_labels() -> list[Labelled]:
-    marked = [Labelled(Sample(question, answer), good) for question, answer, good in blind.blind_labels()]
-    return Labels(
-        marked, [Pair(Sample(asked, a), Sample(asked, b)) for asked, a, b in blind.blind_pairs()]
-    ).rows
 
 
 def stored_drafts(limit: int, *, passed: bool = False) -> list[Sample]:

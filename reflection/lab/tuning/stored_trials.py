@@ -13,7 +13,7 @@ from reflection.lab.tuning.trials import Step, Trial
 from reflection.recipes.recipe import Recipe
 from reflection.runs.run import Usage
 from reflection.service import permissions
-from reflection.service.jobs.stepwise import Contents, Job, Steps, Stepwise
+from reflection.service.jobs.stepwise import Job, Steps, Stepwise
 
 _OUTCOMES, _USAGE = TypeAdapter(list[Outcome]), TypeAdapter(Usage)
 
@@ -56,18 +56,20 @@ def launch(trial: Trial, name: str, titles: list[str]) -> str:
 @lru_cache(maxsize=4)
 def read(job: Job) -> Stored:
     """With the results so far. Readers share one copy: it must not be changed."""
-    return _restore(TRIAL.contents(job.id))
+    return _restore(job)
 
 
-def _restore(stored: Contents) -> Stored:
+def _restore(job: Job) -> Stored:
     try:
-        plan = _Plan.model_validate_json(stored.plan)
+        plan = _Plan.model_validate_json(TRIAL.text(job.id))
         cached_judge = CachedJudge(plan.rights, fresh=plan.fresh)
-        cached_judge.paid = _USAGE.validate_json(stored.progress) if stored.progress else cached_judge.paid
+        cached_judge.paid = _USAGE.validate_json(job.progress) if job.progress else cached_judge.paid
         trial = Trial(
             plan.samples, plan.recipes, plan.step, cached_judge, [plan.samples[n] for n in plan.unseen]
         )
-        trial.finished = {int(place): _OUTCOMES.validate_json(row) for place, row in stored.steps.items()}
+        trial.finished = {
+            int(place): _OUTCOMES.validate_json(row) for place, row in TRIAL.texts(job.id, "row ").items()
+        }
     except ValidationError:
         raise StoreError(
             "This trial is damaged, or from another Reflection Studio; start a new one."
@@ -76,9 +78,9 @@ def _restore(stored: Contents) -> Stored:
 
 
 async def _work(steps: Steps) -> None:
-    trial = (await asyncio.to_thread(_restore, steps.stored)).trial
+    trial = (await asyncio.to_thread(_restore, steps.job)).trial
     steps.note = lambda: _USAGE.dump_json(trial.cached_judge.paid).decode()
-    await trial.work(lambda place, row: steps.save(str(place), _OUTCOMES.dump_json(row).decode()))
+    await trial.work(lambda place, row: steps.save({f"row {place}": _OUTCOMES.dump_json(row).decode()}))
     if trial.cached_judge.error:
         steps.end("error", trial.cached_judge.error)
 

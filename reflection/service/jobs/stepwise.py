@@ -1,65 +1,97 @@
 """Jobs made of steps whose results are kept. A new kind is one `Stepwise`, named in `lab/background_work.py`."""
 
-from collections.abc import Callable, Coroutine
+import asyncio
+from collections.abc import Callable, Collection, Coroutine, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from reflection.service.jobs.lease import Owner, in_store
+from reflection.service.jobs.lease import BEAT_SECONDS, Owner, in_store
 from reflection.service.jobs.sweep import Kind
 from reflection.store import jobs
 from reflection.store.database import Database, database
-from reflection.store.jobs import Contents as Contents
+from reflection.store.jobs import PLAN
 from reflection.store.jobs import Job as Job
 from reflection.store.leases import JOBS, Holder
 
 
 class Steps(Owner):
-    """What a job's work is given. After a restart it is called again, and skips what `stored` has."""
+    """What a job's work is given. After a restart the work is called again, and skips the steps that are stored."""
 
-    def __init__(self, holder: Holder, stored: Contents) -> None:
+    def __init__(self, holder: Holder, job: Job, plan: str) -> None:
         super().__init__(holder)
-        self.stored = stored
-        self.note: Callable[[], str] = lambda: stored.progress  # kept up to date, for watchers and heirs
+        self.job, self.plan = job, plan
+        self.note: Callable[[], str] = lambda: job.progress  # kept up to date, for watchers and heirs
         self.progress = lambda: {"progress": self.note()}
 
-    async def save(self, step: str, result: str) -> None:
-        await self.write(partial(jobs.finish_step, self.holder, step, result, self.note()))
+    async def save(self, results: Mapping[str, str]) -> None:
+        """One step, which may have several texts."""
+        await self.write(partial(jobs.finish_step, self.holder, results, self.note()))
 
 
 @dataclass(frozen=True)
 class Stepwise:
     name: str
     work: Callable[[Steps], Coroutine[Any, Any, None]]
-    kept: int  # how many of those that have ended stay stored
+    kept: int | None = None  # how many ended ones of one name stay stored
 
     @property
     def kind(self) -> Kind:
         return Kind(lambda db: JOBS.abandoned(db, ["app"], 100, kind=self.name), self._take)
 
-    def launch(self, name: str, plan: str, step_count: int) -> str:
+    def create(self, name: str, plan: str, step_count: int, origin: str = "app", **inputs: str) -> str:
         """The plan is stored, so it must hold no key."""
-        job = Job(uuid4().hex[:12], self.name, name, step_count)
-        jobs.create(database(), job, "app", plan, self.kept)
-        self.kind.start(job.id)
+        job = Job(uuid4().hex[:12], self.name, name, step_count, origin=origin)
+        jobs.create(database(), job, {PLAN: plan, **inputs}, self.kept)
         return job.id
 
-    def find(self, job_id: str) -> Job | None:
-        return jobs.find(database(), self.name, job_id)
+    def launch(self, name: str, plan: str, step_count: int) -> str:
+        self.kind.start(job_id := self.create(name, plan, step_count))
+        return job_id
 
-    def contents(self, job_id: str) -> Contents:
-        return jobs.contents(database(), job_id)
+    def newest(self, name: str | None = None) -> list[Job]:
+        return jobs.newest(database(), self.name, name=name)
+
+    def find(self, job_id: str) -> Job | None:
+        return next(
+            (job for job in jobs.newest(database(), self.name, id_start=job_id) if job.id == job_id), None
+        )
+
+    def text(self, job_id: str, name: str = PLAN) -> str:
+        return jobs.text(database(), job_id, name)
+
+    def texts(self, job_id: str, prefix: str) -> dict[str, str]:
+        return jobs.texts(database(), job_id, prefix)
 
     def cancel(self, job_id: str) -> None:
         JOBS.cancel(database(), job_id)
 
-    def resume(self, job_id: str) -> None:
-        """One that was cancelled, or ended in an error."""
-        jobs.reopen(database(), job_id)
-        self.kind.start(job_id)
+    def resume(self, job_id: str, origin: str = "app", plan: str = "", again: Collection[str] = ()) -> None:
+        """A command then has to `finish` it."""
+        jobs.reopen(database(), job_id, origin, plan, again)
+        if origin == "app":
+            self.kind.start(job_id)
 
-    async def _take(self, db: Database, job_id: str) -> None:
-        if await in_store(db, (holder := Holder(db, JOBS, job_id)).claim):
-            steps = Steps(holder, await in_store(db, lambda: jobs.contents(db, job_id)))
+    async def finish(self, job_id: str, report: Callable[[], None] | None = None) -> None:
+        """Run it here. While another owner is alive, or until a dead one's lease is out, this waits."""
+        db = database()
+        while not await self._take(db, job_id, report):
+            if not (job := await in_store(db, lambda: self.find(job_id))) or job.state != "running":
+                return
+            if report:
+                await in_store(db, report)
+            await asyncio.sleep(BEAT_SECONDS)
+
+    async def _take(self, db: Database, job_id: str, report: Callable[[], None] | None = None) -> bool:
+        holder = Holder(db, JOBS, job_id)
+
+        def claimed() -> tuple[Job, str] | None:
+            found = jobs.newest(db, self.name, id_start=job_id) if holder.claim() else []
+            return (found[0], jobs.text(db, job_id, PLAN)) if found else None
+
+        if stored := await in_store(db, claimed):
+            steps = Steps(holder, *stored)
+            steps.on_beat = report
             await steps.run(partial(self.work, steps))
+        return bool(stored)

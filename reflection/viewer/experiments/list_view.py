@@ -5,7 +5,7 @@ from functools import lru_cache
 import streamlit as st
 
 from reflection.errors import ReflectionError
-from reflection.lab.experiments import findings, runner, stored
+from reflection.lab.experiments import findings, stored
 from reflection.lab.experiments.results import results
 from reflection.lab.experiments.stored import Experiment
 from reflection.render import html
@@ -18,11 +18,11 @@ _TONES: dict[str, html.Tone] = {"running": "info", "done": "good", "capped": "wa
 
 
 def show() -> None:
-    if not (total := stored.count()):
+    if not (experiments := stored.newest()):
         return
     st.subheader("Earlier experiments", anchor=False)
     listed = st.container(gap="xsmall")
-    for experiment in stored.newest(_PAGE_SIZE, page_of(total, _PAGE_SIZE, "experiments").start):
+    for experiment in experiments[page_of(len(experiments), _PAGE_SIZE, "experiments")]:
         with listed.container(border=True, horizontal=True, vertical_alignment="center"):
             st.html(html.bold(experiment.name) + status(experiment) + _about(experiment))
             st.page_link(
@@ -36,8 +36,8 @@ def show() -> None:
 @lru_cache(maxsize=64)
 def _about(experiment: Experiment) -> str:
     try:
-        names = ", ".join(recipe.label for recipe in runner.plan_of(experiment).recipes)
-        ended = experiment.rows_done and experiment.state != "running"
+        names = ", ".join(recipe.label for recipe in experiment.plan().recipes)
+        ended = experiment.steps_done and experiment.state != "running"
         return html.small(names, "p") + (html.plain(findings.headline(results(experiment))) if ended else "")
     except (ReflectionError, ValueError):  # its own page says what is wrong
         return ""

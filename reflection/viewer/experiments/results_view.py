@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from reflection.lab.experiments import blind_labels, report, samples
+from reflection.lab.experiments import report, samples
+from reflection.lab.experiments.blind_labels import BlindLabels
 from reflection.lab.experiments.results import Results, results
 from reflection.lab.experiments.stored import Experiment
 from reflection.render import html, story
@@ -10,10 +11,10 @@ from reflection.viewer.shell import frame
 
 
 def show(experiment: Experiment) -> None:
-    by_labels = any(
-        label.choice in ("good", "bad") for label in blind_labels.given(experiment.id)
-    ) and st.toggle("Grade by the blind labels", key=f"by-labels-{experiment.id}")
-    found = results(experiment, blind_labels.grades(experiment.id) if by_labels else None)
+    found, labels = results(experiment), BlindLabels(experiment)
+    has_labels = any(len(item) == 1 for item in labels.votes())
+    if has_labels and st.toggle("Grade by the blind labels", key=f"by-labels-{experiment.id}"):
+        found = labels.as_grades(found)
     for part in (report.summary(found), *report.tables(found)):
         st.html(part)
     _charts(found)
@@ -23,7 +24,10 @@ def show(experiment: Experiment) -> None:
 
 def recorded(*, folded: bool) -> None:
     found, tries = samples.recorded()
-    label = f"{story.recording(found.plan.recipes[0], tries)} Its questions are the “Support replies” sample."
+    sample = next(title for title, path in samples.SAMPLES.items() if path.name == found.experiment.name)
+    label = (
+        f"{story.recording(found.plan.recipes[0], tries)} It has {found.rows} rows, of the “{sample}” sample."
+    )
     with st.expander("A recorded experiment", expanded=not folded):
         st.html(html.row(html.chip("Recording", "info"), html.small(label)))
         st.html(report.summary(found))

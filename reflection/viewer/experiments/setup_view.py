@@ -141,6 +141,6 @@ def _start(name: str, plan: Plan, rows: Sequence[Row]) -> None:
     model_picker.cautions(plan.recipes[0])
     if clicked:
         experiment_id = runner.create(name, plan, rows)
-        runner.launch(experiment_id)
+        runner.EXPERIMENT.kind.start(experiment_id)
         st.query_params["experiment"] = experiment_id
         st.rerun()

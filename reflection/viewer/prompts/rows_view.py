@@ -75,7 +75,7 @@ def rows(now: Standing, before: Standing | None = None, stale: Standing | None =
         with listed.container(border=True, gap="xsmall", key=f"label-row-{place}"):
             card = cards.labelled(row, shown.get(row.sample), earlier.get(row.sample), stale=is_stale)
             st.html(html.tag("div", card, "rs-stack rs-trial"))
-            if labels.id not in ("", label_sets.REVIEWS):
+            if labels.id and not labels.follows:
                 _relabel(labels.id, row)
 
 

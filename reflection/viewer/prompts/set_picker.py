@@ -19,7 +19,6 @@ _SOURCES: dict[Source, str] = {
     "file": "A file",
     "drafts": "Stored drafts",
     "planted": "Planted faults",
-    "blind": "Blind labels",
     "marked": "Typed here",
     "sample": "The sample",
 }
@@ -94,7 +93,7 @@ def add_rows(current: LabelSet | None) -> None:
             "Name of the set", label_sets.free_name(title), max_chars=label_sets.MAX_NAME_CHARS
         )
         create = st.button("Create set", type="primary")
-        own = current and current.id != label_sets.REVIEWS
+        own = current and not current.follows
         add = own and st.button("Add to the open set")
     if create or add:
         if current and add:
@@ -105,7 +104,7 @@ def add_rows(current: LabelSet | None) -> None:
 
 
 def delete_button(labels: LabelSet) -> None:
-    if labels.id != label_sets.REVIEWS and identity.is_admin():
+    if not labels.follows and identity.is_admin():
         sure = st.checkbox("Delete this set and its labels", key=f"delete-{labels.id}")
         if sure and st.button("Delete set", type="primary"):
             label_sets.delete(labels.id)
@@ -121,9 +120,7 @@ def _rows(source: Source, current: LabelSet | None) -> tuple[list[Labelled], str
         return list(sample.label_set().rows), sample.NAME
     if source == "marked":
         return _typed(), "Typed here"
-    if source == "blind":
-        rows, cure = sources.from_blind_labels(), "Label an experiment's answers on Experiments"
-    elif source == "drafts":
+    if source == "drafts":
         count = st.number_input("The newest drafts", 1, 1000, 50, 10, width=200)
         rows = [Labelled(one, None) for one in sources.stored_drafts(count)]
         cure = "Ask some questions on Reflect"

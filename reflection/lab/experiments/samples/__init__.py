@@ -1,23 +1,31 @@
-"""Two small data sets to try an experiment with, and a real result on one of them."""
+"""Small data sets to try an experiment with, and a real result on one of them."""
 
-import json
 from functools import cache
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from reflection.lab.experiments.cells import Cell
-from reflection.lab.experiments.results import Results, tally
-from reflection.store.experiments import Experiment
+from reflection.lab.experiments.plan import Plan
+from reflection.lab.experiments.results import Results
+from reflection.lab.experiments.stored import Experiment
 
 SAMPLES = {
     "Word problems": Path(__file__).with_name("word-problems.csv"),
     "Support replies": Path(__file__).with_name("support-replies.csv"),
+    "Tight briefs": Path(__file__).with_name("tight-briefs.csv"),
 }
 RECORDING = Path(__file__).with_name("recording.json")  # written by `python -m benchmarks.record`
 
 
+class Recording(BaseModel):
+    tries: int  # that it was picked from
+    experiment: Experiment
+    plan: Plan
+    cells: dict[int, list[Cell]]
+
+
 @cache
 def recorded() -> tuple[Results, int]:
-    """The result, and how many tries it was picked from."""
-    kept = json.loads(RECORDING.read_text(encoding="utf-8"))
-    rows = (list(map(Cell.decode, row)) for row in kept["rows"])
-    return tally(Experiment(**kept["experiment"]), rows), kept["tries"]
+    kept = Recording.model_validate_json(RECORDING.read_bytes())
+    return Results(kept.experiment, kept.plan, kept.cells), kept.tries

@@ -33,9 +33,8 @@ def status(job: Job) -> Status:
 
 @lru_cache(maxsize=4)
 def read(job: Job) -> tuple[Plan, Improvement | None]:
-    stored = IMPROVE.contents(job.id)
-    result = stored.steps.get(_RESULT)
-    return _plan(stored.plan), Improvement.model_validate_json(result) if result else None
+    result = IMPROVE.text(job.id, _RESULT)
+    return _plan(IMPROVE.text(job.id)), Improvement.model_validate_json(result) if result else None
 
 
 def _plan(text: str) -> Plan:
@@ -46,13 +45,11 @@ def _plan(text: str) -> Plan:
 
 
 async def _work(steps: Steps) -> None:
-    plan, progress = await asyncio.to_thread(_plan, steps.stored.plan), Progress()
-    cached_judge = CachedJudge(
-        plan.rights, paid=Status.model_validate_json(steps.stored.progress or "{}").paid
-    )
+    plan, progress = await asyncio.to_thread(_plan, steps.plan), Progress()
+    cached_judge = CachedJudge(plan.rights, paid=status(steps.job).paid)
     steps.note = lambda: Status(progress=progress, paid=cached_judge.paid).model_dump_json()
     result = await improve(plan, cached_judge, progress)
-    await steps.save(_RESULT, result.model_dump_json())
+    await steps.save({_RESULT: result.model_dump_json()})
     if not result.lack:
         await asyncio.to_thread(label_sets.note_tuning, plan.set_id)
 

@@ -24,11 +24,10 @@ from reflection.store import runs
 from reflection.store.database import Database
 
 _RESAMPLING_TEMPERATURE = 0.7
-Outcome = tuple[Cell, str]  # and its answer
 
 
 @dataclass
-class Attempts:
+class RowRuns:
     db: Database
     experiment_id: str
     plan: Plan
@@ -38,7 +37,7 @@ class Attempts:
     row: Row
     _runs: dict[str, Run] = field(default_factory=dict)
 
-    async def outcomes(self) -> list[Outcome]:
+    async def cells(self) -> list[Cell]:
         """In the order of the plan's arms."""
         try:
             recipes = [with_checks(recipe, self.row.own_checks()) for recipe in self.plan.recipes]
@@ -47,15 +46,15 @@ class Attempts:
                 event.call for event in first.all(Called) if event.iteration and not event.critic
             )
             if not first.drafts:
-                return [(Cell(first.id, spend=writing, error=_failure(first)), "")] * len(self.plan.arms)
-            outcomes = [await self._outcome([(first, first.drafts[0])], writing, None)]
+                return [Cell(first.id, spend=writing, error=_failure(first))] * len(self.plan.arms)
+            cells = [await self._cell([(first, first.drafts[0])], writing, None)]
             for place, recipe in enumerate(recipes):
-                outcomes += await self._recipe_and_baseline(place, recipe, first)
+                cells += await self._recipe_and_baseline(place, recipe, first)
         except BadInput as error:
-            return [(Cell(error=str(error)), "")] * len(self.plan.arms)
-        return outcomes
+            return [Cell(error=str(error))] * len(self.plan.arms)
+        return cells
 
-    async def _recipe_and_baseline(self, place: int, recipe: Recipe, first: Run) -> list[Outcome]:
+    async def _recipe_and_baseline(self, place: int, recipe: Recipe, first: Run) -> list[Cell]:
         """Both go on from one first draft and one critique of it, so that chance can't set them apart there."""
         opening = first
         if place:
@@ -69,17 +68,15 @@ class Attempts:
                 f"recipe {place}", _what_is_left(recipe, opened), _work(opening, critique=True)
             )
             spend += _spend(run)
-        outcome = await self._outcome([(run, draft) for draft in run.drafts], spend, _failure(run))
+        cell = await self._cell([(run, draft) for draft in run.drafts], spend, _failure(run))
         if BEST_OF_N not in self.plan.baselines:
-            return [outcome]
-        if outcome[0].error:
-            error = f"There is no spend to match, as the recipe failed: {outcome[0].error}"
-            return [(Cell(opening.id, spend=opened, error=error), ""), outcome]
-        return [await self._best_of_n(place, recipe, opening, opened, spend.tokens), outcome]
+            return [cell]
+        if cell.error:
+            error = f"There is no spend to match, as the recipe failed: {cell.error}"
+            return [Cell(opening.id, spend=opened, error=error), cell]
+        return [await self._best_of_n(place, recipe, opening, opened, spend.tokens), cell]
 
-    async def _best_of_n(
-        self, place: int, recipe: Recipe, opening: Run, spend: Spend, tokens: int
-    ) -> Outcome:
+    async def _best_of_n(self, place: int, recipe: Recipe, opening: Run, spend: Spend, tokens: int) -> Cell:
         heat = max(recipe.writer.temperature or 0, _RESAMPLING_TEMPERATURE)
         fresh = recipe.replace(
             name=f"{BEST_OF_N} ({recipe.name[:80]})",
@@ -93,12 +90,12 @@ class Attempts:
             spend += _spend(last)
             drafts += [(last, draft) for draft in last.drafts]
         if error := _failure(last):
-            return Cell(last.id, spend=spend, error=error), ""
-        return await self._outcome(drafts, spend, None)
+            return Cell(last.id, spend=spend, error=error)
+        return await self._cell(drafts, spend, None)
 
-    async def _outcome(self, drafts: Sequence[tuple[Run, Draft]], spend: Spend, error: str | None) -> Outcome:
+    async def _cell(self, drafts: Sequence[tuple[Run, Draft]], spend: Spend, error: str | None) -> Cell:
         if error:
-            return Cell(drafts[-1][0].id, spend=spend, error=error), ""
+            return Cell(drafts[-1][0].id, spend=spend, error=error)
         (run, best), curve = drafts[0], []
         try:
             for owner, draft in drafts:
@@ -106,9 +103,11 @@ class Attempts:
                     run, best = owner, draft
                 curve.append(await self._grade(best.text))
         except _JudgeFailed as failure:
-            return Cell(run.id, spend=spend, error=f"The judge failed: {failure}"), ""
-        cell = Cell(run.id, curve[-1], tuple(curve), spend, has_expected=bool(self.row.expected))
-        return cell.with_verdicts(draft for _, draft in drafts), best.text
+            return Cell(run.id, spend=spend, error=f"The judge failed: {failure}")
+        cell = Cell(
+            run.id, curve[-1], tuple(curve), spend, has_expected=bool(self.row.expected), answer=best.text
+        )
+        return cell.with_verdicts(draft for _, draft in drafts)
 
     async def _grade(self, answer: str) -> float | None:
         grade = await asyncio.to_thread(self._grade_by_code, answer)
