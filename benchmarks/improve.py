@@ -11,11 +11,12 @@ import time
 from pathlib import Path
 
 from reflection import tables
-from reflection.lab.tuning import label_files, label_sets, on_record, sample
-from reflection.lab.tuning.cached_judge import CachedJudge
 from reflection.lab.tuning.improving.improve import Improvement, improve
 from reflection.lab.tuning.improving.plan import METHODS, Plan, make_plan
 from reflection.lab.tuning.improving.search import Progress
+from reflection.lab.tuning.judging import on_record
+from reflection.lab.tuning.judging.cached_judge import CachedJudge
+from reflection.lab.tuning.labels import label_files, label_sets, sample
 from reflection.service.jobs import engine
 from reflection.service.permissions import PROGRAM
 from reflection.service.recipes import find_recipe

@@ -12,7 +12,7 @@ from typer import Option
 from reflection.errors import BadInput
 
 if TYPE_CHECKING:
-    from reflection.lab.tuning.rows import Labels
+    from reflection.lab.tuning.labels.rows import Labels
     from reflection.tables import Columns, Table
     from reflection.tables.usage import Usage
 
@@ -60,7 +60,7 @@ def read_labels(
     good: list[str] | None,
     limit: int | None = None,
 ) -> "Labels":
-    from reflection.lab.tuning import label_files
+    from reflection.lab.tuning.labels import label_files
     from reflection.render.terminal import printable
 
     rows = partial(label_files.read_labels, good=good or ())

@@ -13,9 +13,9 @@ from reflection.cli.recipe_flags import JudgingFlags
 from reflection.cli.table_files import Column, Encoding, GoodLabel, Sheet
 
 if TYPE_CHECKING:
-    from reflection.lab.tuning.cached_judge import CachedJudge
     from reflection.lab.tuning.improving.improve import Improvement
     from reflection.lab.tuning.improving.plan import Plan
+    from reflection.lab.tuning.judging.cached_judge import CachedJudge
 
 
 def tune(
@@ -42,9 +42,9 @@ def tune(
     as_json: flags.AsJson = False,
 ) -> None:
     """Improve a critic from labelled answers, and measure it on rows that it did not learn from."""
-    from reflection.lab.tuning import label_sets
-    from reflection.lab.tuning.cached_judge import CachedJudge
     from reflection.lab.tuning.improving.plan import make_plan
+    from reflection.lab.tuning.judging.cached_judge import CachedJudge
+    from reflection.lab.tuning.labels import label_sets
     from reflection.models.choice import ModelChoice
     from reflection.render.terminal import printable
     from reflection.service import recipes
@@ -75,9 +75,9 @@ def tune(
 def _follow(plan: "Plan", cached_judge: "CachedJudge") -> "Improvement":
     import asyncio
 
-    from reflection.lab.tuning import on_record
     from reflection.lab.tuning.improving.improve import improve
     from reflection.lab.tuning.improving.search import Progress
+    from reflection.lab.tuning.judging import on_record
     from reflection.service.jobs import engine
 
     on_record.trim()

@@ -18,7 +18,7 @@ from reflection.errors import BadInput
 from reflection.text.phrases import counted
 
 if TYPE_CHECKING:
-    from reflection.lab.tuning.rows import Sample
+    from reflection.lab.tuning.labels.rows import Sample
     from reflection.lab.tuning.trials import Trial
     from reflection.recipes.recipe import Recipe
 
@@ -47,7 +47,7 @@ def agreement(
     as_json: flags.AsJson = False,
 ) -> None:
     """Measure how well a critic agrees with labelled answers or pairs."""
-    from reflection.lab.tuning import agreement
+    from reflection.lab.tuning.scores import agreement
     from reflection.tables import spreadsheets
 
     if fail_under is not None and not 0 <= fail_under <= 100:
@@ -83,7 +83,8 @@ def faults(
     as_json: flags.AsJson = False,
 ) -> None:
     """Break good answers in six known ways, and measure what a critic catches."""
-    from reflection.lab.tuning import label_files, planted_faults
+    from reflection.lab.tuning.labels import label_files
+    from reflection.lab.tuning.scores import planted_faults
 
     named = {"question": question_column, "label": label_column}
     read = partial(label_files.read_good_answers, good=good_label or ())
@@ -101,7 +102,7 @@ def faults(
 def _judge(samples: "Sequence[Sample]", settings: "Recipe", keys: dict[str, str], fresh: bool) -> "Trial":
     """Ctrl-C ends it early, with what is finished."""
     from reflection.lab.tuning import trials
-    from reflection.lab.tuning.cached_judge import CachedJudge
+    from reflection.lab.tuning.judging.cached_judge import CachedJudge
     from reflection.recipes.placeholders import run_warnings
     from reflection.render.terminal import printable
     from reflection.service.permissions import PROGRAM

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from reflection import get_run, judge, reflect
-from reflection.lab.tuning import label_sets
+from reflection.lab.tuning.labels import label_sets
 from reflection.service.feed import webhook
 from reflection.service.review.deciding import review
 from tests.support.browser import button, settled, type_in

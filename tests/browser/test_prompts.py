@@ -7,7 +7,7 @@ from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from reflection import Recipe, reflect
-from reflection.lab.tuning import label_sets
+from reflection.lab.tuning.labels import label_sets
 from reflection.service import recipes
 from reflection.service.review.deciding import review
 from reflection.service.runs.history import list_runs

@@ -3,7 +3,7 @@
 import pytest
 
 from reflection import Recipe, reflect
-from reflection.lab.tuning.preview import preview
+from reflection.lab.tuning.judging.preview import preview
 from reflection.render.run import calls, timeline
 from reflection.service.runs.fork import fork
 from tests.support.scripted import error, weighted

@@ -9,11 +9,11 @@ import pytest
 from reflection.core.draft import Draft
 from reflection.core.verdict import Verdict
 from reflection.lab.tuning import measures
-from reflection.lab.tuning.agreement import agreement
 from reflection.lab.tuning.comparing import compare, fixed_and_broken
+from reflection.lab.tuning.labels.rows import Labelled, Labels, Outcome, Pair, Sample
 from reflection.lab.tuning.measures import Decision, Scored
-from reflection.lab.tuning.rows import Labelled, Labels, Outcome, Pair, Sample
-from reflection.lab.tuning.unattended import unattended
+from reflection.lab.tuning.scores.agreement import agreement
+from reflection.lab.tuning.scores.unattended import unattended
 
 
 def decisions(good_passed, good_failed, bad_passed, bad_failed):

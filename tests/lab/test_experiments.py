@@ -14,8 +14,8 @@ from reflection.lab.experiments import findings, runner, stored
 from reflection.lab.experiments.blind_labels import BlindLabels
 from reflection.lab.experiments.plan import Options, make_plan
 from reflection.lab.experiments.results import results
-from reflection.lab.tuning import label_sets
-from reflection.lab.tuning.rows import Labels
+from reflection.lab.tuning.labels import label_sets
+from reflection.lab.tuning.labels.rows import Labels
 from reflection.service.permissions import ADMIN
 from reflection.service.runs.history import get_run
 from tests.support.scripted import Held, Raw, wait_until

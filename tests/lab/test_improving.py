@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 from reflection import Recipe, reflect, tables
-from reflection.lab.tuning import label_files, label_sets
-from reflection.lab.tuning.cached_judge import AT_ONCE
 from reflection.lab.tuning.improving import fitting, job
 from reflection.lab.tuning.improving.job import IMPROVE
 from reflection.lab.tuning.improving.plan import make_plan
+from reflection.lab.tuning.judging.cached_judge import AT_ONCE
+from reflection.lab.tuning.labels import label_files, label_sets
 from reflection.service import recipes
 from reflection.service.permissions import ADMIN
 from tests.support import house

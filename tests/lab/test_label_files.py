@@ -9,7 +9,7 @@ import pytest
 from openpyxl import Workbook
 
 from reflection import BadInput, reflect, tables
-from reflection.lab.tuning import label_files
+from reflection.lab.tuning.labels import label_files
 from reflection.service.review import decision_record
 from reflection.service.review.deciding import review, undo
 from reflection.tables import spreadsheets

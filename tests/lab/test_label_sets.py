@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from reflection import BadInput, reflect, tables
 from reflection.errors import Conflict
-from reflection.lab.tuning import held_out, label_files, label_sets
-from reflection.lab.tuning.rows import Labelled, Labels, Sample
+from reflection.lab.tuning.labels import held_out, label_files, label_sets
+from reflection.lab.tuning.labels.rows import Labelled, Labels, Sample
 from reflection.service.review.deciding import review, undo
 
 ROWS = st.lists(st.tuples(st.integers(0, 25), st.booleans()), max_size=60).map(

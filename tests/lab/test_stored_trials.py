@@ -8,8 +8,8 @@ import sqlalchemy as sa
 from reflection import BadInput, Recipe
 from reflection.errors import StoreError
 from reflection.lab.tuning import stored_trials
-from reflection.lab.tuning.cached_judge import AT_ONCE, CachedJudge
-from reflection.lab.tuning.rows import Sample
+from reflection.lab.tuning.judging.cached_judge import AT_ONCE, CachedJudge
+from reflection.lab.tuning.labels.rows import Sample
 from reflection.lab.tuning.stored_trials import TRIAL
 from reflection.lab.tuning.trials import Trial
 from reflection.service.jobs.stepwise import Job, Stepwise

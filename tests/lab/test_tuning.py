@@ -12,11 +12,12 @@ from streamlit.testing.v1 import AppTest
 
 from reflection import BadInput, Recipe, reflect
 from reflection.errors import Conflict
-from reflection.lab.tuning import prompts_in_use, readings, sources
-from reflection.lab.tuning.cached_judge import AT_ONCE, CachedJudge, judge_of
-from reflection.lab.tuning.planting import KINDS, plant
-from reflection.lab.tuning.preview import preview
-from reflection.lab.tuning.rows import Sample
+from reflection.lab.tuning import prompts_in_use, readings
+from reflection.lab.tuning.judging.cached_judge import AT_ONCE, CachedJudge, judge_of
+from reflection.lab.tuning.judging.preview import preview
+from reflection.lab.tuning.labels import sources
+from reflection.lab.tuning.labels.planting import KINDS, plant
+from reflection.lab.tuning.labels.rows import Sample
 from reflection.lab.tuning.trials import Trial
 from reflection.service import recipes
 from reflection.service.permissions import PROGRAM, complete

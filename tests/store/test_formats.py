@@ -18,8 +18,9 @@ from reflection.lab import background_work
 from reflection.lab.experiments import stored
 from reflection.lab.experiments.blind_labels import BlindLabels
 from reflection.lab.experiments.results import results
-from reflection.lab.tuning import label_sets, on_record
 from reflection.lab.tuning.improving import job
+from reflection.lab.tuning.judging import on_record
+from reflection.lab.tuning.labels import label_sets
 from reflection.models import endpoints
 from reflection.runs.archive import from_archive, to_archive
 from reflection.service import recipes

@@ -16,8 +16,8 @@ from reflection.errors import NotFound
 from reflection.lab.experiments.results import Results
 from reflection.lab.experiments.stored import Experiment
 from reflection.lab.statistics import Interval, wilson
-from reflection.lab.tuning import label_sets
-from reflection.lab.tuning.rows import Labelled, Sample, Vote, digest
+from reflection.lab.tuning.labels import label_sets
+from reflection.lab.tuning.labels.rows import Labelled, Sample, Vote, digest
 
 Choice = Literal["good", "bad", "a", "b", "tie", "skip"]
 Item = tuple[Sample, ...]  # what a person is shown: one answer or two, and nothing of where they came from

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from reflection.lab.statistics import Interval
 from reflection.lab.tuning import measures
-from reflection.lab.tuning.agreement import decisions_on, interval_dict, percent, rate, span
-from reflection.lab.tuning.rows import Labelled, Outcomes
+from reflection.lab.tuning.labels.rows import Labelled, Outcomes
+from reflection.lab.tuning.scores.agreement import decisions_on, interval_dict, percent, rate, span
 
 FEWEST = 5  # held-out rows of each label, for anything to be called better
 Finding = Literal["better", "worse", "no clear gain", "too few labels"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from reflection.lab.statistics import Interval, wilson
-from reflection.lab.tuning.rows import Outcome
+from reflection.lab.tuning.labels.rows import Outcome
 from reflection.service.review.review_labels import VerdictRating
 
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from reflection.errors import StoreError
-from reflection.lab.tuning.cached_judge import CachedJudge, judge_of
-from reflection.lab.tuning.rows import Outcome, Sample
+from reflection.lab.tuning.judging.cached_judge import CachedJudge, judge_of
+from reflection.lab.tuning.labels.rows import Outcome, Sample
 from reflection.lab.tuning.trials import Step, Trial
 from reflection.recipes.recipe import Recipe
 from reflection.runs.run import Usage

@@ -7,9 +7,9 @@ from typing import Literal
 
 from reflection.critics.judging.case import together
 from reflection.errors import BadInput, ModelError
-from reflection.lab.tuning import on_record
-from reflection.lab.tuning.cached_judge import AT_ONCE, CachedJudge, judge_of
-from reflection.lab.tuning.rows import Outcome, Sample
+from reflection.lab.tuning.judging import on_record
+from reflection.lab.tuning.judging.cached_judge import AT_ONCE, CachedJudge, judge_of
+from reflection.lab.tuning.labels.rows import Outcome, Sample
 from reflection.recipes.recipe import Recipe
 from reflection.service import permissions
 from reflection.service.jobs import engine

@@ -4,12 +4,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from reflection.errors import ReflectionError
-from reflection.lab.tuning import comparing, sample, stored_trials
-from reflection.lab.tuning.cached_judge import CachedJudge, judge_of
+from reflection.lab.tuning import comparing, stored_trials
 from reflection.lab.tuning.improving.job import IMPROVE
 from reflection.lab.tuning.improving.plan import Plan
-from reflection.lab.tuning.label_sets import LabelSet
-from reflection.lab.tuning.standing import Standing, trial_on
+from reflection.lab.tuning.judging.cached_judge import CachedJudge, judge_of
+from reflection.lab.tuning.labels import sample
+from reflection.lab.tuning.labels.label_sets import LabelSet
+from reflection.lab.tuning.scores.standing import Standing, trial_on
 from reflection.lab.tuning.stored_trials import TRIAL
 from reflection.lab.tuning.trials import Trial
 from reflection.service.jobs.stepwise import Job

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from reflection.lab.tuning.rows import Labelled, Outcome, Sample
+from reflection.lab.tuning.labels.rows import Labelled, Outcome, Sample
 from reflection.render import diff_html, html, story
 from reflection.render.diff import diff
 from reflection.render.run import verdicts

@@ -5,7 +5,7 @@ import json
 import streamlit as st
 
 from reflection.errors import BadInput, ReflectionError
-from reflection.lab.tuning.preview import Sent, preview
+from reflection.lab.tuning.judging.preview import Sent, preview
 from reflection.recipes.recipe import Recipe
 from reflection.render import html
 from reflection.service import permissions, recipes

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from reflection.lab.tuning import stored_trials
-from reflection.lab.tuning.label_sets import LabelSet
+from reflection.lab.tuning.labels.label_sets import LabelSet
 from reflection.lab.tuning.stored_trials import TRIAL
 from reflection.lab.tuning.trials import Trial
 from reflection.render import story

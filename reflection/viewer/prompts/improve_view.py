@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from reflection.lab.tuning import sample
 from reflection.lab.tuning.improving import job as improving
 from reflection.lab.tuning.improving.improve import Improvement
 from reflection.lab.tuning.improving.job import IMPROVE
 from reflection.lab.tuning.improving.plan import METHODS, Plan, make_plan
-from reflection.lab.tuning.label_sets import LabelSet
+from reflection.lab.tuning.labels import sample
+from reflection.lab.tuning.labels.label_sets import LabelSet
 from reflection.models import endpoints
 from reflection.models.choice import ModelChoice
 from reflection.render import html, story

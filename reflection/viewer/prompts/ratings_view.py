@@ -3,7 +3,7 @@
 import streamlit as st
 
 from reflection.lab.tuning import readings
-from reflection.lab.tuning.rows import Sample
+from reflection.lab.tuning.labels.rows import Sample
 from reflection.render import html
 from reflection.render.run import verdicts
 from reflection.service.review.review_labels import VerdictRating, verdict_ratings

@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from reflection.lab.tuning import comparing, label_sets, planted_faults
-from reflection.lab.tuning.agreement import agreement, percent
-from reflection.lab.tuning.rows import Labelled, Labels, left_out
-from reflection.lab.tuning.standing import Standing, disagreements
+from reflection.lab.tuning import comparing
+from reflection.lab.tuning.labels import label_sets
+from reflection.lab.tuning.labels.rows import Labelled, Labels, left_out
+from reflection.lab.tuning.scores import planted_faults
+from reflection.lab.tuning.scores.agreement import agreement, percent
+from reflection.lab.tuning.scores.standing import Standing, disagreements
 from reflection.render import html
 from reflection.text.phrases import counted
 from reflection.viewer.prompts import cards

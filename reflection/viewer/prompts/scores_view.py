@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from reflection.lab.tuning import comparing, label_sets, standing
-from reflection.lab.tuning.agreement import percent
-from reflection.lab.tuning.label_sets import LabelSet
-from reflection.lab.tuning.standing import Standing, Version
+from reflection.lab.tuning import comparing
+from reflection.lab.tuning.labels import label_sets
+from reflection.lab.tuning.labels.label_sets import LabelSet
+from reflection.lab.tuning.scores import standing
+from reflection.lab.tuning.scores.agreement import percent
+from reflection.lab.tuning.scores.standing import Standing, Version
 from reflection.lab.tuning.stored_trials import TRIAL
 from reflection.render import html
 from reflection.render.version_chart import agreement_by_version

@@ -5,9 +5,9 @@ from pathlib import PurePath
 import streamlit as st
 
 from reflection.errors import BadInput
-from reflection.lab.tuning import label_files, label_sets, sample, sources
-from reflection.lab.tuning.label_sets import LabelSet, Source
-from reflection.lab.tuning.rows import Labelled, Sample, digest
+from reflection.lab.tuning.labels import label_files, label_sets, sample, sources
+from reflection.lab.tuning.labels.label_sets import LabelSet, Source
+from reflection.lab.tuning.labels.rows import Labelled, Sample, digest
 from reflection.render import html
 from reflection.text.phrases import counted, quoted
 from reflection.viewer.prompts.version_picker import in_address

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from reflection.lab.tuning import readings
-from reflection.lab.tuning.agreement import percent
-from reflection.lab.tuning.rows import Outcome, Sample
+from reflection.lab.tuning.labels.rows import Outcome, Sample
+from reflection.lab.tuning.scores.agreement import percent
 from reflection.lab.tuning.stored_trials import Stored
 from reflection.render import diff_html, html
 from reflection.render.diff import diff

@@ -6,7 +6,7 @@ from uuid import uuid4
 import streamlit as st
 
 from reflection.errors import BadInput, NotFound
-from reflection.lab.tuning import edits
+from reflection.lab.tuning.playground import edits
 from reflection.recipes.recipe import Recipe
 from reflection.render import html
 from reflection.service import recipes

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from reflection.lab.tuning import prompts_in_use
-from reflection.lab.tuning.label_sets import LabelSet
+from reflection.lab.tuning.labels.label_sets import LabelSet
 from reflection.recipes.recipe import Recipe
 from reflection.render import html
 from reflection.service import recipes

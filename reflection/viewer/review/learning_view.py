@@ -5,9 +5,9 @@ from contextlib import suppress
 import streamlit as st
 
 from reflection.errors import NotFound
-from reflection.lab.tuning import label_sets
-from reflection.lab.tuning.standing import Standing
-from reflection.lab.tuning.unattended import unattended
+from reflection.lab.tuning.labels import label_sets
+from reflection.lab.tuning.scores.standing import Standing
+from reflection.lab.tuning.scores.unattended import unattended
 from reflection.render import html
 from reflection.service import recipes
 from reflection.viewer.shell import frame, identity

@@ -12,7 +12,7 @@ from reflection.critics.critic import Critic, ModelCritic
 from reflection.critics.judging import odds
 from reflection.critics.rules import Rules
 from reflection.lab.tuning.improving.fitting import SURE, Values, clears
-from reflection.lab.tuning.rows import Labelled, Outcomes
+from reflection.lab.tuning.labels.rows import Labelled, Outcomes
 from reflection.recipes.recipe import Recipe
 from reflection.text.phrases import counted
 

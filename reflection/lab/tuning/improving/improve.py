@@ -5,13 +5,13 @@ from typing import Any
 from pydantic import BaseModel
 
 from reflection.lab.tuning import prompts_in_use
-from reflection.lab.tuning.agreement import interval_dict
-from reflection.lab.tuning.cached_judge import CachedJudge
 from reflection.lab.tuning.comparing import Comparison, Finding, compare, decided
 from reflection.lab.tuning.improving.learning import learn
 from reflection.lab.tuning.improving.plan import Method, Plan
 from reflection.lab.tuning.improving.rewriting import rewrite
 from reflection.lab.tuning.improving.search import Progress, Search, judge_all
+from reflection.lab.tuning.judging.cached_judge import CachedJudge
+from reflection.lab.tuning.scores.agreement import interval_dict
 from reflection.recipes.recipe import Recipe
 
 

@@ -6,11 +6,12 @@ from functools import lru_cache
 from pydantic import BaseModel, ValidationError
 
 from reflection.errors import StoreError
-from reflection.lab.tuning import label_sets, on_record
-from reflection.lab.tuning.cached_judge import CachedJudge
 from reflection.lab.tuning.improving.improve import Improvement, improve
 from reflection.lab.tuning.improving.plan import Plan
 from reflection.lab.tuning.improving.search import Progress
+from reflection.lab.tuning.judging import on_record
+from reflection.lab.tuning.judging.cached_judge import CachedJudge
+from reflection.lab.tuning.labels import label_sets
 from reflection.runs.run import Usage
 from reflection.service.jobs.stepwise import Job, Steps, Stepwise
 

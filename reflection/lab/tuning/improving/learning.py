@@ -12,7 +12,7 @@ from reflection.lab.tuning.improving.existing_judges import ExistingJudges, Part
 from reflection.lab.tuning.improving.fitting import SURE, Fit, Values
 from reflection.lab.tuning.improving.plan import reading_tokens
 from reflection.lab.tuning.improving.search import Proposal, Search, wording
-from reflection.lab.tuning.rows import Labelled, Outcome
+from reflection.lab.tuning.labels.rows import Labelled, Outcome
 from reflection.text.phrases import counted
 
 _ROUNDS = (6, 4, 3, 3)  # how many questions each tries. From the third, each needs a gain in the one before

@@ -6,9 +6,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from reflection.errors import BadInput
-from reflection.lab.tuning.cached_judge import CachedJudge, judge_of
 from reflection.lab.tuning.comparing import FEWEST, too_few
-from reflection.lab.tuning.rows import Labelled
+from reflection.lab.tuning.judging.cached_judge import CachedJudge, judge_of
+from reflection.lab.tuning.labels.rows import Labelled
 from reflection.lab.tuning.trials import Trial
 from reflection.models import prices
 from reflection.models.choice import ModelChoice

@@ -9,7 +9,7 @@ from reflection.critics.judging import schemas
 from reflection.critics.judging.criteria import Criterion
 from reflection.critics.judging.json_objects import read_object
 from reflection.lab.tuning.improving.search import Search, wording
-from reflection.lab.tuning.rows import Labelled
+from reflection.lab.tuning.labels.rows import Labelled
 from reflection.models.profiles import profiles
 from reflection.text.phrases import excerpt
 

@@ -16,7 +16,7 @@ from reflection.lab.tuning.improving import fitting
 from reflection.lab.tuning.improving.existing_judges import ExistingJudges
 from reflection.lab.tuning.improving.plan import reading_tokens
 from reflection.lab.tuning.improving.search import Proposal, Search, wording
-from reflection.lab.tuning.rows import Labelled, Outcome
+from reflection.lab.tuning.labels.rows import Labelled, Outcome
 from reflection.text.phrases import counted, excerpt
 
 T = TypeVar("T")

@@ -11,8 +11,8 @@ import yaml
 from reflection.core.events import Call, Message
 from reflection.critics.judging.case import together
 from reflection.errors import ModelError
-from reflection.lab.tuning.cached_judge import AT_ONCE, CachedJudge
-from reflection.lab.tuning.rows import Labelled, Outcome, Outcomes
+from reflection.lab.tuning.judging.cached_judge import AT_ONCE, CachedJudge
+from reflection.lab.tuning.labels.rows import Labelled, Outcome, Outcomes
 from reflection.models import endpoints
 from reflection.models.choice import ModelChoice
 from reflection.models.request import Request

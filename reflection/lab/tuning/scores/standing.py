@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from reflection.errors import ReflectionError
-from reflection.lab.tuning import on_record
-from reflection.lab.tuning.cached_judge import CachedJudge, judge_of
 from reflection.lab.tuning.comparing import Score, decided
-from reflection.lab.tuning.label_sets import LabelSet
-from reflection.lab.tuning.planted_faults import Share
-from reflection.lab.tuning.planting import KINDS
-from reflection.lab.tuning.rows import Labelled, Outcomes, Sample
+from reflection.lab.tuning.judging import on_record
+from reflection.lab.tuning.judging.cached_judge import CachedJudge, judge_of
+from reflection.lab.tuning.labels.label_sets import LabelSet
+from reflection.lab.tuning.labels.planting import KINDS
+from reflection.lab.tuning.labels.rows import Labelled, Outcomes, Sample
+from reflection.lab.tuning.scores.planted_faults import Share
 from reflection.lab.tuning.trials import Trial
 from reflection.recipes.recipe import Recipe
 from reflection.service import recipes

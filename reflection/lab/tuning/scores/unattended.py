@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reflection.lab.tuning.agreement import percent, rate
 from reflection.lab.tuning.comparing import FEWEST, too_few
-from reflection.lab.tuning.rows import Labelled, Outcomes, lowest_score
+from reflection.lab.tuning.labels.rows import Labelled, Outcomes, lowest_score
+from reflection.lab.tuning.scores.agreement import percent, rate
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from reflection.lab.statistics import Interval
-from reflection.lab.tuning.agreement import ENOUGH, answer_dict, interval_dict, percent, rate
-from reflection.lab.tuning.planting import KINDS, plant
-from reflection.lab.tuning.rows import Outcomes, Sample, left_out
+from reflection.lab.tuning.labels.planting import KINDS, plant
+from reflection.lab.tuning.labels.rows import Outcomes, Sample, left_out
+from reflection.lab.tuning.scores.agreement import ENOUGH, answer_dict, interval_dict, percent, rate
 
 BY_CODE = (
     "Code planted these faults and no person checked them: now and then a change leaves an answer acceptable."

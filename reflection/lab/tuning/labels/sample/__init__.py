@@ -6,10 +6,10 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from reflection import tables
-from reflection.lab.tuning import label_files, label_sets
 from reflection.lab.tuning.improving.improve import Improvement
-from reflection.lab.tuning.label_sets import LabelSet
-from reflection.lab.tuning.rows import Outcome, Outcomes
+from reflection.lab.tuning.labels import label_files, label_sets
+from reflection.lab.tuning.labels.label_sets import LabelSet
+from reflection.lab.tuning.labels.rows import Outcome, Outcomes
 
 NAME = "Shop support"
 FILE = Path(__file__).with_name("shop-support.csv")

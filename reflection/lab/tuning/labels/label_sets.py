@@ -12,8 +12,8 @@ from uuid import uuid4
 from pydantic import TypeAdapter
 
 from reflection.errors import BadInput, Conflict, NotFound
-from reflection.lab.tuning import held_out, sources
-from reflection.lab.tuning.rows import Labelled, Sample
+from reflection.lab.tuning.labels import held_out, sources
+from reflection.lab.tuning.labels.rows import Labelled, Sample
 from reflection.service.runs.tasks import clean_text
 from reflection.store import label_sets as stored
 from reflection.store import reviews

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from reflection.core.draft import Draft
 from reflection.core.events import Call, Called, Critiqued, Drafted, Judged, Slot, Synthesized
 from reflection.errors import ModelError, ReflectionError, StoreError
-from reflection.lab.tuning import on_record
-from reflection.lab.tuning.rows import Outcome, Sample, digest
+from reflection.lab.tuning.judging import on_record
+from reflection.lab.tuning.labels.rows import Outcome, Sample, digest
 from reflection.loop import steps
 from reflection.loop.caller import Caller
 from reflection.models import endpoints

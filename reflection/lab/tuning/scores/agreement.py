@@ -10,8 +10,8 @@ from reflection.core.draft import Draft
 from reflection.core.verdict import Verdict
 from reflection.lab.statistics import Interval, wilson
 from reflection.lab.tuning import measures
+from reflection.lab.tuning.labels.rows import Labelled, Labels, Outcome, Outcomes, Pair, Sample, left_out
 from reflection.lab.tuning.measures import Decision, Scored
-from reflection.lab.tuning.rows import Labelled, Labels, Outcome, Outcomes, Pair, Sample, left_out
 
 ENOUGH = 10  # of each class
 

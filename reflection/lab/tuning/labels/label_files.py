@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from reflection.errors import BadInput
 from reflection.lab import datasets
-from reflection.lab.tuning.rows import Labelled, Labels, Pair, Sample
+from reflection.lab.tuning.labels.rows import Labelled, Labels, Pair, Sample
 from reflection.tables import Columns, Table, annotations, column_names, usage
 from reflection.text.phrases import quoted, shorten
 

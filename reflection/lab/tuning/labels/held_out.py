@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from reflection.lab.tuning.rows import Labelled, digest
+from reflection.lab.tuning.labels.rows import Labelled, digest
 
 SHARE = 0.4
 _INSTRUCTION_SHARE = 0.2  # a question with more of the rows is an instruction, and each context is a question

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from reflection.core import prompts
 from reflection.critics.judging.criteria import library
-from reflection.lab.tuning.rows import Outcome, Sample, digest
+from reflection.lab.tuning.labels.rows import Outcome, Sample, digest
 from reflection.models import endpoints
 from reflection.models.profiles import profiles
 from reflection.runs.run import Run

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from reflection.lab.tuning import planted_faults
-from reflection.lab.tuning.planting import KINDS
-from reflection.lab.tuning.rows import Labelled, Sample, lowest_score
+from reflection.lab.tuning.labels.planting import KINDS
+from reflection.lab.tuning.labels.rows import Labelled, Sample, lowest_score
+from reflection.lab.tuning.scores import planted_faults
 from reflection.runs.run import Run
 from reflection.service.review.review_labels import Label, review_labels
 from reflection.service.runs import history

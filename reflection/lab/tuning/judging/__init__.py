@@ -1,0 +1,1 @@
+"""Putting existing answers before a recipe's critics, and keeping what they said."""

@@ -1,0 +1,1 @@
+"""Editing a recipe's prompts, and the numbered attempts with them."""
