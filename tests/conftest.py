@@ -36,7 +36,9 @@ def pytest_collection_modifyitems(items):
 def home(tmp_path, monkeypatch):
     """Every test has its own data folder, and no way to reach a real API."""
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "REFLECTION_", "AZURE_OPENAI_", "OPENROUTER_", "OTEL_")):
+        if name.startswith(
+            ("OPENAI_", "REFLECTION_", "AZURE_OPENAI_", "OPENROUTER_", "ANTHROPIC_", "GEMINI_", "OTEL_")
+        ):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)  # away from a developer's .streamlit/secrets.toml
     folder = tmp_path / "home"

@@ -8,6 +8,7 @@ from pydantic import Field
 from reflection.core.verdict import Data
 
 Message = dict[str, Any]
+ANY_OBJECT = {"type": "object"}  # the schema of an answer that only has to be JSON
 
 
 def say(role: str, content: str) -> Message:

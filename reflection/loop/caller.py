@@ -87,9 +87,6 @@ class Caller:
                 f"The price of {call.model} is unknown, so the cost budget can't count it; set one on Models."
             )
             self.journal.add(Noted(aspect="price", text=text))
-        for note in call.notes:
-            if "may have cut the prompt" in note:
-                self.journal.add(Noted(aspect="context", text=note))
 
     def _patience(self) -> float:
         run = self.journal.run

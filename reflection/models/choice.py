@@ -5,10 +5,11 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, model_validator
 
 from reflection.core.settings import Settings
+from reflection.models.endpoints import API_VERSION
 
 
 def _no_credentials(endpoint: str) -> str:
-    if "://" in endpoint and any(sign in endpoint for sign in "@?"):
+    if "://" in endpoint and any(sign in API_VERSION.sub("", endpoint) for sign in "@?"):
         raise ValueError("an address may hold no password or query; give the key as api_key")
     return endpoint
 
@@ -31,3 +32,9 @@ class ModelChoice(Settings):
         if self.endpoint not in (None, base.endpoint):
             base = ModelChoice(temperature=base.temperature)
         return base.model_copy(update=self.model_dump(exclude_none=True))
+
+
+class CappedChoice(ModelChoice):
+    """Its `max_tokens` is ours, to keep a reply short, and is lifted for a model that spends it on thought."""
+
+    own_max_tokens: int | None = Field(None, exclude=True)

@@ -1,18 +1,20 @@
 """A call to a model: retried while the fault is passing, and accounted for however it ends."""
 
 import random
+import re
 import time
-from asyncio import sleep
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from asyncio import sleep, to_thread
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-from reflection.core.events import Call
+from reflection.core.events import Call, Message
+from reflection.core.task import ANY_OBJECT, say
 from reflection.errors import ModelError
-from reflection.models import builtin, dialect, endpoints, plain_tools, prices, transport
-from reflection.models.choice import ModelChoice
-from reflection.models.defaults import first_chat_model
-from reflection.models.failures import NAME_A_MODEL, Fault
+from reflection.models import builtin, defaults, endpoints, plain_tools, prices, transport, truncation
+from reflection.models.choice import CappedChoice, ModelChoice
+from reflection.models.dialect import PLAIN_TOOLS, Dialect, dialect_of
+from reflection.models.failures import Fault
 from reflection.models.limiter import limiter
 from reflection.models.reply import Reply
 from reflection.models.request import Live, Request
@@ -23,17 +25,31 @@ RETRY_SECONDS = 240
 QUOTA_SECONDS = 65  # a 429 that names no wait is most often a quota for a minute
 _BUILT_IN_TIMEOUT = 1800  # its calls queue behind each other, in silence
 
+_MOST_GUESSES = 8
+_NAMES_THE_CAP = re.compile(r"max_(completion_|output_)?tokens")
+
 _reached: set[str] = set()
-_first_listed: dict[str, str] = {}
+_guesses: dict[str, list[str]] = {}  # by address: the models to try, less those that it would not serve
 
 
-Access = tuple[endpoints.Endpoint, str | None]
+class Access(NamedTuple):
+    endpoint: endpoints.Endpoint
+    key: str | None
+    headers: Mapping[str, str]
+
+    @property
+    def target(self) -> transport.RequestTarget:
+        at = self.endpoint
+        return transport.RequestTarget(
+            at.base_url, self.key, at.label, at.timeout, tuple(self.headers.items())
+        )
 
 
 def find_access(name: str | None, keys: Mapping[str, str]) -> Access:
-    """An endpoint and its key. `keys` holds those that were given as arguments, by address."""
+    """`keys` holds those that were given as arguments, by address."""
     endpoint = endpoints.find(name or endpoints.BUILT_IN)
-    return endpoint, keys.get(endpoint.base_url) or endpoints.key_for(endpoint)
+    key = keys.get(endpoint.base_url) or endpoints.key_for(endpoint)
+    return Access(endpoint, key, endpoints.headers_for(endpoint))
 
 
 class Exchange:
@@ -42,11 +58,14 @@ class Exchange:
     def __init__(
         self, choice: ModelChoice, request: Request, live: Live, access: Access | None = None
     ) -> None:
-        self._endpoint, self._key = access or find_access(choice.endpoint, {})
+        self._access = access or find_access(choice.endpoint, {})
+        self._endpoint = self._access.endpoint
+        self._is_built_in = self._endpoint.name == endpoints.BUILT_IN
         self._limiter = limiter(self._endpoint.base_url, endpoints.max_calls(self._endpoint))
         self._choice, self._request, self._live = choice, request, live
         self._model = choice.model or ""
         self._reply = Reply()
+        self._unused: list[Reply] = []  # paid for, but not the answer
         self._sent: dict[str, Any] = {}
         self._retries: list[str] = []
         self._concessions: list[str] = []
@@ -62,23 +81,37 @@ class Exchange:
                 if not self._retries:
                     self._began = began
                 fault = await self._try(target)
+            if self._can_do_otherwise(fault):
+                continue
             if fault is None:
                 return
-            spent += time.monotonic() - began
-            if (
-                dialect.learn(self._lessons_of(target), self._sent, fault.detail)
-                and self._adapted(target)[0] != self._sent
-            ):
-                continue
+            if not (fault.stalled and self._limiter.answered_at > began):  # else it only stood in a queue
+                spent += time.monotonic() - began
             if fault.kind == "no model" and not self._choice.model:
-                raise ModelError(
-                    f"No model was named, and {target.who} does not serve our guess, “{self._model}”; {NAME_A_MODEL}.",
-                    setup=True,
-                )
+                _guesses.pop(target.base_url, None)  # it may have other models by the next call
+                raise ModelError(f"No model was named, and our guess failed: {fault.sentence}", setup=True)
             failures += 1
             pause = _pause(fault, failures, spent, patience, target.base_url)
             await self._wait(fault, pause)
             spent += pause
+
+    def _can_do_otherwise(self, fault: Fault | None) -> bool:
+        """Learn from an attempt. True if the next request would differ."""
+        if not self._sent:
+            return False
+        if fault and fault.kind == "no model" and not self._choice.model:
+            guesses = _guesses.get(self._endpoint.base_url, [])
+            if self._model in guesses[:-1]:
+                guesses.remove(self._model)
+            return bool(guesses) and guesses[0] != self._model
+        if fault:
+            self._dialect.learn(self._sent, fault)
+        gave_nothing = self._reply.finish == "length" and not self._reply.split()[0].strip()
+        if not (fault or gave_nothing):
+            return False
+        if isinstance(self._choice, CappedChoice) and self._adapted()[0] == self._sent:
+            self._dialect.thinks |= gave_nothing or bool(fault and _NAMES_THE_CAP.search(fault.detail))
+        return self._adapted()[0] != self._sent
 
     def _show_queued(self) -> None:
         self._live.waiting = f"Waiting for a turn at {self._endpoint.label}"
@@ -88,7 +121,7 @@ class Exchange:
         try:
             await self._attempt(target)
         except Fault as fault:
-            if fault.status == 429:
+            if fault.status == 429 or fault.stalled:
                 self._limiter.throttled()
             if fault.salvage is None:
                 return fault
@@ -97,20 +130,23 @@ class Exchange:
         return None
 
     async def _target(self) -> transport.RequestTarget:
-        endpoint = self._endpoint
-        if endpoint.name != endpoints.BUILT_IN:
-            return transport.RequestTarget(endpoint.base_url, self._key, endpoint.label, endpoint.timeout)
+        if not self._is_built_in:
+            return self._access.target
 
         def show(text: str, progress: float | None) -> None:
             self._live.waiting, self._live.progress = text, progress
 
         server = await builtin.connect(self._model, show)
         show("", None)
-        return transport.RequestTarget(server.base_url, server.api_key, endpoint.label, _BUILT_IN_TIMEOUT)
+        return transport.RequestTarget(
+            server.base_url, server.api_key, self._endpoint.label, _BUILT_IN_TIMEOUT
+        )
 
     async def _attempt(self, target: transport.RequestTarget) -> None:
-        self._model = self._model or await _default_model(target)
-        self._sent, self._concessions = self._adapted(target)
+        self._model = self._choice.model or await _guessed_model(target)
+        self._sent, self._concessions = self._adapted()
+        if self._reply.finish:
+            self._unused.append(self._reply)
         self._reply = reply = Reply()
 
         def show() -> None:
@@ -121,40 +157,64 @@ class Exchange:
             self._live.text, self._live.waiting = text, "Thinking" if reasoning and not text else ""
 
         await transport.send(target, self._sent, reply, show)
+        if not self._is_built_in and truncation.is_in_doubt(
+            reply, self._estimate, target.base_url, self._dialect
+        ):
+            await self._require_read_whole(target)
 
-    def _adapted(self, target: transport.RequestTarget) -> tuple[dict[str, Any], list[str]]:
-        return dialect.adapt(
-            self._lessons_of(target), self._body(), built_in=self._endpoint.name == endpoints.BUILT_IN
-        )
+    async def _require_read_whole(self, target: transport.RequestTarget) -> None:
+        self._unused.append(probed := Reply())
+        with suppress(Fault):
+            await transport.send(target, truncation.probe(self._sent), probed, lambda: None)
+        read, estimate = self._reply.tokens()[0], self._estimate
+        if truncation.was_cut(read, probed.tokens()[0], estimate):
+            raise Fault(
+                f"{target.who} cut the prompt: it read only {read:,} tokens of a longer text. Raise the model's "
+                "context length (start Ollama with OLLAMA_CONTEXT_LENGTH=32768), or send less.",
+                "final",
+            )
+        self._dialect.read_whole = max(estimate, self._dialect.read_whole)
 
-    def _lessons_of(self, target: transport.RequestTarget) -> str:
+    @property
+    def _estimate(self) -> int:
+        return prices.estimate_tokens("".join(str(m.get("content") or "") for m in self._request.messages))
+
+    @property
+    def _dialect(self) -> Dialect:
+        if self._is_built_in:
+            return Dialect({PLAIN_TOOLS})
         request = self._request
-        return (
-            f"{target.base_url} {hash(repr((request.schema, request.tools)))}"
-            if request.callers
-            else target.base_url
-        )
+        scope = hash(repr((request.schema, request.tools))) if request.callers else 0
+        return dialect_of(self._endpoint.base_url, self._model, scope)
 
-    def _body(self) -> dict[str, Any]:
-        request = self._request
+    def _adapted(self) -> tuple[dict[str, Any], list[str]]:
+        request, choice = self._request, self._choice
         schema = {"name": "reply", "strict": request.strict, "schema": request.schema}
+        wanted = (
+            {"type": "json_object"}
+            if request.schema == ANY_OBJECT
+            else {"type": "json_schema", "json_schema": schema}
+        )
         body: dict[str, Any] = {
             "model": self._model,
-            "messages": list(request.messages),
-            "temperature": self._choice.temperature,
-            "max_tokens": self._choice.max_tokens,
-            "response_format": {"type": "json_schema", "json_schema": schema} if request.schema else None,
+            "messages": _with_one_system_message(request.messages),
+            "temperature": choice.temperature,
+            "max_tokens": choice.own_max_tokens
+            if isinstance(choice, CappedChoice) and self._dialect.thinks
+            else choice.max_tokens,
+            "response_format": wanted if request.schema else None,
             "tools": list(request.tools) or None,
             "tool_choice": request.tool_choice,
+            "parallel_tool_calls": False if request.one_tool_call else None,
             **({"logprobs": True, "top_logprobs": 20} if request.odds else {}),
             "stream": True,
             "stream_options": {"include_usage": True},
         }
-        if self._endpoint.name == endpoints.BUILT_IN and request.odds:
+        if self._is_built_in and request.odds:
             body["dry_multiplier"] = 0  # else a reply that the examples also gave is penalised as a repeat
-        elif self._endpoint.name == endpoints.BUILT_IN and not (request.schema or request.tools):
+        elif self._is_built_in and not (request.schema or request.tools):
             body["dry_sequence_breakers"] = ['"']  # else a loop of short lines escapes the repeat penalty
-        return {name: value for name, value in body.items() if value is not None}
+        return self._dialect.adapt({name: value for name, value in body.items() if value is not None})
 
     async def _wait(self, fault: Fault, seconds: float) -> None:
         why = _capital(fault.sentence.split(";")[0] if fault.kind == "unreachable" else fault.sentence)
@@ -171,17 +231,11 @@ class Exchange:
         tool_calls = reply.tool_calls
         if self._request.tools and "tools" not in self._sent and reply.finish == "stop":
             text, tool_calls = "", plain_tools.picked(text)
-        guess = prices.estimate_tokens("".join(str(m.get("content") or "") for m in self._request.messages))
-        input_tokens, output_tokens, *cached = reply.tokens()
-        notes = [*self._retries, *self._concessions]
-        if guess > 2000 and 0 < input_tokens < guess / 3:
-            notes.append(
-                f"The endpoint read {input_tokens:,} of about {guess:,} tokens, so it may have cut the prompt; "
-                "raise its context length."
-            )
+        counts = (one.tokens() for one in (reply, *self._unused))
+        input_tokens, output_tokens, *cached = map(sum, zip(*counts, strict=True))
         estimated = bool(reply.finish or reply.content or reply.reasoning) and not input_tokens
         if estimated:
-            input_tokens = guess
+            input_tokens = self._estimate
             output_tokens = output_tokens or prices.estimate_tokens(reply.content + reply.reasoning)
         return Call(
             endpoint=self._endpoint.name,
@@ -190,7 +244,7 @@ class Exchange:
             settings={name: value for name, value in self._sent.items() if name not in ("model", "messages")},
             reply=text,
             reasoning=reasoning,
-            tool_calls=tuple(tool_calls),
+            tool_calls=tuple(tool_calls[: 1 if self._request.one_tool_call else None]),
             odds={} if reasoning else reply.odds,
             cut=reply.finish == "length" and not reply.odds,  # there, one token is all that was wanted
             input_tokens=input_tokens,
@@ -198,7 +252,7 @@ class Exchange:
             estimated=estimated,
             cost=prices.cost(self._endpoint, self._model, input_tokens, output_tokens, *cached),
             seconds=time.monotonic() - self._began,
-            notes=tuple(notes),
+            notes=(*self._retries, *self._concessions),
             error=error,
         )
 
@@ -224,24 +278,30 @@ def _pause(fault: Fault, failures: int, spent: float, patience: float, base_url:
     raise ModelError(f"{_capital(fault.sentence)}{tries}; try again later or use another endpoint.")
 
 
-async def _default_model(target: transport.RequestTarget) -> str:
-    if target.base_url not in _first_listed:
+def _with_one_system_message(messages: Sequence[Message]) -> list[Message]:
+    """Some chat templates take only one, at the start."""
+    system = [message["content"] for message in messages if message["role"] == "system"]
+    rest = [message for message in messages if message["role"] != "system"]
+    return [say("system", "\n\n".join(system)), *rest] if system else rest
+
+
+async def _guessed_model(target: transport.RequestTarget) -> str:
+    if deployment := re.search(r"/deployments/([^/?]+)", target.base_url):
+        return deployment[1]
+    if target.base_url not in _guesses:
         try:
-            listed = await transport.list_models(replace(target, timeout=10))
+            listed = await transport.list_models(target)
         except Fault as fault:
             if fault.kind == "unreachable":
                 raise
-            return first_chat_model([])  # the call itself will tell what is wrong
-        _first_listed[target.base_url] = first_chat_model(listed)
-    return _first_listed[target.base_url]
+            return defaults.guesses([])[0]  # the call itself will tell what is wrong
+        _guesses[target.base_url] = (await to_thread(defaults.guesses, listed))[:_MOST_GUESSES]
+    return _guesses[target.base_url][0]
 
 
-async def list_models(endpoint: endpoints.Endpoint, key: str | None = None) -> list[str]:
-    target = transport.RequestTarget(
-        endpoint.base_url, key or endpoints.key_for(endpoint), endpoint.label, 10
-    )
+async def list_models(endpoint: endpoints.Endpoint) -> list[str]:
     try:
-        return await transport.list_models(target)
+        return await transport.list_models(find_access(endpoint.name, {}).target)
     except Fault as fault:
         # Some endpoints have no list, or take another kind of key for it.
         hint = (

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import get_args
 
-from reflection.models import builtin, endpoints
+from reflection.models import builtin, endpoints, prices
 from reflection.models.choice import ModelChoice
 
 BUILT_IN_MAX_TOKENS = 1024
-_NOT_FOR_CHAT = ("embed", "whisper", "tts", "rerank", "moderation", "dall-e")
+_NOT_FOR_CHAT = ("embed", "whisper", "tts", "rerank", "moderation", "dall-e", "image", "audio", "live")
 
 
 def complete(writer: ModelChoice, critic: ModelChoice, chosen_first: bool) -> tuple[ModelChoice, ModelChoice]:
@@ -32,7 +32,7 @@ def with_model(choice: ModelChoice, chosen_first: bool) -> ModelChoice:
         limit = choice.max_tokens or BUILT_IN_MAX_TOKENS
         return choice.model_copy(update={"model": model or builtin.DEFAULT_SOURCE, "max_tokens": limit})
     if not model and endpoint.base_url == endpoints.OPENAI_URL:
-        model = first_chat_model([])
+        model = guesses([])[0]
     return choice.model_copy(update={"model": model})
 
 
@@ -45,14 +45,12 @@ def _follows_environment(choice: ModelChoice, chosen_first: bool) -> bool:
     return choice.endpoint == (endpoints.BUILT_IN if chosen_first else endpoints.default_name())
 
 
-def first_chat_model(listed: Sequence[str]) -> str:
-    """The model to use when nobody named one: the openai package's newest small one, else the first listed."""
+def guesses(listed: Sequence[str]) -> list[str]:
+    """The models to try when nobody named one: the openai package's small ones, newest first, then by list price."""
     from openai.types import ChatModel
 
     known = [str(name) for name in get_args(ChatModel)]
     small = [name for name in known if name.endswith(("-luna", "-mini"))] or known
-    if not listed:
-        return small[0]
     offered = [name for name in small for name in (name, f"openai/{name}") if name in listed]
     chat = [name for name in listed if not any(word in name.lower() for word in _NOT_FOR_CHAT)]
-    return (offered or chat or listed)[0]
+    return offered or sorted(chat, key=prices.output_price) or list(listed) or small[:1]

@@ -1,11 +1,13 @@
 """How endpoints differ in what they accept. A refusal teaches a concession, once per endpoint and model."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple
 
 from reflection.models import plain_tools
+from reflection.models.failures import Fault
 
 Body = dict[str, Any]
 
@@ -21,10 +23,8 @@ def _without(body: Body, *fields: str) -> Body:
     return {name: value for name, value in body.items() if name not in fields}
 
 
-def _drop(field: str) -> Concession:
-    return Concession(
-        f"left out {field}", rf"\b{field}\b", lambda b: field in b, lambda b: _without(b, field)
-    )
+def _drop(name: str) -> Concession:
+    return Concession(f"left out {name}", rf"\b{name}\b", lambda b: name in b, lambda b: _without(b, name))
 
 
 def _asks_for(kind: str) -> Callable[[Body], bool]:
@@ -45,7 +45,7 @@ def _change_tool_turns(change: Callable[[Body], Body]) -> Callable[[Body], Body]
 _FORMAT = r"response_format|json_schema|json_object|schema|json mode|structured output"
 PLAIN_TOOLS = Concession(
     "had a JSON reply pick the tool, as it can't call functions",
-    r"\btools?\b|tool.choice|function.call",
+    r"\btools?\b|tool.choice|function.call|reasoning_effort",
     plain_tools.involves_tools,
     plain_tools.without_functions,
 )
@@ -58,6 +58,7 @@ CONCESSIONS = (
     ),
     _drop("temperature"),
     _drop("stream_options"),
+    _drop("parallel_tool_calls"),
     Concession(
         "asked for 5 token probabilities in place of 20",
         r"top_logprobs",
@@ -109,23 +110,45 @@ CONCESSIONS = (
     ),
 )
 
-_learnt: defaultdict[tuple[str, str], set[Concession]] = defaultdict(set)
+_AFFORDABLE = re.compile(r"can only afford (\d+)")
+_USUAL_REPLY_TOKENS = 4096
 
 
-def adapt(base_url: str, body: Body, *, built_in: bool) -> tuple[Body, list[str]]:
-    """The request as this endpoint and model accept it, and a note on each change."""
-    learnt, notes = {PLAIN_TOOLS} if built_in else _learnt.get((base_url, body["model"]), ()), []
-    for concession in CONCESSIONS:
-        if concession in learnt and concession.applies(body):
-            body = concession.change(body)
-            notes.append(f"For this model we {concession.note}.")
-    return body, notes
+@dataclass
+class Dialect:
+    """What this process has learnt of one model at one endpoint."""
+
+    concessions: set[Concession] = field(default_factory=set)
+    thinks: bool = False  # it spends a small cap on thought
+    affordable: int | None = None  # a router reserves credit for the longest reply that is allowed
+    read_whole: int = 0  # the estimated tokens of the longest prompt that it was seen not to cut
+
+    def adapt(self, body: Body) -> tuple[Body, list[str]]:
+        """The request as it is accepted, and a note on each change."""
+        notes = []
+        if self.affordable and "max_tokens" not in body:
+            body = {**body, "max_tokens": self.affordable}
+            notes.append(f"The reply was capped at {self.affordable:,} tokens, to fit the account's credit.")
+        for concession in CONCESSIONS:
+            if concession in self.concessions and concession.applies(body):
+                body = concession.change(body)
+                notes.append(f"For this model we {concession.note}.")
+        return body, notes
+
+    def learn(self, sent: Body, fault: Fault) -> None:
+        """From an error that names something in the request that can be done another way."""
+        error = fault.detail[:20_000]
+        if fault.status == 402:
+            if "max_tokens" in error:
+                most = self.affordable or _USUAL_REPLY_TOKENS
+                self.affordable = max(1, min([most, *map(int, _AFFORDABLE.findall(error))]))
+            return
+        for concession in CONCESSIONS:
+            if concession.applies(sent) and re.search(concession.complaint, error, re.I):
+                self.concessions.add(concession)
+                return
 
 
-def learn(base_url: str, sent: Body, error: str) -> bool:
-    """Whether the error names something in the request that can be done another way."""
-    for concession in CONCESSIONS:
-        if error and concession.applies(sent) and re.search(concession.complaint, error[:20_000], re.I):
-            _learnt[base_url, sent["model"]].add(concession)
-            return True
-    return False
+@cache
+def dialect_of(base_url: str, model: str, scope: int) -> Dialect:
+    return Dialect()

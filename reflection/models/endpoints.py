@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, ValidationError
@@ -18,17 +19,23 @@ BUILT_IN = "built-in"
 ENVIRONMENT = "environment"
 THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 OPENAI_URL = "https://api.openai.com/v1"
+API_VERSION = re.compile(r"\?api-version=([\w.-]+)$")  # Azure's, and the one query that an address may have
+_OLLAMA_PORT = 11434
 
 
 class Provider(NamedTuple):
     base_url: str
     key_variable: str | None = None
+    max_calls: int | None = None
+    timeout: float = 120
 
 
 PROVIDERS = {
     "OpenAI": Provider(OPENAI_URL, "OPENAI_API_KEY"),
+    "Anthropic": Provider("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
+    "Gemini": Provider("https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"),
     "Azure OpenAI": Provider("https://YOUR-RESOURCE.openai.azure.com/openai/v1", "AZURE_OPENAI_API_KEY"),
-    "Ollama": Provider("http://localhost:11434/v1"),
+    "Ollama": Provider(f"http://localhost:{_OLLAMA_PORT}/v1", max_calls=1, timeout=600),
     "LM Studio": Provider("http://localhost:1234/v1"),
     "vLLM": Provider("http://localhost:8000/v1"),
     "OpenRouter": Provider("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
@@ -84,14 +91,20 @@ def setting(name: str) -> str | None:
 def max_calls(endpoint: Endpoint) -> int:
     if endpoint.name == BUILT_IN:
         return 2  # it answers one at a time; the rest wait here, where a person's call can pass a batch
-    given = str(endpoint.max_calls or os.environ.get("REFLECTION_MAX_CALLS") or 64).strip()
+    usual = 1 if urlsplit(endpoint.base_url).port == _OLLAMA_PORT else 64
+    given = str(endpoint.max_calls or os.environ.get("REFLECTION_MAX_CALLS") or usual).strip()
     if not (given.isdecimal() and int(given)):
         raise BadInput("REFLECTION_MAX_CALLS must be a whole number above 0, such as 64.")
     return int(given)
 
 
 def clean_url(url: str) -> str:
-    url = url.strip().rstrip("/").removesuffix("/chat/completions")
+    version = API_VERSION.search(url.strip())
+    url = API_VERSION.sub("", url.strip()).rstrip("/").removesuffix("/chat/completions")
+    if url.endswith(
+        ("/openai/responses", "/openai/v1/responses")
+    ):  # Azure's portal gives these for newer models
+        url, version = f"{url.rpartition('/openai/')[0]}/openai/v1", None
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
@@ -105,7 +118,7 @@ def clean_url(url: str) -> str:
         raise BadInput("The endpoint's address may hold no password or query; give the key on its own.")
     if "YOUR-RESOURCE" in url:
         raise BadInput("Put the name of your Azure resource in the address, in place of YOUR-RESOURCE.")
-    return url
+    return url + (version[0] if version else "")
 
 
 def clean_key(key: str) -> str:
@@ -113,6 +126,18 @@ def clean_key(key: str) -> str:
     if not (key.isascii() and key.isprintable()) or " " in key:
         raise BadInput("The API key has spaces or characters that no key has; copy it again.")
     return key
+
+
+def read_headers(text: str) -> dict[str, str]:
+    """One `Name: value` on each line."""
+    lines = [
+        re.fullmatch(r"([\w-]+) *: *([ -~]+)", line.strip(), re.ASCII)
+        for line in text.splitlines()
+        if line.strip()
+    ]
+    if not all(lines):
+        raise BadInput("Write each extra header on a line of its own, as Name: value.")
+    return {line[1].lower(): line[2] for line in lines if line}
 
 
 def environment_url() -> str:
@@ -153,27 +178,37 @@ def find(name: str) -> Endpoint:
     return known[name]
 
 
+def headers_for(endpoint: Endpoint) -> dict[str, str]:
+    return dict(_secrets(endpoint).get("headers", {}))
+
+
+def _secrets(endpoint: Endpoint) -> dict[str, Any]:
+    saved = _read_keys().get(endpoint.name, {})
+    return saved if saved.get("base_url") == endpoint.base_url else {}
+
+
 def key_for(endpoint: Endpoint) -> str | None:
-    saved = _read_keys().get(endpoint.name)
-    if saved and saved["base_url"] == endpoint.base_url:
-        return saved["key"]
+    if saved := _secrets(endpoint).get("key"):
+        return str(saved)
     if endpoint.key_variable == "OPENAI_API_KEY" and endpoint.base_url != environment_url():
         return None
     key = setting(endpoint.key_variable) if endpoint.key_variable else None
     return clean_key(key) if key else None
 
 
-def save(endpoint: Endpoint, key: str | None = None) -> None:
-    """Add or change an endpoint. A saved key is bound to the address, and does not follow a new one."""
+def save(endpoint: Endpoint, key: str | None = None, headers: dict[str, str] | None = None) -> None:
+    """Add or change an endpoint. Its key and headers are bound to the address, and do not follow a new one."""
     if not endpoint.name.strip() or "://" in endpoint.name:
         raise BadInput("Give the endpoint a short name, such as “Ollama”.")
     if endpoint.name != BUILT_IN:
         endpoint = endpoint.model_copy(update={"base_url": clean_url(endpoint.base_url)})
     with _changing() as saved:
-        if key:
-            _write_keys(
-                {**_read_keys(), endpoint.name: {"base_url": endpoint.base_url, "key": clean_key(key)}}
-            )
+        given = {
+            name: value for name, value in (("key", clean_key(key or "")), ("headers", headers)) if value
+        }
+        if given:
+            secrets = {**_secrets(endpoint), "base_url": endpoint.base_url, **given}
+            _write_keys({**_read_keys(), endpoint.name: secrets})
         saved.endpoints[endpoint.name] = endpoint
 
 
@@ -209,11 +244,11 @@ def _read() -> _Saved:
         raise StoreError(f"{home() / 'endpoints.json'} is damaged; correct it or remove it.") from None
 
 
-def _read_keys() -> dict[str, dict[str, str]]:
+def _read_keys() -> dict[str, dict[str, Any]]:
     return _read_json("keys.json")
 
 
-def _write_keys(keys: dict[str, dict[str, str]]) -> None:
+def _write_keys(keys: dict[str, dict[str, Any]]) -> None:
     write_private(home() / "keys.json", json.dumps(keys, indent=2))
 
 

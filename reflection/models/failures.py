@@ -16,7 +16,8 @@ _TOO_LONG = re.compile(
 )
 _NO_SUCH_MODEL = re.compile(
     r"model_not_found|DeploymentNotFound|(unknown|invalid|no such|unavailable) model|not a valid model"
-    r'|model\b( \S+)? (was |is |does )?not (found|exist)|No endpoints found for|"model: \S+"',
+    r'|model\b( \S+)? (was |is |does )?not (found|exist)|No endpoints found for|"model: \S+"'
+    r"|no longer available",
     re.I,
 )
 # Not "exceeded your current quota": Gemini says that of a limit that lifts within a minute.
@@ -39,6 +40,7 @@ class Fault(Exception):
     detail: str = ""  # the whole error, if it may name a field that the endpoint refuses
     status: int = 0
     retry_after: float | None = None
+    stalled: bool = False
     salvage: str | None = None  # a reply that the endpoint wrote, and then refused to send as one
 
 
@@ -52,9 +54,8 @@ def read_error(status: int, body: Any, headers: Mapping[str, str], who: str, mod
     if isinstance(salvage := error.get("failed_generation"), str):
         return Fault("The reply did not fit the schema.", "final", salvage=salvage)
     if _NO_QUOTA.search(detail) or status == 402:
-        return Fault(
-            f"The account at {who} has no quota left{quoted}; add credit or use another endpoint.", "setup"
-        )
+        sentence = f"The account at {who} has no quota left{quoted}; add credit or use another endpoint."
+        return Fault(sentence, "setup", detail if status == 402 else "", status)
     if "content_filter" in detail or "flagged_input" in detail:
         return refusal(who, "its content filter stopped the request")
     if status == 401 or re.search(r"invalid_api_key|API key not valid|Incorrect API key", detail):
@@ -74,7 +75,8 @@ def read_error(status: int, body: Any, headers: Mapping[str, str], who: str, mod
             "shorten the question or use a model with a larger context.",
             "final",
         )
-    if status < 500 and status != 429 and _NO_SUCH_MODEL.search(detail):
+    is_retired = status == 404 and model and model.removeprefix("models/") in said and "tool" not in said
+    if status < 500 and status != 429 and (is_retired or _NO_SUCH_MODEL.search(detail)):
         return Fault(f"{who} has no model “{model}”{quoted}; {NAME_A_MODEL}.", "no model")
     if status == 403:
         return Fault(

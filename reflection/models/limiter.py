@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from contextlib import asynccontextmanager
 
 _RECOVERY = 0.25  # calls added to the limit by each success
-_SETTLE_SECONDS = 1  # the 429s of one burst halve the limit once
+_SETTLE_SECONDS = 1  # the 429s or stalls of one burst halve the limit once
 
 
 class Limiter:
@@ -19,6 +19,7 @@ class Limiter:
         self.ceiling = ceiling
         self._limit = float(ceiling)
         self._in_flight = 0
+        self.answered_at = 0.0
         self._halved_at = -float(_SETTLE_SECONDS)
         self._waiting: dict[bool, deque[Future[None]]] = {False: deque(), True: deque()}  # by `batch`
         self._lock = threading.Lock()
@@ -41,6 +42,7 @@ class Limiter:
                 self._admit()
 
     def succeeded(self) -> None:
+        self.answered_at = time.monotonic()
         with self._lock:
             self._limit = min(self.ceiling, self._limit + _RECOVERY)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 Body = dict[str, Any]
 _DONE = "none"
+_FOR_FUNCTIONS = ("tools", "tool_choice", "parallel_tool_calls", "reasoning_effort")
 _SHAPE = 'in JSON: {"call": {"tool": "...", "arguments": {...}}}'
 _PICK = f"Pick one, {_SHAPE}"
 _PICK_OR_ANSWER = f'{_PICK}. If you need none to answer, pick the tool "{_DONE}".'
@@ -40,7 +41,7 @@ def without_functions(body: Body) -> Body:
             "json_schema": {"name": "call", "schema": schema},
         }
     return {
-        **{name: value for name, value in body.items() if name not in ("tools", "tool_choice")},
+        **{name: value for name, value in body.items() if name not in _FOR_FUNCTIONS},
         "messages": _joined(turns),
         **changes,
     }

@@ -1,5 +1,6 @@
 """What tokens cost."""
 
+import math
 from urllib.parse import urlsplit
 
 from reflection.models.endpoints import BUILT_IN, THIS_MACHINE, Endpoint
@@ -34,6 +35,18 @@ def cost(
         return float(calc_price(usage, name, provider_api_url=endpoint.base_url).total_price)
     except (LookupError, ValueError):
         return None
+
+
+def output_price(model: str) -> float:
+    """Its maker's list price for a token. Infinite if it has none, or writes no text."""
+    from genai_prices import Usage, calc_price
+
+    try:
+        return (
+            float(calc_price(Usage(output_tokens=1), model.removeprefix("models/")).total_price) or math.inf
+        )
+    except (LookupError, ValueError):
+        return math.inf
 
 
 def estimate_tokens(text: str) -> int:

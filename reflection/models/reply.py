@@ -25,6 +25,7 @@ class Reply:
     reasoning: str = ""
     refusal: str = ""
     finish: str | None = None
+    fingerprint: str = ""
     usage: dict[str, Any] = field(default_factory=dict)
     tool_calls: list[dict[str, Any]] = field(default_factory=list)
     odds: dict[str, float] = field(default_factory=dict)
@@ -34,6 +35,7 @@ class Reply:
         """Add a streamed chunk, or a whole reply from an endpoint that does not stream."""
         if isinstance(usage := chunk.get("usage"), dict) and usage:
             self.usage = usage
+        self.fingerprint = chunk.get("system_fingerprint") or self.fingerprint
         for choice in (chunk.get("choices") or [])[:1]:
             reason = choice.get("finish_reason")
             if reason and reason != "null" and self.finish in (None, "stop"):  # a later "stop" mends no cut
@@ -71,12 +73,12 @@ class Reply:
         """Input, output, and the parts of the input read from and written to a cache; 0 if not reported."""
         read, details = _count(self.usage, "prompt_tokens"), self.usage.get("prompt_tokens_details")
         rest = _count(self.usage, "total_tokens") - read if read else 0  # some count thinking only here
-        return (
-            read,
-            max(_count(self.usage, "completion_tokens"), rest),
+        cached = (
             _count(details, "cached_tokens") or _count(self.usage, "prompt_cache_hit_tokens"),
             _count(details, "cache_write_tokens") or _count(self.usage, "cache_creation_input_tokens"),
         )
+        whole = read + sum(cached) if sum(cached) > read else read  # some leave the cached part out
+        return whole, max(_count(self.usage, "completion_tokens"), rest), *cached
 
     def split(self) -> tuple[str, str]:
         """The reply, and the reasoning that led to it."""

@@ -15,6 +15,7 @@ class Request:
     odds: bool = False  # ask how likely each first token was
     strict: bool = True  # of the schema
     tool_choice: str | dict[str, Any] | None = None
+    one_tool_call: bool = False
     tag: str = ""  # the answer is asked for between this, such as <answer>, and its closing twin
     callers: bool = False  # its schema or tools are a caller's, so a refusal says nothing of other requests
 

@@ -14,12 +14,13 @@ from urllib.parse import urlsplit
 import httpx2
 import openai
 
-from reflection.models.endpoints import THIS_MACHINE, environment_url
+from reflection.models.endpoints import API_VERSION, THIS_MACHINE, environment_url
 from reflection.models.failures import Fault, json_or_text, read_error, refusal
 from reflection.models.reply import Reply
 
 MAX_REPLY_CHARS = 2_000_000
 _CONNECT_SECONDS = 5
+_LISTING_SECONDS = 10
 _MAX_THINKING_SECONDS = 1800  # of keep-alives with no part of a reply
 _UNSTREAMED_TIMEOUTS = 5  # such a reply is silent until it is whole
 _ALIVE = object()
@@ -42,10 +43,13 @@ class RequestTarget:
     key: str | None = field(repr=False)
     who: str
     timeout: float
+    headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
     def redact(self, text: str) -> str:
         """Some endpoints repeat a key in their errors. A very short one is a placeholder, not a secret."""
-        return text.replace(self.key, "[key]") if self.key and len(self.key) >= 8 else text
+        for secret in (self.key or "", *(value for _, value in self.headers)):
+            text = text.replace(secret, "[key]") if len(secret) >= 8 else text
+        return text
 
 
 @dataclass
@@ -80,15 +84,21 @@ def _new_client(target: RequestTarget) -> openai.AsyncOpenAI:
     local = urlsplit(target.base_url).hostname in THIS_MACHINE
     key = target.key or "none"  # given None, the package would send OPENAI_API_KEY here
     own = target.base_url == environment_url()
+    version = API_VERSION.search(target.base_url)
+    extra = ({"api-key": key} if version else {}) | dict(target.headers)
 
     async def keep_headers_home(request: httpx2.Request) -> None:
         """The package adds OPENAI_CUSTOM_HEADERS, OPENAI_ORG_ID and OPENAI_PROJECT_ID to every request."""
-        if not (own and request.url.netloc == httpx2.URL(target.base_url).netloc):
+        is_home = request.url.netloc == httpx2.URL(target.base_url).netloc  # and not where it redirects to
+        if not (own and is_home):
             for name in set(request.headers).difference(_PLAIN_HEADERS):
                 del request.headers[name]
+        if is_home:
+            request.headers.update(extra)
 
     return openai.AsyncOpenAI(
-        base_url=target.base_url,
+        base_url=API_VERSION.sub("", target.base_url),
+        default_query={"api-version": version[1]} if version else None,
         api_key=key,
         default_headers=None if own else {"Authorization": f"Bearer {key}"},
         max_retries=0,
@@ -122,7 +132,7 @@ async def _faults(target: RequestTarget, model: str) -> AsyncIterator[asyncio.Ti
         async with asyncio.timeout(target.timeout) as silence:
             yield silence
     except TimeoutError:
-        raise Fault(f"{target.who} sent nothing for {target.timeout:g} s", "passing") from None
+        raise Fault(f"{target.who} sent nothing for {target.timeout:g} s", "passing", stalled=True) from None
     except openai.APIStatusError as error:
         body = json_or_text(target.redact(error.response.text))
         raise read_error(error.status_code, body, error.response.headers, target.who, model) from None
@@ -210,10 +220,23 @@ async def _chunks(response: httpx2.Response) -> AsyncIterator[Any]:
 
 
 async def list_models(target: RequestTarget) -> list[str]:
-    async with _client(target) as client, _faults(target, ""):
-        response = await client.get("/models", cast_to=httpx2.Response)
+    async def get(target: RequestTarget) -> httpx2.Response:
+        async with _client(target) as client, _faults(target, ""):
+            return await client.get("/models", cast_to=httpx2.Response)
+
+    target = replace(target, timeout=_LISTING_SECONDS)
+    try:
+        response = await get(target)
+    except Fault as fault:
+        if not target.key or fault.kind in ("unreachable", "passing"):
+            raise
+        # Anthropic's list takes its key only in this way.
+        native = (("x-api-key", target.key), ("anthropic-version", "2023-06-01"))
+        response = await get(replace(target, headers=(*native, *target.headers)))
     listing = json_or_text(response.text)
-    entries = listing.get("data") if isinstance(listing, dict) else listing
+    entries = listing.get("data", "") if isinstance(listing, dict) else listing
+    if entries is None:  # Ollama, before a model is pulled
+        return []
     if not isinstance(entries, list):
         raise Fault(f"{target.who} sent no list of models; check the address: most end in /v1.", "setup")
     return [str(entry["id"]) for entry in entries if isinstance(entry, dict) and "id" in entry]

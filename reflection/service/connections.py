@@ -6,7 +6,7 @@ from itertools import chain, count
 from reflection.core.events import Call
 from reflection.critics.checklist import derive
 from reflection.errors import BadInput, ModelError
-from reflection.models import client, defaults, endpoints
+from reflection.models import client, endpoints
 from reflection.models.choice import ModelChoice
 from reflection.models.endpoints import PROVIDERS, Endpoint
 from reflection.models.request import Live, Request
@@ -19,14 +19,16 @@ _GREETING = Request([{"role": "user", "content": "Say hello in five words or few
 _PATIENCE = 5
 
 
-def model_names(endpoint: Endpoint, key: str | None = None) -> list[str]:
-    return engine.call(client.list_models(endpoint, key))
+def model_names(endpoint: Endpoint) -> list[str]:
+    return engine.call(client.list_models(endpoint))
 
 
-def connect(provider: str, *, name: str = "", base_url: str = "", key: str = "", model: str = "") -> Endpoint:
+def connect(
+    provider: str, *, name: str = "", base_url: str = "", key: str = "", model: str = "", headers: str = ""
+) -> Endpoint:
     """Try an endpoint with one small real call; if it answers, save it and make it the one in use."""
-    preset = PROVIDERS.get(provider)
-    url = endpoints.clean_url(base_url or (preset.base_url if preset else ""))
+    preset = PROVIDERS.get(provider, endpoints.Provider(""))
+    url = endpoints.clean_url(base_url or preset.base_url)
     known = endpoints.available()
     name = name.strip() or _name_for(url, provider, known)
     before = known.get(name)
@@ -38,17 +40,17 @@ def connect(provider: str, *, name: str = "", base_url: str = "", key: str = "",
         )
     # A provider's key from the environment goes to that provider's own address alone.
     azure = provider == "Azure OpenAI" and url.split("/")[2].endswith(".azure.com")
-    variable = preset.key_variable if preset and (url == preset.base_url or azure) else None
-    endpoint = before or Endpoint(name=name, base_url=url, key_variable=variable)
-    key = endpoints.clean_key(key)
-    # A new key for a known endpoint leaves its model as it was.
-    model = model.strip() or endpoint.model or _listed_model(endpoint, key)
-    exchange = client.Exchange(
-        ModelChoice(model=model), _GREETING, Live(), (endpoint, key or endpoints.key_for(endpoint))
+    variable = preset.key_variable if url == preset.base_url or azure else None
+    endpoint = before or Endpoint(name=name, **preset._replace(base_url=url, key_variable=variable)._asdict())
+    key, extra = endpoints.clean_key(key), endpoints.read_headers(headers)
+    access = client.Access(
+        endpoint, key or endpoints.key_for(endpoint), extra or endpoints.headers_for(endpoint)
     )
+    # A new key for a known endpoint leaves its model as it was.
+    exchange = client.Exchange(ModelChoice(model=model.strip() or endpoint.model), _GREETING, Live(), access)
     engine.call(exchange.complete(_PATIENCE))
-    endpoint = endpoint.model_copy(update={"model": model})
-    endpoints.save(endpoint, key)
+    endpoint = endpoint.model_copy(update={"model": exchange.record().model})
+    endpoints.save(endpoint, key, extra)
     endpoints.choose(name)
     return endpoint
 
@@ -60,12 +62,6 @@ def _name_for(url: str, provider: str, known: dict[str, Endpoint]) -> str:
     wishes = [provider] * (provider in PROVIDERS) + [address.partition("/")[0], address]
     free = (name for name in chain(wishes, (f"{address} {n}" for n in count(2))) if name not in known)
     return next(chain(saved, free))
-
-
-def _listed_model(endpoint: Endpoint, key: str) -> str:
-    if not (listed := model_names(endpoint, key)):
-        raise ModelError(f"{endpoint.name} lists no models; load one there, or type a model's name.")
-    return defaults.first_chat_model(listed)
 
 
 def derive_checklist(question: str, recipe: Recipe, rights: permissions.Permissions) -> tuple[str, ...]:

@@ -193,10 +193,7 @@ def test_a_model_without_functions_may_pick_a_tool_or_none(endpoint, client, pic
     )
     reply = client.chat.completions.create(model="self-reflection", messages=WHERE, tools=TOOLS)
     assert reply.choices[0].finish_reason == finish
-    assert (
-        dialect.adapt(endpoint.url, {"model": "scripted", "messages": [], "tools": TOOLS}, built_in=False)[1]
-        == []
-    )
+    assert not dialect.dialect_of(endpoint.url, "scripted", 0).concessions
 
 
 def test_a_writer_that_fails_on_a_tool_turn_names_its_run(endpoint, client):

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from reflection import Recipe, areflect, reflect
-from reflection.core.events import Called, Noted
+from reflection.core.events import Called
 from reflection.models import client, endpoints
 from reflection.service.jobs import engine
 from reflection.service.runs import background, history
@@ -168,10 +168,6 @@ def test_usage_that_repeats_is_counted_once(endpoint):
 def test_missing_usage_is_estimated_and_marked(endpoint, usage):
     call = written(endpoint, Raw(200, [chunk("word " * 20), {**STOP, "usage": usage}])).all(Called)[0].call
     assert (call.estimated, call.input_tokens, call.output_tokens) == (True, 1, 25)
-
-
-def test_a_prompt_that_was_cut_in_silence_is_warned_of(endpoint):
-    assert "may have cut the prompt" in reflect("word " * 5000, checks=SHORT).all(Noted)[0].text
 
 
 def test_tool_calls_without_an_index_keep_their_signature(endpoint):

@@ -109,7 +109,7 @@ def test_nothing_is_saved_unless_a_real_call_works(other_endpoint):
     other_endpoint.listing = Raw(200, {"data": [{"id": "in-the-catalogue"}]})
     assert "your deployment's name" in refusal()
     other_endpoint.listing = Raw(401, {"error": {"message": "Invalid bearer token"}})
-    assert "type a model's name" in refusal()
+    assert "name one that it serves" in refusal()
     assert (
         connections.connect("Other", base_url=other_endpoint.url, key=KEY, model="second").model == "second"
     )

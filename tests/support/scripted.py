@@ -33,6 +33,7 @@ class Held:
 class Seen:
     body: dict
     headers: dict
+    path: str = ""
 
     @property
     def text(self):
@@ -102,7 +103,7 @@ class Endpoint:
         self.scores = {"A vague answer.": 2}
         self.models = ["scripted", "second"]
         self.key = None
-        self.listing = None  # a Raw reply to GET /models, in place of `models`
+        self.listing = None  # a Raw reply to GET /models or a function of its headers, in place of `models`
         self.seen = []
         self.closed = threading.Event()
         self._lock = threading.Lock()
@@ -169,7 +170,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         endpoint = self.server.endpoint
         if endpoint.listing:
-            return self.send_raw(endpoint.listing)
+            return self.send_raw(
+                endpoint.listing(self.headers) if callable(endpoint.listing) else endpoint.listing
+            )
         if endpoint.key and self.headers.get("authorization") != f"Bearer {endpoint.key}":
             return self.send_raw(Raw(401, {"error": {"message": "Incorrect API key provided"}}))
         return self.send_raw(Raw(200, {"data": [{"id": name} for name in endpoint.models]}))
@@ -178,15 +181,16 @@ class _Handler(BaseHTTPRequestHandler):
         if not (sent := self.rfile.read(int(self.headers["content-length"]))):  # its client was killed
             return None
         body = json.loads(sent)
-        if self.path != "/v1/chat/completions":
+        if not re.fullmatch(r"(/v1|/openai/deployments/\w+)/chat/completions(\?.*)?", self.path):
             return self.send_raw(Raw(404, "Not Found"))
-        reply = self.server.endpoint.answer(Seen(body, {name.lower(): v for name, v in self.headers.items()}))
+        seen = Seen(body, {name.lower(): value for name, value in self.headers.items()}, self.path)
+        reply = self.server.endpoint.answer(seen)
         if reply is None:  # hang up with no reply
             self.close_connection = True
             return None
-        return self.send_raw(reply) if isinstance(reply, Raw) else self.send_events(self.stream(reply))
+        return self.send_raw(reply) if isinstance(reply, Raw) else self.send_events(self.stream(reply, seen))
 
-    def stream(self, reply):
+    def stream(self, reply, seen):
         if isinstance(reply, Held):
             yield chunk(reply.first)
             while not (reply.release.wait(0.02) or self.server.endpoint.closed.is_set()):
@@ -195,7 +199,14 @@ class _Handler(BaseHTTPRequestHandler):
         for start in range(0, len(reply), 40):
             yield chunk(reply[start : start + 40])
         yield chunk(finish="stop")
-        yield {"choices": [], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}
+        size = len(seen.text.encode()) // 4  # too few for a long prompt would mean that it was cut
+        yield {
+            "choices": [],
+            "usage": {
+                "prompt_tokens": 100 if size < 1990 else size // 512 * 512 + 256,
+                "completion_tokens": 10,
+            },
+        }
         yield "data: [DONE]"
 
     def send_raw(self, raw):

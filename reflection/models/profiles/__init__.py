@@ -8,7 +8,7 @@ import yaml
 from pydantic import Field
 
 from reflection.core.settings import Settings
-from reflection.models.choice import ModelChoice
+from reflection.models.choice import CappedChoice, ModelChoice
 from reflection.models.endpoints import BUILT_IN
 
 FOLDER = Path(__file__).parent
@@ -38,7 +38,8 @@ class Style(Settings):
 
     def capped(self, model: ModelChoice, tokens: int) -> ModelChoice:
         """Only a small model is capped: another may reason before it answers."""
-        return model.model_copy(update={"max_tokens": tokens}) if self.brief else model
+        cap = {"max_tokens": tokens, "own_max_tokens": model.max_tokens}
+        return CappedChoice(**dict(model) | cap) if self.brief else model
 
 
 class ErrorRates(Settings):

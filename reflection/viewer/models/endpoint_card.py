@@ -31,7 +31,7 @@ def show(endpoint: Endpoint, *, in_use: bool) -> None:
         )
         if not identity.is_admin():
             frame.small(
-                model_picker.WEAK if name == BUILT_IN else _model(endpoint) or "It uses its first model."
+                model_picker.WEAK if name == BUILT_IN else _model(endpoint) or "It uses its cheapest model."
             )
             return
         if name == BUILT_IN:
@@ -117,6 +117,8 @@ def _remote(endpoint: Endpoint) -> None:
     ):
         hint = "One is set. Paste another to replace it." if endpoints.key_for(endpoint) else "None is set."
         key = st.text_input("New API key", type="password", placeholder=hint, autocomplete="off")
+        names = ", ".join(endpoints.headers_for(endpoint))
+        headers = st.text_area("New extra headers", placeholder=f"Set: {names}" if names else "Name: value")
         price = endpoint.prices.get(model or "")
         left, right = st.columns(2)
         listed_price: dict[str, Any] = {"placeholder": "the list price, if known", "format": "%g"}
@@ -137,11 +139,11 @@ def _remote(endpoint: Endpoint) -> None:
             prices = {other: value for other, value in endpoint.prices.items() if other != model}
             if model and (read is not None or written is not None):
                 prices[model] = Price(input=read or 0, output=written or 0)
-            _save(endpoint, key, prices=prices, timeout=timeout, max_calls=max_calls)
+            _save(endpoint, key, headers, prices=prices, timeout=timeout, max_calls=max_calls)
 
 
-def _save(endpoint: Endpoint, key: str | None = None, **changes: Any) -> None:
-    endpoints.save(endpoint.model_copy(update=changes), key)
+def _save(endpoint: Endpoint, key: str = "", headers: str = "", **changes: Any) -> None:
+    endpoints.save(endpoint.model_copy(update=changes), key, endpoints.read_headers(headers))
     st.toast("Saved.")
     st.rerun()
 

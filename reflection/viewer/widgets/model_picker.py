@@ -76,9 +76,13 @@ def connect_form(*, detailed: bool) -> None:
         model = st.text_input(
             "Model", placeholder="your deployment's name" if "Azure" in provider else "optional"
         )
+        with st.expander("Extra headers", type="compact"):
+            headers = st.text_area("One on each line", placeholder="anthropic-workspace-id: …")
         frame.small("The key is saved on this machine, in a file that only you can read.")
         if st.form_submit_button("Connect", type="primary"):
             with frame.errors_shown(), st.spinner("Trying it with one small call"):
-                connections.connect(provider, name=name, base_url=address, key=key, model=model)
+                connections.connect(
+                    provider, name=name, base_url=address, key=key, model=model, headers=headers
+                )
                 st.session_state["connections"] += 1
                 st.rerun()
