@@ -10,7 +10,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from reflection.access.policy import Policy, same_secret
-from reflection.api import chat, events, runs
+from reflection.api import chat, events, responses, runs
 from reflection.api.errors import Refused, explain
 from reflection.errors import ReflectionError
 
@@ -26,6 +26,7 @@ def routes(policy: Callable[[], Policy]) -> list[Route]:
             Route(f"{PREFIX}/runs/{{id}}", runs.get, methods=["GET"]),
             Route(f"{PREFIX}/runs/{{id}}/review", runs.decide, methods=["POST"]),
             Route(f"{PREFIX}/chat/completions", chat.complete, methods=["POST"]),
+            Route(f"{PREFIX}/responses", responses.create, methods=["POST"]),
             Route(f"{PREFIX}/models", chat.models, methods=["GET"]),
             Route(f"{PREFIX}/models/{{name:path}}", chat.model, methods=["GET"]),
         ],

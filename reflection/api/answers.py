@@ -1,47 +1,56 @@
 """What a chat request is answered with: a run's best draft, or the writer's call of a tool."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 from reflection.api.errors import Refused
-from reflection.checks.measures import measure
 from reflection.core.events import Call
-from reflection.runs.run import Run
+from reflection.critics.checks import Check
+from reflection.critics.constitution import Constitution
+from reflection.runs.run import Run, Usage
 
-_OUTCOME = ("needs_help", "confidence", "self_score", "stop_reason", "state")
+_OUTCOME = ("passed", "needs_help", "confidence", "self_score", "stop_reason", "state")
 
 
 class Answer(NamedTuple):
     message: dict[str, Any]
     finish: str
-    usage: dict[str, int]
+    usage: Usage
     outcome: dict[str, Any]
 
 
-def of_run(run: Run) -> Answer:
-    if run.output is None:
+async def of_run(run: Run, function: str | None) -> Answer:
+    """With `function`, the draft is the arguments of a call of it."""
+    if (draft := run.best_draft) is None:
         message = run.error or "The run was stopped before its first draft; ask again."
         raise Refused(502, message, "no_draft", run_id=run.id)
     if (schema := run.started.answer_schema) is not None:
-        fits, reading = measure("json", schema or True, run.output)
+        fits, reading = await Check(kind="json", value=schema or True).measure(draft.text)
         if not fits:
+            param = "tools" if function else "response_format"
             why = reading.findings[0].problem if reading.findings else reading.reason
-            message = f"No draft fitted response_format. {why} {run.error or 'Use a stronger model, or a simpler schema.'}"
-            raise Refused(400, message, "json_validate_failed", "response_format", run_id=run.id)
-    outcome = {name: getattr(run, name) for name in _OUTCOME}
-    return Answer({"content": run.output}, "stop", _usage(run), {**outcome, "judged": True})
+            message = (
+                f"No draft fitted {param}. {why} {run.error or 'Use a stronger model, or a simpler schema.'}"
+            )
+            raise Refused(400, message, "json_validate_failed", param, run_id=run.id)
+    said, finish = {"content": draft.text}, "stop"
+    if function:
+        call = {"type": "function", "function": {"name": function, "arguments": draft.text}}
+        said, finish = _calling([call]), "tool_calls"
+    principles = {critic.name for critic in run.recipe.critics if isinstance(critic, Constitution)}
+    if any(verdict.critic in principles for verdict in draft.failing):
+        finish = "content_filter"
+    return Answer(
+        said, finish, run.usage, {**{name: getattr(run, name) for name in _OUTCOME}, "judged": True}
+    )
 
 
 def of_tool_call(run: Run, call: Call) -> Answer:
-    calls = [{**one, "id": one["id"] or f"call_{uuid4().hex[:24]}"} for one in call.tool_calls]
     outcome = {**dict.fromkeys(_OUTCOME), "needs_help": False, "judged": False}
-    return Answer({"content": call.reply or None, "tool_calls": calls}, "tool_calls", _usage(run), outcome)
+    return Answer(_calling(call.tool_calls, call.reply), "tool_calls", run.usage, outcome)
 
 
-def _usage(run: Run) -> dict[str, int]:
-    usage = run.usage
-    return {
-        "prompt_tokens": usage.input_tokens,
-        "completion_tokens": usage.output_tokens,
-        "total_tokens": usage.tokens,
-    }
+def _calling(calls: Iterable[dict[str, Any]], text: str = "") -> dict[str, Any]:
+    named = [{**call, "id": call.get("id") or f"call_{uuid4().hex[:24]}"} for call in calls]
+    return {"content": text or None, "tool_calls": named}

@@ -31,17 +31,17 @@ async def read_json(request: Request, shape: type[Body]) -> Body:
     try:
         return shape.model_validate_json(await read_bytes(request, MAX_BODY_BYTES))
     except ValidationError as error:
-        raise _explain(error, shape) from None
+        raise explain_invalid(error, shape) from None
 
 
 def read_query(given: dict[str, str], shape: type[Body]) -> Body:
     try:
         return shape.model_validate(given)
     except ValidationError as error:
-        raise _explain(error, shape, "; or metadata.KEY") from None
+        raise explain_invalid(error, shape, "; or metadata.KEY") from None
 
 
-def _explain(error: ValidationError, shape: type[BaseModel], more: str = "") -> Refused:
+def explain_invalid(error: ValidationError, shape: type[BaseModel], more: str = "") -> Refused:
     first = error.errors()[0]
     if first["type"] == "json_invalid":
         return Refused(

@@ -5,9 +5,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from reflection.api.errors import Refused
-from reflection.core.task import Task
+from reflection.core.task import ANY_OBJECT, Task
 from reflection.errors import BadInput
-from reflection.service.runs.tasks import MAX_MESSAGES, Said, read_task
+from reflection.service.runs.tasks import MAX_MESSAGES, Said, read_schema, read_task
 
 _MAX_TOOLS = 128
 
@@ -28,7 +28,9 @@ class _ResponseFormat(BaseModel):
 
 class _Function(BaseModel, extra="allow"):
     name: str
+    description: str | None = None
     parameters: dict[str, Any] | None = None
+    strict: bool | None = None
 
 
 class _Tool(BaseModel):
@@ -46,11 +48,20 @@ class Chat(BaseModel):
     response_format: _ResponseFormat | None = None
     tools: list[_Tool] | None = Field(None, max_length=_MAX_TOOLS)
     tool_choice: Literal["none", "auto", "required"] | _Tool | None = None
+    parallel_tool_calls: bool | None = None
     metadata: Any = None
 
     @property
+    def answer_function(self) -> _Function | None:
+        """The only tool, if it is forced by name: LangChain and others ask for structured output so."""
+        match self.tools, self.tool_choice:
+            case [_Tool(function=only)], _Tool() if only.parameters and only.parameters.get("properties"):
+                return only
+        return None
+
+    @property
     def offered_tools(self) -> list[dict[str, Any]]:
-        tools = [] if self.tool_choice == "none" else self.tools or []
+        tools = [] if self.tool_choice == "none" or self.answer_function else self.tools or []
         return [tool.model_dump(exclude_none=True) for tool in tools]
 
     @property
@@ -73,16 +84,23 @@ class Chat(BaseModel):
 
     def _read(self) -> Task:
         task = read_task(self.messages, metadata=self.metadata)
-        if not (wanted := self.response_format) or wanted.type == "text":
-            return task
-        given = wanted.json_schema if wanted.type == "json_schema" else _Schema(schema={"type": "object"})
-        try:
-            if not given or given.shape is None:
-                raise BadInput("It has no json_schema.schema; add one.")
-            return read_task(
-                self.messages, metadata=self.metadata, schema=given.shape, strict_schema=bool(given.strict)
+        if function := self.answer_function:
+            described = {"description": function.description} if function.description else {}
+            param, given = (
+                "tools",
+                _Schema(schema=described | (function.parameters or {}), strict=function.strict),
             )
+        elif (wanted := self.response_format) and wanted.type != "text":
+            param = "response_format"
+            given = (
+                (wanted.json_schema or _Schema(schema=None))
+                if wanted.type == "json_schema"
+                else _Schema(schema=ANY_OBJECT)
+            )
+        else:
+            return task
+        try:
+            schema = read_schema(given.shape)
         except BadInput as error:
-            raise Refused(
-                400, f"response_format can't be used. {error}", "invalid_request", "response_format"
-            ) from None
+            raise Refused(400, f"{param} can't be used. {error}", "invalid_request", param) from None
+        return task.model_copy(update={"answer_schema": schema, "strict_schema": bool(given.strict)})

@@ -69,5 +69,5 @@ async def explain(request: Request, error: Exception) -> JSONResponse:
         response = Refused(405, message, "method_not_allowed").response()
         response.headers["allow"] = allowed
         return response
-    message = "There is no such route; use /v1/chat/completions, /v1/models or /v1/runs."
+    message = "There is no such route; use /v1/chat/completions, /v1/responses, /v1/models or /v1/runs."
     return Refused(404, message, "unknown_url").response()

@@ -64,12 +64,13 @@ async def write(caller: Caller) -> None:
     _add_draft(caller, call or await caller.ask(slot, model, request, whole=True))
 
 
-async def write_or_call(caller: Caller, tools: Sequence[dict[str, Any]], choice: Any) -> Call | None:
+async def write_or_call(
+    caller: Caller, tools: Sequence[dict[str, Any]], choice: Any, one_call: bool
+) -> Call | None:
     """The first draft, with the caller's tools on offer. Gives the reply that calls one, if there is no draft."""
     run = caller.journal.run
-    request = replace(
-        _request(run, feedback.writer_messages(run, 1)), tools=tools, tool_choice=choice, callers=True
-    )
+    request = _request(run, feedback.writer_messages(run, 1))
+    request = replace(request, tools=tools, tool_choice=choice, one_tool_call=one_call, callers=True)
     call = await caller.ask(Slot(1), run.recipe.writer, request)
     if call.cut:
         raise ModelError(cut_off(call, "writer"))

@@ -135,12 +135,11 @@ def test_prose_is_never_given_for_json(endpoint, client, wanted, stream):
 
 
 @pytest.mark.parametrize("method", ["json_schema", "function_calling"])
-def test_langchain_gets_structured_output(endpoint, port, method):
+def test_langchain_gets_structured_output_that_was_judged(endpoint, port, method):
     from langchain_openai import ChatOpenAI
 
-    write_places(endpoint, '{"city": "Lima"}')
-    call = {"index": 0, "id": "a", "function": {"name": "Place", "arguments": '{"city": "Lima"}'}}
-    endpoint.writer = lambda seen: Raw(200, [chunk(tool_calls=[call], finish="tool_calls"), "data: [DONE]"])
+    write_places(endpoint, '{"city": "Rome"}', '{"city": "Lima"}')
+    endpoint.scores = {'{"city": "Rome"}': 1}
     model = ChatOpenAI(model="self-reflection", base_url=f"http://127.0.0.1:{port}/v1", api_key="unused")
     assert model.with_structured_output(Place, method=method).invoke("Where?") == Place(city="Lima")
 
@@ -194,6 +193,33 @@ def test_a_model_without_functions_may_pick_a_tool_or_none(endpoint, client, pic
     reply = client.chat.completions.create(model="self-reflection", messages=WHERE, tools=TOOLS)
     assert reply.choices[0].finish_reason == finish
     assert not dialect.dialect_of(endpoint.url, "scripted", 0).concessions
+
+
+def test_json_object_and_one_call_at_a_time_are_passed_on(endpoint, client):
+    judged = endpoint.judge
+    endpoint.judge = lambda seen: judged(seen) if seen.draft else {"city": "Lima"}
+    asked = {"model": "self-reflection", "messages": WHERE}
+    assert client.chat.completions.create(**asked, response_format={"type": "json_object"}).passed
+    assert endpoint.seen[0].body["response_format"] == {"type": "json_object"}
+    calls = [
+        {"index": n, "id": str(n), "function": {"name": "find_order", "arguments": "{}"}} for n in (0, 1)
+    ]
+    endpoint.writer = lambda seen: Raw(200, [chunk(tool_calls=calls, finish="tool_calls")])
+    reply = client.chat.completions.create(**asked, tools=TOOLS, parallel_tool_calls=False)
+    assert (endpoint.seen[-1].body["parallel_tool_calls"], len(reply.choices[0].message.tool_calls)) == (
+        False,
+        1,
+    )
+
+
+@pytest.mark.parametrize(
+    ("recipe", "finish"), [("constitutional", "content_filter"), ("self-reflection", "stop")]
+)
+def test_a_client_can_tell_a_draft_that_failed(endpoint, client, recipe, finish):
+    endpoint.drafts = ["A vague answer."]
+    reply = client.chat.completions.create(model=recipe, messages=WHERE)
+    *_, last = client.chat.completions.create(model=recipe, messages=WHERE, stream=True)
+    assert {(one.choices[0].finish_reason, one.passed) for one in (reply, last)} == {(finish, False)}
 
 
 def test_a_writer_that_fails_on_a_tool_turn_names_its_run(endpoint, client):

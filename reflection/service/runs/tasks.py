@@ -93,7 +93,6 @@ def read_task(
     context: object = None,
     metadata: object = None,
     schema: object = None,
-    strict_schema: bool = False,
 ) -> Task:
     """`asked` is a question, or chat messages that end with one or with tools' results."""
     is_chat = isinstance(asked, list | tuple)
@@ -102,8 +101,7 @@ def read_task(
         draft=None if draft is None else clean_text(draft, "draft"),
         context=_context(context),
         metadata=_metadata(metadata),
-        answer_schema=None if schema is None else _schema(schema),
-        strict_schema=strict_schema,
+        answer_schema=None if schema is None else read_schema(schema),
     )
 
 
@@ -167,7 +165,7 @@ def _metadata(given: object) -> dict[str, Any]:
     return _as_json(dict(given), "metadata", MAX_METADATA_CHARS)
 
 
-def _schema(given: object) -> dict[str, Any]:
+def read_schema(given: object) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         raise BadInput("The schema is a JSON schema as a mapping, such as {'type': 'object'}.")
     schema = _as_json(dict(given), "schema", MAX_SCHEMA_CHARS)

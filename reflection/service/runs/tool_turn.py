@@ -11,11 +11,11 @@ from reflection.runs.journal import Journal
 from reflection.runs.run import Run
 
 
-async def take(run: Run, tools: Sequence[dict[str, Any]], choice: object) -> Call | None:
+async def take(run: Run, tools: Sequence[dict[str, Any]], choice: object, one_call: bool) -> Call | None:
     """The reply, if it calls a tool. Otherwise the run has its first draft, or has ended in an error."""
     caller = Caller(Journal(run))
     try:
-        return await steps.write_or_call(caller, tools, choice)
+        return await steps.write_or_call(caller, tools, choice, one_call)
     except ModelError as error:
         steps.stop(caller, "error", str(error))
         return None
