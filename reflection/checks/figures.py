@@ -1,7 +1,7 @@
 """An answer's figures against its sources: each is confirmed, found wrong, or named as not checked."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby
@@ -9,18 +9,19 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from reflection.checks.numbering import numbering
 from reflection.checks.quantities.figure import Figure, Meaning
 from reflection.checks.quantities.reader import figures
 from reflection.checks.quantities.style import Style, style_of
 from reflection.checks.quantities.units import Unit, unit_names
 from reflection.core.verdict import Finding, Passage, Reading
-from reflection.evidence.documents.search_terms import query_terms
+from reflection.evidence.relevance import Search, most_about
 from reflection.text.visible import visible
 
 Status = Literal["confirmed", "wrong", "not checked"]
-Search = Callable[[str, int], Sequence[Passage]]
 _CLAUSE_END = regex.compile(r"[.,;!?]\s|[。，；\n]| and | but ")
 _MOST_CITED = 50
+_DAY = 86_400
 _SPACED = regex.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 _EMPHASIS = regex.compile(r"\*\*|__|`")
 # Where a table's head names the unit of its bare numbers: Price ($), Weight in kg, days: 30.
@@ -108,7 +109,10 @@ def check_figures(
     styles = {name: style_of("\n".join(p.text for p in passages if p.file == name)) for name in files}
     sources = [Sources([(question, asked), *((p.text, styles[p.file]) for p in likely)])]
     stated: dict[Hashable, Stated] = {}
+    counting = numbering(draft)
     for figure in found:
+        if figure.family in ("", "code") and seen.origins[figure.start] in counting:
+            continue
         status, why = _judge(figure, seen.text, sources)
         if status != "confirmed" and len(sources) == 1:
             sources.append(_read(tuple(passages)))
@@ -160,16 +164,15 @@ def _cited(
     likely: Sequence[Passage],
     search: Search,
 ) -> Passage | None:
-    """The best match that has a like figure, a price for a price, and a word of this one's clause."""
+    """Of the matches that have a like figure, a price for a price, the one about this one's clause."""
     before, after = draft[max(0, wrong.at - 150) : wrong.at], draft[wrong.at + len(wrong.quote) :][:150]
     clause = f"{_CLAUSE_END.split(before)[-1]} {_CLAUSE_END.split(after)[0]}"
     holders = _read(tuple(passages)).holders
     alike = {
         passages[at] for at in next((holders[one] for one in _likeness(wrong.figure) if one in holders), [])
     }
-    terms = set(query_terms(clause))
     ranked = [*search(f"{question} {clause}", 10), *search(clause, 5), *likely]
-    return max(ranked, key=lambda p: (p in alike, not terms.isdisjoint(query_terms(p.text))), default=None)
+    return most_about(clause, [passage for passage in ranked if passage in alike] or ranked)
 
 
 def _likeness(figure: Figure) -> list[str]:
@@ -199,6 +202,14 @@ def _judge(figure: Figure, text: str, sources: Sequence[Sources]) -> tuple[Statu
     bare = mentions([("", number) for number in figure.numbers]) if figure.family else []
     if any(not _is_plural(given.counts) for given in bare) or (with_unit and not _is_plural(figure.counts)):
         return "not checked", "The sources have this number, but its unit can't be compared."
+    if mentions(
+        [
+            ("workdays", days)
+            for days in figure.numbers
+            if isinstance(days, Fraction) and ("time", days * _DAY) in figure.meanings
+        ]
+    ):
+        return "not checked", "The sources count working days."
     if figure.family == "date" and _lacks_only_the_year(figure, sources):
         return "not checked", "The sources give this day with no year."
     opposite = [(dimension, -value) for dimension, value in figure.meanings if isinstance(value, Fraction)]

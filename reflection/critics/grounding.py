@@ -11,6 +11,7 @@ from reflection.critics.judging import claims
 from reflection.critics.judging.case import Case
 from reflection.critics.judging.restating import read_own
 from reflection.critics.judging.setup import Setup
+from reflection.evidence.relevance import for_task
 from reflection.models.profiles import profiles
 from reflection.text.words import sentence_spans, words
 
@@ -75,7 +76,7 @@ def _passages(case: Case, statements: Sequence[str], extra: int) -> list[Passage
     """Those that came with the question or were found for it, then the best one for each statement."""
     kit = case.caller.kit
     fits = sum(len(passage.text) for passage in kit.given) <= case.style.source_chars
-    found = [*(kit.given if fits else kit.search(case.task.question, case.style.passages)), *case.passages]
+    found = [*(kit.given if fits else for_task(case.task, kit.search, case.style.passages)), *case.passages]
     more = (passage for statement in statements for passage in kit.search(statement, 1))
     return list(dict.fromkeys([*found, *more]))[: len(found) + extra]
 

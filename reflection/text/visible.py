@@ -44,7 +44,7 @@ def _seen(source: str) -> Iterator[tuple[int, str]]:
     """The parser gives no offsets, so each of its pieces is looked up in turn."""
     parsed = _TIMES.sub(lambda stars: _STAR * len(stars[0]), source).replace("\0", "\ufffd")
     at = 0
-    for written, seen in _pieces(_parser().parse(parsed)):
+    for written, seen in _pieces(parser().parse(parsed)):
         address = _ADDRESS.search(parsed, at, at + 2_000) if written is None else None
         start = address.start() if address else parsed.find(written, at) if written else -1
         if start < 0:
@@ -57,11 +57,11 @@ def _seen(source: str) -> Iterator[tuple[int, str]]:
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    return parser.disable(["code", "reference", "text_join", "autolink"])
+    markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    return markdown.disable(["code", "reference", "text_join", "autolink"])
 
 
 def _pieces(tokens: Iterable["Token"]) -> Iterator[tuple[str | None, str]]:

@@ -23,6 +23,29 @@ def statuses(draft, *texts, question=""):
     return {one.status for one in stated}
 
 
+@pytest.mark.parametrize(
+    ("draft", "expected"),
+    [
+        ("| # | What to do |\n|---|---|\n| 1 | Ask |\n| 2 | Wait 7 days |", {"confirmed"}),
+        ("Do this:\r\n\r\nOrder | Do\r\n-|-\r\n**1** | Ask\r\n**2** | Pay\r\n**3** | Wait", set()),
+        ("1️⃣ Ask.\n2️⃣ Wait 7 days.\n③ Done.", {"confirmed"}),
+        ("## 1 Ask\n### 1.1 Write\n### 1.2 Call\n### 2.1.1 Sit\n## 2 Wait\n## Notes", set()),
+        ("**Tip 1:** Ask.\n**Tip 2:** Wait.\n\n- 100. Pay\n\n> 101) Go", set()),
+        ("| Days | Do |\n|---|---|\n| 1 | Ask |\n| 2 | Wait |", {"wrong"}),
+        ("| Seats | Do |\n|---|---|\n| 1 | Ask |\n| 2 | Pay |\n| 5 | Wait |", {"wrong"}),
+        ("## 1 week\n## 2 weeks", {"confirmed", "wrong"}),
+        ("1. Wait 2 days.\n2. Pay.", {"wrong"}),
+    ],
+)
+def test_numbering_is_no_figure(draft, expected):
+    assert statuses(draft, "Refunds take 7 days.") == expected
+
+
+def test_days_and_working_days_do_not_confirm_each_other():
+    assert statuses("It takes 7 working days.", "It takes 7 days.") == {"wrong"}
+    assert statuses("It takes 7 days.", "It takes 7 working days.") == {"not checked"}
+
+
 def pairs(lines):
     return [line.split(" | ") for line in lines.strip().splitlines()]
 
@@ -143,7 +166,6 @@ Sie haben sechzig Tage. | Sie haben 30 Tage.
 $2M | $2 billion
 $50 per year | $50 per month
 $50 monthly | $50 a week
-6 calendar days | 6 business days
 3-7 days | 3-5 days
 2 hours | 2 hours 30 minutes
 18 m | 18 m²

@@ -11,7 +11,7 @@ from reflection.service.knowledge import lessons
 from reflection.service.review.deciding import review
 from reflection.service.runs import examples
 from reflection.service.runs.history import get_run
-from tests.support.scripted import Raw, chunk, verdict
+from tests.support.scripted import Raw, chunk, verdict, weighted
 
 POLICY = "# Returns\nOpened headphones can be returned within 14 days.\n\n# Delivery\nShipping costs $30."
 QUESTION = "When can opened headphones be returned?"
@@ -38,6 +38,36 @@ def calling(tool, **arguments):
 
 def has_result(seen):
     return any(message["role"] == "tool" for message in seen.body["messages"])
+
+
+@pytest.mark.parametrize(
+    ("last", "wanted"), [("Yes please", "14 days"), ("No. What does shipping cost?", "$30")]
+)
+def test_a_follow_up_searches_with_its_conversation(endpoint, policy, last, wanted):
+    turns = [
+        ("user", "My headphones hurt."),
+        ("assistant", "Shall I say how to return them?"),
+        ("user", last),
+    ]
+    recipe = Recipe(critics=["grounding"], passages=1, max_iterations=1)
+    reflect([{"role": role, "content": text} for role, text in turns], docs=[policy], recipe=recipe)
+    assert wanted in endpoint.seen[0].text and wanted in endpoint.seen[1].text
+
+
+@pytest.mark.parametrize("draft", ["A lid costs $25.", "Sadly, the lid will cost you $25, and takes a week."])
+def test_a_finding_cites_the_passage_about_its_subject(endpoint, tmp_path, draft):
+    sections = [
+        "Shipping\nShipping costs $5 for a kettle. Express shipping costs $12.",
+        "Spare parts\nA spare lid is $9.",
+        "Care\nThe lid may go in a dishwasher.",
+    ]
+    (tmp_path / "shop.md").write_text("".join(f"# {section}\n" for section in sections))
+    endpoint.judge = lambda seen: weighted(**{"False": 0.9, "True": 0.1})
+    recipe = Recipe(critics=["grounding"], yes_no=True, max_iterations=1)
+    run = reflect(
+        "What does shipping cost for a kettle and a lid?", draft=draft, docs=["shop.md"], recipe=recipe
+    )
+    assert ["$9" in finding.passage.text for _, finding in run.drafts[0].open_findings] == [True, True]
 
 
 def test_code_flags_an_invented_figure_that_the_judge_lets_by(endpoint, policy):

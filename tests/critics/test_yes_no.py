@@ -186,7 +186,7 @@ def claims(question, draft, document, tmp_path):
 @pytest.mark.parametrize(
     ("draft", "statuses"),
     [
-        ("Thanks for asking! Headphones can be returned.", ["supported"]),
+        ("Headphones can be returned. Anything else?", ["supported"]),
         ("Headphones can be returned. Opened headphones are exchanged.", ["supported", "contradicted"]),
         ("Headphones can be returned. Penguins swim well.", ["supported", "not covered"]),
         ("You get your money back.", ["supported"]),

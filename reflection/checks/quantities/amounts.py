@@ -20,7 +20,7 @@ _GAP = regex.compile(
     r"(?:,[-–]|\+(?= ?\p{L})|\)(?<=\(\d{1,4}\)))?[ \xa0\u202f\u2009]?(?:[-‑](?=\p{L}))?(?:(?:de |d['’]|of an? )(?=\p{L}))?"
 )
 _SORT = regex.compile(
-    r"(?:(?:(?P<work>business|working|work)|(?P<all>calendar)|full|whole|consecutive|more|additional|extra)[ -])+",
+    r"(?:(?:(?P<work>business|working|work)|calendar|full|whole|consecutive|more|additional|extra)[ -])+",
     regex.I,
 )
 _WORKING = regex.compile(r" (?:ouvr(?:é|able)s?|hábiles|laborables|lavorativi|úteis)\b")
@@ -94,10 +94,8 @@ def _unit(text: str, start: int, names: Names[Unit]) -> tuple[frozenset[Unit], i
     is_the_next_ones = regex.match(r"\p{Sc}-?\d", text[end - 1 : end + 2])  # item 5 $10
     if not units or is_the_next_ones or (text[at:end] == "second" and text[start - 1].isalpha()):
         return frozenset(), start
-    if units == {_DAY}:
-        if (after := _WORKING.match(text, end)) or (sort and sort["work"]):
-            return frozenset([_WORKDAY]), after.end() if after else end
-        return (units if sort and sort["all"] else units | {_WORKDAY}), end
+    if units == {_DAY} and ((after := _WORKING.match(text, end)) or (sort and sort["work"])):
+        return frozenset([_WORKDAY]), after.end() if after else end
     return units, end
 
 

@@ -5,8 +5,6 @@ import math
 from collections.abc import Sequence
 from typing import Any, get_args
 
-import regex
-
 from reflection.core import prompts
 from reflection.core.events import Message
 from reflection.core.task import say
@@ -17,18 +15,14 @@ from reflection.critics.judging.json_objects import read_object
 from reflection.critics.judging.reading import read_scored
 from reflection.errors import ModelError
 from reflection.evidence.documents.search_terms import query_terms
+from reflection.evidence.relevance import most_about
 from reflection.models.profiles import Style
-from reflection.text.words import words
 
 _NO_CLAIM = "no claim"
 _CONTRADICTED_AT_MOST = 25
 _PASSAGES_A_CLAIM = 3
 _CHOICES = ("True", "False")
 _FIX = "Say only what the source says."
-_PLEASANTRY = regex.compile(
-    r"(?:hi|hello|dear|thanks|thank you|sorry|(?:best|kind) regards|(?:please )?let (?:me|us) know|i hope)\b",
-    regex.I,
-)
 
 
 async def judge_together(case: Case, statements: Sequence[str], passages: Sequence[Passage]) -> None:
@@ -50,9 +44,10 @@ async def judge_each(case: Case, statements: Sequence[str], passages: Sequence[P
     threshold = case.setup.threshold("claims", "true_false")
     whole = whole_source(case)
     claims, findings, answers = [], [], []
-    for statement in filter(_is_claim, statements):
+    for statement in (one for one in statements if not one.endswith(("?", "？"))):
         nearest = _nearest(case, statement, whole or passages)
-        passage, holds = next(iter(nearest), None), False
+        found = [*nearest, *case.caller.kit.search(statement, _PASSAGES_A_CLAIM)]
+        passage, holds = most_about(statement, found) if nearest else None, False
         if source := whole or nearest:
             try:
                 truth = await _truth(case, statement, source)
@@ -77,13 +72,6 @@ def whole_source(case: Case) -> Sequence[Passage]:
     """Every passage of the documents, or none if they are too long for one prompt."""
     passages = case.caller.kit.passages()
     return passages if sum(len(passage.text) for passage in passages) <= case.style.source_chars else ()
-
-
-def _is_claim(statement: str) -> bool:
-    is_pleasantry = (
-        _PLEASANTRY.match(statement) and len(words(statement)) <= 10 and not regex.search(r"\d", statement)
-    )
-    return not (is_pleasantry or statement.endswith(("?", "？")))
 
 
 def _nearest(case: Case, statement: str, passages: Sequence[Passage]) -> list[Passage]:

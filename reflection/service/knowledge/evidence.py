@@ -31,6 +31,7 @@ def prepare(task: Task, recipe: Recipe, *, paths: bool, store: bool) -> Prepared
     grounded = any(critic.needs_documents for critic in recipe.critics)
     if not needs_kit(recipe):
         return Prepared(recipe)
+    from reflection.evidence.relevance import for_task
     from reflection.evidence.tools import usable
     from reflection.service.knowledge import collections
 
@@ -50,11 +51,8 @@ def prepare(task: Task, recipe: Recipe, *, paths: bool, store: bool) -> Prepared
     queries = _uses_tools(recipe) and any(tool.name == "sql" and not tool.own for tool in recipe.tools)
     if library.data_files and not queries:
         problems += (_unqueried(library.data_files),)
-    passages = library.search(
-        task.question,
-        recipe.passages or min(recipe.writer_style.passages, recipe.setup.profile.style.passages),
-    )
-    return Prepared(recipe, files, tuple(passages), problems)
+    limit = recipe.passages or min(recipe.writer_style.passages, recipe.setup.profile.style.passages)
+    return Prepared(recipe, files, tuple(for_task(task, library.search, limit)), problems)
 
 
 def kit_of(run: Run) -> Kit:

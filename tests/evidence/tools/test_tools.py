@@ -524,6 +524,12 @@ DOUBLE = "def double(n):\n    return n * 2\n"
     "draft",
     [
         DOUBLE,
+        f"As `maths.py`:\n```python\n{DOUBLE}```\nThen:\n```python\nfrom maths import double\nprint(double(3))\n```",
+        f"```python\n# numbers.py\n{DOUBLE}```\n```python\nfrom numbers import double\n```",
+        f"```python\n# app/maths.py\n{DOUBLE}```\n```python\nfrom app.maths import *\n```",
+        "```py\ndef add(a, b): return a + b\n```\n```py\nfrom .sums import add as p\ndef double(n): return p(n, n)\n```",
+        "```py\n# sums.py\nTWO = 2\n```\n```py\nimport sums\ndef double(n): return sums.TWO * n\n```",
+        "As math.py:\n```py\nimport math\nfrom math import floor\ndef double(n): return floor(math.sqrt(4)) * n\n```",
         f"Here's how:\n\n{DOUBLE}\nThat's all. Use it like this:\n>>> double(2)\n4",
         "Here it is:\n\n    def double(n):\n        return n * 2\n\nDone.",
         f"Sure: ```python\n{DOUBLE}```\nOutput:\n```\n4 (an int)\n```\n```bash\npython a.py\n```",

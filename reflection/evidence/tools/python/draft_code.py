@@ -3,6 +3,7 @@
 import ast
 import re
 import symtable
+import sys
 import textwrap
 from collections.abc import Iterator, Mapping
 
@@ -40,12 +41,40 @@ def code_for(draft: str, wanted: set[str]) -> str:
                     r"^(\w+) *=", text
                 )
                 broken |= dict.fromkeys(names, error)
-    kept, needed = _needed(statements, wanted)
+    kept, needed = _needed(_as_one_file(statements, draft), wanted)
     for name in sorted(needed & broken.keys()):
         raise broken[name]
     code = "\n".join(ast.unparse(statement) for statement in kept)
     compile(code, "draft", "exec", dont_inherit=True)  # finds what parsing does not: a stray `break`
     return code
+
+
+def _as_one_file(statements: list[ast.stmt], draft: str) -> list[ast.stmt]:
+    """Without what one of the draft's files imports from another, as all of them run together."""
+    files = set(re.findall(r"\b(\w+)\.py\b", draft))
+    defined = {each.name for each in statements if isinstance(each, DEFINITIONS)}
+    modules: set[str] = set()
+
+    def is_own(module: str, names: set[str]) -> bool:
+        signs = (module in files, bool(names) and names <= defined)
+        return all(signs) if module in sys.stdlib_module_names else any(signs)
+
+    class Joining(ast.NodeTransformer):
+        def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | list[ast.stmt]:
+            if not is_own((node.module or "").rpartition(".")[2], {alias.name for alias in node.names}):
+                return node
+            renamed = (f"{alias.asname} = {alias.name}" for alias in node.names if alias.asname)
+            return ast.parse("\n".join(["pass", *renamed])).body
+
+        def visit_Import(self, node: ast.Import) -> ast.AST:
+            modules.update(alias.asname or alias.name for alias in node.names if is_own(alias.name, set()))
+            return node
+
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            is_member = isinstance(node.value, ast.Name) and node.value.id in modules
+            return ast.Name(node.attr, node.ctx) if is_member else self.generic_visit(node)
+
+    return list(Joining().visit(ast.Module(statements, [])).body)
 
 
 def global_names(code: str) -> tuple[set[str], set[str]]:
