@@ -30,6 +30,7 @@ COMMANDS = {
     "review": "approve reject override note json",
     "export": "format",
     "import": "",
+    "delete": "yes",
     "dataset": COLUMNS,
     "experiment": f"{WRITING} {COLUMNS} baselines grade judge-model concurrency limit cap-cost cap-tokens "
     "dry-run fail-under resume csv",

@@ -27,7 +27,7 @@ def remembered(policy: Policy, claims: Claims) -> User | None:
     vouched = _vouched(policy, claims)
     admin = any(name in policy.admins for name in vouched)
     domains = [f"@{name.rpartition('@')[2]}" for name in vouched if "@" in name]
-    if policy.users and not (admin or any(name in policy.users for name in (*vouched, *domains))):
+    if not (admin or any(name in policy.users for name in ("*", *vouched, *domains))):
         return None
     claimed = next((str(claims[claim]) for claim in _CLAIMED if claims.get(claim)), "")
     account = vouched[0] if vouched else claimed and f"{claimed}, unverified"

@@ -62,6 +62,11 @@ class Policy:
         """Refuse settings that would leave the app open. `address` is where it listens, if that is known."""
         if self.oidc and self.password:
             raise BadInput("Both OIDC and REFLECTION_PASSWORD are set; keep one way to sign in.")
+        if self.oidc and not self.users:
+            raise BadInput(
+                "With OIDC, set REFLECTION_USERS to the addresses and @domains that may come in, "
+                "or to * for everybody whom the provider signs in."
+            )
         if self.admin_password and self.admin_password == self.password:
             raise BadInput("The admin password is the same as the shared one; give admins their own.")
         if self.admin_password and not self.password:

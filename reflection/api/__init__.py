@@ -23,7 +23,7 @@ def routes(policy: Callable[[], Policy]) -> list[Route]:
         routes=[
             Route(f"{PREFIX}/runs", runs.start_or_list, methods=["GET", "POST"]),
             Route(f"{PREFIX}/runs/{{id}}/events", events.stream, methods=["GET"]),
-            Route(f"{PREFIX}/runs/{{id}}", runs.get, methods=["GET"]),
+            Route(f"{PREFIX}/runs/{{id}}", runs.get_or_delete, methods=["GET", "DELETE"]),
             Route(f"{PREFIX}/runs/{{id}}/review", runs.decide, methods=["POST"]),
             Route(f"{PREFIX}/chat/completions", chat.complete, methods=["POST"]),
             Route(f"{PREFIX}/responses", responses.create, methods=["POST"]),

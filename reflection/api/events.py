@@ -2,12 +2,12 @@
 
 import asyncio
 import json
-import time
 from collections.abc import AsyncIterator
 from typing import Any
 
+from sse_starlette import EventSourceResponse
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
 from reflection.api.errors import as_refusal
 from reflection.errors import ReflectionError
@@ -19,7 +19,6 @@ STREAM_HEADERS = {
     "cache-control": "no-cache",
     "x-accel-buffering": "no",
 }
-_POLL_SECONDS = 0.2
 News = list[tuple[str, dict[str, Any]]]
 
 
@@ -30,23 +29,19 @@ async def stream(request: Request) -> Response:
     news, done = await asyncio.to_thread(source.news)
     if done and not news:
         return Response(status_code=204)  # which tells a browser not to connect again
-    return StreamingResponse(_lines(source, news, done), headers=STREAM_HEADERS)
+    # It sends the keep-alive comments, and ends when the server shuts down.
+    return EventSourceResponse(_events(source, news, done), ping=KEEP_ALIVE_SECONDS, sep="\n")
 
 
-async def _lines(source: Stream, news: News, done: bool) -> AsyncIterator[str]:
-    spoke_at = 0.0
+async def _events(source: Stream, news: News, done: bool) -> AsyncIterator[dict[str, str]]:
     while True:
-        if news or time.monotonic() - spoke_at >= KEEP_ALIVE_SECONDS:
-            yield (
-                "".join(f"id: {name}\ndata: {json.dumps(event)}\n\n" for name, event in news)
-                or ": waiting\n\n"
-            )
-            spoke_at = time.monotonic()
+        for name, event in news:
+            yield {"id": name, "data": json.dumps(event)}
         if done:
             return
-        await asyncio.sleep(_POLL_SECONDS)
+        await source.wait()
         try:
             news, done = await asyncio.to_thread(source.news)
         except ReflectionError as error:
-            yield f"event: error\ndata: {json.dumps(as_refusal(error).body)}\n\n"
+            yield {"event": "error", "data": json.dumps(as_refusal(error).body)}
             return

@@ -11,12 +11,12 @@ from reflection.api.bodies import read_json, read_query
 from reflection.api.errors import Refused, about_run
 from reflection.core.draft import Confidence
 from reflection.core.events import StopReason
-from reflection.errors import BadInput, Conflict
-from reflection.runs.run import Run, State
+from reflection.errors import BadInput
+from reflection.runs.run import State
 from reflection.service import recipes
 from reflection.service.permissions import ADMIN
 from reflection.service.review import deciding
-from reflection.service.runs import background, history
+from reflection.service.runs import background, deleting, history
 from reflection.service.runs.start import new_run, recipe_from_arguments
 from reflection.service.runs.tasks import MAX_METADATA_KEYS, Said, clean_text, read_task
 
@@ -105,29 +105,26 @@ def _page(request: Request) -> dict[str, Any]:
     }
 
 
-async def get(request: Request) -> JSONResponse:
-    return JSONResponse((await to_thread(history.for_caller, request.path_params["id"])).to_dict())
+async def get_or_delete(request: Request) -> JSONResponse:
+    if request.method != "DELETE":
+        return JSONResponse((await to_thread(history.for_caller, request.path_params["id"])).to_dict())
+    if (run_id := await to_thread(history.full_id, request.path_params["id"])) != request.path_params["id"]:
+        raise BadInput("A deletion takes a run's whole id; send it as it came.")
+    await to_thread(deleting.delete_run, run_id)
+    return JSONResponse({"id": run_id, "deleted": True})
 
 
 async def decide(request: Request) -> JSONResponse:
     body = await read_json(request, _Review)
     if (body.decision == "overridden") != bool(body.text):
         raise BadInput("“text” is the answer of an override; send it with “overridden”, and only then.")
-    return JSONResponse((await to_thread(_record, request.path_params["id"], body)).to_dict())
-
-
-def _record(run_id: str, body: _Review) -> Run:
-    run = history.get_run(run_id)
-    if run.review and not body.replace:
-        raise Conflict(
-            f"Run {run.id} is already {run.review.decision}; "
-            'to decide again, send "replace": true, and both decisions stay on record.'
-        )
-    return deciding.review(
-        run.id,
+    run = await to_thread(
+        deciding.review_for_caller,
+        request.path_params["id"],
         body.decision,
         text=body.text,
         note=body.note or "",
         reviewer=body.reviewer or "API",
-        seen=len(run.decisions),
+        replace=body.replace,
     )
+    return JSONResponse(run.to_dict())

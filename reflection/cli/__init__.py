@@ -16,6 +16,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     history.show,
     ask.resume,
     history.review,
+    history.delete,
     history.export,
     history.import_,
     experiments.dataset,

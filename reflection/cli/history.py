@@ -1,4 +1,4 @@
-"""The commands on stored runs: `runs`, `show`, `export`, `import` and `review`."""
+"""The commands on stored runs: `runs`, `show`, `export`, `import`, `review` and `delete`."""
 
 import getpass
 import json
@@ -8,10 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, Option, confirm
 
 from reflection.cli import options as flags
 from reflection.errors import BadInput
+from reflection.text.phrases import excerpt
 
 
 def runs(
@@ -99,12 +100,33 @@ def review(
     if approve + reject + (override is not None) != 1:
         raise BadInput("Give exactly one of --approve, --reject and --override TEXT.")
     decision: Decision = "approved" if approve else "rejected" if reject else "overridden"
-    run = service.review(run_id, decision, text=override, note=note, reviewer=_user())
+    run = service.review_for_caller(
+        run_id, decision, text=override, note=note, reviewer=_user(), replace=True
+    )
     if as_json:
         flags.print_json(run.to_dict())
     else:
         kept = " The override stays its answer." if run.review and run.review.confirms else ""
         print(f"Run {run.id} is {decision}.{kept}")
+
+
+def delete(
+    run_id: flags.RunId, yes: Annotated[bool, Option("--yes", help="Don't ask first.")] = False
+) -> None:
+    """Delete a run for good, with its drafts, critiques and decisions."""
+    from reflection.render.terminal import printable
+    from reflection.service.runs import deleting, history
+
+    run = history.summary(run_id)
+    if not (yes or sys.stdin.isatty()):
+        raise BadInput(f"Nobody is here to confirm this; to delete run {run.id}, add --yes.")
+    if not yes:
+        confirm(
+            printable(f"Delete run {run.id} (“{excerpt(run.question, 60)}”) for good?"), abort=True, err=True
+        )
+    deleting.delete_run(run.id)
+    forks = [fork.id for fork in history.forks_of(run)]
+    print(f"Run {run.id} is deleted." + (f" Its forks stay: {', '.join(forks)}." if forks else ""))
 
 
 def _user() -> str:

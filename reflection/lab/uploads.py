@@ -19,14 +19,12 @@ from reflection.service.runs.start import new_run
 from reflection.service.runs.tasks import MAX_KEY_CHARS, MAX_METADATA_KEYS, clean_text, read_task
 from reflection.store import reviews, runs, uploads
 from reflection.store.database import database
-from reflection.store.leases import LEASE_SECONDS
 from reflection.store.uploads import Progress as Progress
 from reflection.store.uploads import Row
 from reflection.store.uploads import Upload as Upload
 from reflection.tables import Columns, Table, usage
 
 MAX_ROWS = 10_000
-_STOP_POLL_SECONDS = 0.1
 _METADATA_CELL_CHARS = 200
 _ADDED = ("final_answer", "decision", "reviewer", "note", "decided_at", "confidence", "problem", "run_id")
 
@@ -109,7 +107,8 @@ def export(upload_id: str) -> Table:
     for row in rows:
         missing = {"decision": "not run", "problem": row.problem or "Its run was deleted."}
         result = results.get(row.run_id or "", missing)
-        exported.append({**row.cells, **{column: result.get(name, "") for name, column in names.items()}})
+        cells = {column: row.cells.get(column, "") for column in upload.columns}
+        exported.append(cells | {column: result.get(name, "") for name, column in names.items()})
     return Table([*upload.columns, *names.values()], exported)
 
 
@@ -187,12 +186,3 @@ def progress(upload_id: str) -> Progress:
 
 def left_out(upload_id: str) -> list[Row]:
     return uploads.left_out(database(), upload_id)
-
-
-def delete(upload_id: str) -> None:
-    """With its runs and their decisions. The owner of a running one first gets the time to stop it."""
-    db = database()
-    deadline = time.monotonic() + LEASE_SECONDS
-    while not uploads.wind_down(db, upload_id) and time.monotonic() < deadline:
-        time.sleep(_STOP_POLL_SECONDS)
-    uploads.delete(db, upload_id)

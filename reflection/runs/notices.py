@@ -1,5 +1,6 @@
 """What a change to a run means to the program that waits for its answer."""
 
+import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
@@ -18,22 +19,34 @@ def may_matter(events: Sequence[Event]) -> bool:
     return any(isinstance(event, Stopped | Resumed | Reviewed | Undone | Withdrawn) for event in events)
 
 
-def notice(before: Run, after: Run, address: str) -> dict[str, Any] | None:
+def change_notice(before: Run, after: Run, address: str) -> dict[str, Any] | None:
     """`address` is the app's."""
-    if not (kind := _kind(before, after)):
+    if not (kind := _has_a_caller(after) and _kind(before, after)):
         return None
     facts = after.to_dict() | ({"state": "running"} if after.sent_to else {})
-    links = {"original_id": after.started.original or after.id, "url": f"{address}/?run={after.id}"}
+    return _notice(kind, after, after.events[-1].at, facts, address)
+
+
+def deletion_notice(run: Run, address: str) -> dict[str, Any] | None:
+    """With nothing that anybody wrote, as a notice may be stored for long."""
+    facts = {"id": run.id, "state": "deleted", "metadata": {}}
+    return _notice("deleted", run, time.time(), facts, address) if _has_a_caller(run) else None
+
+
+def _notice(kind: str, run: Run, at: float, facts: dict[str, Any], address: str) -> dict[str, Any]:
+    links = {"original_id": run.original_id, "url": f"{address}/?run={run.id}"}
     return {
         "type": f"run.{kind}",
-        "timestamp": datetime.fromtimestamp(after.events[-1].at, UTC).isoformat(),
-        "data": {**{name: facts[name] for name in _TOLD}, **links},
+        "timestamp": datetime.fromtimestamp(at, UTC).isoformat(),
+        "data": {**{name: facts.get(name) for name in _TOLD}, **links},
     }
 
 
+def _has_a_caller(run: Run) -> bool:
+    return not (run.started.experiment or run.started.rival or run.withdrawn)
+
+
 def _kind(before: Run, after: Run) -> str | None:
-    if after.started.experiment or after.started.rival or after.withdrawn:
-        return None
     if after.sent_to:
         return "sent_back" if after.sent_to != before.sent_to else None
     if after.state == "awaiting_review":

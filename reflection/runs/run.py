@@ -172,6 +172,11 @@ class Run:
         return self.standing[-1] if self.standing else None
 
     @property
+    def original_id(self) -> str:
+        """The run that the caller began, before any send-back."""
+        return self.started.original or self.id
+
+    @property
     def sent_to(self) -> str | None:
         return self.review.sent_to if self.review else None
 

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
@@ -52,6 +52,20 @@ class Database:
 
     def write(self) -> AbstractContextManager[sa.Connection]:
         return self._transaction("BEGIN IMMEDIATE")
+
+    def rows(self, query: sa.Executable) -> Sequence[sa.Row[*tuple[Any, ...]]]:
+        with self.read() as connection:
+            return connection.execute(query).all()
+
+    def column(self, query: sa.Executable) -> list[Any]:
+        return [row[0] for row in self.rows(query)]
+
+    def value(self, query: sa.Executable) -> Any:
+        return next(iter(self.column(query)), None)
+
+    def change(self, statement: sa.Executable) -> None:
+        with self.write() as connection:
+            connection.execute(statement)
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sa.Connection]:
@@ -123,11 +137,17 @@ class Database:
             raise self._explain(getattr(error, "orig", error)) from None
 
 
-def upsert(connection: sa.Connection, table: sa.Table, key: dict[str, Any], values: dict[str, Any]) -> None:
+def upsert(
+    connection: sa.Connection,
+    table: sa.Table,
+    key: dict[str, Any],
+    values: dict[str, Any],
+    *,
+    replace: bool = True,
+) -> None:
     insert = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
-    connection.execute(
-        insert.on_conflict_do_update(index_elements=table.primary_key, set_=values), key | values
-    )
+    update = insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
+    connection.execute(update if replace else insert.on_conflict_do_nothing(), key | values)
 
 
 def _sqlite_engine(address: sa.URL) -> sa.Engine:
@@ -137,7 +157,7 @@ def _sqlite_engine(address: sa.URL) -> sa.Engine:
 
     @sa.event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: Any) -> None:
-        connection.executescript("PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL")
+        connection.executescript("PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON")
 
     return engine
 

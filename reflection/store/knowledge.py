@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
-from reflection.store.database import Database
-from reflection.store.tables import metadata
+from reflection.store.database import Database, upsert
+from reflection.store.tables import metadata, run_files
 
 contents = sa.Table(
     "contents",
@@ -16,8 +15,8 @@ contents = sa.Table(
     sa.Column("digest", sa.String(64), primary_key=True),
     sa.Column("size", sa.Integer, nullable=False),
     sa.Column("passage_count", sa.Integer, nullable=False),
-    sa.Column("used_by_run", sa.Boolean, nullable=False),
     sa.Column("body", sa.LargeBinary, nullable=False),
+    sa.Column("added_at", sa.Double, nullable=False, server_default="0"),
 )
 
 collections = sa.Table(
@@ -37,6 +36,7 @@ collection_files = sa.Table(
 )
 
 _KNOWLEDGE_LOCK = 0x6B6E6F77
+_STARTING_SECONDS = 3600  # how long a file that was read for a run waits for that run to be stored
 
 
 @dataclass(frozen=True)
@@ -56,117 +56,88 @@ class Entry:
 
 
 def load(db: Database, digest: str) -> Content | None:
-    query = sa.select(contents).where(contents.c.digest == digest)
-    with db.read() as connection:
-        row = connection.execute(query).first()
-    return Content(digest, row.size, row.passage_count, row.body) if row else None
+    rows = db.rows(sa.select(contents).filter_by(digest=digest))
+    return next((Content(digest, row.size, row.passage_count, row.body) for row in rows), None)
 
 
 def beginnings(db: Database, digests: Sequence[str], size: int) -> dict[str, bytes]:
     """The first bytes of each content's body."""
     beginning = sa.func.substr(contents.c.body, 1, size, type_=sa.LargeBinary)
     query = sa.select(contents.c.digest, beginning).where(contents.c.digest.in_(digests))
-    with db.read() as connection:
-        return {row[0]: row[1] for row in connection.execute(query)}
+    return {row[0]: row[1] for row in db.rows(query)}
 
 
 def keep_for_run(db: Database, content: Content) -> None:
     with db.write() as connection:
-        _take_turn(db, connection)
-        _insert_content(db, connection, content)
-        _mark_used(connection, [content.digest])
+        _insert_content(connection, content)
 
 
 def names(db: Database) -> list[str]:
-    with db.read() as connection:
-        return sorted(connection.scalars(sa.select(collections.c.name)), key=str.casefold)
+    return sorted(db.column(sa.select(collections.c.name)), key=str.casefold)
 
 
 def entries(db: Database, collection: str) -> list[Entry]:
-    with db.read() as connection:
-        return _entries(connection, collection)
-
-
-def entries_for_run(db: Database, collection: str) -> list[Entry]:
-    """The collection's files, whose contents from now on outlive it."""
-    with db.write() as connection:
-        _take_turn(db, connection)
-        found = _entries(connection, collection)
-        _mark_used(connection, [entry.digest for entry in found])
-    return found
-
-
-def create(db: Database, collection: str) -> None:
-    with db.write() as connection:
-        _insert_collection(db, connection, collection)
-
-
-def put(db: Database, collection: str, name: str, content: Content) -> None:
-    """Adds the file, in place of any of that name."""
-    with db.write() as connection:
-        _take_turn(db, connection)
-        _insert_collection(db, connection, collection)
-        _insert_content(db, connection, content)
-        replaced = connection.execute(_delete_file(collection, name)).rowcount
-        connection.execute(
-            collection_files.insert().values(collection=collection, name=name, digest=content.digest)
-        )
-        if replaced:
-            _drop_unused(connection)
-
-
-def remove(db: Database, collection: str, name: str) -> None:
-    with db.write() as connection:
-        _take_turn(db, connection)
-        connection.execute(_delete_file(collection, name))
-        _drop_unused(connection)
-
-
-def delete(db: Database, collection: str) -> None:
-    with db.write() as connection:
-        _take_turn(db, connection)
-        connection.execute(collections.delete().where(collections.c.name == collection))
-        _drop_unused(connection)
-
-
-def _take_turn(db: Database, connection: sa.Connection) -> None:
-    """So that a content is not dropped while another writer starts to use it. SQLite has one writer anyway."""
-    if not db.is_sqlite:
-        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_KNOWLEDGE_LOCK)))
-
-
-def _entries(connection: sa.Connection, collection: str) -> list[Entry]:
     query = (
         sa.select(collection_files.c.name, contents.c.digest, contents.c.size, contents.c.passage_count)
         .join_from(collection_files, contents)
         .where(collection_files.c.collection == collection)
     )
-    return sorted((Entry(*row) for row in connection.execute(query)), key=lambda entry: entry.name)
+    return sorted((Entry(*row) for row in db.rows(query)), key=lambda entry: entry.name)
 
 
-def _insert_new(db: Database, table: sa.Table) -> sa.Insert:
-    return (sqlite.insert(table) if db.is_sqlite else postgresql.insert(table)).on_conflict_do_nothing()
+def create(db: Database, collection: str) -> None:
+    with db.write() as connection:
+        upsert(connection, collections, {"name": collection}, {"created_at": time.time()}, replace=False)
 
 
-def _insert_collection(db: Database, connection: sa.Connection, name: str) -> None:
-    connection.execute(_insert_new(db, collections).values(name=name, created_at=time.time()))
+def put(db: Database, collection: str, name: str, content: Content) -> bool:
+    """Adds the file, in place of any of that name. True if a content was deleted for it."""
+    with db.write() as connection:
+        _insert_content(connection, content)
+        upsert(connection, collections, {"name": collection}, {"created_at": time.time()}, replace=False)
+        replaced = _unlist(connection, collection=collection, name=name)
+        connection.execute(
+            collection_files.insert().values(collection=collection, name=name, digest=content.digest)
+        )
+        return bool(replaced) and drop_unused(connection, replaced)
 
 
-def _insert_content(db: Database, connection: sa.Connection, content: Content) -> None:
-    connection.execute(_insert_new(db, contents).values(**vars(content), used_by_run=False))
+def remove(db: Database, collection: str, name: str) -> None:
+    with db.write() as connection:
+        drop_unused(connection, _unlist(connection, collection=collection, name=name))
 
 
-def _mark_used(connection: sa.Connection, digests: Sequence[str]) -> None:
-    unmarked = contents.c.digest.in_(digests) & ~contents.c.used_by_run
-    connection.execute(contents.update().where(unmarked).values(used_by_run=True))
+def delete(db: Database, collection: str) -> None:
+    with db.write() as connection:
+        drop_unused(connection, _unlist(connection, collection=collection))
+        connection.execute(collections.delete().filter_by(name=collection))
 
 
-def _delete_file(collection: str, name: str) -> sa.Delete:
-    return collection_files.delete().where(
-        collection_files.c.collection == collection, collection_files.c.name == name
+def drop_unused(connection: sa.Connection, digests: Sequence[str]) -> bool:
+    """Those of these contents that nothing uses, and any whose run never began. True if there was one."""
+    _take_turn(connection)
+    unused = contents.delete().where(
+        contents.c.digest.in_(digests) | (contents.c.added_at < time.time() - _STARTING_SECONDS),
+        ~sa.exists().where(collection_files.c.digest == contents.c.digest),
+        ~sa.exists().where(run_files.c.digest == contents.c.digest),
     )
+    return bool(connection.execute(unused).rowcount)
 
 
-def _drop_unused(connection: sa.Connection) -> None:
-    listed = sa.exists().where(collection_files.c.digest == contents.c.digest)
-    connection.execute(contents.delete().where(~contents.c.used_by_run, ~listed))
+def _take_turn(connection: sa.Connection) -> None:
+    """So that a content is not dropped while another writer starts to use it. SQLite has one writer anyway."""
+    if connection.dialect.name != "sqlite":
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_KNOWLEDGE_LOCK)))
+
+
+def _insert_content(connection: sa.Connection, content: Content) -> None:
+    _take_turn(connection)
+    values = {**vars(content), "added_at": time.time()}
+    upsert(connection, contents, {"digest": content.digest}, values, replace=False)
+
+
+def _unlist(connection: sa.Connection, **which: str) -> Sequence[str]:
+    _take_turn(connection)
+    return connection.scalars(
+        collection_files.delete().filter_by(**which).returning(collection_files.c.digest)
+    ).all()

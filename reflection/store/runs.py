@@ -1,8 +1,9 @@
 """Storing runs."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -12,13 +13,13 @@ from reflection.core.events import Called, Judged, Slot
 from reflection.core.task import as_text
 from reflection.errors import BadInput, NotFound, StoreError
 from reflection.models.request import Live
-from reflection.runs import notices
 from reflection.runs.events import EVENT, Event
+from reflection.runs.notices import change_notice, may_matter
 from reflection.runs.run import Run
-from reflection.store import deliveries, listing
+from reflection.store import listing, notices
 from reflection.store.database import Database
 from reflection.store.leases import LEASE_SECONDS, RUNS, Holder
-from reflection.store.tables import events, run_metadata, runs
+from reflection.store.tables import events, run_files, run_metadata, runs
 from reflection.text.encoding import storable
 from reflection.text.phrases import shorten
 
@@ -45,7 +46,7 @@ class Change:
             isinstance(event, Called | Judged) for event in new
         ):  # the summary waits for the whole critique
             return cls(run.id, position, new, {"event_count": len(run.events)})
-        whole = tuple(run.events) if position and notices.may_matter(new) else ()
+        whole = tuple(run.events) if may_matter(new) else ()
         return cls(run.id, position, new, _summary(run), whole)
 
 
@@ -62,27 +63,30 @@ class Pulse:
 
 
 def create(db: Database, run: Run, origin: Origin, owner: str | None) -> None:
-    change = Change.of(run, 0)
-    row = {
-        "id": run.id,
-        "created_at": run.started.at,
-        "origin": origin,
-        "stop_requested": False,
-        **change.summary,
-    }
-    lease = db.now + LEASE_SECONDS if owner else 0
     with db.write() as connection:
-        connection.execute(runs.insert().values(owner=owner, lease_until=lease), row)
-        _insert_events(connection, change)
-        index_metadata(connection, [run])
+        insert(
+            connection, [run], origin=origin, owner=owner, lease_until=db.now + LEASE_SECONDS if owner else 0
+        )
 
 
-def index_metadata(connection: sa.Connection, started: Sequence[Run]) -> None:
-    rows = [
-        {"run_id": run.id, "entry": listing.entry(*pair)} for run in started for pair in run.metadata.items()
-    ]
-    if rows:
-        connection.execute(run_metadata.insert(), rows)
+def insert(connection: sa.Connection, new: Sequence[Run], **shared: Any) -> None:
+    """`shared` has the columns in which they are alike."""
+    rows = [{"id": run.id, "created_at": run.started.at, **_summary(run)} for run in new]
+    connection.execute(runs.insert().values(stop_requested=False, **shared), rows)
+    belongings = {
+        events: [row for run in new for row in _event_rows(run.id, run.events, 0)],
+        run_metadata: [
+            {"run_id": run.id, "entry": listing.entry(*pair)} for run in new for pair in run.metadata.items()
+        ],
+        run_files: [
+            {"run_id": run.id, "digest": digest}
+            for run in new
+            for digest in {f.digest for f in run.started.files}
+        ],
+    }
+    for table, values in belongings.items():
+        if values:
+            connection.execute(table.insert(), values)
 
 
 def load(db: Database, run_id: str) -> Run:
@@ -156,30 +160,35 @@ def append_unchanged(db: Database, change: Change) -> bool:
     return True
 
 
-def delete(db: Database, run_id: str) -> None:
-    """Its events and its lesson go with it."""
-    with db.write() as connection:
-        connection.execute(runs.delete().where(runs.c.id == run_id))
+def event_counts(db: Database, run_ids: Collection[str]) -> dict[str, int]:
+    return {
+        row[0]: row[1]
+        for row in db.rows(sa.select(runs.c.id, runs.c.event_count).where(runs.c.id.in_(run_ids)))
+    }
 
 
 def encode_live(live: Mapping[Slot, Live]) -> str:
     return json.dumps([[slot, asdict(stream)] for slot, stream in live.items()])
 
 
-def _insert_events(connection: sa.Connection, change: Change) -> None:
-    rows = [
+def _event_rows(run_id: str, new: Sequence[Event], first: int) -> list[dict[str, Any]]:
+    return [
         {
-            "run_id": change.run_id,
+            "run_id": run_id,
             "position": position,
             "key": json.dumps(event.key),
             "data": event.model_dump_json(),
         }
-        for position, event in enumerate(change.events, change.position)
+        for position, event in enumerate(new, first)
     ]
-    if rows:
-        connection.execute(events.insert(), rows)
+
+
+def _insert_events(connection: sa.Connection, change: Change) -> None:
+    if change.events:
+        connection.execute(events.insert(), _event_rows(change.run_id, change.events, change.position))
     if change.whole:
-        deliveries.add(connection, change.run_id, change.whole, change.position)
+        before, after = Run(change.run_id, change.whole[: change.position]), Run(change.run_id, change.whole)
+        notices.add(connection, after.original_id, partial(change_notice, before, after))
 
 
 def _summary(run: Run) -> dict[str, Any]:
@@ -210,7 +219,7 @@ def _summary(run: Run) -> dict[str, Any]:
         "score": score,
         "decision": run.review.decision if run.review else None,
         "reviewed_at": run.decisions[-1].at if run.decisions else None,
-        "marked_at": max((mark.at for mark in run.ratings.values()), default=None),
+        "marked_at": max((rating.at for rating in run.ratings.values()), default=None),
         "sent_to": run.review.sent_to if run.review else None,
         "iterations": len(run.drafts),
         "tokens": usage.tokens,

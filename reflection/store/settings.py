@@ -6,6 +6,7 @@ from reflection.store.database import Database, upsert
 from reflection.store.tables import settings
 
 WEBHOOK, ADDRESS, LAST_DELIVERY, REASONS = "webhook", "address", "last delivery", "reasons"
+SCRUB_DUE = "scrub due"
 
 
 def get(db: Database, name: str) -> str | None:

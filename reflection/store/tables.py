@@ -52,7 +52,7 @@ runs = Table(
     Column("batch", String(32)),
     Column("parent", String(32)),  # no foreign key: a fork outlives the run that it came from
     Column("reviewed_at", Double),  # the last decision or undo
-    Column("marked_at", Double),  # the last mark on a verdict
+    Column("marked_at", Double),  # the last rating of a verdict
     Column("sent_to", String(32)),
     Column("event_count", Integer, nullable=False),
     *lease_columns(),
@@ -198,6 +198,10 @@ remembered = Table(
     Column("key", String(32), primary_key=True),
     Column("at", Double, nullable=False),
     Column("data", Text, nullable=False),  # JSON
+    Column(
+        "about", String(32), nullable=False, server_default=""
+    ),  # the key of the one answer that it quotes
+    Index("remembered_by_subject", "about"),
     Index("remembered_by_age", "kind", "at"),
 )
 
@@ -210,20 +214,29 @@ run_metadata = Table(
     Index("run_metadata_by_entry", "entry"),
 )
 
+run_files = Table(
+    "run_files",
+    metadata,
+    Column("run_id", String(32), ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Column("digest", String(64), primary_key=True),  # no foreign key: an imported run comes without its files
+    Index("run_files_by_digest", "digest"),
+)
+
 settings = Table("settings", metadata, Column("name", String(32), primary_key=True), Column("value", Text))
 
-deliveries = Table(
+notices = Table(
     "deliveries",
     metadata,
     Column("number", Integer, primary_key=True),
     Column("message_id", String(40), nullable=False),
-    Column("run_id", String(32), ForeignKey("runs.id", ondelete="CASCADE"), nullable=False),
+    Column("run_id", String(32), nullable=False),  # no foreign key: a deletion is a notice too
     Column("thread", String(32), nullable=False),  # the run that the caller began
     Column("kind", String(32), nullable=False),
     Column("body", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("tries", Integer, nullable=False),
     Column("due_at", Double),
+    Column("sending_until", Double, nullable=False, server_default="0"),
     Column("problem", Text),
     *(Index(f"deliveries_by_{column}", column) for column in ("run_id", "thread", "due_at")),
 )

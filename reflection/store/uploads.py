@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from reflection.errors import NotFound
 from reflection.runs.run import Run
 from reflection.store.database import Database
-from reflection.store.runs import Change, index_metadata
-from reflection.store.tables import events, runs, upload_rows, uploads
+from reflection.store.runs import insert
+from reflection.store.tables import runs, upload_rows, uploads
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,6 @@ class Progress:
 
 def create(db: Database, upload: Upload, rows: Sequence[Row], started: Sequence[Run]) -> None:
     """All or nothing. The runs have no owner, so the app takes them up a few at a time."""
-    unowned = {"origin": "upload", "stop_requested": False, "lease_until": 0}
     about = {
         "id": upload.id,
         "created_at": upload.created_at,
@@ -57,23 +56,11 @@ def create(db: Database, upload: Upload, rows: Sequence[Row], started: Sequence[
         "headings": json.dumps(upload.columns),
         "row_count": upload.row_count,
     }
-    inserts = {
-        uploads: [about],
-        upload_rows: [{**vars(row), "upload_id": upload.id, "cells": json.dumps(row.cells)} for row in rows],
-        runs: [
-            {"id": run.id, "created_at": run.started.at, **unowned, **Change.of(run, 0).summary}
-            for run in started
-        ],
-        events: [
-            {"run_id": run.id, "position": n, "key": json.dumps(event.key), "data": event.model_dump_json()}
-            for run in started
-            for n, event in enumerate(run.events)
-        ],
-    }
+    stored = [{**vars(row), "upload_id": upload.id, "cells": json.dumps(row.cells)} for row in rows]
     with db.write() as connection:
-        for table, values in inserts.items():
-            connection.execute(table.insert(), values)
-        index_metadata(connection, started)
+        connection.execute(uploads.insert(), about)
+        connection.execute(upload_rows.insert(), stored)
+        insert(connection, started, origin="upload", lease_until=0)
 
 
 def _uploads(db: Database, query: sa.Executable) -> list[Upload]:
@@ -117,13 +104,6 @@ def row_of(db: Database, run_id: str) -> Row | None:
     return next(iter(_rows(db, upload_rows.c.run_id == run_id)), None)
 
 
-def move_row(db: Database, old_run_id: str, new_run_id: str) -> None:
-    with db.write() as connection:
-        connection.execute(
-            upload_rows.update().where(upload_rows.c.run_id == old_run_id).values(run_id=new_run_id)
-        )
-
-
 def progress(db: Database, upload_id: str) -> Progress:
     # The states are counted, not filtered on, so that the batch's index is the one used.
     waiting = runs.c.state == "awaiting_review"
@@ -146,15 +126,9 @@ def failed(db: Database, upload_id: str) -> list[str]:
         return list(connection.scalars(query))
 
 
-def wind_down(db: Database, upload_id: str) -> bool:
-    """Delete the unfinished runs that nobody owns, and ask the others to stop. True once none is left."""
-    running = (runs.c.batch == upload_id) & (runs.c.state == "running")
-    with db.write() as connection:
-        connection.execute(runs.delete().where(running, runs.c.lease_until <= db.now))
-        return not connection.execute(runs.update().where(running).values(stop_requested=True)).rowcount
+def run_ids(db: Database, upload_id: str) -> list[str]:
+    return db.column(sa.select(runs.c.id).filter_by(batch=upload_id))
 
 
 def delete(db: Database, upload_id: str) -> None:
-    with db.write() as connection:
-        if connection.execute(uploads.delete().where(uploads.c.id == upload_id)).rowcount:
-            connection.execute(runs.delete().where(runs.c.batch == upload_id))
+    db.change(uploads.delete().filter_by(id=upload_id))

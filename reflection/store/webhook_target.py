@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from reflection.errors import StoreError
 from reflection.home import home, write_private
 from reflection.models.endpoints import setting
 
@@ -18,28 +17,20 @@ class Target(NamedTuple):
 def find() -> Target | None:
     if url := setting("REFLECTION_WEBHOOK_URL"):
         return Target(url, setting("REFLECTION_WEBHOOK_SECRET") or "", from_environment=True)
-    return saved()
+    return kept if (kept := saved()).url else None
 
 
-def saved() -> Target | None:
+def saved() -> Target:
+    """While the webhook is off it has no address, but keeps its secret."""
     try:
         kept = json.loads(_file().read_bytes())
         return Target(str(kept["url"]), str(kept["secret"]))
-    except FileNotFoundError:
-        return None
-    except (OSError, ValueError, LookupError, TypeError):  # notices are still stored, and say why they fail
+    except (OSError, ValueError, LookupError, TypeError):
         return Target("", "")
 
 
 def save(url: str, secret: str) -> None:
     write_private(_file(), json.dumps({"format": 1, "url": url, "secret": secret}))
-
-
-def remove() -> None:
-    try:
-        _file().unlink(missing_ok=True)
-    except OSError as error:
-        raise StoreError(f"{_file()} can't be removed ({error.strerror}); check its rights.") from error
 
 
 def _file() -> Path:

@@ -221,12 +221,22 @@ def test_an_unverified_claim_counts_only_once_it_is_trusted(claim):
     assert signed_in(claim, **{claim: "bob@b.test"})[0] == ("bob@b.test", False)
     assert signed_in(claim, **{claim: "b.test"}) == (None, None)
     assert signed_in("email", email="ada@a.test", email_verified=False) == (None, None)
-    anybody = oidc.remembered(Policy(admins=("ada@a.test",)), {"is_logged_in": True, claim: "ada@a.test"})
+    anybody = oidc.remembered(
+        Policy(admins=("ada@a.test",), users=("*",)), {"is_logged_in": True, claim: "ada@a.test"}
+    )
     assert anybody == ("ada@a.test, unverified", False)
 
 
+def test_oidc_needs_a_list_of_users(cli, tmp_path):
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "secrets.toml").write_text('[auth]\nclient_id = "a"\n')
+    status, _, said = cli("ui")
+    assert (status, "set REFLECTION_USERS" in said) == (2, True)
+    Policy(oidc=True, users=("*",)).check("0.0.0.0")
+
+
 def test_signing_out_ends_that_sign_in_alone():
-    policy = Policy(password="p")
+    policy = Policy(password="p", users=("*",))
     here, there = ({password.COOKIE: password.cookie_for(policy, User("Ada", False))} for _ in range(2))
     password.sign_out(policy, here)
     assert [password.remembered(policy, cookies) for cookies in (here, there)] == [None, ("Ada", False)]

@@ -1,6 +1,8 @@
 """Tasks, lists, events, schemas and tools over HTTP, with real clients."""
 
 import json
+import urllib.request
+from contextlib import ExitStack
 
 import openai
 import pytest
@@ -11,6 +13,7 @@ from reflection.models import dialect
 from reflection.service.review.deciding import review
 from reflection.service.review.send_back import send_back
 from reflection.service.runs import history
+from reflection.store import runs
 from tests.support.scripted import Raw, chunk, error, wait_until
 
 WHERE = [{"role": "user", "content": "Where is order 7?"}]
@@ -97,6 +100,43 @@ def test_events_follow_an_answer_through_a_send_back_and_resume(endpoint, web):
         for last in (got[-1][0], "x")
     ]
     assert (statuses, web.get("/runs/abc/events").status_code) == ([204, 400], 404)
+
+
+def test_a_decision_on_the_callers_id_acts_on_the_answer_that_now_waits(endpoint, web, cli):
+    run = judge("Why?", "A vague answer.")
+    endpoint.drafts = ["A precise answer."]
+    linked = send_back(run.id, "More.").sent_to
+    wait_until(lambda: history.get_run(linked).stop_reason)
+    decided = web.post(f"/runs/{run.id}/review", json={"decision": "approved"}).json()
+    assert (decided["id"], decided["state"], decided["final_answer"]) == (run.id, "done", "A precise answer.")
+    assert web.post(f"/runs/{run.id}/review", json={"decision": "rejected"}).status_code == 409
+    assert json.loads(cli("review", run.id, "--override", "Mine.", "--json")[1])["final_answer"] == "Mine."
+    assert history.get_run(linked).review.text == "Mine."
+
+
+def test_idle_streams_read_no_run_and_hear_of_a_deletion(endpoint, web, monkeypatch):
+    run, watch, looks = judge("Why?", "A vague answer."), history.watch, []
+    count, polls = runs.event_counts, []
+    monkeypatch.setattr(history, "watch", lambda run_id: looks.append(run_id) or watch(run_id))
+    monkeypatch.setattr(runs, "event_counts", lambda *given: polls.append(1) or count(*given))
+    with ExitStack() as opened:
+        streams = [opened.enter_context(web.stream("GET", f"/runs/{run.id}/events")) for _ in range(10)]
+        before = len(polls)
+        wait_until(lambda: len(polls) > before + 3)
+        assert len(looks) == 10
+        assert web.delete(f"/runs/{run.id[:6]}").status_code == 400
+        assert web.delete(f"/runs/{run.id}").json() == {"id": run.id, "deleted": True}
+        assert all(b"event: error" in stream.read() for stream in streams)
+    assert web.delete(f"/runs/{run.id}").status_code == 404
+
+
+def test_an_open_stream_does_not_keep_the_app_from_ending(endpoint, app):
+    run = judge("Why?", "A vague answer.")
+    with urllib.request.urlopen(f"{app.start().url}/v1/runs/{run.id}/events") as stream:
+        stream.readline()
+        app.process.terminate()
+        app.process.wait(20)
+        assert b'"stopped"' in stream.read()
 
 
 def test_the_openai_package_parses_a_reply(endpoint, client):

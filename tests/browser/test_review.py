@@ -11,6 +11,7 @@ from reflection.lab import uploads
 from reflection.recipes.recipe import Recipe
 from reflection.service.review import review_labels, review_queue
 from reflection.service.review.deciding import review
+from reflection.service.runs import deleting
 from reflection.service.runs.history import get_run
 from reflection.tables import Table
 from tests.support.browser import button, settled, type_in
@@ -118,7 +119,7 @@ def test_upload_forty_answers_clear_them_by_keyboard_and_export(endpoint, app, p
     reflect("Of no upload?", recipe=ALL, draft="Yes.")
     button(page, "Review these").click()
     on_screen(page, "From last week?")
-    uploads.delete(older.id)
+    deleting.delete_upload(older.id)
     press(page, "a")
     on_screen(page, "Of no upload?")
     expect(told(page)).to_contain_text("Nothing was recorded")

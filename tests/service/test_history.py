@@ -7,9 +7,9 @@ import pytest
 
 from reflection import Recipe, reflect
 from reflection.errors import BadInput, NotFound
-from reflection.service.runs import background, follow_up, history
+from reflection.service.runs import background, deleting, follow_up, history
 from reflection.service.runs.start import new_run
-from reflection.store import runs
+from reflection.store import deletion, runs
 from reflection.store.database import database
 from reflection.store.listing import Filter
 from tests.support.scripted import Held, wait_until
@@ -88,7 +88,7 @@ def test_the_command_lists_json_and_searches(cli):
 def test_watchers_never_get_a_deleted_run():
     store("a", "Old")
     assert history.watch("a")[0].question == "Old"
-    runs.delete(database(), "a")  # as another process would, unknown to this one's cache
+    deletion.delete_runs(database(), ["a"], [])  # as another process would, unknown to this one's cache
     with pytest.raises(NotFound):
         history.watch("a")
     store("a", "New")
@@ -100,8 +100,8 @@ def test_deleting_a_running_run_stops_it(endpoint, caplog):
     run = new_run("Why?", Recipe(lessons=True))
     background.launch(run)
     wait_until(lambda: len(endpoint.written) == 2)
-    history.delete_run(run.id)
-    history.delete_run(run.id)
+    deleting.delete_run(run.id)
+    deleting.delete_run(run.id)
     assert (run.stop_reason, history.count_runs(), caplog.records) == ("cancelled", 0, [])
     with pytest.raises(NotFound):
         runs.load(database(), run.id)
@@ -112,9 +112,9 @@ def test_relatives_outlive_each_other(endpoint):
     first, second = (finished(follow_up.more_iterations(parent, 1)) for _ in range(2))
     assert [fork.id for fork in history.forks_of(parent)] == [second.id, first.id]
     assert (history.parent_of(first).id, first.passed, first.usage.calls) == (parent.id, True, 2)
-    history.delete_run(second.id)
+    deleting.delete_run(second.id)
     assert [fork.id for fork in history.forks_of(parent)] == [first.id]
-    history.delete_run(parent.id)
+    deleting.delete_run(parent.id)
     assert (history.parent_of(first), history.get_run(first.id).to_dict()) == (None, first.to_dict())
     with pytest.raises(BadInput, match="did not pass"):
         follow_up.more_iterations(first, 1)

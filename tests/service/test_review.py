@@ -14,10 +14,11 @@ from reflection.runs.archive import from_archive, to_archive
 from reflection.service.jobs import engine
 from reflection.service.knowledge import lessons
 from reflection.service.review import decision_record, review_labels, review_queue
-from reflection.service.review.deciding import mark, require_shown, review, undo
+from reflection.service.review.deciding import rate, require_shown, review, undo
 from reflection.service.review.send_back import send_back
+from reflection.service.runs import deleting
 from reflection.service.runs.advance import resume
-from reflection.service.runs.history import count_runs, delete_run, get_run
+from reflection.service.runs.history import count_runs, get_run
 from reflection.store import reviews, runs
 from reflection.store.database import database
 from reflection.tables import Table
@@ -87,7 +88,9 @@ def test_undo_appends_and_takes_back_the_lesson(endpoint):
     assert "Finer." in lessons.list_lessons("desk")[0].text
     assert undo(run.id).review.reviewer == "Ann"
     assert lessons.list_lessons("desk") == []
-    undone = from_archive(to_archive(undo(run.id, reviewer="Bo")))
+    with pytest.raises(Conflict, match="Ann approved this answer"):
+        undo(run.id, reviewer="Bo")
+    undone = from_archive(to_archive(undo(run.id, reviewer="Bo", replace=True)))
     assert (undone.state, undone.final_answer, undone.seconds) == ("awaiting_review", None, run.seconds)
     assert [event.kind for event in undone.decisions] == ["reviewed", "reviewed", "undone", "undone"]
     with pytest.raises(BadInput, match="no decision to undo"):
@@ -120,8 +123,8 @@ def test_a_decision_on_a_text_that_has_changed_since_is_refused(endpoint):
 def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
     run = judged(endpoint, "Poor text.", 2)
     slot = Slot(1, "critique", "logic")
-    mark(run.id, slot, True)
-    mark(run.id, slot, False, reviewer="Ann")
+    rate(run.id, slot, True)
+    rate(run.id, slot, False, reviewer="Ann")
     assert review(run.id, "approved", seen=0).seconds == run.seconds
     [found] = review_labels.verdict_ratings()
     assert (found.verdict.aspect, found.right, found.reviewer, found.answer) == (
@@ -130,10 +133,10 @@ def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
         "Ann",
         "Poor text.",
     )
-    mark(run.id, slot, None)
+    rate(run.id, slot, None)
     assert review_labels.verdict_ratings() == []
     with pytest.raises(BadInput, match="no such verdict"):
-        mark(run.id, Slot(2, "critique", "logic"), True)
+        rate(run.id, Slot(2, "critique", "logic"), True)
 
 
 def test_hidden_scores_leave_the_findings_and_no_score(endpoint):
@@ -178,7 +181,7 @@ def test_an_upload_comes_back_whole_whatever_became_of_its_rows(endpoint, either
     rows = uploads.export(upload.id).rows
     assert [(row["id"], row["q"], row["decision"]) for row in rows] == cells
     assert [row["final_answer"] for row in rows] == ["A vague answer.", "", "", "At last."]
-    uploads.delete(upload.id)
+    deleting.delete_upload(upload.id)
     assert (uploads.count(), decision_record.record()) == (0, [])
 
 
@@ -288,23 +291,22 @@ def test_replacing_a_send_back_withdraws_its_run_until_that_is_undone(endpoint):
     undo(first)
     assert (waiting(), exported(upload)) == ([linked], ("waiting", ""))
     review(first, "rejected")
-    delete_run(linked)
+    deleting.delete_run(linked)
     undo(first)
     assert (waiting(), exported(upload)) == ([first], ("waiting", ""))
 
 
-@pytest.mark.parametrize("deleted", [[0], [1], [2], [1, 2], [1, 0], [2, 1]])
-def test_deleting_runs_of_a_chain_of_send_backs_strands_no_row(endpoint, deleted):
+@pytest.mark.parametrize("deleted", [0, 1, 2])
+@pytest.mark.parametrize("decided", [False, True])
+def test_deleting_a_run_takes_its_new_answers_and_reopens_no_finished_ticket(endpoint, deleted, decided):
     endpoint.drafts = ["Thirty days.", "Thirty days from today."]
     upload, first = ticket()
     chain = [first, second := sent(first), sent(second)]
-    for place in deleted:
-        delete_run(chain[place])
-    last = get_run(chain[max({0, 1, 2} - set(deleted))])
-    assert waiting() == [last.id]
-    assert uploads.source(last)[1].number == 1
-    review(last.id, "approved")
-    assert exported(upload) == ("approved", last.output)
+    if decided:
+        review(chain[2], "approved")
+    deleting.delete_run(chain[deleted])
+    assert (count_runs(), waiting()) == (deleted, [] if decided else chain[:deleted][-1:])
+    assert exported(upload) == ("not run" if not deleted else "rejected" if decided else "waiting", "")
 
 
 def test_deleting_an_upload_first_stops_its_running_row(endpoint):
@@ -312,6 +314,6 @@ def test_deleting_an_upload_first_stops_its_running_row(endpoint):
     upload = uploads.start(Table(["q"], [{"q": "One?"}, {"q": "Two?"}]), "t.csv", Recipe(), question="q")
     running = engine.spawn(resume(uploads.export(upload.id).rows[0]["run_id"], {}))
     wait_until(lambda: endpoint.written)
-    uploads.delete(upload.id)
+    deleting.delete_upload(upload.id)
     assert running.result().stop_reason == "cancelled"
     assert count_runs() == 0

@@ -18,7 +18,8 @@ def stock(item: str) -> str:
     """Units in stock."""
     return "SECRET result"
 
-reflect("SECRET question?", critics=["critique"], tools=[stock], metadata={"ticket": "T-7"}, api_key="sk-key-0123456789")
+reflect("SECRET question?", critics=["critique"],
+        tools=[stock], metadata={"ticket": "SECRET id"}, api_key="sk-key-012345678")
 '''
 
 
@@ -60,10 +61,7 @@ def test_a_run_is_one_trace_with_scores_and_no_text(spans, endpoint):
         span.parent_span_id == root.span_id and span.end_time_unix_nano <= root.end_time_unix_nano
         for span in steps
     )
-    assert (
-        attributes(root)["gen_ai.evaluation.score.value"],
-        attributes(root)["reflection.metadata.ticket"],
-    ) == (100, "T-7")
+    assert attributes(root)["gen_ai.evaluation.score.value"] == 100
     chats = [attributes(span) for span in steps if span.name.startswith("chat")]
     assert [
         one["reflection.score.critique.accuracy"] for one in chats if one["reflection.role"] == "critique"
@@ -73,7 +71,9 @@ def test_a_run_is_one_trace_with_scores_and_no_text(spans, endpoint):
 
 def test_text_is_sent_when_asked_for(spans):
     _, sent = spans(OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT="true")
-    assert all(text in sent for text in (b"SECRET question", b"SECRET result", b"A precise answer."))
+    assert all(
+        text in sent for text in (b"SECRET question", b"SECRET result", b"SECRET id", b"A precise answer.")
+    )
 
 
 def test_the_standard_switch_turns_them_off(spans):

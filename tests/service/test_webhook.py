@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+import threading
 
 import pytest
 import sqlalchemy as sa
@@ -14,6 +15,7 @@ from reflection.errors import StoreError
 from reflection.service.feed import webhook
 from reflection.service.review.deciding import review, undo
 from reflection.service.review.send_back import send_back
+from reflection.service.runs import deleting
 from reflection.store.database import database
 from tests.support.app import ROOT, free_port
 from tests.support.scripted import wait_until
@@ -44,9 +46,11 @@ def test_each_change_of_the_outcome_is_told_once_and_in_order(hooked, store, req
         monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
     run = judge("Why?", "A vague answer.", metadata={"ticket": "왜-7"})
     review(run.id, "rejected")
+    arrived(hooked, 2)
     review(run.id, "overridden", text="Mine.")
     review(run.id, "approved")
-    for _ in range(3):
+    for count in (3, 3, 4):
+        arrived(hooked, count)
         undo(run.id)
     notices = arrived(hooked, 5)
     assert [(one["type"][4:], one["data"]["final_answer"]) for one in notices] == [
@@ -64,6 +68,7 @@ def test_each_change_of_the_outcome_is_told_once_and_in_order(hooked, store, req
 def test_a_pass_and_a_send_back_reach_the_caller(hooked, endpoint):
     run = reflect("Why?")
     endpoint.drafts = ["Better."]
+    arrived(hooked, 1)
     linked = send_back(run.id, "More.").sent_to
     wait_until(lambda: get_run(linked).stop_reason)
     review(linked, "approved")
@@ -101,11 +106,70 @@ def test_one_that_was_given_up_can_be_seen_and_sent_again(endpoint, receiver, mo
     assert (lost.tries, lost.problem) == (3, "The receiver answered 302.")
     receiver.status = 200
     webhook.send_again(lost.number)
+    webhook.send_due()
     assert len(arrived(receiver, 1, webhook.target().secret)) == 1
     assert len({headers["webhook-id"] for _, _, headers in receiver.posts}) == 1
-    webhook.remove_target()
+    webhook.turn_off()
     reflect("Why?")
     assert webhook.undelivered(5) == []
+
+
+@pytest.mark.parametrize("waits", [(), (0,) * 1000], ids=["given up", "being tried"])
+def test_a_text_that_was_taken_back_is_never_sent(hooked, monkeypatch, waits):
+    monkeypatch.setattr(webhook, "WAITS", waits)
+    hooked.status = 503
+    run = reflect("Why?")
+    wait_until(lambda: webhook.undelivered(1)[0].tries)
+    review(run.id, "rejected")
+    wait_until(lambda: webhook.send_due() or all(one.tries for one in webhook.undelivered(9)))
+    hooked.status = 200
+    wait_until(lambda: webhook.send_again() or webhook.send_due() or webhook.counts() == (0, 0))
+    assert [one["data"]["final_answer"] for one in arrived(hooked, 1)] == [None]
+
+
+def test_notices_that_hang_or_are_refused_hold_up_no_others(hooked, monkeypatch):
+    monkeypatch.setattr(webhook, "WAITS", (0,) * 1000)
+    released = threading.Event()
+    hooked.answer = lambda body: 200 if b"Fine" in body else released.wait(30) and 200
+    for number in range(8):
+        judge("Why?", f"A vague answer, {number}.")
+    judge("Fine?", "A precise answer.")
+    wait_until(lambda: webhook.last_arrival())
+    assert (len(hooked.posts), webhook.counts()) == (1, (8, 0))
+    released.set()
+    arrived(hooked, 9)
+    hooked.answer = lambda body: 400 if b"run.awaiting_review" in body else 200
+    review(judge("Why?", "A vague answer.").id, "overridden", text="Mine.")
+    wait_until(lambda: webhook.send_due() or webhook.counts() == (0, 0))
+    assert arrived(hooked, 10)[-1]["data"]["final_answer"] == "Mine."
+
+
+def test_a_deletion_is_a_notice(hooked):
+    run = judge("Why?", "A vague answer.", metadata={"ticket": "T-7"})
+    [waits] = arrived(hooked, 1)
+    deleting.delete_run(run.id)
+    told = arrived(hooked, 2)[1]
+    assert (told["type"], told["data"].keys()) == ("run.deleted", waits["data"].keys())
+    assert [told["data"][name] for name in ("original_id", "final_answer", "metadata")] == [run.id, None, {}]
+
+
+def test_the_secret_lasts_until_it_is_replaced(receiver):
+    webhook.set_target(receiver.url)
+    secret = webhook.target().secret
+    webhook.turn_off()
+    assert not webhook.is_on()
+    webhook.set_target(f"{receiver.url}/other")
+    assert webhook.target().secret == secret
+    webhook.replace_secret()
+    assert webhook.target().secret != secret
+
+
+def test_an_app_with_no_webhook_leaves_that_of_another_on(hooked, monkeypatch):
+    webhook.announce("http://first")
+    monkeypatch.delenv("REFLECTION_WEBHOOK_URL")
+    webhook.announce("http://second")
+    run = reflect("Why?")
+    assert f"http://first/?run={run.id}" in webhook.undelivered(1)[0].body
 
 
 def test_nothing_is_sent_unsigned(hooked, monkeypatch):

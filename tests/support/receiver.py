@@ -11,10 +11,9 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_POST(self):
-        status = self.server.status
-        self.server.posts.append(
-            (status, self.rfile.read(int(self.headers["content-length"])), dict(self.headers))
-        )
+        body = self.rfile.read(int(self.headers["content-length"]))
+        status = self.server.answer(body)
+        self.server.posts.append((status, body, dict(self.headers)))
         self.send_response(status)
         self.send_header("content-length", "0")
         self.end_headers()
@@ -22,9 +21,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def receiver():
-    """Set `status` to answer with another. `posts` has each status, body and headers."""
+    """Set `status`, or `answer` to a function of the body. `posts` has each status, body and headers."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
     server.status, server.posts, server.url = 200, [], f"http://127.0.0.1:{server.server_port}"
+    server.answer = lambda body: server.status
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     yield server
     server.shutdown()

@@ -101,7 +101,7 @@ def _record(tracer: "Tracer", whole: _Span, steps: list[_Span]) -> None:
 
 
 def _whole(run: Run, first: int) -> _Span:
-    best = run.best_draft
+    best, metadata = run.best_draft, run.metadata if _with_text() else {}
     attributes = {
         "gen_ai.operation.name": "invoke_agent",
         "gen_ai.provider.name": "reflection-studio",
@@ -116,7 +116,7 @@ def _whole(run: Run, first: int) -> _Span:
         },
         **{f"reflection.draft_{draft.iteration}.score": draft.score for draft in run.drafts},
         **_scores(run, best.verdicts if best else []),
-        **{f"reflection.metadata.{name}": as_text(value) for name, value in run.metadata.items()},
+        **{f"reflection.metadata.{name}": as_text(value) for name, value in metadata.items()},
         **_texts(run.messages, run.output or ""),
     }
     return _Span(

@@ -1,10 +1,12 @@
 """Following a stored run from any process, on through the runs that its answer is sent back to."""
 
+import asyncio
 from dataclasses import dataclass, field
 from typing import Any
 
 from reflection.core.events import Reviewed
 from reflection.errors import BadInput
+from reflection.service.feed import changes
 from reflection.service.feed.events import as_dict
 from reflection.service.review import links
 from reflection.service.runs import history
@@ -16,6 +18,8 @@ class Stream:
 
     run_id: str
     told: dict[str, int] = field(default_factory=dict)  # how many of each run's events
+    watched: dict[str, int] = field(default_factory=dict)  # the same, of the runs that hold the answer now
+    is_launching: bool = False
 
     @classmethod
     def after(cls, run_id: str, last_id: str) -> "Stream":
@@ -39,4 +43,10 @@ class Stream:
             numbers = range(self.told.get(run.id, 0) + 1, len(run.events) + 1)
             found += [(f"{prefix}{number}", as_dict(run, number)) for number in numbers]
             self.told[run.id] = len(run.events)
-        return found, runs[-1].state == "done" and not links.is_launching(runs[-1])
+        self.watched = {run.id: len(run.events) for run in runs}
+        self.is_launching = links.is_launching(runs[-1])
+        return found, runs[-1].state == "done" and not self.is_launching
+
+    async def wait(self) -> None:
+        """Until there may be news."""
+        await (asyncio.sleep(changes.POLL_SECONDS) if self.is_launching else changes.wait(self.watched))

@@ -4,23 +4,29 @@ import asyncio
 import base64
 import secrets
 import threading
-from contextlib import suppress
 from datetime import UTC, datetime
-from typing import NoReturn
+from functools import cache
+from typing import TYPE_CHECKING, NoReturn
 from urllib.parse import urlsplit
 
 from reflection.errors import BadInput, StoreError
+from reflection.runs.run import Run
 from reflection.service.jobs import engine
-from reflection.store import deliveries, settings, webhook_target
+from reflection.store import notices, settings, webhook_target
 from reflection.store.database import Database, database
-from reflection.store.deliveries import Delivery as Delivery
+from reflection.store.notices import Notice as Notice
 from reflection.store.webhook_target import Target as Target
+
+if TYPE_CHECKING:
+    import httpx2
 
 # The wait after each failure, in seconds: about 28 hours in all.
 WAITS = (1, 2, 3, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14_400, 36_000, 36_000)
 TIMEOUT_SECONDS = 10
 _LOOK_SECONDS = 0.5
-_nudge_waiting, _nudge_sending = threading.Lock(), threading.Lock()
+_CLAIM_SECONDS = TIMEOUT_SECONDS + 2
+_AT_ONCE = 200
+_senders: set[int] = set()
 
 
 def target() -> Target | None:
@@ -28,35 +34,45 @@ def target() -> Target | None:
 
 
 def set_target(url: str) -> None:
-    """For an admin. The secret stays when the address changes."""
     _require_address(url := url.strip())
-    known = webhook_target.saved()
-    webhook_target.save(
-        url, known.secret if known else f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
-    )
+    webhook_target.save(url, webhook_target.saved().secret or _new_secret())
     announce()
 
 
-def remove_target() -> None:
-    webhook_target.remove()
-    announce()
+def turn_off() -> None:
+    webhook_target.save("", webhook_target.saved().secret)
+    settings.put(database(), settings.WEBHOOK, None)
+
+
+def replace_secret() -> None:
+    webhook_target.save(webhook_target.saved().url, _new_secret())
+
+
+def _new_secret() -> str:
+    return f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+
+
+def is_on() -> bool:
+    """Here, or in another process on this database."""
+    return bool(target() or settings.get(database(), settings.WEBHOOK))
 
 
 def announce(address: str | None = None) -> None:
-    """The app says whether it sends, and where it is, so that processes with no webhook of their own store notices."""
+    """Tell the other processes to store notices, and where the app is. One with no webhook turns nothing off."""
     db = database()
-    settings.put(db, settings.WEBHOOK, "on" if target() else None)
-    if address:
+    if address and (target() or not is_on()):
         settings.put(db, settings.ADDRESS, address)
+    if target():
+        settings.put(db, settings.WEBHOOK, "on")
 
 
-def undelivered(limit: int) -> list[Delivery]:
-    return deliveries.newest(database(), limit)
+def undelivered(limit: int) -> list[Notice]:
+    return notices.newest(database(), limit)
 
 
 def counts() -> tuple[int, int]:
     """Those that are still being tried, and those that were given up."""
-    return deliveries.counts(database())
+    return notices.counts(database())
 
 
 def last_arrival() -> float | None:
@@ -65,8 +81,7 @@ def last_arrival() -> float | None:
 
 def send_again(number: int | None = None) -> None:
     """That one, or all."""
-    deliveries.reopen(database(), number)
-    nudge()
+    notices.reopen(database(), number)
 
 
 async def keep_sending() -> NoReturn:
@@ -78,36 +93,45 @@ async def keep_sending() -> NoReturn:
         await asyncio.sleep(_LOOK_SECONDS)
 
 
-def nudge() -> None:
-    """For a script or a command, which has no sender of its own and waits for this thread before it exits."""
-    if (to := target()) and _nudge_waiting.acquire(blocking=False):
-        threading.Thread(
-            target=_nudged, args=(database(), to), name="reflection-webhook", daemon=False
-        ).start()
-
-
-def _nudged(db: Database, to: Target) -> None:
-    with _nudge_sending, suppress(StoreError):
-        _nudge_waiting.release()
-        _send_until_a_failure(db, to)
-
-
 def send_due() -> None:
-    if to := target():
-        _send_until_a_failure(database(), to)
-
-
-def _send_until_a_failure(db: Database, to: Target) -> None:
-    while delivery := deliveries.claim(db, TIMEOUT_SECONDS + 2):
-        problem = _post(to, delivery)
-        deliveries.settle(
-            db, delivery, problem, WAITS[delivery.tries] if delivery.tries < len(WAITS) else None
-        )
-        if problem:
+    """Each answer's notices go on a thread of their own, so that one that hangs holds up no other."""
+    to = target()
+    for _ in range(_AT_ONCE - len(_senders)):
+        if not (to and (notice := notices.claim(db := database(), _CLAIM_SECONDS))):
             return
+        threading.Thread(target=_send, args=(db, to, notice.thread, notice), daemon=True).start()
 
 
-def _post(to: Target, delivery: Delivery) -> str | None:
+def nudge(run: Run) -> None:
+    """For a script or a command, which has no sender of its own and waits for this thread before it exits."""
+    if (to := target()) and len(_senders) < _AT_ONCE:
+        threading.Thread(target=_send, args=(database(), to, run.original_id), daemon=False).start()
+
+
+def _send(db: Database, to: Target, thread: str, notice: Notice | None = None) -> None:
+    """One answer's notices, until one fails."""
+    _senders.add(threading.get_ident())
+    try:
+        while notice := notice or notices.claim(db, _CLAIM_SECONDS, thread):
+            problem = _post(to, notice)
+            notices.settle(db, notice, problem, WAITS[notice.tries] if notice.tries < len(WAITS) else None)
+            if problem:
+                return
+            notice = None
+    except StoreError as fault:
+        engine.complain(fault)
+    finally:
+        _senders.discard(threading.get_ident())
+
+
+@cache
+def _client() -> "httpx2.Client":
+    import httpx2
+
+    return httpx2.Client(limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0))
+
+
+def _post(to: Target, notice: Notice) -> str | None:
     """What went wrong, in words that hold neither the address nor the secret."""
     import httpx2
     from standardwebhooks import Webhook
@@ -115,20 +139,20 @@ def _post(to: Target, delivery: Delivery) -> str | None:
     now = datetime.now(UTC)
     try:
         _require_address(to.url)
-        signature = Webhook(to.secret).sign(delivery.message_id, now, delivery.body)
+        signature = Webhook(to.secret).sign(notice.message_id, now, notice.body)
     except BadInput as error:
         return str(error)
     except Exception:
         return "REFLECTION_WEBHOOK_SECRET is missing, or is not whsec_ and Base64; set it, so that this can be signed."
     headers = {
         "content-type": "application/json",
-        "webhook-id": delivery.message_id,
+        "webhook-id": notice.message_id,
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": signature,
     }
     try:
-        with httpx2.stream(
-            "POST", to.url, content=delivery.body, headers=headers, timeout=TIMEOUT_SECONDS
+        with _client().stream(
+            "POST", to.url, content=notice.body, headers=headers, timeout=TIMEOUT_SECONDS
         ) as reply:
             return None if reply.is_success else f"The receiver answered {reply.status_code}."
     except httpx2.TimeoutException:

@@ -12,7 +12,7 @@ from reflection.errors import BadInput, NotFound
 from reflection.evidence.documents import body, extract
 from reflection.evidence.documents.index import Library
 from reflection.service.knowledge import file_refs
-from reflection.store import knowledge
+from reflection.store import knowledge, scrubbing
 from reflection.store.database import database
 from reflection.store.knowledge import Content
 from reflection.store.knowledge import Entry as Entry
@@ -63,7 +63,7 @@ def gather(refs: Sequence[str], *, paths: bool, store: bool, on_progress: Progre
     problems: list[str] = []
     for ref, place in places.items():
         if place is None:
-            files += _from_collection(ref, problems, store=store)
+            files += _from_collection(ref, problems)
         else:
             files += _from_disk(place, problems, store=store, on_progress=on_progress)
     if refs and not files:
@@ -108,7 +108,7 @@ def add_files(
     given = [(file_refs.tidy(name), data) for name, data in files]
     present = {entry.name for entry in list_files(collection)}
     added: dict[str, str] = {}
-    problems = []
+    problems, replaced = [], False
     for at, (name, data) in enumerate(given):
         try:
             if name not in present and len(present) >= file_refs.MAX_FILES:
@@ -120,9 +120,11 @@ def add_files(
             problems.append(str(error))
             continue
         name = _free_name(name, content.digest, added)
-        knowledge.put(database(), collection, name, content)
+        replaced |= knowledge.put(database(), collection, name, content)
         added[name] = content.digest
         present.add(name)
+    if replaced:
+        _scrub()
     return problems
 
 
@@ -164,10 +166,17 @@ def set_encoding(collection: str, name: str, encoding: str) -> None:
 
 def remove_file(collection: str, name: str) -> None:
     knowledge.remove(database(), _collection_name(collection), file_refs.tidy(name))
+    _scrub()
 
 
 def delete_collection(collection: str) -> None:
     knowledge.delete(database(), _collection_name(collection))
+    _scrub()
+
+
+def _scrub() -> None:
+    _library.cache_clear()
+    scrubbing.scrub(database())
 
 
 def open_collection(collection: str) -> Library:
@@ -197,8 +206,8 @@ def _check_collections(names: list[str], *, paths: bool) -> None:
         )
 
 
-def _from_collection(collection: str, problems: list[str], *, store: bool) -> list[StoredFile]:
-    entries = (knowledge.entries_for_run if store else knowledge.entries)(database(), collection)
+def _from_collection(collection: str, problems: list[str]) -> list[StoredFile]:
+    entries = knowledge.entries(database(), collection)
     if not entries:
         problems.append(f"The collection “{collection}” is empty; add files to it on the Knowledge page.")
     return [StoredFile(name=entry.name, digest=entry.digest) for entry in entries]

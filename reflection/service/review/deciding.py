@@ -1,4 +1,4 @@
-"""A person's decision on a run, its undo, and marks on its verdicts."""
+"""A person's decision on a run, its undo, and ratings of its verdicts."""
 
 from reflection.checks.measures import measure
 from reflection.core.events import Decision, Rated, Reviewed, Slot, Undone
@@ -61,19 +61,41 @@ def review(
     return _followed(append(run_id, decide))
 
 
+def review_for_caller(
+    run_id: str, decision: Decision, *, text: str | None, note: str, reviewer: str, replace: bool
+) -> Run:
+    """Decide on the answer that `run_id` stands for now, which after a send-back is in another run."""
+    run = links.latest(history.get_run(run_id))
+    if links.is_launching(run):
+        raise BadInput(f"Run {run.id} was just sent back; wait for its new answer before you review it.")
+    if run.review and not replace:
+        raise Conflict(
+            f"Run {run.id} is already {run.review.decision}; "
+            'to decide again, send "replace": true, and both decisions stay on record.'
+        )
+    review(run.id, decision, text=text, note=note, reviewer=reviewer, seen=len(run.decisions))
+    return history.for_caller(run_id)
+
+
 def approve_as_shown(shown: Run, reviewer: str) -> Run:
     """Unless the run has changed since it was read."""
     require_shown(history.get_run(shown.id), shown.answer)
     return review(shown.id, "approved", reviewer=reviewer, seen=len(shown.decisions))
 
 
-def undo(run_id: str, *, note: str = "", reviewer: str = "", seen: int | None = None) -> Run:
-    """Take back the standing decision. Both stay on record."""
+def undo(
+    run_id: str, *, note: str = "", reviewer: str = "", seen: int | None = None, replace: bool = False
+) -> Run:
+    """Take back the standing decision; a colleague's only with `replace`. Both stay on record."""
 
     def take_back(run: Run) -> Undone:
         require_seen(run, seen)
         if run.review is None:
             raise BadInput(f"Run {run.id} has no decision to undo.")
+        if not replace and is_a_colleagues(run, reviewer):
+            raise Conflict(
+                f"{run.review.reviewer} {_DID[run.review.outcome]}. Their decision was not undone."
+            )
         links.require_open(run)
         return Undone(attempt=len(run.decisions), note=_note(note), reviewer=reviewer)
 
@@ -83,20 +105,20 @@ def undo(run_id: str, *, note: str = "", reviewer: str = "", seen: int | None = 
 def _followed(run: Run) -> Run:
     lessons.relearn(run)
     links.follow(run)
-    webhook.nudge()
+    webhook.nudge(run)
     return run
 
 
-def mark(run_id: str, slot: Slot, right: bool | None, *, reviewer: str = "") -> Run:
-    """Say whether a verdict is right. None takes the mark back."""
+def rate(run_id: str, slot: Slot, right: bool | None, *, reviewer: str = "") -> Run:
+    """Say whether a verdict is right. None takes the rating back."""
 
-    def marked(run: Run) -> Rated:
+    def rated(run: Run) -> Rated:
         known = {(draft.iteration, v.critic, v.aspect) for draft in run.drafts for v in draft.verdicts}
         if slot not in known:
             raise BadInput(f"Draft {slot.iteration} of run {run.id} has no such verdict; look at it again.")
         return Rated(**slot._asdict(), attempt=len(run.all(Rated)), right=right, reviewer=reviewer)
 
-    return append(run_id, marked)
+    return append(run_id, rated)
 
 
 def require_seen(run: Run, seen: int | None) -> None:
@@ -109,10 +131,15 @@ def require_shown(run: Run, answer: str | None) -> None:
         raise Conflict("The answer changed while you had it open. Your decision was not recorded.")
 
 
+def is_a_colleagues(run: Run, reviewer: str) -> bool:
+    """Whether somebody else made the standing decision."""
+    return bool(run.review and run.review.reviewer not in ("", reviewer))
+
+
 def require_no_objection(run: Run, *, approves: bool, reviewer: str) -> None:
     """Refuse to replace a colleague's decision. Approving the text that they accepted replaces nothing."""
     theirs = run.review
-    if theirs and theirs.reviewer not in ("", reviewer) and not (approves and theirs.decision != "rejected"):
+    if theirs and is_a_colleagues(run, reviewer) and not (approves and theirs.decision != "rejected"):
         raise Conflict(f"{theirs.reviewer} {_DID[theirs.outcome]} before you. Yours was not recorded.")
 
 

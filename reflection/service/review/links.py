@@ -8,12 +8,13 @@ from reflection.errors import BadInput, NotFound
 from reflection.runs.run import Run
 from reflection.service.knowledge import lessons
 from reflection.service.review.appending import append
-from reflection.store import reviews, runs, uploads
+from reflection.store import reviews, runs
 from reflection.store.database import database
 from reflection.store.leases import LEASE_SECONDS
 
 _STOP_POLL_SECONDS = 0.1
 _LAUNCH_SECONDS = 30
+_LINK_DELETED = "Its linked run was deleted."
 
 
 def linked(run: Run) -> Run | None:
@@ -91,24 +92,30 @@ def _withdraw(run_id: str, withdrawn: bool) -> None:
 def undo_dead_ends(run: Run) -> Run:
     """A send-back whose linked run is deleted can't stand: nothing would wait in its place."""
     while run.sent_to and not linked(run):
-        run = append(
-            run.id, lambda now: Undone(attempt=len(now.decisions), note="Its linked run was deleted.")
-        )
+        run = append(run.id, lambda now: Undone(attempt=len(now.decisions), note=_LINK_DELETED))
     return run
 
 
-def close_gap(deleted_id: str, sent_to: str | None) -> None:
-    """The deleted run's own linked run takes its place in the chain; with none, the run before it waits again."""
-    db = database()
-    if sent_to:
-        uploads.move_row(db, deleted_id, sent_to)
-    if sender_id := reviews.sender(db, deleted_id):
-        sender = runs.load(db, sender_id)
-        sending, sender = sender.standing[-1], undo_dead_ends(sender)
-        if sent_to:
-            moved = {"sent_to": sent_to, "at": time.time()}
-            sender = append(
-                sender_id, lambda now: sending.model_copy(update={**moved, "attempt": len(now.decisions)})
-            )
-        lessons.relearn(sender)
-        follow(sender)
+def sent_on(run: Run) -> list[Run]:
+    """This run, and every stored one that began as a send-back of it, whether that stands or not."""
+    found = {run.id: run}
+    for sender in (queue := [run]):
+        new = [e.sent_to for e in sender.all(Reviewed) if e.sent_to and e.sent_to not in found]
+        for following in reviews.load_many(database(), new):
+            found[following.id] = following
+            queue.append(following)
+    return queue
+
+
+def after_deletion(deleted: Run, was_decided: bool) -> None:
+    """The run that was sent back to the deleted one waits again, unless the answer had been decided."""
+    if not (sender_id := reviews.sender(database(), deleted.id)):
+        return
+
+    def rejected(now: Run) -> Reviewed:
+        why = {"sent_to": None, "note": _LINK_DELETED, "at": time.time(), "attempt": len(now.decisions)}
+        return now.standing[-1].model_copy(update=why)
+
+    sender = append(sender_id, rejected) if was_decided else undo_dead_ends(runs.load(database(), sender_id))
+    lessons.relearn(sender)
+    follow(sender)

@@ -22,7 +22,7 @@ def send_back(run_id: str, note: str, *, reviewer: str = "", seen: int | None = 
         "recipe": forked.recipe.replace(review="all"),
         "batch": run.started.batch,
         "metadata": run.metadata,
-        "original": run.started.original or run.id,
+        "original": run.original_id,
     }
     linked = Run(forked.id, [forked.started.model_copy(update=opening), *forked.events[1:]])
     seen = len(run.decisions)  # the fork is of the text as it was just read

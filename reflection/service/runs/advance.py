@@ -37,7 +37,7 @@ async def advance(
         await journal.saved()
         spans.export(journal.run)
         if isinstance(journal, LeasedJournal):
-            webhook.nudge()
+            webhook.nudge(journal.run)
 
     await supervise(close, _work(caller), journal.stop_requested())
     if journal.run.recipe.lessons and isinstance(journal, LeasedJournal):

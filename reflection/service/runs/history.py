@@ -1,6 +1,5 @@
-"""Finding, reading and deleting stored runs."""
+"""Finding and reading stored runs."""
 
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -10,12 +9,10 @@ from reflection.runs.run import Run
 from reflection.service.review import links
 from reflection.store import listing, runs
 from reflection.store.database import Database, database
-from reflection.store.leases import LEASE_SECONDS
 from reflection.store.listing import ORDINARY, SENT_BACK, UNDECIDED, WAITING, Filter, Summary
 from reflection.store.runs import Pulse
 
 __all__ = ["SENT_BACK", "UNDECIDED", "WAITING", "Filter", "Pulse", "Summary"]  # for the front ends
-_STOP_POLL_SECONDS = 0.2
 
 
 def full_id(start: str) -> str:
@@ -32,8 +29,10 @@ def for_caller(run_id: str) -> Run:
     return links.for_its_caller(get_run(run_id))
 
 
-def summary(run_id: str) -> Summary | None:
-    return listing.by_id(database(), full_id(run_id))
+def summary(run_id: str) -> Summary:
+    if found := listing.by_id(database(), full_id(run_id)):
+        return found
+    raise NotFound(f"Run {run_id} was deleted just now.")
 
 
 def watch(run_id: str) -> tuple[Run, Pulse]:
@@ -80,20 +79,5 @@ def parent_of(run: Run) -> Summary | None:
     return listing.by_id(database(), run.started.parent) if run.started.parent else None
 
 
-def forks_of(run: Run) -> list[Summary]:
+def forks_of(run: Run | Summary) -> list[Summary]:
     return listing.forks(database(), run.id)
-
-
-def delete_run(run_id: str) -> None:
-    """Its owner, in whatever process, first gets the time to stop it. Its forks stay."""
-    db = database()
-    runs.request_stop(db, run_id)
-    deadline = time.monotonic() + LEASE_SECONDS
-    with suppress(NotFound):  # somebody else deleted it
-        owned = runs.pulse(db, run_id).owned
-        while owned and time.monotonic() < deadline:
-            owned = runs.pulse(db, run_id).owned
-            time.sleep(_STOP_POLL_SECONDS)  # also after it has stopped, when the owner stores its lesson
-    deleted = listing.by_id(db, run_id)
-    runs.delete(db, run_id)
-    links.close_gap(run_id, deleted.sent_to if deleted else None)

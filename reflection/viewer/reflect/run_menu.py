@@ -7,7 +7,7 @@ import streamlit as st
 
 from reflection.render import html, story
 from reflection.runs.run import Run
-from reflection.service.runs import follow_up, history, rivals, transfer
+from reflection.service.runs import deleting, follow_up, history, rivals, transfer
 from reflection.service.runs.history import Summary
 from reflection.viewer.reflect import fork_dialog
 from reflection.viewer.shell import frame
@@ -104,6 +104,7 @@ def _delete(run: Run) -> None:
     consequences = [
         "" if run.stop_reason else "It is stopped first.",
         "Its drafts, critiques and decisions are deleted for good.",
+        "So is the new answer that it was sent back for." if run.sent_to else "",
         "Its forks stay." if history.forks_of(run) else "",
     ]
     frame.notice(" ".join(filter(None, consequences)), "warn")
@@ -113,7 +114,7 @@ def _delete(run: Run) -> None:
             st.rerun()
     if delete:
         with frame.errors_shown():
-            history.delete_run(run.id)
+            deleting.delete_run(run.id)
             if run.stop_reason:
                 st.switch_page(run_list.RUNS_PAGE)
             st.session_state[_DELETED] = run.id

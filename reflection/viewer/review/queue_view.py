@@ -11,7 +11,7 @@ from reflection.render import html
 from reflection.render.run import review
 from reflection.runs.run import Run
 from reflection.service.review import review_queue
-from reflection.service.review.deciding import mark
+from reflection.service.review.deciding import rate
 from reflection.service.runs import follow_up, retry
 from reflection.viewer.review.desk_state import UPLOAD, Desk, desk
 from reflection.viewer.shell import frame, identity
@@ -158,5 +158,5 @@ def _verdicts(run: Run, scores: bool) -> None:
                     label_visibility="collapsed",
                 )
             if chosen != marked:
-                mark(run.id, slot, _MARKS.get(chosen or ""), reviewer=identity.reviewer())
+                rate(run.id, slot, _MARKS.get(chosen or ""), reviewer=identity.reviewer())
                 st.rerun()

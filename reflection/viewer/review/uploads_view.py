@@ -11,6 +11,7 @@ from reflection.lab.uploads import Progress, Upload
 from reflection.recipes.recipe import Recipe
 from reflection.render import html, story
 from reflection.service import permissions, recipes
+from reflection.service.runs import deleting
 from reflection.service.runs.estimate import estimate
 from reflection.tables import spreadsheets
 from reflection.text.phrases import counted
@@ -145,7 +146,7 @@ def _actions(upload: Upload, progress: Progress) -> None:
     with st.popover("Delete", type="tertiary", key=f"delete-box-{upload.id}"):
         frame.small("This stops and deletes its runs and their decisions, for good.")
         if st.button("Delete this upload", key=f"delete-{upload.id}"):
-            uploads.delete(upload.id)
+            deleting.delete_upload(upload.id)
             st.rerun()
 
 

@@ -96,9 +96,11 @@ def _listening_address() -> str | None:
 async def lifespan(_: object) -> AsyncIterator[None]:
     from reflection.lab import background_work
     from reflection.service.feed import webhook
+    from reflection.service.runs import deleting
 
     with suppress(StoreError):  # the pages say what is wrong
         await asyncio.to_thread(webhook.announce, _address())
+        await asyncio.to_thread(deleting.finish_scrubbing)
     sweeping = background_work.start()
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
