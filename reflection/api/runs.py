@@ -93,7 +93,7 @@ def _page(request: Request) -> dict[str, Any]:
         raise BadInput(f"A list is filtered by {MAX_METADATA_KEYS} metadata keys at most.")
     asked = read_query({name: value for name, value in given if not name.startswith("metadata.")}, _List)
     filters = asked.model_dump(exclude={"search", "limit", "after"})
-    after = history.summary(asked.after) if asked.after else None
+    after = history.full_id(asked.after) if asked.after else None
     only = history.Filter(text=asked.search, metadata=metadata, after=after, **filters)
     found = [run.to_dict() for run in history.whole_runs(asked.limit + 1, only)]
     page = found[: asked.limit]

@@ -3,7 +3,7 @@
 import json
 import time
 from contextlib import suppress
-from dataclasses import astuple, replace
+from dataclasses import replace
 from itertools import islice
 from uuid import uuid4
 
@@ -23,6 +23,7 @@ from reflection.store.uploads import Progress as Progress
 from reflection.store.uploads import Row
 from reflection.store.uploads import Upload as Upload
 from reflection.tables import Columns, Table, usage
+from reflection.text.phrases import quoted
 
 MAX_ROWS = 10_000
 _METADATA_CELL_CHARS = 200
@@ -68,31 +69,38 @@ def start(
 
 
 def describe(table: Table, columns: Columns) -> usage.Usage:
+    columns = Columns(columns.question, context=columns.context, history=columns.history, draft=columns.draft)
     used = usage.roles_of(columns, "question", "history", "draft", "context")
-    roles, remarks = usage.describe(table, used, [columns.question])
-    new = " No column holds answers, so the model writes them." * (not columns.draft)
-    return usage.Usage(
-        f"{roles}{new} Other short cells become each run's metadata, and the export keeps every column.",
-        remarks,
+    kept = list(dict.fromkeys(name for row in table.rows for name in _metadata(row, columns)))
+    roles, remarks = usage.describe(table, used, [columns.question], kept)
+    if not columns.draft:
+        roles += " No column holds answers, so the model writes them."
+    if kept:
+        roles += f" Each run's metadata comes from {quoted(kept)}."
+    return usage.Usage(f"{roles} The export keeps every column.", remarks)
+
+
+def _metadata(cells: dict[str, str], columns: Columns) -> dict[str, str]:
+    """The row's other short cells."""
+    others = (
+        (name, cell)
+        for name, cell in cells.items()
+        if name
+        and name not in vars(columns).values()
+        and 0 < len(json.dumps(cell, ensure_ascii=False)) - 2 <= _METADATA_CELL_CHARS
     )
+    return dict(islice(others, MAX_METADATA_KEYS))
 
 
 def _task(cells: dict[str, str], columns: Columns) -> Task:
     if not (asked := datasets.asked(cells, columns)).question.strip():
         raise BadInput("The question is empty.")
     given = cells.get(columns.draft, "") if columns.draft else ""
-    others = (
-        (name[:MAX_KEY_CHARS], cell)
-        for name, cell in cells.items()
-        if name
-        and name not in astuple(columns)
-        and 0 < len(json.dumps(cell, ensure_ascii=False)) - 2 <= _METADATA_CELL_CHARS
-    )
     return read_task(
         replace(asked, context=None).task,
         draft=clean_text(given, "answer") if given.strip() else None,
         context=asked.context,
-        metadata=dict(islice(others, MAX_METADATA_KEYS)),
+        metadata={name[:MAX_KEY_CHARS]: cell for name, cell in _metadata(cells, columns).items()},
     )
 
 

@@ -5,6 +5,7 @@ import json
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -17,7 +18,6 @@ from reflection.text.encoding import storable
 MAX_SEARCH_CHARS = 200
 WAITING, SENT_BACK, UNDECIDED = "waiting", "sent back", "undecided"
 _SHORTEST_ID = 6
-_NEWEST_FIRST = (runs.c.created_at.desc(), runs.c.id.desc())
 _Condition = sa.ColumnElement[bool]
 
 
@@ -56,10 +56,12 @@ class Filter:
     experiments: bool = False
     state: str | None = None  # leaves out a run that was sent back, whose state is that of its linked run
     metadata: tuple[tuple[str, str], ...] = ()
-    after: Summary | None = None  # those that are listed after this one
+    after: str | None = None  # those that are listed after the run of this id
+    parent: str | None = None
 
 
 ORDINARY = Filter()
+_SUMMARIES = sa.select(*(runs.c[field.name] for field in fields(Summary)))
 
 
 def entry(key: str, value: object) -> str:
@@ -68,48 +70,35 @@ def entry(key: str, value: object) -> str:
 
 
 def newest(db: Database, limit: int | None, offset: int = 0, only: Filter = ORDINARY) -> list[Summary]:
-    return _summaries(db, *_conditions(only), limit=limit, offset=offset)
-
-
-def newest_ids(db: Database, limit: int | None, only: Filter) -> list[str]:
-    query = sa.select(runs.c.id).where(*_conditions(only)).order_by(*_NEWEST_FIRST).limit(limit)
-    with db.read() as connection:
-        return list(connection.scalars(query))
+    query = _SUMMARIES.where(*_conditions(only)).order_by(*(key.desc() for key in _order(only)))
+    return [Summary(*row) for row in db.rows(query.limit(limit).offset(offset))]
 
 
 def count(db: Database, only: Filter = ORDINARY) -> int:
-    with db.read() as connection:
-        return connection.scalar(sa.select(sa.func.count()).select_from(runs).where(*_conditions(only))) or 0
+    return int(db.value(sa.select(sa.func.count()).select_from(runs).where(*_conditions(only))))
 
 
 def by_id(db: Database, run_id: str) -> Summary | None:
-    return next(iter(_summaries(db, runs.c.id == run_id)), None)
-
-
-def forks(db: Database, run_id: str) -> list[Summary]:
-    return _summaries(db, runs.c.parent == run_id)
+    return next((Summary(*row) for row in db.rows(_SUMMARIES.filter_by(id=run_id))), None)
 
 
 def recipes_and_models(db: Database, *, experiments: bool) -> tuple[list[str], list[str]]:
     query = sa.select(runs.c.recipe, runs.c.model).where(*_conditions(Filter(experiments=experiments)))
-    with db.read() as connection:
-        pairs = connection.execute(query.distinct()).all()
+    pairs = db.rows(query.distinct())
     return sorted({recipe for recipe, _ in pairs}), sorted({model for _, model in pairs if model})
 
 
-def _summaries(
-    db: Database, *conditions: _Condition, limit: int | None = None, offset: int = 0
-) -> list[Summary]:
-    columns = [runs.c[field.name] for field in fields(Summary)]
-    query = sa.select(*columns).where(*conditions).order_by(*_NEWEST_FIRST)
-    with db.read() as connection:
-        return [Summary(*row) for row in connection.execute(query.limit(limit).offset(offset))]
+def _order(only: Filter) -> list[sa.ColumnElement[Any]]:
+    """Newest first, but an id that was searched for, such as ZD-4711, comes before ZD-47110."""
+    ids = [word for word in storable(only.text).casefold().split() if any(map(str.isdigit, word))]
+    exact = [(" " + runs.c.search + " ").contains(f" {word} ", autoescape=True) for word in ids]
+    return [*(sa.case((whole, 1), else_=0) for whole in exact), runs.c.created_at, runs.c.id]
 
 
 def _conditions(only: Filter) -> Iterator[_Condition]:
     if not only.experiments:
         yield runs.c.origin != "experiment"
-    for name in ("recipe", "model", "stop_reason", "confidence"):
+    for name in ("recipe", "model", "stop_reason", "confidence", "parent"):
         if (value := getattr(only, name)) is not None:
             yield runs.c[name] == storable(value)
     if only.decision:
@@ -123,7 +112,8 @@ def _conditions(only: Filter) -> Iterator[_Condition]:
     for pair in only.metadata:
         yield runs.c.id.in_(sa.select(run_metadata.c.run_id).filter_by(entry=entry(*pair)))
     if only.after:
-        yield sa.tuple_(runs.c.created_at, runs.c.id) < (only.after.created_at, only.after.id)
+        last = sa.select(*_order(only)).where(runs.c.id == only.after).correlate(None)
+        yield sa.tuple_(*_order(only)) < last.scalar_subquery()
     if only.since is not None:
         yield runs.c.created_at >= only.since
     if only.before is not None:

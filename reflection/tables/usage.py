@@ -16,13 +16,18 @@ class Usage(NamedTuple):
     remarks: list[str]
 
 
-def describe(table: Table, used: Mapping[str, str], needed: Collection[str | None]) -> Usage:
-    """`used` gives the role of each column that has one. A row needs a cell in each `needed` column."""
+def describe(
+    table: Table, used: Mapping[str, str], needed: Collection[str | None], kept: Collection[str] = ()
+) -> Usage:
+    """`used` gives the role of each column that has one, and those `kept` serve without one.
+
+    A row needs a cell in each `needed` column.
+    """
     roles = "; ".join(f"{quoted([column])} is the {role}" for column, role in used.items())
     remarks = [*table.notes]
     if others := [sheet for sheet in table.sheets if sheet != table.sheet]:
         remarks.append(f"Not used: {_the('sheet', others)}.")
-    if idle := [c for c in table.columns if c not in used and any(row[c] for row in table.rows)]:
+    if idle := [c for c in table.columns if c not in (*used, *kept) and any(row[c] for row in table.rows)]:
         remarks.append(f"Not used: {_the('column', idle)}.")
     rows = dict(enumerate(table.rows, 1))
     for column in filter(None, needed):

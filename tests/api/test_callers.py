@@ -78,6 +78,19 @@ def test_runs_are_listed_by_state_and_metadata_a_page_at_a_time(endpoint, web):
     ] == [400] * 3 + [404]
 
 
+@pytest.mark.parametrize("store", ["sqlite", "postgres"])
+def test_an_exact_id_is_listed_first_also_page_by_page(endpoint, web, store, request, monkeypatch):
+    if store == "postgres":
+        monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
+    for ticket in ("ZD-47119", "ZD-4711", "ZD-47110"):
+        judge("Why?", "A precise answer.", metadata={"ticket": ticket})
+    found, after = [], {}
+    while page := web.get("/runs", params={"search": "zd-4711", "limit": 1, **after}).json()["data"]:
+        found.append(page[0]["metadata"]["ticket"])
+        after = {"after": page[0]["id"]}
+    assert found == ["ZD-4711", "ZD-47110", "ZD-47119"]
+
+
 def test_events_follow_an_answer_through_a_send_back_and_resume(endpoint, web):
     run = judge("Why?", "A vague answer.")
     endpoint.drafts, got = ["A precise answer."], []

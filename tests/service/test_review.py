@@ -21,7 +21,7 @@ from reflection.service.runs.advance import resume
 from reflection.service.runs.history import count_runs, get_run
 from reflection.store import reviews, runs
 from reflection.store.database import database
-from reflection.tables import Table
+from reflection.tables import Table, guess_columns
 from tests.support.scripted import Held, Raw, wait_until
 
 ALL = Recipe(name="desk", review="all", max_iterations=1)
@@ -183,6 +183,12 @@ def test_an_upload_comes_back_whole_whatever_became_of_its_rows(endpoint, either
     assert [row["final_answer"] for row in rows] == ["A vague answer.", "", "", "At last."]
     deleting.delete_upload(upload.id)
     assert (uploads.count(), decision_record.record()) == (0, [])
+
+
+def test_an_uploads_preview_tells_metadata_from_what_is_not_used():
+    table = Table(["question", "label", "log"], [{"question": "Q?", "label": "urgent", "log": "x" * 300}])
+    roles, remarks = uploads.describe(table, guess_columns(table))
+    assert ("metadata comes from “label”" in roles, remarks) == (True, ["Not used: the column “log”."])
 
 
 def test_an_upload_with_no_question_stores_nothing(endpoint):

@@ -94,7 +94,7 @@ def undo(
             raise BadInput(f"Run {run.id} has no decision to undo.")
         if not replace and is_a_colleagues(run, reviewer):
             raise Conflict(
-                f"{run.review.reviewer} {_DID[run.review.outcome]}. Their decision was not undone."
+                f"{run.review.reviewer} {_DID[run.review.outcome]}, so their decision was not undone."
             )
         links.require_open(run)
         return Undone(attempt=len(run.decisions), note=_note(note), reviewer=reviewer)

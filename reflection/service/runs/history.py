@@ -54,9 +54,9 @@ def list_runs(limit: int | None = None, offset: int = 0, only: Filter = ORDINARY
 def whole_runs(limit: int | None = None, only: Filter = ORDINARY) -> Iterator[Run]:
     """Newest first, one in memory at a time, and as `for_caller` gives them."""
     db = database()
-    for run_id in listing.newest_ids(db, limit, only):
+    for listed in listing.newest(db, limit, only=only):
         with suppress(NotFound):  # deleted meanwhile
-            yield links.for_its_caller(runs.load(db, run_id))
+            yield links.for_its_caller(runs.load(db, listed.id))
 
 
 def with_events(page: Iterable[Summary]) -> Iterator[tuple[Summary, Run]]:
@@ -80,4 +80,4 @@ def parent_of(run: Run) -> Summary | None:
 
 
 def forks_of(run: Run | Summary) -> list[Summary]:
-    return listing.forks(database(), run.id)
+    return list_runs(only=Filter(parent=run.id, experiments=True))

@@ -11,7 +11,7 @@ from reflection.render import html
 from reflection.render.run import review
 from reflection.runs.run import Run
 from reflection.service.review import decision_record
-from reflection.service.review.deciding import undo
+from reflection.service.review.deciding import is_a_colleagues, undo
 from reflection.service.runs.history import get_run
 from reflection.tables import spreadsheets
 from reflection.text.phrases import excerpt
@@ -90,16 +90,21 @@ def _row(run: Run) -> None:
         st.button(
             "Open", key=f"open-{run.id}", type="tertiary", on_click=go_to_queue, kwargs={"run_id": run.id}
         )
-        if st.button(
-            "Undo", key=f"undo-{run.id}-{seen}", disabled=not run.review, on_click=_undo, args=(run.id, seen)
+        theirs = is_a_colleagues(run, identity.reviewer())
+        if (st.popover("Undo", key=f"ask-undo-{run.id}-{seen}") if theirs else st).button(
+            "Undo their decision" if theirs else "Undo",
+            key=f"undo-{run.id}-{seen}",
+            disabled=not run.review,
+            on_click=_undo,
+            args=(run.id, seen, theirs),
         ):  # still here after its click: a session's first run, as after a restart, calls no callbacks
-            _undo(run.id, seen)
+            _undo(run.id, seen, theirs)
             st.rerun()
 
 
-def _undo(run_id: str, seen: int) -> None:
+def _undo(run_id: str, seen: int, replace: bool) -> None:
     try:
-        desk().undid(undo(run_id, reviewer=identity.reviewer(), seen=seen))
+        desk().undid(undo(run_id, reviewer=identity.reviewer(), seen=seen, replace=replace))
     except ReflectionError as error:
         with suppress(NotFound):
             st.session_state[_TROUBLE] = {(run_id, len(get_run(run_id).decisions)): str(error)}

@@ -91,7 +91,7 @@ function receive(reply) {
   const press = sent;
   clearTimeout(waiting);
   sent = waiting = problem = null;
-  const replaceable = reply.collided && press.run === data.run && !press.action.startsWith("undo");
+  const replaceable = reply.collided && press.run === data.run && press.action !== "undo last";
   if (reply.problem) problem = { text: reply.problem, press: replaceable && press };
   if (reply.undone) change(place(reply.undone.run), (state) => (state.note ||= reply.undone.note));
   if (reply.recorded) change(press.key, (state) => {
@@ -150,7 +150,7 @@ function drawNotice(overtaken) {
   const action = problem?.press?.action;
   const agrees = action === "approved" && ["approved", "overridden"].includes(data.standing);
   replace.hidden = !action || (action === "overridden") !== Boolean(typed.open);
-  replace.textContent = agrees ? "Approve the text now shown" : data.standing ? "Replace their decision" : "Record mine";
+  replace.textContent = action === "undo" ? "Undo their decision" : agrees ? "Approve the text now shown" : data.standing ? "Replace their decision" : "Record mine";
   if (words && news) notice.scrollIntoView({ block: "nearest" });
   if (problem) problem.shown = true;
 }

@@ -112,7 +112,10 @@ def _act(press: _Press) -> dict[str, Any]:
     if press.action in ("undo", "undo last"):
         run_id, seen = (press.run, press.seen) if press.action == "undo" else desk().take_last()
         undone = history.get_run(run_id).review
-        desk().undid(deciding.undo(run_id, reviewer=who, seen=seen), reopen=press.action == "undo last")
+        desk().undid(
+            deciding.undo(run_id, reviewer=who, seen=seen, replace=press.replace),
+            reopen=press.action == "undo last",
+        )
         return {"undone": {"run": run_id, "note": undone.note if undone and undone.reviewer == who else ""}}
     run = history.get_run(press.run)
     deciding.require_seen(run, press.seen)

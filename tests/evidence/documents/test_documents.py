@@ -260,9 +260,9 @@ def test_an_unchanged_file_is_not_read_again(monkeypatch):
     assert gather(["a.txt"], paths=True, store=True) != first
 
 
-def test_a_runs_files_outlive_their_collection_in_another_process():
+def test_a_runs_files_outlive_their_collection_in_another_process(endpoint):
     add_files("Shop", [("policy.md", POLICY)])
-    (file,) = gather(["Shop"], paths=False, store=True).files
+    (file,) = reflect("Returns?", docs=["Shop"], max_iterations=1).started.files
     add_files("Shop", [("policy.md", b"Returns take 30 days.")])
     assert open_collection("Shop").search("returns")[0].text == "Returns take 30 days."
     (unused,) = collections.list_files("Shop")
