@@ -235,6 +235,7 @@ def test_a_colleagues_decision_is_replaced_only_on_purpose_and_all_are_on_record
     [pair] = downloaded(page, "Preference pairs")
     assert json.loads(pair) == {"prompt": "First?", "chosen": long, "rejected": "Yes."}
     button(page, "Undo").first.click()
+    button(page, "Undo their decision").click()
     expect(page.get_by_role("link", name="Review (1)")).to_be_visible()
 
 
