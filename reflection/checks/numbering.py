@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import regex
 
@@ -14,7 +14,7 @@ _NUMBER = regex.compile(r"\d{1,9}(?:\.\d{1,9})*")
 
 def numbering(markdown: str) -> set[int]:
     """Where each starts: a list's, and those that count 1, 2, 3 down a first column, headings or bold lead-ins."""
-    starts = [0, *accumulate(map(len, regex.findall(r"[^\r\n]*(?:\r\n?|\n)", markdown)))]
+    starts = [0, *(found.end() for found in regex.finditer(r"\r\n?|\n", markdown))]
     series = defaultdict(list)
     for name, line, text in _labels(markdown):
         if _NUMBER.search(text) and (number := _NUMBER.search(markdown, starts[line])):

@@ -25,6 +25,10 @@ def for_task(task: Task, search: Search, limit: int) -> list[Passage]:
 def most_about(statement: str, passages: Sequence[Passage]) -> Passage | None:
     """A shared word counts for more the rarer it is, and the earlier in both sentences, where subjects stand."""
     ours, theirs = _weights(statement), {passage: _weights(passage.text) for passage in passages}
+    if any(map(str.isdigit, statement)):  # only a passage with a figure can correct one
+        theirs = {
+            p: t for p, t in theirs.items() if t.keys() & ours.keys() and any(map(str.isdigit, p.text))
+        } or theirs
     holders = Counter(chain.from_iterable(theirs.values()))
 
     def fit(passage: Passage) -> float:
@@ -33,9 +37,7 @@ def most_about(statement: str, passages: Sequence[Passage]) -> Passage | None:
             ours[t] * theirs[passage][t] * math.log(2 + len(theirs) / holders[t]) for t in sorted(shared)
         )
 
-    has_figure = any(map(str.isdigit, statement))
-    with_figures = [one for one in theirs if has_figure and fit(one) and any(map(str.isdigit, one.text))]
-    return max(with_figures or theirs, key=fit, default=None)
+    return max(theirs, key=fit, default=None)
 
 
 def _weights(text: str) -> dict[str, float]:
