@@ -15,7 +15,7 @@ from itertools import count
 from pathlib import Path
 
 from reflection.checks import kind_of
-from reflection.checks.figures import measure_figures
+from reflection.checks.figures import as_reading, check_figures
 from reflection.checks.sums import sums
 from reflection.core.verdict import Passage
 from reflection.evidence.documents.index import Library
@@ -62,7 +62,10 @@ def _figures(draft_times: int, document_times: int) -> Callable[[], object]:
     ]
     library = Library(passages)
     library.prepare()
-    return lambda: measure_figures(draft, "What do the plans cost?", passages, passages[:5], library.search)
+    asked, likely = "What do the plans cost?", passages[:5]
+    return lambda: as_reading(
+        check_figures(draft, asked, passages, likely), draft, asked, likely, library.search
+    )
 
 
 def _check(kind: str, value: object) -> Callable[[int], Callable[[], object]]:

@@ -1,5 +1,6 @@
 """An answer's figures against its sources: each is confirmed, found wrong, or named as not checked."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -9,6 +10,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from reflection.checks import worker
 from reflection.checks.numbering import numbering
 from reflection.checks.quantities.figure import Figure, Meaning
 from reflection.checks.quantities.reader import figures
@@ -22,6 +24,7 @@ Status = Literal["confirmed", "wrong", "not checked"]
 _CLAUSE_END = regex.compile(r"[.,;!?]\s|[。，；\n]| and | but ")
 _MOST_CITED = 50
 _DAY = 86_400
+_CHARS_A_SECOND = 10_000  # of documents, on a slow and busy machine
 _SPACED = regex.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 _EMPHASIS = regex.compile(r"\*\*|__|`")
 # Where a table's head names the unit of its bare numbers: Price ($), Weight in kg, days: 30.
@@ -56,11 +59,10 @@ class Sources:
         self.stated: set[Meaning] = set()  # in so many words, and not only implied
         self.with_unit: set[Hashable] = set()
         self.counted: set[str] = set()
-        self.holders: dict[str, list[int]] = defaultdict(list)  # the texts that have a family or a noun
-        for index, (text, around) in enumerate(texts):
-            self._add(index, _EMPHASIS.sub("", text), style_of(text, around))
+        for text, around in texts:
+            self._add(_EMPHASIS.sub("", text), style_of(text, around))
 
-    def _add(self, index: int, text: str, style: Style) -> None:
+    def _add(self, text: str, style: Style) -> None:
         found = figures(text, style)
         names = unit_names(style.language)
         bare = any(not figure.family for figure in found)
@@ -84,8 +86,6 @@ class Sources:
             for figure in figures(_SPACED.sub("\t", text), style):  # 10 120 may be two cells of a table
                 for meaning in figure.meanings:
                     self.given[meaning].add(_Given(False, "", figure.per, figure.counts))
-        for like in {like for figure in found for like in _likeness(figure)}:
-            self.holders[like].append(index)
 
 
 @lru_cache(maxsize=2)
@@ -122,14 +122,19 @@ def check_figures(
     return list(stated.values())
 
 
-def measure_figures(
-    draft: str,
-    question: str,
-    passages: Sequence[Passage],
-    likely: Sequence[Passage],
-    search: Search,
+async def checked_in_time(
+    draft: str, question: str, passages: Sequence[Passage], likely: Sequence[Passage] = ()
+) -> list[Stated]:
+    """Raises Unfinished past the deadline, which grows with the documents."""
+    reading = sum(len(passage.text) for passage in passages) / _CHARS_A_SECOND
+    return await asyncio.wrap_future(
+        worker.start(check_figures, draft, question, passages, likely, extra_seconds=reading)
+    )
+
+
+def as_reading(
+    stated: Sequence[Stated], draft: str, question: str, likely: Sequence[Passage], search: Search
 ) -> Reading:
-    stated = check_figures(draft, question, passages, likely)
     if not stated:
         return Reading(score=100, shown="none stated", reason="Code found no figure, date or amount.")
     wrong = [one for one in stated if one.status == "wrong"]
@@ -139,7 +144,7 @@ def measure_figures(
             quote=one.quote,
             problem=f'"{one.quote}" is in neither the documents nor the question.',
             fix="Use only the figures that the source gives.",
-            passage=_cited(one, draft, question, passages, likely, search) if number < _MOST_CITED else None,
+            passage=_cited(one, draft, question, likely, search) if number < _MOST_CITED else None,
         )
         for number, one in enumerate(wrong)
     ]
@@ -157,22 +162,19 @@ def measure_figures(
 
 
 def _cited(
-    wrong: Stated,
-    draft: str,
-    question: str,
-    passages: Sequence[Passage],
-    likely: Sequence[Passage],
-    search: Search,
+    wrong: Stated, draft: str, question: str, likely: Sequence[Passage], search: Search
 ) -> Passage | None:
     """Of the matches that have a like figure, a price for a price, the one about this one's clause."""
     before, after = draft[max(0, wrong.at - 150) : wrong.at], draft[wrong.at + len(wrong.quote) :][:150]
     clause = f"{_CLAUSE_END.split(before)[-1]} {_CLAUSE_END.split(after)[0]}"
-    holders = _read(tuple(passages)).holders
-    alike = {
-        passages[at] for at in next((holders[one] for one in _likeness(wrong.figure) if one in holders), [])
-    }
     ranked = [*search(f"{question} {clause}", 10), *search(clause, 5), *likely]
-    return most_about(clause, [passage for passage in ranked if passage in alike] or ranked)
+    alike = ([p for p in ranked if like in _likenesses(p)] for like in _likeness(wrong.figure))
+    return most_about(clause, next(filter(None, alike), ranked))
+
+
+@lru_cache(maxsize=1000)
+def _likenesses(passage: Passage) -> set[str]:
+    return {like for figure in figures(passage.text, style_of(passage.text)) for like in _likeness(figure)}
 
 
 def _likeness(figure: Figure) -> list[str]:

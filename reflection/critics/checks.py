@@ -1,6 +1,5 @@
 """Rules that code measures, with no model."""
 
-import asyncio
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Self
 
@@ -11,7 +10,7 @@ from pydantic import model_validator as validator
 from reflection.checks import describe_check, parse_check, validate_check
 from reflection.checks.functions import measure_callable
 from reflection.checks.measured import Measured
-from reflection.checks.measures import start_measuring
+from reflection.checks.measures import ameasure
 from reflection.core.settings import About, Settings
 from reflection.critics.critic import Critic
 from reflection.critics.judging.case import Case
@@ -32,7 +31,7 @@ class Check(Settings):
     async def measure(self, text: str) -> Measured:
         if self.function:
             return await measure_callable(self.function, text)
-        return await asyncio.wrap_future(start_measuring(self.kind, self.value, text))
+        return await ameasure(self.kind, self.value, text)
 
     def describe(self) -> str:
         return str(self.value) if self.kind == "python" else describe_check(self.kind, self.value)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from itertools import pairwise
 
+from reflection.checks.worker import Unfinished
 from reflection.core.task import say
 from reflection.core.verdict import Passage, Reading, numbered
 from reflection.critics.critic import ModelCritic
@@ -43,7 +44,7 @@ class Grounding(ModelCritic):
         statements = _statements(case.draft.text, limits.statements)
         passages = await asyncio.to_thread(_passages, case, statements, limits.more_passages)
         if not case.has("figures"):
-            case.record("figures", await asyncio.to_thread(_figures, case, passages), "code", mark=100)
+            case.record("figures", await _figures(case, passages), "code", mark=100)
         if not passages and not (one_by_one and claims.whole_source(case)):
             case.record(
                 "claims", Reading(reason="No passage in the documents bears on this question or answer.")
@@ -81,9 +82,14 @@ def _passages(case: Case, statements: Sequence[str], extra: int) -> list[Passage
     return list(dict.fromkeys([*found, *more]))[: len(found) + extra]
 
 
-def _figures(case: Case, likely: Sequence[Passage]) -> Reading:
-    from reflection.checks.figures import measure_figures
+async def _figures(case: Case, likely: Sequence[Passage]) -> Reading:
+    from reflection.checks.figures import as_reading, checked_in_time
 
-    kit = case.caller.kit
-    passages = list(dict.fromkeys([*kit.passages(), *likely]))
-    return measure_figures(case.draft.text, case.task.conversation, passages, likely, kit.search)
+    kit, draft, question = case.caller.kit, case.draft.text, case.task.conversation
+    try:
+        stated = await checked_in_time(
+            draft, question, list(dict.fromkeys([*kit.passages(), *likely])), likely
+        )
+    except Unfinished as why:
+        return Reading(reason=str(why))
+    return await asyncio.to_thread(as_reading, stated, draft, question, likely, kit.search)

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -12,9 +13,9 @@ from reflection.checks import (
     check_flag,
     describe_check,
     functions,
-    measures,
     parse_check,
     validate_check,
+    worker,
 )
 from reflection.checks.measures import measure
 from reflection.errors import BadInput
@@ -271,10 +272,10 @@ def test_every_check_ends_at_its_deadline_and_the_next_is_measured(monkeypatch):
         ("arithmetic", True, "9^" * 50_000 + "1 = " * 25_000),
     ]
     released = threading.Event()
-    with monkeypatch.context() as patch:
-        patch.setattr(measures, "SECONDS", 0.2)
+    with monkeypatch.context() as patch, ThreadPoolExecutor(5) as pool:
+        patch.setattr(worker, "SECONDS", 0.2)
         patch.setattr(functions, "SECONDS", 0.05)
-        results = [future.result() for future in [measures.start_measuring(*one) for one in endless]]
+        results = list(pool.map(lambda one: measure(*one), endless))
         results.append(measure_callable(lambda text: released.wait(), ""))
     released.set()
     assert all(not met and one.score is None and "did not finish" in one.reason for met, one in results)

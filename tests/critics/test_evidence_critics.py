@@ -70,6 +70,15 @@ def test_a_finding_cites_the_passage_about_its_subject(endpoint, tmp_path, draft
     assert ["$9" in finding.passage.text for _, finding in run.drafts[0].open_findings] == [True, True]
 
 
+def test_figures_that_take_too_long_are_unscored(endpoint, monkeypatch):
+    monkeypatch.setattr("reflection.checks.worker.SECONDS", 0.05)
+    endpoint.judge = lambda seen: claims("supported")
+    run = reflect("Why?", draft="It is " + "1 = " * 10_000, context="It is 1.", critics=["grounding"])
+    assert (
+        run.stop_reason == "critic_failed" and "did not finish" in by_aspect(run.drafts[0])["figures"].reason
+    )
+
+
 def test_code_flags_an_invented_figure_that_the_judge_lets_by(endpoint, policy):
     endpoint.drafts = ["Within 30 days.", "Within 14 days."]
     endpoint.judge = lambda seen: claims("supported")

@@ -1,8 +1,8 @@
 """Nothing invented: where the request supplies the facts, a draft may add no figure or offer of its own."""
 
-import asyncio
 from collections.abc import Sequence
 
+from reflection.checks.worker import Unfinished
 from reflection.core.task import say
 from reflection.core.verdict import Finding, Reading
 from reflection.critics.judging import planning
@@ -26,9 +26,9 @@ def templates(setup: Setup, how: Instructions) -> list[str]:
 
 async def judge(case: Case, criteria: Sequence[Criterion], how: Instructions) -> None:
     [criterion] = criteria
-    if findings := await new_figures(case):
-        return case.record(criterion.name, _reading(findings), "code")
     try:
+        if findings := await new_figures(case):
+            return case.record(criterion.name, _reading(findings), "code")
         return case.record(criterion.name, _reading(await _new_offer(case, criterion.name)))
     except ModelError as error:
         return case.fail([criterion.name], error)
@@ -36,9 +36,8 @@ async def judge(case: Case, criteria: Sequence[Criterion], how: Instructions) ->
 
 async def judge_figures(case: Case) -> None:
     """For a critic with no plan, which is asked about the request only once code has found a new figure."""
-    findings = await new_figures(case)
     try:
-        if findings and await planning.request_kind(case) == "writing":
+        if (findings := await new_figures(case)) and await planning.request_kind(case) == "writing":
             case.record(NOTHING_INVENTED, _reading(findings), "code")
     except ModelError as error:
         case.fail([NOTHING_INVENTED], error)
@@ -46,9 +45,12 @@ async def judge_figures(case: Case) -> None:
 
 async def new_figures(case: Case) -> list[Finding]:
     """Prices, dates and measures. A bare number, as in “3 tips”, is mostly the draft's own count."""
-    from reflection.checks.figures import check_figures
+    from reflection.checks.figures import checked_in_time
 
-    stated = await asyncio.to_thread(check_figures, case.draft.text, _given(case), case.passages)
+    try:
+        stated = await checked_in_time(case.draft.text, _given(case), case.passages)
+    except Unfinished as why:
+        raise ModelError(str(why)) from None
     return [_finding(one.quote) for one in stated if one.status == "wrong" and one.figure.family]
 
 
