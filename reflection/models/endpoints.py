@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from reflection.errors import BadInput, NotFound, StoreError
 from reflection.home import home, write_private
+from reflection.text.addresses import is_web_address
 
 BUILT_IN = "built-in"
 ENVIRONMENT = "environment"
@@ -105,15 +106,11 @@ def clean_url(url: str) -> str:
         ("/openai/responses", "/openai/v1/responses")
     ):  # Azure's portal gives these for newer models
         url, version = f"{url.rpartition('/openai/')[0]}/openai/v1", None
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid or not url.isprintable() or " " in url:
+    if not is_web_address(url):
         raise BadInput(
             "The endpoint's address is not a web address; give one like http://localhost:11434/v1."
         )
+    parts = urlsplit(url)
     if parts.username or parts.password or parts.query:
         raise BadInput("The endpoint's address may hold no password or query; give the key on its own.")
     if "YOUR-RESOURCE" in url:

@@ -31,9 +31,9 @@ def spans(endpoint, receiver):
         asks if "tools" in seen.body and len(seen.body["messages"]) == 1 else judge(seen)
     )
 
-    def run(**variables):
+    def run(set_up="", **variables):
         subprocess.run(
-            [sys.executable, "-c", PROGRAM],
+            [sys.executable, "-c", set_up + PROGRAM],
             env={**os.environ, "OTEL_EXPORTER_OTLP_ENDPOINT": receiver.url, **variables},
             check=True,
         )
@@ -62,15 +62,29 @@ def test_a_run_is_one_trace_with_scores_and_no_text(spans, endpoint):
         for span in steps
     )
     assert attributes(root)["gen_ai.evaluation.score.value"] == 100
+    assert (root.events[0].name, attributes(root.events[0])["gen_ai.evaluation.name"]) == (
+        "gen_ai.evaluation.result",
+        "critique.accuracy",
+    )
     chats = [attributes(span) for span in steps if span.name.startswith("chat")]
     assert [
         one["reflection.score.critique.accuracy"] for one in chats if one["reflection.role"] == "critique"
     ] == [25, 100]
+    assert {one["gen_ai.provider.name"] for one in chats} == {endpoint.url.split("/")[2]}
     assert (len(chats), b"SECRET" in sent, b"answer." in sent) == (len(endpoint.seen), False, False)
 
 
-def test_text_is_sent_when_asked_for(spans):
-    _, sent = spans(OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT="true")
+def test_a_program_with_its_own_provider_gets_them_with_text_when_asked_for(spans, receiver):
+    set_up = f"""
+from opentelemetry import trace
+from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+from opentelemetry.sdk.trace import TracerProvider, export
+trace.set_tracer_provider(provider := TracerProvider())
+provider.add_span_processor(export.BatchSpanProcessor(OTLPSpanExporter("{receiver.url}")))
+"""
+    _, sent = spans(
+        set_up, OTEL_EXPORTER_OTLP_ENDPOINT="", OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT="true"
+    )
     assert all(
         text in sent for text in (b"SECRET question", b"SECRET result", b"SECRET id", b"A precise answer.")
     )

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 import sqlalchemy as sa
@@ -16,6 +17,7 @@ from reflection.service.feed import webhook
 from reflection.service.review.deciding import review, undo
 from reflection.service.review.send_back import send_back
 from reflection.service.runs import deleting
+from reflection.store import tables
 from reflection.store.database import database
 from tests.support.app import ROOT, free_port
 from tests.support.scripted import wait_until
@@ -63,6 +65,17 @@ def test_each_change_of_the_outcome_is_told_once_and_in_order(hooked, store, req
     assert {(one["data"]["metadata"]["ticket"], one["data"]["url"][-17:]) for one in notices} == {
         ("왜-7", f"?run={run.id}")
     }
+
+
+def test_a_receiver_may_ask_for_a_wait_or_say_that_it_is_gone(hooked):
+    hooked.status, hooked.retry_after = 429, 500
+    reflect("Why?")
+    wait_until(lambda: webhook.undelivered(1)[0].problem)
+    [(due,)] = database().rows(sa.select(tables.notices.c.due_at))
+    assert due > time.time() + 400
+    hooked.status = 410
+    reflect("Why?")
+    assert wait_until(lambda: webhook.counts() == (1, 1)) and len(hooked.posts) == 2
 
 
 def test_a_pass_and_a_send_back_reach_the_caller(hooked, endpoint):

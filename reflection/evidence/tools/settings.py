@@ -2,10 +2,10 @@
 
 import os
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from reflection.errors import BadInput, StoreError
 from reflection.home import home, write_private
+from reflection.text.addresses import is_web_address
 
 if TYPE_CHECKING:
     from sqlalchemy import URL
@@ -44,12 +44,8 @@ def checked_engine(engine: str) -> str:
     engine = engine.strip()
     if engine.lower() == DDGS:
         return DDGS
-    try:
-        parts = urlsplit(engine)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return engine
-    except ValueError:
-        pass
+    if is_web_address(engine):
+        return engine
     raise BadInput("Web search needs ddgs or a SearXNG address; give one like http://localhost:8080.")
 
 

@@ -1,20 +1,31 @@
-"""A run as OpenTelemetry spans in the GenAI conventions, if the standard variables ask for them."""
+"""A run as OpenTelemetry spans in the GenAI conventions, if the program or the standard variables ask for them."""
 
 import logging
 import os
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from urllib.parse import urlsplit
 
 from reflection.core.events import Called, Message, Stopped, ToolUsed
 from reflection.core.task import as_text
 from reflection.core.verdict import Verdict
+from reflection.errors import BadInput
+from reflection.models import endpoints
 from reflection.runs.run import Run
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Tracer
 
 _log = logging.getLogger("reflection")
+_PROVIDERS = {  # the conventions' names, by host
+    "api.openai.com": "openai",
+    "api.anthropic.com": "anthropic",
+    "generativelanguage.googleapis.com": "gcp.gemini",
+    ".azure.com": "azure.ai.openai",
+}
 
 
 class _Span(NamedTuple):
@@ -23,12 +34,11 @@ class _Span(NamedTuple):
     end: float
     attributes: Mapping[str, Any]
     error: str | None = None
+    evaluations: Sequence[Mapping[str, Any]] = ()
 
 
 def export(run: Run) -> None:
     """Its work since it last stopped. A fault in tracing never harms a run."""
-    if not _is_asked_for():
-        return
     try:
         if tracer := _tracer():
             first = max(
@@ -43,10 +53,15 @@ def _setting(name: str) -> str:
     return os.environ.get(name, "").strip().lower()
 
 
-def _is_asked_for() -> bool:
-    exporters = _setting("OTEL_TRACES_EXPORTER")
+def _tracer() -> "Tracer | None":
+    """That of the program, if it has set OpenTelemetry up itself."""
+    exporters, trace = _setting("OTEL_TRACES_EXPORTER"), sys.modules.get("opentelemetry.trace")
+    if _setting("OTEL_SDK_DISABLED") == "true" or exporters == "none":
+        return None
+    if trace and not isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):
+        return cast("Tracer", trace.get_tracer("reflection"))
     address = _setting("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") or _setting("OTEL_EXPORTER_OTLP_ENDPOINT")
-    return _setting("OTEL_SDK_DISABLED") != "true" and ("otlp" in exporters if exporters else bool(address))
+    return _own_tracer() if ("otlp" in exporters if exporters else address) else None
 
 
 def _with_text() -> bool:
@@ -58,10 +73,8 @@ def _with_text() -> bool:
 
 
 @cache
-def _tracer() -> "Tracer | None":
-    """That of the program, if it has set OpenTelemetry up itself."""
+def _own_tracer() -> "Tracer | None":
     try:
-        from opentelemetry import trace
         from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
         from opentelemetry.sdk.resources import Resource
         from opentelemetry.sdk.trace import TracerProvider
@@ -69,16 +82,13 @@ def _tracer() -> "Tracer | None":
     except ImportError:
         _log.warning("Spans need an extra; in a clone, run: pip install “.[otel]”.")
         return None
-    if not isinstance(provider := trace.get_tracer_provider(), TracerProvider):
-        if (
-            _setting("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL") or _setting("OTEL_EXPORTER_OTLP_PROTOCOL")
-        ) == "grpc":
-            _log.warning("Spans are sent as http/protobuf, not gRPC; give the collector's HTTP address.")
-        is_named = _setting("OTEL_SERVICE_NAME") or "service.name=" in _setting("OTEL_RESOURCE_ATTRIBUTES")
-        provider = TracerProvider(
-            resource=Resource.create({} if is_named else {"service.name": "reflection-studio"})
-        )
-        provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+    if (_setting("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL") or _setting("OTEL_EXPORTER_OTLP_PROTOCOL")) == "grpc":
+        _log.warning("Spans are sent as http/protobuf, not gRPC; give the collector's HTTP address.")
+    is_named = _setting("OTEL_SERVICE_NAME") or "service.name=" in _setting("OTEL_RESOURCE_ATTRIBUTES")
+    provider = TracerProvider(
+        resource=Resource.create({} if is_named else {"service.name": "reflection-studio"})
+    )
+    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
     return provider.get_tracer("reflection")
 
 
@@ -92,6 +102,8 @@ def _record(tracer: "Tracer", whole: _Span, steps: list[_Span]) -> None:
         if span.error:  # its words may quote a message
             begun.set_attribute("error.type", "_OTHER")
             begun.set_status(trace.StatusCode.ERROR, span.error if _with_text() else None)
+        for evaluation in span.evaluations:
+            begun.add_event("gen_ai.evaluation.result", evaluation, int(span.end * 1e9))
         return begun
 
     root = begin(whole)
@@ -119,9 +131,17 @@ def _whole(run: Run, first: int) -> _Span:
         **{f"reflection.metadata.{name}": as_text(value) for name, value in metadata.items()},
         **_texts(run.messages, run.output or ""),
     }
-    return _Span(
-        f"invoke_agent {run.recipe.label}", run.events[first].at, run.events[-1].at, attributes, run.error
-    )
+    evaluations = [
+        {
+            "gen_ai.evaluation.name": _name(run, verdict),
+            "gen_ai.evaluation.score.value": verdict.score,
+            "gen_ai.evaluation.score.label": "pass" if verdict.passed else "fail",
+        }
+        for verdict in (best.verdicts if best else [])
+        if verdict.score is not None
+    ]
+    start, end = run.events[first].at, run.events[-1].at
+    return _Span(f"invoke_agent {run.recipe.label}", start, end, attributes, run.error, evaluations)
 
 
 def _steps(run: Run, first: int) -> Iterator[_Span]:
@@ -142,7 +162,7 @@ def _chat(run: Run, event: Called) -> _Span:
     own = [v for v in judged if v.critic == event.critic and event.aspect in ("", v.aspect)]
     attributes = {
         "gen_ai.operation.name": "chat",
-        "gen_ai.provider.name": "openai",  # the protocol, whoever serves it
+        "gen_ai.provider.name": _provider(call.endpoint),
         "gen_ai.request.model": call.model,
         "gen_ai.request.temperature": call.settings.get("temperature"),
         "gen_ai.usage.input_tokens": call.input_tokens,
@@ -155,10 +175,23 @@ def _chat(run: Run, event: Called) -> _Span:
     return _Span(f"chat {call.model}", event.at - call.seconds, event.at, attributes, call.error)
 
 
+def _provider(endpoint: str) -> str:
+    """One that the conventions don't name goes by its name here."""
+    with suppress(BadInput):
+        found = endpoints.find(endpoint)
+        host = urlsplit(found.base_url).hostname or ""
+        return next((name for end, name in _PROVIDERS.items() if host.endswith(end)), found.label)
+    return endpoint
+
+
 def _scores(run: Run, verdicts: list[Verdict]) -> dict[str, float | None]:
+    return {f"reflection.score.{_name(run, verdict)}": verdict.score for verdict in verdicts}
+
+
+def _name(run: Run, verdict: Verdict) -> str:
     """A checklist's items are made from the question, so they go by number unless text is wanted."""
-    numbers = {} if _with_text() else {item: str(number) for number, item in enumerate(run.checklist, 1)}
-    return {f"reflection.score.{v.critic}.{numbers.get(v.aspect, v.aspect)}": v.score for v in verdicts}
+    by_number = verdict.aspect in run.checklist and not _with_text()
+    return f"{verdict.critic}.{run.checklist.index(verdict.aspect) + 1 if by_number else verdict.aspect}"
 
 
 def _texts(messages: "list[Message] | tuple[Message, ...]", reply: str) -> dict[str, str]:

@@ -2,31 +2,45 @@
 
 import asyncio
 import base64
+import random
 import secrets
 import threading
 from datetime import UTC, datetime
 from functools import cache
-from typing import TYPE_CHECKING, NoReturn
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from reflection.errors import BadInput, StoreError
+from reflection.models.failures import asked_wait
 from reflection.runs.run import Run
 from reflection.service.jobs import engine
 from reflection.store import notices, settings, webhook_target
 from reflection.store.database import Database, database
 from reflection.store.notices import Notice as Notice
 from reflection.store.webhook_target import Target as Target
+from reflection.text.addresses import is_web_address
 
 if TYPE_CHECKING:
     import httpx2
 
 # The wait after each failure, in seconds: about 28 hours in all.
 WAITS = (1, 2, 3, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14_400, 36_000, 36_000)
-TIMEOUT_SECONDS = 10
+TIMEOUT_SECONDS = 15
 _LOOK_SECONDS = 0.5
 _CLAIM_SECONDS = TIMEOUT_SECONDS + 2
 _AT_ONCE = 200
 _senders: set[int] = set()
+
+
+class _Failure(NamedTuple):
+    problem: str  # in words that hold neither the address nor the secret
+    asked_wait: float = 0
+    is_final: bool = False
+
+    def pause(self, tries: int) -> float | None:
+        """None gives the notice up. The jitter spreads the notices that failed together."""
+        if self.is_final or tries >= len(WAITS):
+            return None
+        return max(WAITS[tries] * random.uniform(0.8, 1.2), min(self.asked_wait, 86_400))
 
 
 def target() -> Target | None:
@@ -113,9 +127,11 @@ def _send(db: Database, to: Target, thread: str, notice: Notice | None = None) -
     _senders.add(threading.get_ident())
     try:
         while notice := notice or notices.claim(db, _CLAIM_SECONDS, thread):
-            problem = _post(to, notice)
-            notices.settle(db, notice, problem, WAITS[notice.tries] if notice.tries < len(WAITS) else None)
-            if problem:
+            failure = _post(to, notice)
+            notices.settle(
+                db, notice, *((failure.problem, failure.pause(notice.tries)) if failure else (None, None))
+            )
+            if failure:
                 return
             notice = None
     except StoreError as fault:
@@ -131,8 +147,7 @@ def _client() -> "httpx2.Client":
     return httpx2.Client(limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0))
 
 
-def _post(to: Target, notice: Notice) -> str | None:
-    """What went wrong, in words that hold neither the address nor the secret."""
+def _post(to: Target, notice: Notice) -> _Failure | None:
     import httpx2
     from standardwebhooks import Webhook
 
@@ -141,9 +156,11 @@ def _post(to: Target, notice: Notice) -> str | None:
         _require_address(to.url)
         signature = Webhook(to.secret).sign(notice.message_id, now, notice.body)
     except BadInput as error:
-        return str(error)
+        return _Failure(str(error))
     except Exception:
-        return "REFLECTION_WEBHOOK_SECRET is missing, or is not whsec_ and Base64; set it, so that this can be signed."
+        return _Failure(
+            "REFLECTION_WEBHOOK_SECRET is missing, or is not whsec_ and Base64; set it, so that this can be signed."
+        )
     headers = {
         "content-type": "application/json",
         "webhook-id": notice.message_id,
@@ -154,20 +171,16 @@ def _post(to: Target, notice: Notice) -> str | None:
         with _client().stream(
             "POST", to.url, content=notice.body, headers=headers, timeout=TIMEOUT_SECONDS
         ) as reply:
-            return None if reply.is_success else f"The receiver answered {reply.status_code}."
+            problem, is_gone = f"The receiver answered {reply.status_code}.", reply.status_code == 410
+            return None if reply.is_success else _Failure(problem, asked_wait(reply.headers) or 0, is_gone)
     except httpx2.TimeoutException:
-        return f"The receiver did not answer within {TIMEOUT_SECONDS} s."
+        return _Failure(f"The receiver did not answer within {TIMEOUT_SECONDS} s.")
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
-        return f"The receiver could not be reached ({type(error).__name__})."
+        return _Failure(f"The receiver could not be reached ({type(error).__name__}).")
 
 
 def _require_address(url: str) -> None:
-    try:
-        parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable or not url.isprintable() or " " in url:
+    if not is_web_address(url):
         raise BadInput(
             "The webhook's address is not a web address; give one like https://example.com/hooks/reflection."
         )
