@@ -97,7 +97,7 @@ def test_no_kind_of_example_is_left_out():
 @pytest.mark.parametrize("code", examples("python"))
 def test_python(code, endpoint, port, capsys):
     if code.startswith("assert"):
-        outcomes = asyncio.run(run_asserts("def is_leap(year):\n    return year % 4 == 0", code)).outcomes
+        outcomes = asyncio.run(run_asserts("def is_leap(year):\n    return year % 4 == 0", code))
         assert [(o.status, o.detail) for o in outcomes] == [
             ("passed", ""),
             ("failed", code.split("# ")[1].strip()),

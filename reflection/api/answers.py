@@ -13,14 +13,14 @@ from reflection.runs.run import Run, Usage
 _OUTCOME = ("passed", "needs_help", "confidence", "self_score", "stop_reason", "state")
 
 
-class Answer(NamedTuple):
+class ChatAnswer(NamedTuple):
     message: dict[str, Any]
     finish: str
     usage: Usage
     outcome: dict[str, Any]
 
 
-async def of_run(run: Run, function: str | None) -> Answer:
+async def of_run(run: Run, function: str | None) -> ChatAnswer:
     """With `function`, the draft is the arguments of a call of it."""
     if (draft := run.best_draft) is None:
         message = run.error or "The run was stopped before its first draft; ask again."
@@ -41,14 +41,14 @@ async def of_run(run: Run, function: str | None) -> Answer:
     principles = {critic.name for critic in run.recipe.critics if isinstance(critic, Constitution)}
     if any(verdict.critic in principles for verdict in draft.failing):
         finish = "content_filter"
-    return Answer(
+    return ChatAnswer(
         said, finish, run.usage, {**{name: getattr(run, name) for name in _OUTCOME}, "judged": True}
     )
 
 
-def of_tool_call(run: Run, call: Call) -> Answer:
+def of_tool_call(run: Run, call: Call) -> ChatAnswer:
     outcome = {**dict.fromkeys(_OUTCOME), "needs_help": False, "judged": False}
-    return Answer(_calling(call.tool_calls, call.reply), "tool_calls", run.usage, outcome)
+    return ChatAnswer(_calling(call.tool_calls, call.reply), "tool_calls", run.usage, outcome)
 
 
 def _calling(calls: Iterable[dict[str, Any]], text: str = "") -> dict[str, Any]:

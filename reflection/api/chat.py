@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from reflection.api import answers
-from reflection.api.answers import Answer
+from reflection.api.answers import ChatAnswer
 from reflection.api.bodies import read_json
 from reflection.api.conversation import Chat
 from reflection.api.errors import Refused, about_run, as_refusal
@@ -38,11 +38,11 @@ class Ids(NamedTuple):
 class Format(Protocol):
     """How an API writes an answer: whole, or as a stream's events."""
 
-    def whole(self, ids: Ids, answer: Answer) -> dict[str, Any]: ...
+    def whole(self, ids: Ids, answer: ChatAnswer) -> dict[str, Any]: ...
 
     def opening(self, ids: Ids) -> Iterator[str]: ...
 
-    def closing(self, ids: Ids, answer: Answer) -> Iterator[str]: ...
+    def closing(self, ids: Ids, answer: ChatAnswer) -> Iterator[str]: ...
 
     def failure(self, refused: Refused) -> Iterator[str]: ...
 
@@ -85,7 +85,7 @@ class _Completion:
     def __init__(self, chat: Chat) -> None:
         self._chat, self._created = chat, int(time.time())
 
-    def whole(self, ids: Ids, answer: Answer) -> dict[str, Any]:
+    def whole(self, ids: Ids, answer: ChatAnswer) -> dict[str, Any]:
         message = {"role": "assistant", **answer.message, "refusal": None}
         choice = {"index": 0, "message": message, "finish_reason": answer.finish, "logprobs": None}
         body = {**self._head(ids), "object": "chat.completion", "choices": [choice], "usage": _usage(answer)}
@@ -94,7 +94,7 @@ class _Completion:
     def opening(self, ids: Ids) -> Iterator[str]:
         yield self._chunk(ids, {"role": "assistant", "content": ""})
 
-    def closing(self, ids: Ids, answer: Answer) -> Iterator[str]:
+    def closing(self, ids: Ids, answer: ChatAnswer) -> Iterator[str]:
         calls = [{"index": n, **call} for n, call in enumerate(answer.message.get("tool_calls", ()))]
         yield self._chunk(ids, answer.message | ({"tool_calls": calls} if calls else {}), **answer.outcome)
         yield self._chunk(ids, {}, answer.finish, **answer.outcome)
@@ -118,7 +118,7 @@ class _Completion:
         return f"data: {json.dumps({**self._head(ids), 'object': 'chat.completion.chunk', 'choices': choices, **more})}"
 
 
-def _usage(answer: Answer) -> dict[str, int]:
+def _usage(answer: ChatAnswer) -> dict[str, int]:
     used = answer.usage
     return {
         "prompt_tokens": used.input_tokens,
@@ -159,7 +159,7 @@ class _Reply(Response):
             await write(*self._format.failure(as_refusal(error)))
         await send({"type": "http.response.body"})
 
-    async def _answer(self) -> Answer:
+    async def _answer(self) -> ChatAnswer:
         chat = self._chat
         if not self._is_stored:
             turn = tool_turn.take(
@@ -177,9 +177,9 @@ class _Reply(Response):
     async def _while_connected(
         self,
         receive: Receive,
-        work: Awaitable[Answer],
+        work: Awaitable[ChatAnswer],
         keep_alive: Callable[[], Awaitable[None]] | None = None,
-    ) -> Answer | None:
+    ) -> ChatAnswer | None:
         """If the client leaves first, the run is stopped and there is no answer."""
         answer, gone = asyncio.ensure_future(work), asyncio.create_task(_disconnect(receive))
         try:

@@ -26,7 +26,7 @@ class _ResponseFormat(BaseModel):
     json_schema: _Schema | None = None
 
 
-class _Function(BaseModel, extra="allow"):
+class _FunctionSpec(BaseModel, extra="allow"):
     name: str
     description: str | None = None
     parameters: dict[str, Any] | None = None
@@ -35,7 +35,7 @@ class _Function(BaseModel, extra="allow"):
 
 class _Tool(BaseModel):
     type: Literal["function"]
-    function: _Function
+    function: _FunctionSpec
 
 
 class Chat(BaseModel):
@@ -52,7 +52,7 @@ class Chat(BaseModel):
     metadata: Any = None
 
     @property
-    def answer_function(self) -> _Function | None:
+    def answer_function(self) -> _FunctionSpec | None:
         """The only tool, if it is forced by name: LangChain and others ask for structured output so."""
         match self.tools, self.tool_choice:
             case [_Tool(function=only)], _Tool() if only.parameters and only.parameters.get("properties"):

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from reflection.api import chat
-from reflection.api.answers import Answer
+from reflection.api.answers import ChatAnswer
 from reflection.api.bodies import explain_invalid, read_json
 from reflection.api.conversation import Chat
 from reflection.api.errors import Refused
@@ -111,7 +111,7 @@ class _Format:
             "error": None,
         }
 
-    def whole(self, ids: chat.Ids, answer: Answer) -> Item:
+    def whole(self, ids: chat.Ids, answer: ChatAnswer) -> Item:
         is_filtered = answer.finish == "content_filter"
         return {
             **self._response(ids, "incomplete" if is_filtered else "completed"),
@@ -131,7 +131,7 @@ class _Format:
         for kind in ("created", "in_progress"):
             yield self._event(f"response.{kind}", response=self._response(ids, "in_progress"))
 
-    def closing(self, ids: chat.Ids, answer: Answer) -> Iterator[str]:
+    def closing(self, ids: chat.Ids, answer: ChatAnswer) -> Iterator[str]:
         whole = self.whole(ids, answer)
         for index, item in enumerate(whole["output"]):
             for kind, fields in _item_events(item):
@@ -166,7 +166,7 @@ def _output(reply_id: str, message: Item) -> Iterator[Item]:
 
 
 def _item_events(item: Item) -> Iterator[tuple[str, Item]]:
-    empty = {"content": []} if item["type"] == "message" else {"arguments": ""}
+    empty: Item = {"content": []} if item["type"] == "message" else {"arguments": ""}
     yield "output_item.added", {"item": {**item, **empty, "status": "in_progress"}}
     if item["type"] == "message":
         [part], place = item["content"], {"content_index": 0}

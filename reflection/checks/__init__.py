@@ -4,10 +4,10 @@ import difflib
 from typing import Any
 
 from reflection.checks import arithmetic, case_and_ends, counts, json_check, patterns, values, word_use
-from reflection.checks.kind import Kind
+from reflection.checks.kind import CheckKind
 from reflection.errors import BadInput
 
-_REGISTRY: dict[str, Kind] = {
+_REGISTRY: dict[str, CheckKind] = {
     kind.name: kind
     for module in (counts, word_use, case_and_ends, arithmetic, patterns, json_check)
     for kind in module.KINDS
@@ -15,7 +15,7 @@ _REGISTRY: dict[str, Kind] = {
 KINDS: dict[str, str] = {name: kind.help for name, kind in _REGISTRY.items()}
 
 
-def kind_of(name: str) -> Kind:
+def kind_of(name: str) -> CheckKind:
     if name in _REGISTRY:
         return _REGISTRY[name]
     close = difflib.get_close_matches(str(name).lower()[:40], _REGISTRY, n=1)

@@ -1,7 +1,7 @@
 """The check that works out each sum in a draft again."""
 
 from reflection.checks import values
-from reflection.checks.kind import Kind
+from reflection.checks.kind import CheckKind
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
 
@@ -38,7 +38,7 @@ def arithmetic(text: str) -> Measured:
 
 
 KINDS = (
-    Kind(
+    CheckKind(
         "arithmetic",
         "Each written sum is worked out again.",
         values.SWITCH,

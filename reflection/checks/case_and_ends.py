@@ -3,7 +3,7 @@
 import regex
 
 from reflection.checks import values
-from reflection.checks.kind import Kind
+from reflection.checks.kind import CheckKind
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
 from reflection.text.visible import visible
@@ -53,7 +53,7 @@ def _edge(edge: str, wanted: str, is_there: bool) -> Measured:
 
 
 KINDS = (
-    Kind(
+    CheckKind(
         "case",
         "lower or upper, for every letter.",
         values.LETTER_CASE,
@@ -61,8 +61,10 @@ KINDS = (
         letter_case,
         mend="rewrite",
     ),
-    Kind("starts_with", "The text that it opens with.", values.TEXT, 'starts with "{}"'.format, starts_with),
-    Kind(
+    CheckKind(
+        "starts_with", "The text that it opens with.", values.TEXT, 'starts with "{}"'.format, starts_with
+    ),
+    CheckKind(
         "ends_with",
         "The text that it closes with.",
         values.TEXT,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sized
 import regex
 
 from reflection.checks import values
-from reflection.checks.kind import Kind
+from reflection.checks.kind import CheckKind
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
 from reflection.text.phrases import counted
@@ -43,8 +43,8 @@ def bullets(wanted: int, text: str) -> Measured:
     return unmet(min(count, wanted) / max(count, wanted), f"{shown}, needs {wanted:,}", [finding])
 
 
-def _most(name: str, noun: str, parts: Callable[[str], Sized], note: str = "") -> Kind:
-    return Kind(
+def _most(name: str, noun: str, parts: Callable[[str], Sized], note: str = "") -> CheckKind:
+    return CheckKind(
         name,
         f"At most this many {noun}s{note}.",
         values.LIMIT,
@@ -54,8 +54,8 @@ def _most(name: str, noun: str, parts: Callable[[str], Sized], note: str = "") -
     )
 
 
-def _least(name: str, noun: str, parts: Callable[[str], Sized]) -> Kind:
-    return Kind(
+def _least(name: str, noun: str, parts: Callable[[str], Sized]) -> CheckKind:
+    return CheckKind(
         name,
         f"At least this many {noun}s.",
         values.LIMIT,
@@ -70,7 +70,7 @@ KINDS = (
     _most("max_chars", "character", str, ", spaces included"),
     _most("max_sentences", "sentence", sentence_spans),
     _least("min_sentences", "sentence", sentence_spans),
-    Kind(
+    CheckKind(
         "bullets",
         "Exactly this many bullet points.",
         values.LIMIT,

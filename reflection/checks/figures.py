@@ -14,7 +14,7 @@ from reflection.checks import worker
 from reflection.checks.numbering import numbering
 from reflection.checks.quantities.figure import Figure, Meaning
 from reflection.checks.quantities.reader import figures
-from reflection.checks.quantities.style import Style, style_of
+from reflection.checks.quantities.style import NumberStyle, style_of
 from reflection.checks.quantities.units import Unit, unit_names
 from reflection.core.verdict import Finding, Passage, Reading
 from reflection.evidence.relevance import Search, most_about
@@ -54,7 +54,7 @@ class _Given(NamedTuple):
 class Sources:
     """The figures of some texts, by value."""
 
-    def __init__(self, texts: Iterable[tuple[str, Style]]) -> None:
+    def __init__(self, texts: Iterable[tuple[str, NumberStyle]]) -> None:
         self.given: dict[Meaning, set[_Given]] = defaultdict(set)
         self.stated: set[Meaning] = set()  # in so many words, and not only implied
         self.with_unit: set[Hashable] = set()
@@ -62,7 +62,7 @@ class Sources:
         for text, around in texts:
             self._add(_EMPHASIS.sub("", text), style_of(text, around))
 
-    def _add(self, text: str, style: Style) -> None:
+    def _add(self, text: str, style: NumberStyle) -> None:
         found = figures(text, style)
         names = unit_names(style.language)
         bare = any(not figure.family for figure in found)
@@ -90,7 +90,7 @@ class Sources:
 
 @lru_cache(maxsize=2)
 def _read(passages: tuple[Passage, ...]) -> Sources:
-    def styled() -> Iterator[tuple[str, Style]]:
+    def styled() -> Iterator[tuple[str, NumberStyle]]:
         for _, of_one_file in groupby(passages, lambda passage: passage.file):
             texts = [passage.text for passage in of_one_file]
             style = style_of("\n".join(texts))

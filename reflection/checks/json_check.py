@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import regex
 
 from reflection.checks import patterns
-from reflection.checks.kind import Kind
+from reflection.checks.kind import CheckKind
 from reflection.checks.measured import Measured, met, unmet, unscored
 from reflection.core.verdict import Finding
 from reflection.text.encoding import storable
@@ -107,19 +107,20 @@ def _explain(error: "ValidationError") -> Iterator[Finding]:
     keyword = str(error.validator)
     wanted: Any = error.validator_value
     value: Any = error.instance
+    schema: Any = error.schema
     if keyword == "required":
         for key in (_dump(key) for key in wanted if key not in value):
             yield Finding(
                 problem=f"The key {key} is missing from {place}.", fix=f"Put the key {key} in {place}."
             )
     elif keyword == "additionalProperties":
-        from jsonschema._utils import find_additional_properties  # type: ignore[attr-defined]
+        from jsonschema._utils import find_additional_properties
 
-        for key in map(_dump, find_additional_properties(value, error.schema)):
+        for key in map(_dump, find_additional_properties(value, schema)):
             fix = f"Leave the key {key} out of {place}."
             yield Finding(quote=key, problem=f"The key {key} is not allowed.", fix=fix)
     else:
-        demand = f"fit this schema: {_dump(error.schema)}"
+        demand = f"fit this schema: {_dump(schema)}"
         if keyword in _DEMANDS:
             demand = _DEMANDS[keyword].format(wanted if keyword == "pattern" else _dump(wanted))
         yield Finding(
@@ -128,7 +129,7 @@ def _explain(error: "ValidationError") -> Iterator[Finding]:
 
 
 KINDS = (
-    Kind(
+    CheckKind(
         "json",
         "Valid JSON and nothing else; optionally, to a JSON schema.",
         patterns.SCHEMA,

@@ -26,7 +26,7 @@ class Value:
 
 
 @dataclass(frozen=True)
-class Kind:
+class CheckKind:
     name: str
     help: str
     value: Value

@@ -8,7 +8,7 @@ from typing import Any
 
 import regex
 
-from reflection.checks.kind import Kind, Value
+from reflection.checks.kind import CheckKind, Value
 from reflection.checks.measured import Measured, met, unmet
 from reflection.checks.values import quoted
 from reflection.core.verdict import Finding
@@ -140,7 +140,7 @@ def _matches(pattern: str, text: str) -> Measured:
 
 SCHEMA = Value(schema_value, lambda text: text.strip() or True, from_file=schema_from_flag)
 KINDS = (
-    Kind(
+    CheckKind(
         "regex",
         "A regular expression that must match somewhere.",
         Value(pattern_value),

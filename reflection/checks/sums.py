@@ -12,8 +12,8 @@ import regex
 
 from reflection.checks.quantities.amounts import Amount, amounts
 from reflection.checks.quantities.reader import LINK
-from reflection.checks.quantities.style import Style, style_of
-from reflection.checks.working import NOT_CHECKED, Outcome, Piece, Status, work_out
+from reflection.checks.quantities.style import NumberStyle, style_of
+from reflection.checks.working import NOT_CHECKED, Status, SumOutcome, SumToken, work_out
 from reflection.text.language import COMMON_WORDS
 from reflection.text.visible import UNSEEN, visible
 
@@ -104,7 +104,7 @@ def _padded(plain: str, match: regex.Match[str]) -> str:
     return new[:-1] + UNSEEN * (len(match[0]) - len(new)) + new[-1:]
 
 
-def _pieces(text: str, style: Style) -> Iterator[Piece]:
+def _pieces(text: str, style: NumberStyle) -> Iterator[SumToken]:
     at, letters = 0, ["", *_LETTERS]
     ends_a_clause = () if style.language == "en" else COMMON_WORDS.get(style.language, ())
     for amount in [*(one for one in amounts(text, style) if _takes_part(one, text)), None]:
@@ -113,12 +113,12 @@ def _pieces(text: str, style: Style) -> Iterator[Piece]:
             letter = letters[match.lastindex or 0] or ","
             at = min(match.end(), limit) if letter == "w" else match.end()
             written = text[match.start() : at]
-            yield Piece("s" if written in ends_a_clause else letter, match.start(), at, written)
+            yield SumToken("s" if written in ends_a_clause else letter, match.start(), at, written)
             if letter == "^" and written not in ("^", "**"):
-                yield Piece("n", match.start(), at, written)
+                yield SumToken("n", match.start(), at, written)
         if amount and amount.start >= at:
             at = amount.end
-            yield Piece("n" if amount.number.values else "v", limit, at, text[limit:at], amount)
+            yield SumToken("n" if amount.number.values else "v", limit, at, text[limit:at], amount)
 
 
 def _takes_part(amount: Amount, text: str) -> bool:
@@ -127,7 +127,7 @@ def _takes_part(amount: Amount, text: str) -> bool:
     return not amount.number.spelt or bool(_BESIDE_A_SIGN.search(near))
 
 
-def _sum_at(sign: int, letters: str, pieces: list[Piece]) -> tuple[int, int, Outcome] | None:
+def _sum_at(sign: int, letters: str, pieces: list[SumToken]) -> tuple[int, int, SumOutcome] | None:
     """The first and last piece of the sum around this equals sign, and how it came out."""
     earliest = max(0, sign - _MAX_PIECES)
     sentence = max(earliest, *(letters.rfind(end, earliest, sign) + 1 for end in "|=≈si"))
@@ -165,7 +165,7 @@ def _sum_at(sign: int, letters: str, pieces: list[Piece]) -> tuple[int, int, Out
     return start, last, outcome
 
 
-def _unread(start: int, sign: int, letters: str) -> tuple[int, int, Outcome] | None:
+def _unread(start: int, sign: int, letters: str) -> tuple[int, int, SumOutcome] | None:
     """What does not fit the grammar is a sum all the same if it does something to numbers and gives one."""
     left = letters[start:sign]
     result = regex.match(r"[-(vws]{0,3}n", letters[sign + 1 : sign + 5])
@@ -198,7 +198,7 @@ def _balanced_end(letters: str, start: int, end: int) -> int:
     return balanced if "n" in letters[start:balanced] else letters.index("n", start) + 1
 
 
-def _is_glued(pieces: list[Piece], outside: int, inside: int) -> bool:
+def _is_glued(pieces: list[SumToken], outside: int, inside: int) -> bool:
     """Whether Latin letters stand hard against the sum, as in f(2 + 3) or 2x."""
     if not 0 <= outside < len(pieces):
         return False
@@ -208,18 +208,18 @@ def _is_glued(pieces: list[Piece], outside: int, inside: int) -> bool:
     )
 
 
-def _are_alike(first: Piece, second: Piece) -> bool:
+def _are_alike(first: SumToken, second: SumToken) -> bool:
     """Two units of one family, as in 1 hour and 30 minutes."""
     ours, theirs = (piece.amount.units if piece.amount else frozenset() for piece in (first, second))
     return ours != theirs and bool({unit.family for unit in ours} & {unit.family for unit in theirs})
 
 
-def _is_taken_of(before: list[Piece]) -> bool:
+def _is_taken_of(before: list[SumToken]) -> bool:
     """3 boxes of 4 + 2, or 3 apples at $2 + $1."""
     return any(piece.letter == "n" for piece in before[-3:]) and before[-1].written in ("of", "at", "off")
 
 
-def _reads_as_sum(left: list[Piece], after: list[Piece]) -> bool:
+def _reads_as_sum(left: list[SumToken], after: list[SumToken]) -> bool:
     """With “is” for a sign, 3-5 and 24/7 are no sums, and nor is “5 + 5 is 2 more than 8”."""
     plain = all(piece.letter != "w" and piece.written not in ("-", "–", "/", "out of") for piece in left)
     return plain and not any(

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import regex
 
 from reflection.checks import values
-from reflection.checks.kind import Kind, Mend
+from reflection.checks.kind import CheckKind, Mend
 from reflection.checks.measured import Measured, met, unmet
 from reflection.core.verdict import Finding
 from reflection.text.phrases import counted
@@ -95,8 +95,8 @@ def _listed(terms: list[str]) -> str:
     return ", ".join(f'"{term}"' for term in terms)
 
 
-def _uses_kind(name: str, bound: str, mend: Mend | None = None) -> Kind:
-    return Kind(
+def _uses_kind(name: str, bound: str, mend: Mend | None = None) -> CheckKind:
+    return CheckKind(
         name,
         f"A term {bound} so many times, as in refund:2.",
         values.USES,
@@ -107,7 +107,7 @@ def _uses_kind(name: str, bound: str, mend: Mend | None = None) -> Kind:
 
 
 KINDS = (
-    Kind(
+    CheckKind(
         "include",
         "Words or phrases that must all appear; refund* takes any ending.",
         values.TERMS,
@@ -115,7 +115,7 @@ KINDS = (
         include,
         mend="add",
     ),
-    Kind(
+    CheckKind(
         "exclude",
         "Words or phrases that must not appear.",
         values.TERMS,
@@ -125,7 +125,7 @@ KINDS = (
     ),
     _uses_kind("min_uses", "at least", mend="add"),
     _uses_kind("max_uses", "at most"),
-    Kind(
+    CheckKind(
         "exclude_chars",
         "Characters that must not appear, such as !—",
         values.CHARACTERS,

@@ -24,7 +24,7 @@ _UNIT_CHANGES = {
 _MAX_BITS = 600
 
 
-class Piece(NamedTuple):
+class SumToken(NamedTuple):
     letter: str  # its part in the grammar of `sums`
     start: int
     end: int
@@ -32,14 +32,14 @@ class Piece(NamedTuple):
     amount: Amount | None = None
 
 
-class Outcome(NamedTuple):
+class SumOutcome(NamedTuple):
     status: Status
     expression: str = ""  # the left side, without units
     stated: str = ""
     result: str = ""
 
 
-NOT_CHECKED = Outcome("not checked")
+NOT_CHECKED = SumOutcome("not checked")
 
 
 class _Reading(NamedTuple):
@@ -49,14 +49,14 @@ class _Reading(NamedTuple):
     scaled: bool = True  # 84 / 12 = 7 dozen leaves the dozen out
 
 
-def work_out(left: Sequence[Piece], right: Sequence[Piece], *, roughly: bool) -> Outcome:
+def work_out(left: Sequence[SumToken], right: Sequence[SumToken], *, roughly: bool) -> SumOutcome:
     try:
         return _work_out(left, right, roughly)
     except (SyntaxError, ValueError, ZeroDivisionError, OverflowError, RecursionError):
         return NOT_CHECKED
 
 
-def _work_out(left: Sequence[Piece], right: Sequence[Piece], roughly: bool) -> Outcome:
+def _work_out(left: Sequence[SumToken], right: Sequence[SumToken], roughly: bool) -> SumOutcome:
     given, results = ([piece.amount for piece in side if piece.amount] for side in (left, right))
     result = results[0]
     mixed = _mixes_units([*given, *results])
@@ -83,11 +83,11 @@ def _work_out(left: Sequence[Piece], right: Sequence[Piece], roughly: bool) -> O
     ]
     shown = _for_writer(left, right, result, readings[0])
     if any(_is_right(value, claimed, step, roughly) for value, claimed, step in pairs):
-        return Outcome("right", *shown)
+        return SumOutcome("right", *shown)
     near = any(abs(value - claimed) < max(step, abs(value) / 20 * roughly) for value, claimed, step in pairs)
     if near or (mixed and not convertible) or _may_change_unit(left, given, result, *pairs[0][:2]):
         return NOT_CHECKED
-    return Outcome("wrong", *shown)
+    return SumOutcome("wrong", *shown)
 
 
 def _is_right(value: Fraction, claimed: Fraction, step: Fraction, roughly: bool) -> bool:
@@ -103,14 +103,14 @@ def _is_right(value: Fraction, claimed: Fraction, step: Fraction, roughly: bool)
     )
 
 
-def _values(left: Sequence[Piece], result: Amount, reading: _Reading) -> Iterator[Fraction]:
+def _values(left: Sequence[SumToken], result: Amount, reading: _Reading) -> Iterator[Fraction]:
     value = _value(left, reading)
     yield value
     if _is_percent(result) and _is_in_percent_already(left):
         yield value / 100
 
 
-def _is_in_percent_already(left: Sequence[Piece]) -> bool:
+def _is_in_percent_already(left: Sequence[SumToken]) -> bool:
     """3 / 4 × 100 = 75%, and 100 - 25 = 75%."""
     if any(piece.amount and _is_percent(piece.amount) for piece in left):
         return False
@@ -158,7 +158,7 @@ def _mixes_units(found: Sequence[Amount]) -> bool:
 
 
 def _may_change_unit(
-    left: Sequence[Piece], given: Sequence[Amount], result: Amount, value: Fraction, claimed: Fraction
+    left: Sequence[SumToken], given: Sequence[Amount], result: Amount, value: Fraction, claimed: Fraction
 ) -> bool:
     """Whether the sum may lean on something that it does not write out."""
     letters = "".join(piece.letter for piece in left)
@@ -179,7 +179,7 @@ def _may_change_unit(
     return any(value * n == claimed or value == claimed * n for n in _UNIT_CHANGES.get(family, ()))
 
 
-def _formula(side: Sequence[Piece], number: Callable[[Amount], str]) -> str:
+def _formula(side: Sequence[SumToken], number: Callable[[Amount], str]) -> str:
     kept = [piece for at, piece in enumerate(side) if piece.letter != "w" and not _belongs_to_words(side, at)]
     parts: list[str] = []
     for at, piece in enumerate(kept):
@@ -197,14 +197,14 @@ def _formula(side: Sequence[Piece], number: Callable[[Amount], str]) -> str:
     return "".join(parts)
 
 
-def _belongs_to_words(side: Sequence[Piece], at: int) -> bool:
+def _belongs_to_words(side: Sequence[SumToken], at: int) -> bool:
     """The slash in miles/day, the “of” in cups of flour, and the brackets in 5 (apples)."""
     if side[at].letter == ")":
         return next((piece.letter for piece in reversed(side[:at]) if piece.letter != "w"), "") == "("
     return side[at].letter in "/o(" and at + 1 < len(side) and side[at + 1].letter == "w"
 
 
-def _closes_fraction(side: Sequence[Piece], at: int) -> bool:
+def _closes_fraction(side: Sequence[SumToken], at: int) -> bool:
     """10 ÷ 1/2 divides by a half."""
     if at < 4 or "".join(piece.letter for piece in side[at - 3 : at + 1]) != "/n/n":
         return False
@@ -213,7 +213,7 @@ def _closes_fraction(side: Sequence[Piece], at: int) -> bool:
     return tight and (divide.written != "/" or divide.end < above.start)
 
 
-def _value(side: Sequence[Piece], reading: _Reading) -> Fraction:
+def _value(side: Sequence[SumToken], reading: _Reading) -> Fraction:
     def number(amount: Amount) -> str:
         value = amount.number.values[reading.mark] / (1 if reading.scaled else amount.number.scale)
         written = next(piece.written for piece in side if piece.amount is amount)
@@ -253,7 +253,7 @@ def _apply(sign: ast.operator, a: Fraction, b: Fraction, is_share: bool) -> Frac
 
 
 def _for_writer(
-    left: Sequence[Piece], right: Sequence[Piece], result: Amount, reading: _Reading
+    left: Sequence[SumToken], right: Sequence[SumToken], result: Amount, reading: _Reading
 ) -> tuple[str, str, str]:
     if sum(piece.letter == "n" for piece in left) == 1:
         left, right = right, left  # 12 = 3 × 4

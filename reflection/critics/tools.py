@@ -117,9 +117,9 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
 
 
 async def _run_tests(case: Case, critic: Tools) -> None:
-    from reflection.evidence.tools import run_asserts
+    from reflection.evidence.tools.python.asserts import run_asserts
 
-    outcomes = (await run_asserts(case.draft.text, critic.asserts or "")).outcomes
+    outcomes = await run_asserts(case.draft.text, critic.asserts or "")
     failed = [outcome for outcome in outcomes if outcome.status == "failed"]
     unrun = [outcome for outcome in outcomes if outcome.status == "unrunnable"]
     case.caller.journal.add(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from reflection.core.verdict import Passage
 
 if TYPE_CHECKING:
-    from reflection.evidence.tools import Tool
+    from reflection.evidence.tools.tool import Tool
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from reflection.core.schema import record
+
 Body = dict[str, Any]
 _DONE = "none"
 _FOR_FUNCTIONS = ("tools", "tool_choice", "parallel_tool_calls", "reasoning_effort")
@@ -32,10 +34,10 @@ def without_functions(body: Body) -> Body:
         may_decline = body["tool_choice"] == "auto" if "tool_choice" in body else has_results
         request = _PICK if not may_decline else _PICK_ANOTHER if has_results else _PICK_OR_ANSWER
         turns.append({"role": "user", "content": f"Tools:\n{listed}\n\n{request}"})
-        choices = [_choice(function["name"], function.get("parameters", _object())) for function in functions]
+        choices = [_choice(function["name"], function.get("parameters", record())) for function in functions]
         if may_decline:
-            choices.append(_choice(_DONE, _object()))
-        schema = _object(call={"anyOf": choices})
+            choices.append(_choice(_DONE, record()))
+        schema = record(call={"anyOf": choices})
         changes["response_format"] = {
             "type": "json_schema",
             "json_schema": {"name": "call", "schema": schema},
@@ -84,13 +86,4 @@ def _joined(turns: list[dict[str, str]]) -> list[dict[str, str]]:
 
 
 def _choice(name: str, parameters: Body) -> Body:
-    return _object(tool={"type": "string", "enum": [name]}, arguments=parameters)
-
-
-def _object(**properties: Body) -> Body:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+    return record(tool={"type": "string", "enum": [name]}, arguments=parameters)

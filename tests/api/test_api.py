@@ -14,7 +14,7 @@ from reflection.api.bodies import MAX_BODY_BYTES
 from reflection.errors import StoreError
 from reflection.service import recipes
 from reflection.service.jobs import lease
-from reflection.service.jobs.sweep import Kind
+from reflection.service.jobs.sweep import JobKind
 from reflection.service.runs import history
 from tests.support.scripted import Held, wait_until
 
@@ -150,7 +150,7 @@ def test_a_chat_outlasts_a_short_outage_and_after_a_long_one_names_its_run(
     endpoint, web, postgres, postgres_url, monkeypatch
 ):
     monkeypatch.setenv("REFLECTION_DATABASE_URL", postgres_url)
-    monkeypatch.setattr(Kind, "is_queued", lambda *_: False)  # this server has no worker
+    monkeypatch.setattr(JobKind, "is_queued", lambda *_: False)  # this server has no worker
     watch, failed_looks = history.watch, []
 
     def counted_watch(run_id):

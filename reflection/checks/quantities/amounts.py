@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 from reflection.checks.quantities.numerals import Numeral, numerals
-from reflection.checks.quantities.style import Style
+from reflection.checks.quantities.style import NumberStyle
 from reflection.checks.quantities.units import Names, Unit, unit_names
 
 _DAY, _WORKDAY = Unit("time", Fraction(86400)), Unit("workdays")
@@ -40,7 +40,7 @@ class Amount(NamedTuple):
     or_scale: int = 0  # 5m may be five million too
 
 
-def amounts(text: str, style: Style) -> Iterator[Amount]:
+def amounts(text: str, style: NumberStyle) -> Iterator[Amount]:
     names, end = unit_names(style.language), 0
     for number in numerals(text, style):
         if number.start >= end:  # else it is a part of the last unit: m2, pour cent

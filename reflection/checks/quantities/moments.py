@@ -8,7 +8,7 @@ from text_to_num import alpha2digit
 
 from reflection.checks.quantities.figure import Figure, Meaning
 from reflection.checks.quantities.numerals import eastern
-from reflection.checks.quantities.style import Style
+from reflection.checks.quantities.style import NumberStyle
 from reflection.checks.quantities.units import month_names
 
 Date = tuple[int | None, int, int | None]
@@ -53,7 +53,7 @@ _CLOCK = regex.compile(
 )
 
 
-def moments(text: str, style: Style) -> Iterator[Figure]:
+def moments(text: str, style: NumberStyle) -> Iterator[Figure]:
     """They may overlap. The fuller reading of a place comes first."""
     for pattern in _DATES[:3]:
         yield from _dates(pattern, text, style)
@@ -62,7 +62,7 @@ def moments(text: str, style: Style) -> Iterator[Figure]:
         yield from _dates(pattern, text, style)
 
 
-def _dates(pattern: regex.Pattern[str], text: str, style: Style) -> Iterator[Figure]:
+def _dates(pattern: regex.Pattern[str], text: str, style: NumberStyle) -> Iterator[Figure]:
     for match in pattern.finditer(text, overlapped="name" in pattern.groupindex):
         parts = match.groupdict()
         year = _whole(parts.get("year")) or (2000 + int(parts["short"]) if parts.get("short") else None)
@@ -86,7 +86,7 @@ def _whole(written: str | None) -> int:
     return int(eastern(written)[0]) if written else 0
 
 
-def _month(name: str | None, style: Style) -> int:
+def _month(name: str | None, style: NumberStyle) -> int:
     if not name or name in ("may", "march") or (name in ("mar", "sat") and style.language == "en"):
         return 0
     return min(month_names(style.language).get(name), default=0)
@@ -108,7 +108,7 @@ def _date(match: regex.Match[str], either: list[Date]) -> Iterator[Figure]:
         )
 
 
-def _clock(match: regex.Match[str], style: Style) -> Figure | None:
+def _clock(match: regex.Match[str], style: NumberStyle) -> Figure | None:
     minute = 30 if match["thirty"] else _whole(match["minute"])
     hour = _whole(match["hour"] or ("0" if match["word"].lower() == "midnight" else "12"))
     if hour > 24:

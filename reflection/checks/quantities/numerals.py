@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 from text_to_num import Token, find_numbers, text2num
 
-from reflection.checks.quantities.style import Style
+from reflection.checks.quantities.style import NumberStyle
 from reflection.checks.quantities.units import scale_names
 
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
@@ -58,7 +58,7 @@ class Numeral(NamedTuple):
     grouped: Fraction | None = None  # 1500 for 1.500, where only the language speaks against it
 
 
-def numerals(text: str, style: Style) -> Iterator[Numeral]:
+def numerals(text: str, style: NumberStyle) -> Iterator[Numeral]:
     """In the order of the text, with no two overlapping."""
     found = [_written(match, style) for match in _NUMERAL.finditer(text)]
     found += map(_idiom, _IDIOM.finditer(text))
@@ -78,7 +78,7 @@ def numerals(text: str, style: Style) -> Iterator[Numeral]:
         yield numeral
 
 
-def _written(match: regex.Match[str], style: Style) -> Numeral:
+def _written(match: regex.Match[str], style: NumberStyle) -> Numeral:
     start, end = match.span()
     if end - start > _MAX_CHARS:
         return Numeral(start, end, ())

@@ -8,7 +8,7 @@ import regex
 from reflection.checks.quantities.amounts import Amount, amounts
 from reflection.checks.quantities.figure import Figure, Meaning
 from reflection.checks.quantities.moments import moments
-from reflection.checks.quantities.style import Style
+from reflection.checks.quantities.style import NumberStyle
 from reflection.checks.quantities.units import unit_names
 from reflection.text.language import COMMON_WORDS
 
@@ -47,7 +47,7 @@ _BETWEEN = regex.compile(r"(?r)\b(?:between|zwischen|entre) \Z", regex.I)
 _COUNTED = regex.compile(r"(?:st|nd|rd|th)?\+?[ -]?(?:(\p{Han}|\p{Hangul})|(\p{L}+)(?: (\p{L}+))?)")
 
 
-def figures(text: str, style: Style) -> list[Figure]:
+def figures(text: str, style: NumberStyle) -> list[Figure]:
     """In the order of the text. List numbers, citations and addresses are no figures."""
     found: list[Figure] = []
     rest = _NO_FIGURE.sub(lambda match: "\0" * len(match[0]), text)
@@ -63,7 +63,7 @@ def figures(text: str, style: Style) -> list[Figure]:
     return sorted([*found, *_amounts(rest, style)], key=lambda figure: figure.start)
 
 
-def _codes(text: str, style: Style) -> Iterator[Figure]:
+def _codes(text: str, style: NumberStyle) -> Iterator[Figure]:
     names = unit_names(style.language)
     for match in _PHONE.finditer(text):
         digits = regex.sub(r"\D", "", match[0])
@@ -76,7 +76,7 @@ def _codes(text: str, style: Style) -> Iterator[Figure]:
             yield Figure(*match.span(), "code", frozenset([("code", match[0].upper())]), passing=True)
 
 
-def _amounts(text: str, style: Style) -> Iterator[Figure]:
+def _amounts(text: str, style: NumberStyle) -> Iterator[Figure]:
     references = {at for match in _REFERENCE.finditer(text) for at in range(*match.span())}
     row: list[Amount] = []
     for amount in amounts(text, style):
@@ -135,7 +135,7 @@ def _shared(low: Amount, high: Amount) -> tuple[Amount, Amount]:
     )
 
 
-def _figure(amount: Amount, text: str, style: Style) -> Figure | None:
+def _figure(amount: Amount, text: str, style: NumberStyle) -> Figure | None:
     number, start, end = amount.number, amount.start, amount.end
     written = text[number.start : number.end]
     if not number.values:
@@ -171,7 +171,7 @@ def _figure(amount: Amount, text: str, style: Style) -> Figure | None:
     )
 
 
-def _counted(text: str, end: int, value: Fraction, style: Style) -> tuple[str, ...]:
+def _counted(text: str, end: int, value: Fraction, style: NumberStyle) -> tuple[str, ...]:
     after = _COUNTED.match(text, end)
     if not after or (1900 <= value <= 2100 and text[end - 4 : end].isdigit()):
         return ()

@@ -24,7 +24,7 @@ _MONTH_FIRST = regex.compile(r"(?<![\d/-])[01]?\d([/-])(?:1[3-9]|[23]\d)\1\d\d")
 _FULL_CLOCK = regex.compile(r"(?<![\d:])(?:1[3-9]|2[0-3]):[0-5]\d")
 
 
-class Style(NamedTuple):
+class NumberStyle(NamedTuple):
     """Empty or None where the text does not tell."""
 
     language: str = ""
@@ -34,12 +34,12 @@ class Style(NamedTuple):
     full_clock: bool = False
 
 
-def style_of(text: str, around: Style | None = None) -> Style:
+def style_of(text: str, around: NumberStyle | None = None) -> NumberStyle:
     """`around` is the style of the file or the conversation, which decides what the text leaves open."""
-    text, around = text[:_SAMPLE_CHARS], around or Style()
+    text, around = text[:_SAMPLE_CHARS], around or NumberStyle()
     language = language_of(text) or around.language
     if around.language not in ("", language):
-        around = Style()
+        around = NumberStyle()
     marks = [mark for mark, pattern in _DECIMAL.items() if pattern.search(text)]
     orders = [first for first, pattern in ((True, _DAY_FIRST), (False, _MONTH_FIRST)) if pattern.search(text)]
     european = language not in ("", "en") or bool(_COMMA_SCRIPTS.search(text))
@@ -47,7 +47,7 @@ def style_of(text: str, around: Style | None = None) -> Style:
         usual = "."
     else:
         usual = "," if european and language != "es" else around.usual_decimal  # Spanish has both
-    return Style(
+    return NumberStyle(
         language,
         marks[0] if len(marks) == 1 else "" if marks else around.decimal,
         usual,

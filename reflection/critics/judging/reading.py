@@ -12,7 +12,7 @@ from reflection.critics.judging.reply_format import (
     USUAL_SCALE,
     ReplyFormat,
     Scale,
-    Score,
+    StatedScore,
     is_alone,
     own_lines,
     plain,
@@ -68,7 +68,7 @@ def shared(whole: Reading, aspects: Sequence[str]) -> dict[str, Reading]:
 
 def read_verdict(given: object, scale: Scale = USUAL_SCALE) -> Reading:
     """An object with a `score`, and perhaps a `reason` and `findings`; or a bare score."""
-    if isinstance(given, Score):
+    if isinstance(given, StatedScore):
         return given.read(scale)
     fields = _lower(given) if isinstance(given, Mapping) else {"score": given}
     value = fields.get("score", fields.get("rating"))

@@ -37,7 +37,7 @@ class Scale(NamedTuple):
 USUAL_SCALE = Scale(1, 5)
 
 
-class Score(NamedTuple):
+class StatedScore(NamedTuple):
     value: float
     top: float | None = None  # if the reply names its own
     label: str = ""
@@ -134,13 +134,13 @@ def refuses(word: str, lines: list[str]) -> bool:
     )
 
 
-def score_in(line: str) -> Score | None:
+def score_in(line: str) -> StatedScore | None:
     """The score that is the whole line or its last sentence, such as “Rating: 8” or “4/5”."""
     found = _SCORE.fullmatch(sentences(line)[-1].removeprefix("- ")) if line else None
     if not found:
         return None
     top = 100 if found["percent"] else _number(found["top"]) if found["top"] else None
-    return Score(
+    return StatedScore(
         _number(found["value"]), top, (found["label"] or "").strip().casefold(), bool(found["percent"])
     )
 

@@ -16,7 +16,7 @@ from reflection.critics.judging.reply_format import (
     APPROVED,
     USUAL_SCALE,
     ReplyFormat,
-    Score,
+    StatedScore,
     is_alone,
     mentions,
     own_lines,
@@ -145,7 +145,7 @@ def _last_line(lines: list[str], pass_mark: float) -> Reading | None:
     return approved(APPROVED) if stands else None
 
 
-def _last_score(lines: list[str]) -> Score | None:
+def _last_score(lines: list[str]) -> StatedScore | None:
     return score_in(lines[-1]) if lines else None
 
 

@@ -1,21 +1,9 @@
 """The shapes that critics are asked to reply in."""
 
-from typing import Any
-
+from reflection.core.schema import Schema as Schema
+from reflection.core.schema import record as record
 from reflection.critics.judging.reply_format import USUAL_SCALE, Scale
 from reflection.models.profiles import Style
-
-Schema = dict[str, Any]
-
-
-def record(**properties: Schema) -> Schema:
-    """Strict endpoints want every property required, and no others."""
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
 
 
 def text(style: Style, limit: int) -> Schema:

@@ -25,12 +25,12 @@ _TAIL_CHARS = 200  # of a question and of an answer: both end on what matters he
 _HOW = "results compared by code"
 
 
-class Result(NamedTuple):
+class WorkedResult(NamedTuple):
     written: str
     values: frozenset[Hashable]  # as a bare number, and in its base unit
     working: str
 
-    def agrees(self, other: "Result") -> bool:
+    def agrees(self, other: "WorkedResult") -> bool:
         return bool(self.values & other.values)
 
 
@@ -66,7 +66,7 @@ async def judge(case: Case, criteria: Sequence[Criterion], how: Instructions) ->
     return case.record(criterion.name, reading)
 
 
-async def _workings(case: Case) -> list[Result]:
+async def _workings(case: Case) -> list[WorkedResult]:
     """The first draft's result, and the critic's own until one leads. A revision has seen those, so it has no vote."""
     first = case.caller.journal.all(Drafted)[0]
     results = [await _result(case, Slot(1, case.critic, "result"), first.text)]
@@ -80,7 +80,7 @@ async def _workings(case: Case) -> list[Result]:
     return list(filter(None, results))
 
 
-def _settled(results: Sequence[Result]) -> Result | None:
+def _settled(results: Sequence[WorkedResult]) -> WorkedResult | None:
     votes = Counter(next(one for one in results if one.agrees(result)) for result in results).most_common()
     runner_up = votes[1][1] if len(votes) > 1 else 0
     if not votes or votes[0][1] - runner_up < _LEAD:
@@ -88,7 +88,7 @@ def _settled(results: Sequence[Result]) -> Result | None:
     return next(result for result in reversed(results) if result.agrees(votes[0][0]))
 
 
-async def _result(case: Case, slot: Slot, working: str) -> Result | None:
+async def _result(case: Case, slot: Slot, working: str) -> WorkedResult | None:
     """The number that the model says a working arrives at, if it really stands there."""
     from reflection.checks.quantities.reader import figures
     from reflection.checks.quantities.style import style_of
@@ -107,7 +107,7 @@ async def _result(case: Case, slot: Slot, working: str) -> Result | None:
             and len(stated) == 1
             and (figure.numbers & stated[0].numbers or figure.meanings & stated[0].meanings)
         ):
-            return Result(ending[figure.start : figure.end], figure.numbers | figure.meanings, working)
+            return WorkedResult(ending[figure.start : figure.end], figure.numbers | figure.meanings, working)
     return None
 
 

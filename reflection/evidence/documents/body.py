@@ -10,20 +10,20 @@ _SIGNATURE = b"\0reflection content 2\n"
 HEADING_BYTES = 2000  # the heading lies within these, so that a list of files needn't load their bodies
 
 
-class About(NamedTuple):
+class ContentInfo(NamedTuple):
     encoding: str | None = None
     chosen: bool = False  # the encoding is the user's, and not a guess
     unread: str = ""
 
 
-def pack(about: About, passages: bytes, original: bytes) -> bytes:
+def pack(about: ContentInfo, passages: bytes, original: bytes) -> bytes:
     return b"".join((_SIGNATURE, json.dumps(about._asdict()).encode(), b"\n", passages, b"\n", original))
 
 
-def about(body: bytes) -> About | None:
+def about(body: bytes) -> ContentInfo | None:
     if not body.startswith(_SIGNATURE):
         return None
-    return About(**json.loads(body[:HEADING_BYTES].split(b"\n", 2)[1]))
+    return ContentInfo(**json.loads(body[:HEADING_BYTES].split(b"\n", 2)[1]))
 
 
 def passages(body: bytes) -> bytes:

@@ -57,7 +57,7 @@ def extract(
     text, used = decode(data, name, encoding) if _kind(name) in _TEXT_KINDS else ("", None)
     unread = Unread()
     found = [] if is_data(name) else _passages(name, _blocks(name, data, text, unread, on_progress), unread)
-    about = body.About(used, bool(encoding), str(unread))
+    about = body.ContentInfo(used, bool(encoding), str(unread))
     original = data if used or is_data(name) else b""
     return body.pack(about, json.dumps(found, ensure_ascii=False).encode(), original), len(found)
 

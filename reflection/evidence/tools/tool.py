@@ -8,9 +8,9 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from reflection.core.schema import record
 from reflection.errors import ReflectionError
 from reflection.text.encoding import storable
-from reflection.text.phrases import shorten
 
 MAX_RESULT_CHARS = 4_000
 MAX_ARGUMENT_CHARS = 20_000
@@ -22,7 +22,7 @@ class ToolError(ReflectionError):
 
 
 @dataclass(frozen=True)
-class Result:
+class ToolResult:
     text: str
     ok: bool
 
@@ -36,31 +36,19 @@ class Tool:
     seconds: float = 30
     function: Callable[..., object] | None = None  # the user's own, if it was made from one
 
-    async def call(self, arguments: Mapping[str, Any]) -> Result:
+    async def call(self, arguments: Mapping[str, Any]) -> ToolResult:
         """Never raises, except when cancelled: a failure is a result."""
         limit = asyncio.timeout(self.seconds)
         try:
             async with limit:
-                self._validate(arguments)
-                return Result(_cut(await self.run(arguments)), ok=True)
+                return ToolResult(_cut(await self.run(arguments)), ok=True)
         except ReflectionError as error:
             problem = str(error)
         except Exception as error:
             problem = f"{type(error).__name__}: {error}"
         if limit.expired():
             problem = f"The {self.name} tool was stopped after {self.seconds:g} seconds; ask for less."
-        return Result(_cut(problem), ok=False)
-
-    def _validate(self, arguments: Mapping[str, Any]) -> None:
-        from jsonschema import Draft202012Validator
-
-        given = dict(arguments) if isinstance(arguments, Mapping) else arguments
-        for error in Draft202012Validator(self.parameters).iter_errors(given):
-            where = "".join(f"{part}: " for part in error.path)
-            takes = ", ".join(self.parameters.get("properties", ())) or "no arguments"
-            raise ToolError(
-                f"Wrong arguments ({where}{shorten(error.message, 200)}); {self.name} takes {takes}."
-            )
+        return ToolResult(_cut(problem), ok=False)
 
 
 def text_tool(
@@ -69,20 +57,15 @@ def text_tool(
     """A tool that takes one string, which even a small model gets right."""
 
     async def checked(arguments: Mapping[str, Any]) -> str:
-        text = arguments[argument]
+        if list(arguments or ()) != [argument] or not isinstance(text := arguments[argument], str):
+            raise ToolError(f"Wrong arguments; {name} takes {argument}, as text.")
         if not text.strip():
             raise ToolError(f"The {argument} is empty; write one.")
         if len(text) > MAX_ARGUMENT_CHARS:
             raise ToolError(f"The {argument} is over {MAX_ARGUMENT_CHARS:,} characters; shorten it.")
         return await run(text)
 
-    parameters = {
-        "type": "object",
-        "properties": {argument: {"type": "string"}},
-        "required": [argument],
-        "additionalProperties": False,
-    }
-    return Tool(name, description, parameters, checked, seconds)
+    return Tool(name, description, record(**{argument: {"type": "string"}}), checked, seconds)
 
 
 def start_thread(work: Callable[[], T]) -> Future[T]:

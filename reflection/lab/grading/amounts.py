@@ -27,9 +27,9 @@ def has(answer: str, wanted: "Figure") -> bool:
 
 def _figures(text: str) -> "list[Figure]":
     from reflection.checks.quantities.reader import figures
-    from reflection.checks.quantities.style import Style, style_of
+    from reflection.checks.quantities.style import NumberStyle, style_of
 
-    return figures(_for_figures(text), style_of(text, Style("en", usual_decimal=".")))
+    return figures(_for_figures(text), style_of(text, NumberStyle("en", usual_decimal=".")))
 
 
 def _for_figures(text: str) -> str:

@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from reflection.checks.quantities.numerals import RAISED, Numeral, numerals
-from reflection.checks.quantities.style import Style
+from reflection.checks.quantities.style import NumberStyle
 from reflection.lab.grading import final
 
-_STYLE = Style("en", decimal=".")
+_STYLE = NumberStyle("en", decimal=".")
 _CURRENCY = "[$€£¥₩₹]"
 _PLAIN = [
     (re.compile(pattern), replacement)

@@ -1,7 +1,7 @@
 """The built-in model: llama.cpp in its own process, behind an OpenAI-compatible address."""
 
-from reflection.models.builtin.launcher import Connection, OnProgress, connect
-from reflection.models.builtin.source import DEFAULT_SOURCE, Description, describe
+from reflection.models.builtin.launcher import connect
+from reflection.models.builtin.source import DEFAULT_SOURCE, describe
 
 # The models that the Models page offers, with the languages on their makers' cards.
 OFFERED = {
@@ -10,12 +10,4 @@ OFFERED = {
     "HuggingFaceTB/SmolLM2-1.7B-Instruct": "English only",
 }
 
-__all__ = [
-    "DEFAULT_SOURCE",
-    "OFFERED",
-    "Connection",
-    "Description",
-    "OnProgress",
-    "connect",
-    "describe",
-]
+__all__ = ["DEFAULT_SOURCE", "OFFERED", "connect", "describe"]

@@ -10,7 +10,6 @@ import sys
 import threading
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,40 +20,17 @@ _presence: dict[tuple[int, Path], BaseFileLock] = {}
 _presence_guard = threading.Lock()
 
 
-@dataclass(frozen=True)
 class ServerFiles:
     """What the server and its users share, inside one data folder."""
 
-    folder: Path
-
-    @property
-    def gate(self) -> Path:
-        """Locked by whoever looks at, starts or retires the server."""
-        return self.folder / "gate.lock"
-
-    @property
-    def alive(self) -> Path:
-        """Locked by the server for as long as it runs."""
-        return self.folder / "server.lock"
-
-    @property
-    def state(self) -> Path:
-        """The address and key. Removing it tells the server to finish and go."""
-        return self.folder / "server.json"
-
-    @property
-    def used(self) -> Path:
-        """Touched whenever the address is handed out."""
-        return self.folder / "used"
-
-    @property
-    def log(self) -> Path:
-        return self.folder / "server.log"
-
-    @property
-    def users(self) -> Path:
-        """One lock for each process that has used the server."""
-        return self.folder / "users"
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.gate = folder / "gate.lock"  # locked by whoever looks at, starts or retires the server
+        self.alive = folder / "server.lock"  # locked by the server for as long as it runs
+        self.state = folder / "server.json"  # the address and key; removing it tells the server to go
+        self.used = folder / "used"  # touched whenever the address is handed out
+        self.log = folder / "server.log"
+        self.users = folder / "users"  # one lock for each process that has used the server
 
 
 def try_lock(path: Path) -> BaseFileLock | None:

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 from reflection.service.jobs.lease import BEAT_SECONDS, Owner, in_store
-from reflection.service.jobs.sweep import Kind
+from reflection.service.jobs.sweep import JobKind
 from reflection.store import jobs
 from reflection.store.database import Database, database
 from reflection.store.jobs import PLAN
@@ -37,8 +37,8 @@ class Stepwise:
     kept: int | None = None  # how many ended ones of one name stay stored
 
     @property
-    def kind(self) -> Kind:
-        return Kind(lambda db: JOBS.abandoned(db, ["app"], 100, kind=self.name), self._take)
+    def kind(self) -> JobKind:
+        return JobKind(lambda db: JOBS.abandoned(db, ["app"], 100, kind=self.name), self._take)
 
     def create(self, name: str, plan: str, step_count: int, origin: str = "app", **inputs: str) -> str:
         """The plan is stored, so it must hold no key."""

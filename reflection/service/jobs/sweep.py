@@ -18,7 +18,7 @@ Take = Callable[[Database, str], Awaitable[object]]
 
 
 @dataclass(frozen=True)
-class Kind:
+class JobKind:
     abandoned: Callable[[Database], list[str]]
     take: Take  # claims one and finishes it; does nothing if it has an owner
     at_once: int = 100  # how many one process picks up
@@ -36,12 +36,12 @@ class Kind:
         await _queue(db, self.take).offer(job_id, self.queue or "")
 
 
-async def sweep(kinds: Iterable[Kind]) -> None:
+async def sweep(kinds: Iterable[JobKind]) -> None:
     """For ever."""
     await asyncio.gather(*map(_sweep, kinds))
 
 
-def shared_database(kind: Kind) -> str:
+def shared_database(kind: JobKind) -> str:
     """Its name. Raises if a worker could not share it."""
     if (db := database()).is_sqlite:
         raise BadInput("A worker needs PostgreSQL; set REFLECTION_DATABASE_URL, or just use the app.")
@@ -49,7 +49,7 @@ def shared_database(kind: Kind) -> str:
     return db.name
 
 
-async def _sweep(kind: Kind) -> None:
+async def _sweep(kind: JobKind) -> None:
     busy: dict[str, asyncio.Future[None]] = {}
     worker = None
     try:

@@ -252,7 +252,7 @@ def _content(
     return content
 
 
-def _abouts(digests: list[str]) -> dict[str, body.About | None]:
+def _abouts(digests: list[str]) -> dict[str, body.ContentInfo | None]:
     bodies = {digest: _unstored[digest].body for digest in digests if digest in _unstored}
     if stored := [digest for digest in digests if digest not in bodies]:
         bodies |= knowledge.beginnings(database(), stored, body.HEADING_BYTES)

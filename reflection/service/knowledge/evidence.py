@@ -32,7 +32,7 @@ def prepare(task: Task, recipe: Recipe, *, paths: bool, store: bool) -> Prepared
     if not needs_kit(recipe):
         return Prepared(recipe)
     from reflection.evidence.relevance import for_task
-    from reflection.evidence.tools import usable
+    from reflection.evidence.tools.registry import usable
     from reflection.service.knowledge import collections
 
     gathered = collections.gather(recipe.docs, paths=paths, store=store) if recipe.docs else None
@@ -74,7 +74,8 @@ def kit_of(run: Run) -> Kit:
 
 
 def _open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
-    from reflection.evidence.tools import from_function, toolbox
+    from reflection.evidence.tools import from_function
+    from reflection.evidence.tools.registry import toolbox
     from reflection.service.knowledge import collections
 
     library = collections.open_library(files)

@@ -7,7 +7,7 @@ from reflection.runs.journal import Journal
 from reflection.runs.run import Run
 from reflection.service.jobs import engine
 from reflection.service.jobs.lease import in_store
-from reflection.service.jobs.sweep import SWEEP_SECONDS, Kind
+from reflection.service.jobs.sweep import SWEEP_SECONDS, JobKind
 from reflection.service.runs.advance import Watcher, advance, cancel, require_resumable, take_over
 from reflection.service.runs.stored_journal import LeasedJournal
 from reflection.store import runs
@@ -24,8 +24,8 @@ async def _take(db: Database, run_id: str) -> None:
         await advance(journal)
 
 
-RUN = Kind(lambda db: runs.abandoned(db, _PEOPLE, 64), _take, 64, "reflection-people")
-BATCH_RUN = Kind(lambda db: runs.abandoned(db, _BATCHES, 64), _take, 8, "reflection-batches")
+RUN = JobKind(lambda db: runs.abandoned(db, _PEOPLE, 64), _take, 64, "reflection-people")
+BATCH_RUN = JobKind(lambda db: runs.abandoned(db, _BATCHES, 64), _take, 8, "reflection-batches")
 
 
 def launch(run: Run, origin: runs.Origin = "app") -> str:

@@ -25,10 +25,13 @@ from streamlit.testing.v1 import AppTest
 
 from reflection.core.verdict import Passage
 from reflection.errors import BadInput
-from reflection.evidence.tools import Result, from_function, run_asserts, settings, toolbox, usable
+from reflection.evidence.tools import from_function, settings
 from reflection.evidence.tools.python import sandbox
+from reflection.evidence.tools.python.asserts import run_asserts
 from reflection.evidence.tools.python.syntax import validate_asserts
+from reflection.evidence.tools.registry import toolbox, usable
 from reflection.evidence.tools.sql import data_files, database
+from reflection.evidence.tools.tool import ToolResult
 from tests.support.scripted import wait_until
 
 SALES = ("Sales 2025.csv", b"code,region,units,price\n007,North,9,1.10\n012,South,10,2.20\n013,South,,0.5\n")
@@ -140,7 +143,7 @@ def test_a_csv_file_is_a_typed_table():
     tool = make("sql", SALES)
     assert "Sales_2025(code, region, units, price) e.g. 007 | North | 9 | 1.1" in tool.description
     query = "```sql\nSELECT min(code) c, max(units) u, count(units) n, sum(price) p FROM sales_2025;\n```"
-    assert call(tool, query) == Result("c | u | n | p\n007 | 10 | 2 | 3.8", ok=True)
+    assert call(tool, query) == ToolResult("c | u | n | p\n007 | 10 | 2 | 3.8", ok=True)
     assert "no such column" in refusal(tool, "SELECT cost FROM sales_2025")
 
 
@@ -438,12 +441,12 @@ def test_searxng(searxng):
     assert call(tool, "moved").text == text
     assert "TooManyRedirects" in refusal(tool, "circle")
     assert "google: CAPTCHA" in refusal(tool, "blocked") and "blocking" in refusal(tool, "busy")
-    assert call(tool, "none") == Result("Nothing was found; try other words.", ok=True)
+    assert call(tool, "none") == ToolResult("Nothing was found; try other words.", ok=True)
 
 
 def test_ddgs():
     settings.set_web_search("ddgs")
-    assert call(make("web"), "rivers") == Result("[https://example.org/nile] Nile\n6,650 km", ok=True)
+    assert call(make("web"), "rivers") == ToolResult("[https://example.org/nile] Nile\n6,650 km", ok=True)
     assert "when they block" in refusal(make("web"), "No results found.")
     assert "rate limit" in refusal(make("web"), "rate limit")
 
@@ -453,7 +456,7 @@ def test_ddgs():
     [("print('a')\n6 * 7", "a\n42"), ("```python\ntotal = 1 + 2\n```", "3"), ("print(0)", "0")],
 )
 def test_python_gives_output_and_the_last_value(code, text):
-    assert call(make("python"), code) == Result(text, ok=True)
+    assert call(make("python"), code) == ToolResult(text, ok=True)
 
 
 @pytest.mark.parametrize(
@@ -488,9 +491,9 @@ def test_typed_functions_are_tools():
 
     tool = from_function(due)
     assert (tool.name, tool.description, tool.parameters["required"]) == ("due", due.__doc__, ["start"])
-    assert call(tool, "2025-01-01") == Result('{"due":"2025-01-15"}', ok=True)
+    assert call(tool, "2025-01-01") == ToolResult('{"due":"2025-01-15"}', ok=True)
     assert "start" in refusal(tool, "soon")
-    assert call(from_function(stock), "cable") == Result("3", ok=True)
+    assert call(from_function(stock), "cable") == ToolResult("3", ok=True)
     assert refusal(from_function(stock), "lamp") == "KeyError: 'lamp'"
 
 
@@ -514,7 +517,7 @@ def test_functions_that_cannot_be_described():
 
 
 def outcomes(draft, asserts="assert double(2) == 4"):
-    return asyncio.run(run_asserts(draft, asserts)).outcomes
+    return asyncio.run(run_asserts(draft, asserts))
 
 
 DOUBLE = "def double(n):\n    return n * 2\n"

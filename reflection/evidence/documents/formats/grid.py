@@ -13,7 +13,7 @@ _IN_PLACE_OF_FIGURE = re.compile(r"(?i)\W*|free|none|no|yes|n/?a|closed|included
 
 
 @dataclass(eq=False, slots=True)
-class Cell:
+class TableCell:
     text: str
     across: int = 1
     down: int = 1
@@ -21,7 +21,7 @@ class Cell:
     stressed: bool = False  # it is bold, as a header would be
 
 
-Row = list[Cell]
+Row = list[TableCell]
 
 
 def rows(table: Sequence[Row], *, styled: bool = False) -> Iterator[Block]:
@@ -48,7 +48,7 @@ def rows(table: Sequence[Row], *, styled: bool = False) -> Iterator[Block]:
 
 def _spread(table: Sequence[Row]) -> Iterator[Row]:
     """A merged cell is put in each place that it covers."""
-    above: dict[int, tuple[Cell, int]] = {}
+    above: dict[int, tuple[TableCell, int]] = {}
     for number, cells in enumerate(table):
         above = {at: (cell, end) for at, (cell, end) in above.items() if end > number}
         places = {at: cell for at, (cell, _) in above.items()}
@@ -60,7 +60,7 @@ def _spread(table: Sequence[Row]) -> Iterator[Row]:
                 places[place] = cell
                 if cell.down > 1 and place < MAX_COLUMNS:
                     above[place] = (cell, number + cell.down)
-        yield [places.get(at) or Cell("") for at in range(max(places, default=-1) + 1)]
+        yield [places.get(at) or TableCell("") for at in range(max(places, default=-1) + 1)]
 
 
 def _is_banner(row: Row, width: int) -> bool:

@@ -21,7 +21,7 @@ def as_html(text: str) -> str:
     text = _TAG.sub(lambda match: "<" if (match[1] or "").lower() in real else _STAND_INS["<"], text)
     text = _with_footnotes(_TIMES.sub(_STAND_INS["*"], text))
     # In Markdown an image with no description is no ornament, as it is in HTML.
-    html = _PARSER.render(text).replace(' alt=""', "")
+    html: str = _PARSER.render(text).replace(' alt=""', "")
     for sign, stand_in in _STAND_INS.items():
         html = html.replace(stand_in, f"&#{ord(sign)};")
     return html

@@ -116,14 +116,14 @@ def _table(table: etree._Element) -> list[grid.Row]:
     return rows if any(rows) else []
 
 
-def _cell(cell: etree._Element, rows_left: int, in_head: bool) -> grid.Cell:
+def _cell(cell: etree._Element, rows_left: int, in_head: bool) -> grid.TableCell:
     text = _cell_text(cell)
     bold = (
         "".join(str(part) for inner in cell.iter("b", "strong") for part in inner.itertext())
         if len(cell)
         else ""
     )
-    return grid.Cell(
+    return grid.TableCell(
         text,
         across=whole(cell.get("colspan"), 1),
         down=min(whole(cell.get("rowspan"), 1) or rows_left, rows_left),

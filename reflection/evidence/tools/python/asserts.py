@@ -24,18 +24,13 @@ Ending = tuple[Status, str]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class AssertOutcome:
     source: str
     status: Status
     detail: str = ""
 
 
-@dataclass(frozen=True)
-class AssertReport:
-    outcomes: list[Outcome]
-
-
-async def run_asserts(draft: str, asserts: str) -> AssertReport:
+async def run_asserts(draft: str, asserts: str) -> list[AssertOutcome]:
     """One outcome for each assert, in order. Raises only for asserts that are not valid."""
     validate_asserts(asserts)
     steps = parse_python(asserts).body
@@ -52,7 +47,7 @@ async def run_asserts(draft: str, asserts: str) -> AssertReport:
             f"The sandbox can't run this ({type(error).__name__}: {shorten(str(error), 200)}).",
         )
     endings += [rest] * (len(sources) - len(endings))
-    return AssertReport([Outcome(source, *ending) for source, ending in zip(sources, endings, strict=True)])
+    return [AssertOutcome(source, *ending) for source, ending in zip(sources, endings, strict=True)]
 
 
 async def _run(draft: str, asserts: str, steps: list[ast.stmt], endings: list[Ending]) -> Ending:

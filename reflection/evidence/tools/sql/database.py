@@ -13,7 +13,7 @@ class Rows(NamedTuple):
     rows: Sequence[Sequence[str | None]]
 
 
-class Database(Protocol):
+class SqlSource(Protocol):
     dialect: str
 
     async def query(self, sql: str, limit: int) -> Rows:

@@ -8,7 +8,7 @@ from pathlib import Path
 from reflection.errors import BadInput
 from reflection.evidence.tools import settings
 from reflection.evidence.tools.sql.data_files import Remark, as_databases
-from reflection.evidence.tools.sql.database import MAX_CELL_CHARS, MAX_ROWS, SECONDS, Database, Rows
+from reflection.evidence.tools.sql.database import MAX_CELL_CHARS, MAX_ROWS, SECONDS, Rows, SqlSource
 from reflection.evidence.tools.sql.sqlite import SQLite
 from reflection.evidence.tools.tool import Tool, ToolError, start_thread, text_tool
 from reflection.text.phrases import shorten
@@ -40,7 +40,7 @@ def on_database(address: str) -> Tool:
     return _tool(PostgreSQL(url), "the database")
 
 
-def _tool(database: Database, source: str, remarks: Sequence[Remark] = ()) -> Tool:
+def _tool(database: SqlSource, source: str, remarks: Sequence[Remark] = ()) -> Tool:
     try:
         tables = start_thread(lambda: asyncio.run(_describe(database))).result()
     except ToolError as error:
@@ -68,7 +68,7 @@ def _notes(query: str, remarks: Sequence[Remark]) -> list[str]:
     return notes
 
 
-async def _describe(database: Database) -> str:
+async def _describe(database: SqlSource) -> str:
     try:
         async with asyncio.timeout(3 * SECONDS):
             names = await database.tables(MAX_LISTED_TABLES)
@@ -82,7 +82,7 @@ async def _describe(database: Database) -> str:
     return "\n".join(lines)
 
 
-async def _describe_table(database: Database, name: str) -> str:
+async def _describe_table(database: SqlSource, name: str) -> str:
     try:
         sample = await database.query(f"SELECT * FROM {name} LIMIT 1", 1)
     except ToolError:  # one broken view should not hide the other tables

@@ -14,7 +14,7 @@ _THIN = 3.5  # points
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 
 
-class Entry(NamedTuple):
+class FilledField(NamedTuple):
     """A form field's value, or text typed over the page."""
 
     box: Box
@@ -28,7 +28,7 @@ class Drawings:
     images: list[Box] = field(default_factory=list)
     backgrounds: list[Box] = field(default_factory=list)
     lines: list[Box] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[FilledField] = field(default_factory=list)
     comments: int = 0
 
 
@@ -76,7 +76,7 @@ def _add_annotation(found: Drawings, annotation: Any, form: Any) -> None:
     if kind == raw.FPDF_ANNOT_WIDGET and (entry := _field(annotation, form, box)).value:
         found.entries.append(entry)
     elif kind == raw.FPDF_ANNOT_FREETEXT and contents:
-        found.entries.append(Entry(box, contents))
+        found.entries.append(FilledField(box, contents))
     elif kind == raw.FPDF_ANNOT_STRIKEOUT:
         for one in list(_marked(annotation)) or [box]:
             height = (one.bottom + one.top) / 2
@@ -85,13 +85,13 @@ def _add_annotation(found: Drawings, annotation: Any, form: Any) -> None:
         found.comments += bool(contents) or kind in (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP)
 
 
-def _field(annotation: Any, form: Any, box: Box) -> Entry:
+def _field(annotation: Any, form: Any, box: Box) -> FilledField:
     def own(key: bytes) -> str:
         return _string(raw.FPDFAnnot_GetStringValue, annotation, key)
 
     if not form:  # a merged file often has lost its list of fields, but not the fields
         ticks = {"": own(b"V"), "Off": "☐"}
-        return Entry(box, ticks.get(own(b"AS"), "☑"), own(b"T"), own(b"TU"))
+        return FilledField(box, ticks.get(own(b"AS"), "☑"), own(b"T"), own(b"TU"))
     kind = raw.FPDFAnnot_GetFormFieldType(form, annotation)
     if kind in _TICKED:
         value = "☑" if raw.FPDFAnnot_IsChecked(form, annotation) else "☐"
@@ -100,7 +100,7 @@ def _field(annotation: Any, form: Any, box: Box) -> Entry:
         chosen = [at for at in options if raw.FPDFAnnot_IsOptionSelected(form, annotation, at)]
         labels = ", ".join(_string(raw.FPDFAnnot_GetOptionLabel, form, annotation, at) for at in chosen)
         value = labels or _string(raw.FPDFAnnot_GetFormFieldValue, form, annotation)
-    return Entry(
+    return FilledField(
         box,
         value,
         _string(raw.FPDFAnnot_GetFormFieldName, form, annotation),

@@ -6,15 +6,15 @@ from itertools import groupby
 from typing import Any
 
 from reflection.evidence.documents.formats.pdf import right_to_left
-from reflection.evidence.documents.formats.pdf.drawings import Drawings, Entry, drawings
-from reflection.evidence.documents.formats.pdf.pieces import Box, Layer, Piece
+from reflection.evidence.documents.formats.pdf.drawings import Drawings, FilledField, drawings
+from reflection.evidence.documents.formats.pdf.pieces import Box, Layer, TextPiece
 from reflection.evidence.documents.formats.superscripts import END, LOWER, RAISE
 from reflection.evidence.documents.unread import Unread
 
 _LOGO = 0.03  # a picture that covers less of the page is taken for one
 _FEW_LETTERS = 100  # a scan may have a stamp or a page number as text
 
-Line = list[Piece]
+Line = list[TextPiece]
 
 
 def page_text(page: Any, text_layer: Any, unread: Unread, number: int) -> str:
@@ -40,7 +40,7 @@ def page_text(page: Any, text_layer: Any, unread: Unread, number: int) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _is_hidden(piece: Piece, layer: Layer, drawn: Drawings, paper: Box) -> bool:
+def _is_hidden(piece: TextPiece, layer: Layer, drawn: Drawings, paper: Box) -> bool:
     if not piece.upright:
         return False
     x, y = piece.middle
@@ -51,7 +51,7 @@ def _is_hidden(piece: Piece, layer: Layer, drawn: Drawings, paper: Box) -> bool:
     return layer.is_white(piece) and not any(box.holds(x, y) for box in (*drawn.images, *drawn.backgrounds))
 
 
-def _without(pieces: list[Piece], dropped: list[bool]) -> list[Piece]:
+def _without(pieces: list[TextPiece], dropped: list[bool]) -> list[TextPiece]:
     kept, before = [], ""
     for piece, is_dropped in zip(pieces, dropped, strict=True):
         before = max(before, piece.before, key=len)
@@ -61,7 +61,7 @@ def _without(pieces: list[Piece], dropped: list[bool]) -> list[Piece]:
     return kept
 
 
-def _lines(pieces: list[Piece]) -> Iterator[Line]:
+def _lines(pieces: list[TextPiece]) -> Iterator[Line]:
     """By height, since PDFium also breaks a line at raised text and between Arabic words."""
     line: Line = []
     main = None
@@ -95,7 +95,7 @@ def _unstruck(line: Line, strokes: list[Box], layer: Layer) -> Line:
     return _without(letters, struck) if any(struck) else line
 
 
-def _fill_in(lines: list[Line], entries: list[Entry]) -> None:
+def _fill_in(lines: list[Line], entries: list[FilledField]) -> None:
     """Puts each value in the line of its label, or else on a line of its own, with the best name there is."""
     printed = [(line, line[0].middle[1]) for line in lines]
     for box, value, name, description in sorted(entries, key=lambda entry: (-entry.box.top, entry.box.left)):
@@ -105,9 +105,9 @@ def _fill_in(lines: list[Line], entries: list[Entry]) -> None:
             line = min(beside, key=lambda line: min(abs(piece.right - box.left) for piece in line))
             line[:] = [piece for piece in line if not (piece.text in "_…" and box.holds(*piece.middle))]
             at = sum(piece.middle[0] < box.left + size for piece in line)
-            main = line[max(at - 1, 0)] if line else Piece("", "", 0, 0, box.bottom, size)
+            main = line[max(at - 1, 0)] if line else TextPiece("", "", 0, 0, box.bottom, size)
             opening = line[0].before if line and not at else " "
-            line.insert(at, Piece(value, opening, box.left, box.right, main.baseline, main.size))
+            line.insert(at, TextPiece(value, opening, box.left, box.right, main.baseline, main.size))
             for following in line[at + 1 : at + 2]:
                 following.before = " "
             continue
@@ -116,7 +116,7 @@ def _fill_in(lines: list[Line], entries: list[Entry]) -> None:
         label = "".join(one.before + one.text for one in above if box.left - size <= one.left <= box.right)
         label = (description or label.strip() or name).rstrip(":")
         own = [
-            Piece(
+            TextPiece(
                 f"{label}: {value}\n" if label else f"{value}\n",
                 "\n\n",
                 box.left,
@@ -149,7 +149,7 @@ def _written(line: Line, right_to_left_page: bool) -> str:
     return f"\n{right_to_left.with_brackets_facing_in(text)}" if is_mixed else opening + text
 
 
-def _between(previous: Piece, piece: Piece, opens_line: bool) -> str:
+def _between(previous: TextPiece, piece: TextPiece, opens_line: bool) -> str:
     gap = (piece.left - previous.right) / max(piece.size, previous.size)
     is_list_mark = opens_line and len(previous.text) < 7 and not previous.text[-1].isalpha()
     if gap > 2 and piece.span and previous.span and not is_list_mark:

@@ -23,7 +23,7 @@ class Box(NamedTuple):
 
 
 @dataclass(slots=True)
-class Piece:
+class TextPiece:
     """Places are measured along the text and across it, however it is turned."""
 
     text: str
@@ -50,7 +50,7 @@ class Layer:
             codes = (raw.FPDFText_GetUnicode(self._raw, at) for at in range(count))
             self.text = "".join("\ufffe" if code == 2 else chr(min(code, 0x10FFFF)) for code in codes)
 
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[TextPiece]:
         """One for each stretch of a line that one instruction drew."""
         found, start, end = [], 0, 0
         for line in self.text.replace("\ufffe", "\ufffe\0").replace("\n", "\n\0").split("\0"):
@@ -64,10 +64,10 @@ class Layer:
             start = stop
         return found
 
-    def letters(self, piece: Piece) -> list[Piece]:
+    def letters(self, piece: TextPiece) -> list[TextPiece]:
         if len(piece.span) < 2:
             return [piece]
-        found: list[Piece] = []
+        found: list[TextPiece] = []
         end = piece.span.start
         for at in piece.span:
             if not self.text[at].isspace():
@@ -75,11 +75,11 @@ class Layer:
                 end = at + 1
         return found
 
-    def is_invisible(self, piece: Piece) -> bool:
+    def is_invisible(self, piece: TextPiece) -> bool:
         drawn = raw.FPDFText_GetTextObject(self._raw, piece.span.start)
         return bool(raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
-    def is_white(self, piece: Piece) -> bool:
+    def is_white(self, piece: TextPiece) -> bool:
         drawn = raw.FPDFText_GetTextObject(self._raw, piece.span.start)
         return fills_white(drawn) and raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_FILL
 
@@ -95,7 +95,7 @@ class Layer:
     def _object(self, at: int) -> int:
         return int.from_bytes(bytes(raw.FPDFText_GetTextObject(self._raw, at)))
 
-    def _piece(self, span: range, before: str) -> Piece:
+    def _piece(self, span: range, before: str) -> TextPiece:
         matrix, box, x, y = raw.FS_MATRIX(), raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
         raw.FPDFText_GetMatrix(self._raw, span.start, matrix)
         raw.FPDFText_GetCharOrigin(self._raw, span.start, x, y)
@@ -103,7 +103,7 @@ class Layer:
         angle = math.atan2(matrix.b, matrix.a)
         cos, sin = math.cos(angle), math.sin(angle)
         size = abs(raw.FPDFText_GetFontSize(self._raw, span.start)) * math.hypot(matrix.c, matrix.d)
-        return Piece(
+        return TextPiece(
             self._decoded(span),
             before,
             left=x.value * cos + y.value * sin,

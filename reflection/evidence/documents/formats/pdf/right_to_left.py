@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect
 from itertools import pairwise
 
-from reflection.evidence.documents.formats.pdf.pieces import Piece
+from reflection.evidence.documents.formats.pdf.pieces import TextPiece
 
 LETTER = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _SHAPED = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
@@ -25,17 +25,17 @@ def prevails(text: str) -> bool:
     return 2 * len(LETTER.findall(text)) > sum(map(str.isalpha, text))
 
 
-def _is_vowel_sign(piece: Piece) -> bool:
+def _is_vowel_sign(piece: TextPiece) -> bool:
     return unicodedata.combining(piece.text[0]) > 0
 
 
-def in_reading_order(line: list[Piece], *, page_prevails: bool) -> list[Piece]:
+def in_reading_order(line: list[TextPiece], *, page_prevails: bool) -> list[TextPiece]:
     """The line is in single letters."""
     glyphs = _glyphs(line)
     spaced = glyphs[:1]
     for previous, glyph in pairwise(glyphs):
         if glyph.left - previous.right > _SPACE * max(glyph.size, previous.size):
-            spaced.append(Piece(" ", "", previous.right, glyph.left, glyph.baseline, glyph.size))
+            spaced.append(TextPiece(" ", "", previous.right, glyph.left, glyph.baseline, glyph.size))
         spaced.append(glyph)
     if page_prevails or prevails("".join(piece.text for piece in line)):
         ordered = _from_the_right(spaced)
@@ -54,7 +54,7 @@ def with_brackets_facing_in(text: str) -> str:
     return _BRACKET.sub(lambda bracket: bracket[0].translate(_MIRRORED), text)
 
 
-def _glyphs(line: list[Piece]) -> list[Piece]:
+def _glyphs(line: list[TextPiece]) -> list[TextPiece]:
     """From left to right, each with its vowel signs."""
     signs = [piece for piece in line if _is_vowel_sign(piece)]
     letters = [piece for piece in line if not _is_vowel_sign(piece)] or line[:1]
@@ -65,7 +65,7 @@ def _glyphs(line: list[Piece]) -> list[Piece]:
     return letters
 
 
-def _from_the_right(glyphs: list[Piece]) -> list[Piece]:
+def _from_the_right(glyphs: list[TextPiece]) -> list[TextPiece]:
     ordered = list(glyphs)
     is_arabic = any(unicodedata.bidirectional(glyph.text[0]) == "AL" for glyph in glyphs)
     for run in (_AMID_ARABIC if is_arabic else _AMID_HEBREW).finditer(_classes(glyphs)):
@@ -73,5 +73,5 @@ def _from_the_right(glyphs: list[Piece]) -> list[Piece]:
     return ordered[::-1]
 
 
-def _classes(glyphs: list[Piece]) -> str:
+def _classes(glyphs: list[TextPiece]) -> str:
     return "".join(_CLASSES.get(unicodedata.bidirectional(glyph.text[0]), "?") for glyph in glyphs)

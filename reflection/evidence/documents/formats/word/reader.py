@@ -179,7 +179,7 @@ class Reader:
 
     def _table(self, table: Element) -> Iterator[Block]:
         rows: list[grid.Row] = []
-        above: dict[int, grid.Cell] = {}
+        above: dict[int, grid.TableCell] = {}
         for row in _children(table, "tr"):
             if "del" not in (properties := own(row, "trPr")):
                 rows.append(self._row(row, properties, above))
@@ -191,9 +191,9 @@ class Reader:
         styled = self._styles.sets_first_row_apart(attribute(properties.get("tblStyle")))
         yield from grid.rows(rows, styled=styled and bool(shows_style))
 
-    def _row(self, row: Element, properties: Properties, above: dict[int, grid.Cell]) -> grid.Row:
+    def _row(self, row: Element, properties: Properties, above: dict[int, grid.TableCell]) -> grid.Row:
         at = whole(attribute(properties.get("gridBefore")), 0)
-        cells = [grid.Cell("", across=at)] if at > 0 else []
+        cells = [grid.TableCell("", across=at)] if at > 0 else []
         for element in _children(row, "tc"):
             layout = own(element, "tcPr")
             across = whole(attribute(layout.get("gridSpan")), 1)
@@ -210,7 +210,7 @@ class Reader:
                 self._all_bold = True
                 text = "" if "cellDel" in layout else " ".join(block.text for block in self._blocks(element))
                 is_header = is_on(properties.get("tblHeader"))
-                above[at] = grid.Cell(" ".join(text.split()), across, 1, is_header, self._all_bold)
+                above[at] = grid.TableCell(" ".join(text.split()), across, 1, is_header, self._all_bold)
                 cells.append(above[at])
             at += across
         return cells
