@@ -31,7 +31,7 @@ def show(endpoint: Endpoint, *, in_use: bool) -> None:
         )
         if not identity.is_admin():
             frame.small(
-                model_picker.WEAK if name == BUILT_IN else _model(endpoint) or "It uses its cheapest model."
+                model_picker.WEAK if name == BUILT_IN else _model(endpoint) or "It uses its default model."
             )
             return
         if name == BUILT_IN:

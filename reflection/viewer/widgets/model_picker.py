@@ -19,7 +19,7 @@ _FAVOUR = "One model both writes and judges here, and a model tends to favour it
 def show(recipe: Recipe) -> None:
     """`recipe` has its defaults filled in."""
     writer, critic = (
-        story.model_name(choice.model or "its first model") for choice in (recipe.writer, recipe.critic)
+        story.model_name(choice.model or "its default model") for choice in (recipe.writer, recipe.critic)
     )
     where = endpoints.find(recipe.writer.endpoint or endpoints.BUILT_IN)
     place = "built in" if where.name == endpoints.BUILT_IN else where.label
@@ -49,7 +49,7 @@ def replacement_note(run: Run) -> bool:
     """Says where Try again goes, if not to the model that failed."""
     if new := retry.replacement(run):
         place = endpoints.find(new.endpoint or endpoints.BUILT_IN).label
-        model = story.model_name(new.model or "its first model")
+        model = story.model_name(new.model or "its default model")
         frame.small(f"Try again starts a linked run with the model now in use: {model}, at {place}.")
     return bool(new)
 
