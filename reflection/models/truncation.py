@@ -16,7 +16,7 @@ def is_in_doubt(reply: Reply, estimate: int, base_url: str, dialect: Dialect) ->
     """Hosted services refuse a long prompt, and charge for a second call, so there it takes more."""
     read, is_ollama = reply.tokens()[0], reply.fingerprint == "fp_ollama"
     is_hosted = base_url.startswith("https:") and not is_ollama
-    if not read or max(read, estimate) < (400 if is_ollama else 2000):
+    if read <= 1 or max(read, estimate) < (400 if is_ollama else 2000):  # 0 and 1 stand for no count
         return False
     fills_a_context = not is_hosted and (read + 4) % 512 <= 8
     is_short = is_ollama or read < estimate * (0.5 if is_hosted else 0.9)
