@@ -11,18 +11,18 @@ _KEPT_SECONDS = 32 * 24 * 3600  # longer than our cookie and Streamlit's are goo
 
 
 def record(sign_in: object) -> None:
-    mark = _mark(sign_in)
+    file = _file(sign_in)
     with suppress(OSError):  # on a full disk, the cookie must still be deleted
-        mark.parent.mkdir(exist_ok=True)
-        mark.touch()
-        for old in mark.parent.iterdir():
+        file.parent.mkdir(exist_ok=True)
+        file.touch()
+        for old in file.parent.iterdir():
             if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
                 old.unlink()
 
 
 def has_ended(sign_in: object) -> bool:
-    return _mark(sign_in).exists()
+    return _file(sign_in).exists()
 
 
-def _mark(sign_in: object) -> Path:
+def _file(sign_in: object) -> Path:
     return home() / "signed-out" / sha256(ascii(sign_in).encode()).hexdigest()

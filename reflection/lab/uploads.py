@@ -109,7 +109,7 @@ def export(upload_id: str) -> Table:
     db = database()
     upload, rows = uploads.load(db, upload_id), uploads.rows(db, upload_id)
     names = {name: _unused(name, upload.columns) for name in _ADDED}
-    found = reviews.load_many(db, [row.run_id for row in rows if row.run_id])
+    found = runs.load_many(db, [row.run_id for row in rows if row.run_id])
     results = {run.id: _result(links.latest(run)) for run in found}
     exported = []
     for row in rows:
@@ -148,7 +148,8 @@ def _unused(name: str, columns: list[str]) -> str:
 def try_failed_again(upload_id: str) -> None:
     """Reopen the undecided runs that ended in an error; the app takes them up as it did at first."""
     db = database()
-    for run in reviews.load_many(db, uploads.failed(db, upload_id)):
+    failed = uploads.run_ids(db, upload_id, stop_reason="error", state="awaiting_review")
+    for run in runs.load_many(db, failed):
         if run.error and not run.review:
             position = len(run.events)
             run.apply(Resumed(attempt=len(run.all(Resumed)) + 1))

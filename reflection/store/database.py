@@ -60,8 +60,8 @@ class Database:
     def column(self, query: sa.Executable) -> list[Any]:
         return [row[0] for row in self.rows(query)]
 
-    def value(self, query: sa.Executable) -> Any:
-        return next(iter(self.column(query)), None)
+    def count(self, table: sa.Table, *where: sa.ColumnElement[bool]) -> int:
+        return int(self.column(sa.select(sa.func.count()).select_from(table).where(*where))[0])
 
     def change(self, statement: sa.Executable) -> None:
         with self.write() as connection:

@@ -28,29 +28,19 @@ def put(db: Database, lesson: StoredLesson) -> None:
             connection.execute(lessons.insert().values(**vars(lesson), edited=False, created_at=time.time()))
 
 
-def take_back(db: Database, run_id: str) -> None:
-    with db.write() as connection:
-        connection.execute(lessons.delete().where(lessons.c.run_id == run_id, ~lessons.c.edited))
-
-
 def newest(db: Database, recipe: str, limit: int) -> list[StoredLesson]:
     columns = (lessons.c.run_id, lessons.c.recipe, lessons.c.question, lessons.c.text)
     query = sa.select(*columns).where(lessons.c.recipe == recipe).order_by(lessons.c.created_at.desc())
-    with db.read() as connection:
-        return [StoredLesson(*row) for row in connection.execute(query.limit(limit))]
+    return [StoredLesson(*row) for row in db.rows(query.limit(limit))]
 
 
 def recipes(db: Database) -> list[str]:
-    with db.read() as connection:
-        return list(connection.scalars(sa.select(lessons.c.recipe).distinct().order_by(lessons.c.recipe)))
+    return db.column(sa.select(lessons.c.recipe).distinct().order_by(lessons.c.recipe))
 
 
 def edit(db: Database, run_id: str, text: str) -> None:
-    with db.write() as connection:
-        changed = lessons.update().where(lessons.c.run_id == run_id)
-        connection.execute(changed.values(text=text, edited=True))
+    db.change(lessons.update().filter_by(run_id=run_id).values(text=text, edited=True))
 
 
-def delete(db: Database, run_id: str) -> None:
-    with db.write() as connection:
-        connection.execute(lessons.delete().where(lessons.c.run_id == run_id))
+def delete(db: Database, run_id: str, **equal: bool) -> None:
+    db.change(lessons.delete().filter_by(run_id=run_id, **equal))

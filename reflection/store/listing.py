@@ -75,7 +75,7 @@ def newest(db: Database, limit: int | None, offset: int = 0, only: Filter = ORDI
 
 
 def count(db: Database, only: Filter = ORDINARY) -> int:
-    return int(db.value(sa.select(sa.func.count()).select_from(runs).where(*_conditions(only))))
+    return db.count(runs, *_conditions(only))
 
 
 def by_id(db: Database, run_id: str) -> Summary | None:

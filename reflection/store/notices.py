@@ -90,8 +90,7 @@ def settle(db: Database, notice: Notice, problem: str | None, pause: float | Non
 
 def reopen(db: Database, number: int | None) -> None:
     which = notices.c.problem.is_not(None) if number is None else notices.c.number == number
-    with db.write() as connection:
-        connection.execute(notices.update().where(which, ~_is_superseded).values(tries=0, due_at=0))
+    db.change(notices.update().where(which, ~_is_superseded).values(tries=0, due_at=0))
 
 
 def newest(db: Database, limit: int) -> list[Notice]:

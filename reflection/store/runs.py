@@ -1,7 +1,8 @@
 """Storing runs."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any, Literal
@@ -25,6 +26,7 @@ from reflection.text.phrases import shorten
 
 Origin = Literal["app", "cli", "library", "api", "upload", "experiment", "import"]
 _QUESTION_CHARS = 500
+_CHUNK = 200
 request_stop, abandoned = RUNS.request_stop, RUNS.abandoned
 _ASSURANCE = {None: 0, "low": 0, "medium": 1000, "high": 2000}
 
@@ -42,9 +44,7 @@ class Change:
     @classmethod
     def of(cls, run: Run, position: int) -> "Change":
         new = run.events[position:]
-        if all(
-            isinstance(event, Called | Judged) for event in new
-        ):  # the summary waits for the whole critique
+        if all(isinstance(event, Called | Judged) for event in new):  # the summary waits for the critique
             return cls(run.id, position, new, {"event_count": len(run.events)})
         whole = tuple(run.events) if may_matter(new) else ()
         return cls(run.id, position, new, _summary(run), whole)
@@ -90,17 +90,25 @@ def insert(connection: sa.Connection, new: Sequence[Run], **shared: Any) -> None
 
 
 def load(db: Database, run_id: str) -> Run:
-    with db.read() as connection:
-        query = sa.select(events.c.data).where(events.c.run_id == run_id).order_by(events.c.position)
-        stored = connection.scalars(query).all()
-    if not stored:
-        raise _not_found(run_id)
-    try:
-        return Run(run_id, [EVENT.validate_json(data) for data in stored])
-    except (ValidationError, BadInput):
-        raise StoreError(
-            f"Run {run_id} is damaged, or from a newer Reflection Studio; try upgrading."
-        ) from None
+    for run in load_many(db, [run_id]):
+        return run
+    raise _not_found(run_id)
+
+
+def load_many(db: Database, run_ids: Sequence[str]) -> Iterator[Run]:
+    """In the given order, a few at a time; deleted runs are left out."""
+    for start in range(0, len(run_ids), _CHUNK):
+        chunk, stored = run_ids[start : start + _CHUNK], defaultdict(list)
+        query = sa.select(events.c.run_id, events.c.data).where(events.c.run_id.in_(chunk))
+        for run_id, data in db.rows(query.order_by(events.c.run_id, events.c.position)):
+            stored[run_id].append(data)
+        for run_id in filter(stored.get, chunk):
+            try:
+                yield Run(run_id, map(EVENT.validate_json, stored[run_id]))
+            except (ValidationError, BadInput):
+                raise StoreError(
+                    f"Run {run_id} is damaged, or from a newer Reflection Studio; try upgrading."
+                ) from None
 
 
 def resolve_id(db: Database, given: str) -> str:
@@ -108,9 +116,8 @@ def resolve_id(db: Database, given: str) -> str:
     given = given.strip().lower()
     if not (given.isascii() and given.isalnum()):
         raise _not_found(given)
-    with db.read() as connection:
-        query = sa.select(runs.c.id).where(runs.c.id.between(given, given + "z" * 32))
-        found = connection.scalars(query.order_by(runs.c.id).limit(2)).all()
+    query = sa.select(runs.c.id).where(runs.c.id.between(given, given + "z" * 32))
+    found = db.column(query.order_by(runs.c.id).limit(2))
     if len(found) > 1 and found[0] != given:
         raise BadInput(f"More than one run's id starts with “{given}”; give more of it.")
     if not found:
@@ -119,19 +126,11 @@ def resolve_id(db: Database, given: str) -> str:
 
 
 def pulse(db: Database, run_id: str) -> Pulse:
-    columns = (
-        runs.c.event_count,
-        runs.c.live,
-        runs.c.lease_until > db.now,
-        runs.c.stop_requested,
-        runs.c.origin,
-        runs.c.stamp,
-    )
-    with db.read() as connection:
-        row = connection.execute(sa.select(*columns).where(runs.c.id == run_id)).first()
-    if row is None:
+    c = runs.c
+    query = sa.select(c.event_count, c.live, c.lease_until > db.now, c.stop_requested, c.origin, c.stamp)
+    if not (found := db.rows(query.where(c.id == run_id))):
         raise _not_found(run_id)
-    count, live, owned, stopping, origin, stamp = row
+    count, live, owned, stopping, origin, stamp = found[0]
     streams = {Slot(*slot): Live(**stream) for slot, stream in json.loads(live or "[]")}
     return Pulse(count, streams if owned else {}, owned, stopping, origin, stamp)
 
@@ -161,10 +160,8 @@ def append_unchanged(db: Database, change: Change) -> bool:
 
 
 def event_counts(db: Database, run_ids: Collection[str]) -> dict[str, int]:
-    return {
-        row[0]: row[1]
-        for row in db.rows(sa.select(runs.c.id, runs.c.event_count).where(runs.c.id.in_(run_ids)))
-    }
+    query = sa.select(runs.c.id, runs.c.event_count).where(runs.c.id.in_(run_ids))
+    return {row.id: row.event_count for row in db.rows(query)}
 
 
 def encode_live(live: Mapping[Slot, Live]) -> str:

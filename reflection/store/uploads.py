@@ -64,11 +64,10 @@ def create(db: Database, upload: Upload, rows: Sequence[Row], started: Sequence[
 
 
 def _uploads(db: Database, query: sa.Executable) -> list[Upload]:
-    with db.read() as connection:
-        return [
-            Upload(row.id, row.created_at, row.name, row.recipe, json.loads(row.headings), row.row_count)
-            for row in connection.execute(query)
-        ]
+    return [
+        Upload(r.id, r.created_at, r.name, r.recipe, json.loads(r.headings), r.row_count)
+        for r in db.rows(query)
+    ]
 
 
 def newest(db: Database, limit: int, offset: int = 0) -> list[Upload]:
@@ -76,8 +75,7 @@ def newest(db: Database, limit: int, offset: int = 0) -> list[Upload]:
 
 
 def count(db: Database) -> int:
-    with db.read() as connection:
-        return connection.scalar(sa.select(sa.func.count()).select_from(uploads)) or 0
+    return db.count(uploads)
 
 
 def load(db: Database, upload_id: str) -> Upload:
@@ -88,8 +86,7 @@ def load(db: Database, upload_id: str) -> Upload:
 
 def _rows(db: Database, *where: sa.ColumnElement[bool]) -> list[Row]:
     query = sa.select(upload_rows).where(*where).order_by(upload_rows.c.number)
-    with db.read() as connection:
-        return [Row(r.number, json.loads(r.cells), r.run_id, r.problem) for r in connection.execute(query)]
+    return [Row(r.number, json.loads(r.cells), r.run_id, r.problem) for r in db.rows(query)]
 
 
 def rows(db: Database, upload_id: str) -> list[Row]:
@@ -114,20 +111,11 @@ def progress(db: Database, upload_id: str) -> Progress:
         waiting & (runs.c.stop_reason == "error"),
     )
     query = sa.select(*(sa.func.count(sa.case((kind, 1))) for kind in kinds)).where(runs.c.batch == upload_id)
-    with db.read() as connection:
-        return Progress(*map(int, connection.execute(query).one()))
+    return Progress(*map(int, db.rows(query)[0]))
 
 
-def failed(db: Database, upload_id: str) -> list[str]:
-    query = sa.select(runs.c.id).where(
-        runs.c.batch == upload_id, runs.c.stop_reason == "error", runs.c.state == "awaiting_review"
-    )
-    with db.read() as connection:
-        return list(connection.scalars(query))
-
-
-def run_ids(db: Database, upload_id: str) -> list[str]:
-    return db.column(sa.select(runs.c.id).filter_by(batch=upload_id))
+def run_ids(db: Database, upload_id: str, **equal: str) -> list[str]:
+    return db.column(sa.select(runs.c.id).filter_by(batch=upload_id, **equal))
 
 
 def delete(db: Database, upload_id: str) -> None:

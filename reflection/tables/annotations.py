@@ -51,7 +51,7 @@ def _objects(value: Any) -> list[dict[str, Any]]:
 
 
 def _of_label_studio(row: dict[str, str]) -> dict[str, str]:
-    found = defaultdict(list)
+    found = defaultdict[str, list[Any]](list)
     for annotation in _objects(structure(row["annotations"])):
         for result in [] if annotation.get("was_cancelled") else _objects(annotation.get("result")):
             found[f"{result.get('from_name', 'label')}.annotations"] += _values(result.get("value"))

@@ -50,9 +50,8 @@ def to_xlsx(columns: Sequence[str], rows: Rows) -> bytes:
     return out.getvalue()
 
 
-def to_jsonl(columns: Sequence[str], rows: Rows) -> bytes:
-    lines = (json.dumps({c: row.get(c) for c in columns}, ensure_ascii=False, default=str) for row in rows)
-    return "".join(line + "\n" for line in lines).encode()
+def to_jsonl(rows: Rows) -> bytes:
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
 
 
 def _value(value: object) -> str | float:

@@ -147,7 +147,7 @@ def test_the_exports_of_review_load(endpoint):
     review(first, "overridden", text="Better")
     review(second, "approved")
     undo(second)
-    pairs = spreadsheets.to_jsonl(decision_record.PAIR_COLUMNS, decision_record.preference_pairs())
+    pairs = spreadsheets.to_jsonl(decision_record.preference_pairs())
     assert read(pairs, "pairs.jsonl") == [("A", "Better", True), ("A", "AA", False)]
-    record = spreadsheets.to_csv(decision_record.COLUMNS, decision_record.record())
+    record = decision_record.to_csv()
     assert read(record) == [("A", "AA", False), ("B", "BB", None), ("B", "BB", None)]

@@ -58,7 +58,7 @@ def test_the_queue_is_least_confident_first_and_rates_follow_decisions(endpoint,
     undo(low.id)
     review(low.id, "rejected")
     assert review_queue.length() == 0
-    assert [tuple(vars(level).values()) for level in decision_record.by_confidence()] == [
+    assert list(decision_record.by_confidence().itertuples()) == [
         ("high", 1, 0, 0),
         ("medium", 0, 1, 0),
         ("low", 0, 0, 1),
@@ -182,7 +182,11 @@ def test_an_upload_comes_back_whole_whatever_became_of_its_rows(endpoint, either
     assert [(row["id"], row["q"], row["decision"]) for row in rows] == cells
     assert [row["final_answer"] for row in rows] == ["A vague answer.", "", "", "At last."]
     deleting.delete_upload(upload.id)
-    assert (uploads.count(), decision_record.record()) == (0, [])
+    assert (uploads.count(), decision_record.record(), decision_record.by_confidence().sum().sum()) == (
+        0,
+        [],
+        0,
+    )
 
 
 def test_an_uploads_preview_tells_metadata_from_what_is_not_used():

@@ -244,4 +244,4 @@ def test_exports_keep_values_and_run_no_formula():
     ]
     sheet = load_workbook(io.BytesIO(spreadsheets.to_xlsx(["question", "=n"], rows))).active
     assert [(cell.value, cell.data_type) for cell in sheet["A"][1:]] == [(value, "s") for value in values]
-    assert list(map(json.loads, spreadsheets.to_jsonl(["question", "=n"], rows).splitlines())) == rows
+    assert list(map(json.loads, spreadsheets.to_jsonl(rows).splitlines())) == rows

@@ -26,7 +26,7 @@ def learn(run: Run) -> None:
 def relearn(run: Run) -> None:
     """After a decision or an undo: what the run taught before goes, unless a person has edited it."""
     if run.recipe.lessons:
-        lessons.take_back(database(), run.id)
+        lessons.delete(database(), run.id, edited=False)
         learn(run)
 
 

@@ -101,7 +101,7 @@ def sent_on(run: Run) -> list[Run]:
     found = {run.id: run}
     for sender in (queue := [run]):
         new = [e.sent_to for e in sender.all(Reviewed) if e.sent_to and e.sent_to not in found]
-        for following in reviews.load_many(database(), new):
+        for following in runs.load_many(database(), new):
             found[following.id] = following
             queue.append(following)
     return queue

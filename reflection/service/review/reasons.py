@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from reflection.errors import BadInput
-from reflection.store import reviews, settings
+from reflection.store import reviews, runs, settings
 from reflection.store.database import Database, database
 from reflection.text.encoding import storable
 
@@ -57,14 +57,14 @@ def most_common() -> Faults:
 
 @lru_cache(maxsize=1)
 def _most_common(db: Database, last_change: object) -> Faults:
-    runs = list(reviews.load_many(db, reviews.objected(db, NEWEST)))
+    objected = list(runs.load_many(db, reviews.reviewed(db, NEWEST, "overridden", "rejected")))
     spelling: dict[str, str] = {}
     given, failed = Counter[str](), Counter[str]()
-    for run in runs:
+    for run in objected:
         parts = filter(None, (part.strip(" .") for part in run.review_note.split(SEPARATOR.strip())))
         given.update(list(dict.fromkeys(spelling.setdefault(part.casefold(), part) for part in parts)))
         failed.update(
             list(dict.fromkeys(v.aspect for v in (run.best_draft.failing if run.best_draft else ())))
         )
-    unexplained, passed = sum(not run.review_note for run in runs), sum(run.passed for run in runs)
-    return Faults(len(runs), unexplained, passed, given.most_common(_LISTED), failed.most_common(_LISTED))
+    unexplained, passed = sum(not run.review_note for run in objected), sum(run.passed for run in objected)
+    return Faults(len(objected), unexplained, passed, given.most_common(_LISTED), failed.most_common(_LISTED))

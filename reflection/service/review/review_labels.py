@@ -1,12 +1,13 @@
-"""What reviewers' decisions and marks say about answers and verdicts."""
+"""What reviewers' decisions and ratings say about answers and verdicts."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from reflection.core.events import Slot
 from reflection.core.verdict import Verdict
 from reflection.runs.run import Run
-from reflection.store import reviews
+from reflection.store import reviews, runs
 from reflection.store.database import database
 
 
@@ -32,7 +33,7 @@ class VerdictRating:
 def review_labels(limit: int | None = None) -> list[Label]:
     """From standing decisions, latest first. An override gives two: the model's text and the reviewer's."""
     db = database()
-    labels = (label for run in reviews.load_many(db, reviews.reviewed(db, limit)) for label in _labels(run))
+    labels = (label for run in runs.load_many(db, reviews.reviewed(db, limit)) for label in _labels(run))
     return list(islice(labels, limit))
 
 
@@ -46,24 +47,22 @@ def _labels(run: Run) -> Iterator[Label]:
 
 
 def verdict_ratings(limit: int | None = None) -> list[VerdictRating]:
-    """Every verdict that a person marked right or wrong, from the run marked last."""
+    """Every verdict that a person rated right or wrong, from the run rated last."""
     db = database()
-    marks = (mark for run in reviews.load_many(db, reviews.marked(db)) for mark in _marks(run))
-    return list(islice(marks, limit))
-
-
-def _marks(run: Run) -> Iterator[VerdictRating]:
-    for slot, mark in run.ratings.items():
-        draft = run.drafts[slot.iteration - 1]
-        for verdict in draft.verdicts:
-            if (verdict.critic, verdict.aspect) == (slot.critic, slot.aspect):
-                yield VerdictRating(
-                    run.id,
-                    run.question,
-                    draft.text,
-                    slot.iteration,
-                    verdict,
-                    bool(mark.right),
-                    mark.reviewer,
-                    mark.at,
-                )
+    found = (
+        VerdictRating(
+            run.id,
+            run.question,
+            draft.text,
+            draft.iteration,
+            verdict,
+            bool(rating.right),
+            rating.reviewer,
+            rating.at,
+        )
+        for run in runs.load_many(db, reviews.rated(db))
+        for draft in run.drafts
+        for verdict in draft.verdicts
+        if (rating := run.ratings.get(Slot(draft.iteration, verdict.critic, verdict.aspect)))
+    )
+    return list(islice(found, limit))

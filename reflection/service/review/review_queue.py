@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 
 from reflection.runs.run import Run
-from reflection.store import reviews
+from reflection.store import reviews, runs
 from reflection.store.database import database
 from reflection.store.remembered import OPEN_RUNS
 
@@ -24,7 +24,7 @@ def first(upload: str | None = None, without: Collection[str] = (), viewer: str 
 
 def page(upload: str | None, limit: int, offset: int) -> list[Run]:
     db = database()
-    return list(reviews.load_many(db, reviews.queue(db, limit, upload, offset=offset)))
+    return list(runs.load_many(db, reviews.queue(db, limit, upload, offset=offset)))
 
 
 def note_open(viewer: str, run_id: str | None) -> None:

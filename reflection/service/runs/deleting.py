@@ -7,7 +7,7 @@ from reflection.errors import NotFound, StoreError
 from reflection.runs.run import Run
 from reflection.service.feed import webhook
 from reflection.service.review import links
-from reflection.store import deletion, reviews, runs, scrubbing, uploads
+from reflection.store import deletion, runs, scrubbing, uploads
 from reflection.store.database import database
 from reflection.store.leases import LEASE_SECONDS
 
@@ -32,7 +32,7 @@ def delete_run(run_id: str) -> None:
 def delete_upload(upload_id: str) -> None:
     db = database()
     run_ids = uploads.run_ids(db, upload_id)
-    begun = [run for run in reviews.load_many(db, run_ids) if not run.started.original]
+    begun = [run for run in runs.load_many(db, run_ids) if not run.started.original]
     _delete(run_ids, begun, upload_id)
 
 

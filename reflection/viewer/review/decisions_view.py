@@ -1,6 +1,6 @@
 """Past decisions: whether confidence can be trusted, the exports, and the latest ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 
 import streamlit as st
@@ -13,7 +13,7 @@ from reflection.runs.run import Run
 from reflection.service.review import decision_record
 from reflection.service.review.deciding import is_a_colleagues, undo
 from reflection.service.runs.history import get_run
-from reflection.tables import spreadsheets
+from reflection.tables.spreadsheets import to_jsonl
 from reflection.text.phrases import excerpt
 from reflection.viewer.review import learning_view, reasons_view
 from reflection.viewer.review.desk_state import desk, go_to_queue
@@ -22,6 +22,11 @@ from reflection.viewer.widgets.run_list import local_time
 
 _LISTED = 15
 _TROUBLE = "review-undo-trouble"
+_EXPORTS: dict[str, tuple[str, Callable[[], bytes]]] = {
+    "Decisions as CSV": ("decisions.csv", decision_record.to_csv),
+    "Decisions as JSONL": ("decisions.jsonl", lambda: to_jsonl(decision_record.record())),
+    "Preference pairs": ("preference-pairs.jsonl", lambda: to_jsonl(decision_record.preference_pairs())),
+}
 
 
 def show() -> None:
@@ -29,47 +34,32 @@ def show() -> None:
         frame.notice("No decisions yet. Each one is kept here, with who made it, when and why.")
         reasons_view.editor()
         return
-    st.html(_rates(decision_record.by_confidence()))
+    st.html(_rates())
     reasons_view.most_common()
     reasons_view.editor()
     learning_view.without_a_person()
     with st.container(horizontal=True):
-        _download(
-            "Decisions as CSV",
-            "decisions.csv",
-            lambda: spreadsheets.to_csv(decision_record.COLUMNS, decision_record.record()),
-        )
-        _download(
-            "Decisions as JSONL",
-            "decisions.jsonl",
-            lambda: spreadsheets.to_jsonl(decision_record.COLUMNS, decision_record.record()),
-        )
-        _download(
-            "Preference pairs",
-            "preference-pairs.jsonl",
-            lambda: spreadsheets.to_jsonl(decision_record.PAIR_COLUMNS, decision_record.preference_pairs()),
-        )
+        for label, (name, make) in _EXPORTS.items():
+            st.download_button(label, make, name, icon=":material/download:", on_click="ignore")
     st.subheader("Latest decisions", anchor=False)
     with st.container(gap="xsmall"):
         for run in latest:
             _row(run)
 
 
-def _download(label: str, name: str, make: Callable[[], bytes]) -> None:
-    st.download_button(label, make, name, icon=":material/download:", on_click="ignore")
-
-
-def _rates(levels: Sequence[decision_record.Outcomes]) -> str:
+def _rates() -> str:
+    counts = decision_record.by_confidence()
+    totals = counts.sum(axis="columns")
     rows = [
         (
-            html.bold(level.confidence.capitalize()),
-            f"{level.total:,}",
-            *(html.share(count, share) for count, share in level.shares),
+            html.bold(level.capitalize()),
+            f"{total:,}",
+            *(html.share(n, n / total if total else None) for n in row),
         )
-        for level in levels
+        for level, total, row in zip(counts.index, totals, counts.to_numpy(), strict=True)
     ]
     advice = "Confidence can be trusted when approval falls from high to low. Rejected includes sent back."
-    if any(level.rough for level in levels):
+    if totals.between(1, decision_record.FEW - 1).any():
         advice += f" A rate from fewer than {decision_record.FEW} runs is rough."
     table = html.table(("Confidence", "Runs", "Approved", "Overridden", "Rejected"), rows)
     return html.card(html.label("Decisions by confidence") + table + html.small(advice, "p"), "rs-rates")

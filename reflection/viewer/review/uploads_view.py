@@ -25,7 +25,7 @@ _PAGE_SIZE, _PROBLEMS_SHOWN, _POLL_SECONDS = 5, 5, 1
 _FORMATS: dict[str, Callable[[list[str], list[dict[str, str]]], bytes]] = {
     "CSV": spreadsheets.to_csv,
     "XLSX": spreadsheets.to_xlsx,
-    "JSONL": spreadsheets.to_jsonl,
+    "JSONL": lambda _, rows: spreadsheets.to_jsonl(rows),
 }
 
 
