@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, Literal
 
-from reflection.core.events import Compared
+from reflection.core.events import Commented, Compared
 from reflection.core.verdict import Finding, Verdict
 
 Confidence = Literal["high", "medium", "low"]
-REVIEWER, SENT_BACK, EDITED_CRITIQUE = "reviewer", "sent back", "edited critique"
+REVIEWER, SENT_BACK = "reviewer", "sent back"
 POLISH = "polish"  # stands as the critic of suggestions and comparisons
 LOOP = "loop"  # only in stored runs, where it rules out a draft
+SUGGESTING = Verdict(critic=POLISH, aspect="could be better", observe=True)
 
 
 @dataclass
@@ -28,6 +29,7 @@ class Draft:
     critiqued: bool = False
     suggestions: tuple[Finding, ...] | None = None  # for polishing it
     comparison: Compared | None = None  # with the draft that it polishes
+    commented: Commented | None = None
 
     @property
     def counted(self) -> list[Verdict]:
@@ -49,7 +51,7 @@ class Draft:
     @property
     def lost(self) -> bool:
         """A polished draft has to win its place."""
-        return self.polishes and not (self.comparison and self.comparison.won)
+        return self.polishes and not self.commented and not (self.comparison and self.comparison.won)
 
     @property
     def score(self) -> float | None:
@@ -113,16 +115,19 @@ class Draft:
     @property
     def advice(self) -> list[tuple[Verdict, Finding]]:
         """What the writer of the next draft hears of this one."""
-        polish = Verdict(critic=POLISH, aspect="could be better", observe=True)
-        return [(polish, one) for one in self.suggestions or ()] if self.passed else self.open_findings
+        suggested = [(SUGGESTING, one) for one in self.suggestions or ()]
+        if self.commented:
+            return [
+                pair for pair in self.open_findings + suggested if pair[1] not in self.commented.dismissed
+            ]
+        return suggested if self.passed else self.open_findings
 
     @property
     def open_findings(self) -> list[tuple[Verdict, Finding]]:
         """What stands between this draft and a pass. A failing verdict with no findings gives its reason."""
-        by_hand = [v for v in self.failing if (v.critic, v.aspect) == (REVIEWER, EDITED_CRITIQUE)]
         return [
             (verdict, finding)
-            for verdict in by_hand or self.failing
+            for verdict in self.failing
             for finding in verdict.findings
             or [Finding(problem=verdict.reason or f"Its {verdict.aspect} scored only {verdict.shown}.")]
         ]

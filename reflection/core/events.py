@@ -153,10 +153,18 @@ class Compared(BaseEvent):
     margin: float | None = None  # the critic's log odds for it, added over both orders
 
 
-# What the loop's steps add, and another run can inherit.
+class Commented(BaseEvent):
+    """A person went through a draft's critique. The run goes on from that draft, whatever came before it."""
+
+    kind: Literal["commented"] = "commented"
+    reviewer: str = ""
+    dismissed: tuple[Finding, ...] = ()  # the writer is not told these
+
+
+# What the loop's steps and a person add, and another run can inherit.
 Work = (
     Called | ToolUsed | Listed | Planned | Drafted | Judged | Synthesized | Critiqued | Suggested | Compared
-)
+) | Commented
 
 
 class Noted(BaseEvent):
@@ -170,6 +178,12 @@ class Stopped(BaseEvent):
     kind: Literal["stopped"] = "stopped"
     reason: StopReason
     error: str | None = None
+
+
+class Paused(BaseEvent):
+    """The run waits for a person to go through this draft's critique."""
+
+    kind: Literal["paused"] = "paused"
 
 
 class Resumed(BaseEvent):

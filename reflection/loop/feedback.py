@@ -49,7 +49,7 @@ def _reference(run: Run, iteration: int) -> str:
 
 
 def first_passing(run: Run) -> Draft:
-    return next(draft for draft in run.drafts if draft.passed)
+    return next((draft for draft in run.contenders() if draft.passed), run.drafts[0])
 
 
 def _objections(run: Run, iteration: int) -> set[Slot]:
@@ -64,7 +64,7 @@ def _objections(run: Run, iteration: int) -> set[Slot]:
 
 def base_draft(run: Run, iteration: int) -> Draft | None:
     """The best draft before this iteration."""
-    return max(run.drafts[: iteration - 1], key=lambda draft: (draft.rank, draft.iteration), default=None)
+    return max(run.contenders(iteration - 1), key=lambda draft: (draft.rank, draft.iteration), default=None)
 
 
 def _drafts_heard(run: Run, iteration: int) -> list[Draft]:
@@ -72,6 +72,7 @@ def _drafts_heard(run: Run, iteration: int) -> list[Draft]:
     if base and (base.passed or any(draft.patched for draft in run.drafts[iteration - 1 : iteration])):
         return [base]
     first = base.iteration if base and run.recipe.revise == "edit" else 1
+    first = max([first, *(draft.iteration for draft in run.drafts[: iteration - 1] if draft.commented)])
     return run.drafts[first - 1 : iteration - 1]
 
 
@@ -165,7 +166,9 @@ def _critique(run: Run, iteration: int) -> str:
 def _lines(run: Run, draft: Draft, *, quote: bool) -> list[str]:
     """A synthesis stands in for its critic's findings. A small model is told only what to do, and which claim."""
     findings, explains = draft.advice, run.recipe.writer_style.explains
-    merged = {event.critic for event in run.all(Synthesized) if event.iteration == draft.iteration}
+    merged = {
+        e.critic for e in run.all(Synthesized) if e.iteration == draft.iteration and not draft.commented
+    }
     on_claims = {critic.name for critic in run.recipe.critics if critic.needs_documents}
     lines = [
         f"- {finding.as_line(quote=quote)}"

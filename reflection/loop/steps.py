@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from reflection.core.draft import POLISH
-from reflection.core.events import Call, Critiqued, Drafted, Message, Slot, Stopped, StopReason
+from reflection.core.events import Call, Critiqued, Drafted, Message, Paused, Slot, Stopped, StopReason
 from reflection.core.task import say
 from reflection.core.verdict import Reading
 from reflection.critics.critic import Critic
@@ -33,9 +33,17 @@ async def run_loop(caller: Caller) -> None:
             await caller.journal.wait_for_listener()
             if reason := decide(run):
                 return stop(caller, reason)
+            if _awaits_a_person(run):
+                return caller.journal.add(Paused(iteration=len(run.drafts)))
             await write(caller)
     except ModelError as error:
         stop(caller, "error", str(error))
+
+
+def _awaits_a_person(run: Run) -> bool:
+    if not (run.started.pauses and run.drafts) or run.drafts[-1].inherited:
+        return False
+    return all(pause.iteration != len(run.drafts) for pause in run.all(Paused))
 
 
 async def write(caller: Caller) -> None:
@@ -48,6 +56,7 @@ async def write(caller: Caller) -> None:
     if (
         run.recipe.patches
         and not run.passed
+        and not (run.drafts and run.drafts[-1].commented)
         and not own_writer
         and schema is None
         and (text := await patch(caller, iteration))
@@ -130,7 +139,7 @@ async def critique(caller: Caller) -> None:
         _close_critique(caller)
         if all(verdict.fault == "setup" for verdict in draft.counted):
             raise ModelError(draft.counted[0].reason, setup=True)
-    if draft.polishes and draft.revises and not draft.comparison:
+    if draft.lost and draft.revises and not draft.comparison:
         await polishing.compare(polisher, run.drafts[draft.revises - 1], feedback.first_passing(run))
     if draft.passed and may_polish(run):
         await polishing.suggest(polisher)

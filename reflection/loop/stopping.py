@@ -1,6 +1,7 @@
 """When a run stops, and why."""
 
 from reflection.core.events import Called, StopReason
+from reflection.recipes.recipe import MAX_ITERATIONS
 from reflection.runs.run import Run
 
 
@@ -9,6 +10,8 @@ def decide(run: Run) -> StopReason | None:
     if not run.drafts:
         return None
     *earlier, last = run.drafts
+    if last.commented and last.advice and last.iteration < MAX_ITERATIONS:
+        return None  # a person asked for it
     if run.passed:
         return None if may_polish(run) and last.suggestions else "approved"
     if not last.failing:
@@ -16,10 +19,10 @@ def decide(run: Run) -> StopReason | None:
     if last.iteration >= run.recipe.max_iterations:
         return "max_iterations"
     if last.inherited:
-        return None  # whoever forked the run asked for more
+        return None  # its run had stopped there
     if any(draft.text.strip() == last.text.strip() for draft in earlier):
         return "no_change"
-    first_of_the_best = max(run.drafts, key=lambda draft: draft.rank)
+    first_of_the_best = max(run.contenders(), key=lambda draft: draft.rank)
     if run.recipe.patience and last.iteration - first_of_the_best.iteration >= run.recipe.patience:
         return "plateau"
     return "budget" if spent_budget(run) else None

@@ -15,7 +15,7 @@ _SIGNS = {"good": "✓", "bad": "✗", "warn": "!", "info": "i", "plain": "·", 
 
 @cache
 def stylesheet() -> str:
-    return Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+    return "".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("style.css", "viewer.css"))
 
 
 def tag(name: str, inner: str, classes: str = "") -> str:

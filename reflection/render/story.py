@@ -9,6 +9,7 @@ from reflection.core.verdict import Finding, Verdict
 from reflection.loop.stopping import spent_budget
 from reflection.models.profiles import profile_for
 from reflection.recipes.recipe import Recipe
+from reflection.render import notes
 from reflection.runs.run import Run
 from reflection.text.phrases import counted, excerpt
 
@@ -28,6 +29,8 @@ STOP_LABELS = {
 def headline(run: Run) -> str:
     """One sentence: what reflection did, or why it stopped."""
     count = len(run.drafts)
+    if run.paused:
+        return f"Paused for you after the critique of draft {count}."
     if run.stop_reason is None:
         if count and run.drafts[-1].critiqued and run.drafts[-1].lost:
             return f"The critic is comparing draft {count} with the one before."
@@ -39,14 +42,16 @@ def headline(run: Run) -> str:
         )
     if run.stop_reason == "approved":
         verb = "passed, unverified," if run.unverified else "passed"
-        if polished := [draft for draft in run.drafts if draft.polishes]:
+        if polished := [draft for draft in run.contenders() if draft.comparison and not draft.commented]:
             return _polished(run, polished)
         if count == 1:
             return f"The first draft {verb} with no revision."
-        if fixed := len(problems(run.drafts[0])):
+        if fixed := notes.fixed(run):
             doubt = ", unverified" if run.unverified else ""
             return f"Fixed {counted(fixed, 'problem')} in {counted(count - 1, 'revision')}{doubt}."
         return f"Draft {count} {verb} after {counted(count - 1, 'revision')}."
+    if run.stop_reason == "cancelled" and count and run.drafts[-1].commented and run.review:
+        return f"A person ended the run at draft {count}, which had not passed."
     if not count:
         return (
             "Stopped before the first draft was done."
@@ -66,8 +71,9 @@ def headline(run: Run) -> str:
 
 
 def _polished(run: Run, tries: list[Draft]) -> str:
-    fixed = len(problems(run.drafts[0]))
+    fixed = notes.fixed(run)
     opening = f"Fixed {counted(fixed, 'problem')}" if fixed else "The first draft passed"
+    opening = opening if fixed or tries[0].revises == 1 else f"Draft {tries[0].revises} passed"
     if run.best == tries[0].revises:
         return f"{opening}. Draft {tries[0].iteration} tried to improve on that, but draft {run.best} stays the best."
     return f"{opening}, and after polishing, draft {run.best} wins."
@@ -81,25 +87,23 @@ def comparison(draft: Draft) -> str:
     return f"Draft {draft.iteration} {result}. {found.why}"
 
 
-def problems(draft: Draft) -> list[tuple[list[Verdict], Finding]]:
-    """A draft's open findings. A repeat is listed once, as is a claim that fails for a wrong figure in it."""
-    found: dict[tuple[str, str], tuple[list[Verdict], Finding]] = {}
-    figures = [
-        finding for verdict, finding in draft.open_findings if _place(verdict) == ("grounding", "figures")
-    ]
-    for verdict, own in draft.open_findings:
-        causes = figures if _place(verdict) == ("grounding", "claims") else []
-        finding = next((figure for figure in causes if figure.quote in own.quote), own)
-        found.setdefault((finding.quote, finding.problem or finding.fix), ([], finding))[0].append(verdict)
-    return list(found.values())
-
-
-def _place(verdict: Verdict) -> tuple[str, str]:
-    return verdict.critic, verdict.aspect
-
-
 def strategy(recipe: Recipe) -> str:
     return " + ".join(critic.plain_name() for critic in recipe.critics)
+
+
+def fault_name(run: Run, verdict: Verdict, finding: Finding) -> str:
+    if verdict.critic == "grounding":
+        status = {claim.quote: claim.status for claim in verdict.claims}.get(finding.quote, "contradicted")
+        if verdict.score is None or verdict.passed:
+            return "Against your documents"
+        contradicts = finding.passage and status == "contradicted"
+        return (
+            f"Contradicts {finding.passage.file}"
+            if finding.passage and contradicts
+            else "Not in your documents"
+        )
+    name = aspect_name(run, verdict)
+    return name[:1].upper() + name[1:]
 
 
 def why_unverified(run: Run) -> str:

@@ -22,6 +22,7 @@ class Started(Task, events.BaseEvent):
     review_draw: float = Field(default_factory=random.random)  # decides whether a sample takes this run
     batch: str | None = None  # the upload or experiment that it is part of
     experiment: bool = False
+    pauses: bool = False  # after each critique that another draft would follow
     files: tuple[StoredFile, ...] = ()
     passages: tuple[Passage, ...] = ()  # those found for the question
     lessons: tuple[events.Lesson, ...] = ()
@@ -32,6 +33,7 @@ Event = Annotated[
     | events.Work
     | events.Noted
     | events.Stopped
+    | events.Paused
     | events.Resumed
     | events.Reviewed
     | events.Undone

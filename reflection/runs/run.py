@@ -9,12 +9,14 @@ from reflection.core.draft import Confidence, Draft
 from reflection.core.events import (
     OWN_ANSWER,
     Called,
+    Commented,
     Compared,
     Critiqued,
     Drafted,
     Judged,
     Listed,
     Message,
+    Paused,
     Planned,
     Rated,
     Resumed,
@@ -31,7 +33,7 @@ from reflection.core.verdict import Verdict
 from reflection.critics.critic import Critic
 from reflection.runs.events import Event, Started
 
-State = Literal["running", "awaiting_review", "done"]
+State = Literal["running", "paused", "awaiting_review", "done"]
 ReviewReason = Literal["needs_help", "did_not_pass", "all", "sample", "no_draft"]
 E = TypeVar("E")
 
@@ -62,6 +64,7 @@ class Run:
         self.decisions: list[Reviewed | Undone] = []
         self.standing: list[Reviewed] = []  # the decisions that were not undone
         self.withdrawn = False
+        self.paused = False
         self.ratings: dict[Slot, Rated] = {}
         self.successor: Run | None = None  # set for callers: the run that holds an answer that was sent back
         self._stopped: Stopped | None = None
@@ -97,6 +100,10 @@ class Run:
                 self.drafts[event.iteration - 1].comparison = event
             case Critiqued():
                 self.drafts[event.iteration - 1].critiqued = True
+            case Commented():
+                self.drafts[event.iteration - 1].commented = event
+            case Paused():
+                self.paused = True
             case Stopped():
                 self._stopped = event
             case Resumed():
@@ -124,7 +131,7 @@ class Run:
 
     def _reopen(self) -> None:
         """Verdicts that a failed call left unscored are asked for again."""
-        self._stopped = None
+        self._stopped, self.paused = None, False
         if self.drafts and any(verdict.fault for verdict in self.drafts[-1].verdicts):
             last = self.drafts[-1]
             last.verdicts = [verdict for verdict in last.verdicts if not verdict.fault]
@@ -204,8 +211,20 @@ class Run:
         return self._stopped.error if self._stopped else None
 
     @property
+    def failed(self) -> bool:
+        """Whether a failed call ended it, so that another try may get further."""
+        lost_a_call = self.stop_reason == "critic_failed" and any(v.fault for v in self.drafts[-1].verdicts)
+        return not self.review and (self.stop_reason == "error" or lost_a_call)
+
+    def contenders(self, count: int | None = None) -> list[Draft]:
+        """Of the first `count` drafts, those from the last one that a person went on from."""
+        drafts = self.drafts[:count]
+        return drafts[max((draft.iteration - 1 for draft in drafts if draft.commented), default=0) :]
+
+    @property
     def best_draft(self) -> Draft | None:
-        judged = [draft for draft in self.drafts if draft.critiqued] or self.drafts
+        contenders = self.contenders()
+        judged = [draft for draft in contenders if draft.critiqued] or contenders
         return max(judged, key=lambda draft: (draft.rank, draft.iteration), default=None)
 
     @property
@@ -222,7 +241,7 @@ class Run:
 
     @property
     def passed(self) -> bool:
-        return any(draft.passed for draft in self.drafts)
+        return any(draft.passed for draft in self.contenders())
 
     @property
     def confidence(self) -> Confidence | None:
@@ -250,7 +269,7 @@ class Run:
         if self.successor:
             return self.successor.state
         if not self._stopped:
-            return "running"
+            return "paused" if self.paused else "running"
         return "awaiting_review" if self.review_reason and not self.review else "done"
 
     @property

@@ -136,8 +136,8 @@ def pulse(db: Database, run_id: str) -> Pulse:
 
 
 def append(holder: Holder, change: Change, live: str, *, again: bool = False) -> bool:
-    """Under the lease, which is given up once the run has stopped. True if asked to stop."""
-    stopped = bool(change.summary.get("stop_reason"))
+    """Under the lease, which is given up once the run has stopped or paused. True if asked to stop."""
+    stopped = change.summary.get("state", "running") != "running"
     with holder.db.write() as connection:
         values = {**change.summary, "live": None if stopped else live}
         stop_requested = holder.hold(connection, values, last=stopped)

@@ -1,18 +1,13 @@
 place: 6
 title: Code against tests
-about: The function forgets about spaces. It runs in a sandbox, against three asserts.
-question: Write a Python function is_palindrome(text) that ignores letter case and spaces. Reply with the code only.
-draft: |-
-  ```python
-  def is_palindrome(text):
-      letters = text.lower()
-      return letters == letters[::-1]
-  ```
+about: The function runs in a sandbox, against asserts that the writer has not seen.
+question: >-
+  Write a Python function initials(name) that returns the capital initials of a name, each followed by a full stop.
+  Reply with the code only.
 recipe:
   critics:
     - tools:
         asserts: |
-          assert is_palindrome("Level") == True
-          assert is_palindrome("Lemon") == False
-          assert is_palindrome("Never odd or even") == True
-  revise: redraft
+          assert initials("Ada Lovelace") == "A.L."
+          assert initials("grace brewster hopper") == "G.B.H."
+          assert initials("") == ""

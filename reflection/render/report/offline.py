@@ -20,8 +20,8 @@ _CHART = '<div class="rs-chart"></div>'
 _NONE = "'none'"
 
 
-def document(title: str, about: str, sections: Sequence[str]) -> str:
-    scripts = [_plotly(), _DRAW] if any(_CHART in section for section in sections) else []
+def document(title: str, about: str, sections: Sequence[str], *scripts: str) -> str:
+    scripts += (_plotly(), _DRAW) if any(_CHART in section for section in sections) else ()
     allowed = " ".join(f"'sha256-{b64encode(sha256(code.encode()).digest()).decode()}'" for code in scripts)
     policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src {allowed or _NONE}"
     header = html.tag("header", html.tag("h1", "Reflection Studio") + html.small(about, "p"))
@@ -48,10 +48,12 @@ def chart(title: str, figure: Figure) -> str:
     layout.update(paper_bgcolor=_CLEAR, plot_bgcolor=_CLEAR, font={"family": "system-ui, sans-serif"})
     for axis in ("xaxis", "yaxis"):
         layout[axis]["gridcolor"] = _GRID
-    data = json.dumps(figure).replace("<", "\\u003c")  # no text can end the script element
-    return html.tag(
-        "div", f'{html.label(title)}{_CHART}<script type="application/json" class="figure">{data}</script>'
-    )
+    return html.tag("div", html.label(title) + _CHART + data("figure", figure))
+
+
+def data(name: str, value: object) -> str:
+    text = json.dumps(value).replace("<", "\\u003c")  # no text can end the script element
+    return f'<script type="application/json" class="{name}">{text}</script>'
 
 
 def _plotly() -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from reflection.render import diff_html, html, story
-from reflection.render.diff import diff
+from reflection.render import html, story
+from reflection.render.document import views
 from reflection.runs.run import Run
 from reflection.text.phrases import counted
 
@@ -19,9 +19,8 @@ def outcomes(first: Run, second: Run) -> str:
 def answers(first: Run, second: Run) -> str:
     old, new = (run.review.text if run.review else run.output or "" for run in (first, second))
     if old == new:
-        return html.small("The answers are the same.", "p") + html.plain(old)
-    titles = html.tag("div", html.label("Run A") + html.label("Run B"), "rs-row")
-    return html.tag("div", titles, "rs-sides") + diff_html.side_by_side(diff(old, new))
+        return html.small("The answers are the same.", "p") + views.clean(old)
+    return html.pair(html.label("Run A"), html.label("Run B")) + views.compared(old, new).sides
 
 
 def recipes(first: Run, second: Run) -> str:

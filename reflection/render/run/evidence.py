@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from reflection.core.events import ToolUsed
-from reflection.core.verdict import Claim, Finding, Passage
+from reflection.core.verdict import Claim, Passage
 from reflection.render import html, story
 from reflection.runs.run import Run
 from reflection.text.phrases import counted
@@ -21,16 +21,10 @@ def passage(found: Passage | None) -> str:
     return html.tag("blockquote", html.small(found.citation, "cite") + html.plain(found.text), "rs-passage")
 
 
-def claim(judged: Claim, fix: str) -> str:
+def claim(judged: Claim) -> str:
     sign, tone = _CLAIMS[judged.status]
-    advice = f" <b>→</b> {html.escape(fix)}" if fix else ""
-    said = f"{html.chip(f'{sign} {judged.status}', tone)} {html.escape(judged.quote)}{advice}"
+    said = f"{html.chip(f'{sign} {judged.status}', tone)} {html.escape(judged.quote)}"
     return html.tag("div", said + passage(judged.passage), "rs-finding")
-
-
-def unchecked(one: Finding) -> str:
-    said = f"{html.chip('? not checked', 'warn')} {html.bold(one.quote)} {html.small(one.problem)}"
-    return html.tag("div", said, "rs-finding")
 
 
 def tool_calls(run: Run, iteration: int, *, writer: bool) -> str:
@@ -66,6 +60,10 @@ def briefing(run: Run) -> str:
         parts.append(_listed("Lessons from earlier runs", (lesson.text for lesson in started.lessons)))
     if run.checklist:
         parts.append(_listed("Checklist", run.checklist))
+    for answer in dict.fromkeys(event.call.reply.strip() + "…" * event.call.cut for event in run.own_answers):
+        parts.append(
+            html.folded("The critic's own answer, given before it saw any draft", html.plain(answer))
+        )
     return "".join(parts)
 
 

@@ -3,9 +3,18 @@
 from reflection.core.events import Called, Noted
 from reflection.models.request import Live
 from reflection.render import html, story
+from reflection.render.document import views
 from reflection.render.run import task
 from reflection.runs.run import Run
 from reflection.text.phrases import counted
+
+TONES: dict[str, html.Tone] = {
+    "approved": "good",
+    "overridden": "info",
+    "override approved": "good",
+    "rejected": "bad",
+    "sent back": "warn",
+}
 
 
 def question(run: Run) -> str:
@@ -15,7 +24,9 @@ def question(run: Run) -> str:
 
 
 def headline(run: Run) -> str:
-    if run.stop_reason is None:
+    if run.paused:
+        sign, tone = "<b>❚❚</b>", "info"
+    elif run.stop_reason is None:
         sign, tone = '<b class="rs-busy">●</b>', "info"
     else:
         sign, tone = ("<b>✓</b>", "good") if run.passed else ("<b>✗</b>", "bad" if run.error else "warn")
@@ -31,7 +42,7 @@ def figures(run: Run, seconds: float | None = None) -> str:
         f"{html.bold(run.confidence)} confidence" if run.confidence and run.stop_reason else "",
         *spend(run, seconds),
     ]
-    return html.tag("p", " · ".join(filter(None, parts)), "rs-facts")
+    return html.row(html.tag("p", " · ".join(filter(None, parts)), "rs-facts"), decision(run))
 
 
 def spend(run: Run, seconds: float | None = None) -> list[str]:
@@ -42,6 +53,26 @@ def spend(run: Run, seconds: float | None = None) -> list[str]:
         f"{about}{usage.tokens:,} tokens in {counted(usage.calls, 'call')}",
         f"cost {html.bold(story.cost(usage.cost))}",
     ]
+
+
+def state(run: Run) -> str:
+    if run.review:
+        return html.chip(run.review.outcome.capitalize(), TONES[run.review.outcome])
+    waits = {"awaiting_review": "Waits for your review", "paused": "Paused"}.get(run.state)
+    return html.chip(waits, "warn") if waits else ""
+
+
+def decision(run: Run) -> str:
+    """With who made it, and why."""
+    made = run.review
+    signed = " ".join(filter(None, [made.reviewer and f"By {made.reviewer}.", made.note])) if made else ""
+    return html.row(state(run), html.small(signed))
+
+
+def ending(run: Run) -> str:
+    """What a replay closes with."""
+    price = html.tag("p", "The price of the whole run: " + " · ".join(spend(run)), "rs-facts")
+    return decision(run) + price + html.small(story.why_unverified(run) if run.unverified else "", "p")
 
 
 def notices(run: Run) -> str:
@@ -62,4 +93,4 @@ def streaming(live: Live) -> str:
     )
     waiting = html.small(f"{live.waiting.rstrip('.…')}…", "p") if live.waiting else ""
     cursor = "" if live.waiting else '<span class="rs-cursor"></span>'
-    return waiting + bar + html.tag("div", html.block(html.escape(live.text) + cursor), "rs-tail")
+    return waiting + bar + html.tag("div", html.tag("div", views.clean(live.text) + cursor), "rs-tail")

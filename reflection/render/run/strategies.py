@@ -6,17 +6,26 @@ from typing import NamedTuple
 from reflection.core.events import Called, Drafted, Slot
 from reflection.models.endpoints import BUILT_IN
 from reflection.models.request import Live
-from reflection.render import diff_html, html, prose, story
-from reflection.render.run import outcome, overview, score_bars, timeline
+from reflection.render import html, story
+from reflection.render.document import views
+from reflection.render.run import margin, overview, score_chart
 from reflection.runs.run import Run
+from reflection.text.phrases import counted
 
 NO_REFLECTION = "No reflection"
+_NOTES_IN_VIEW = 2
+_PICKED = html.row(html.chip("✓ The final answer", "good"))
 
 
 class Column(NamedTuple):
     name: str
     text: str | None  # that picking it makes the final answer
     body: str
+    picked: bool = False
+
+    @property
+    def pick_note(self) -> str:
+        return f"Picked “{self.name}” in a comparison."
 
 
 def headline(runs: Sequence[Run]) -> str:
@@ -39,7 +48,23 @@ def caveat(runs: Sequence[Run]) -> str:
 
 def columns(runs: Sequence[Run], live: Sequence[Mapping[Slot, Live]] = ()) -> list[Column]:
     streams = live or [{}] * len(runs)
-    return [_unreflected(runs[0], streams[0]), *map(_strategy, runs, streams)]
+    names = [story.strategy(run.recipe) for run in runs]
+    names = [
+        f"{name} ({names[:at].count(name) + 1})" if name in names[:at] else name
+        for at, name in enumerate(names)
+    ]
+    found = [_unreflected(runs[0], streams[0]), *map(_strategy, runs, names, streams)]
+    chosen = runs[0].review
+    return [
+        column._replace(
+            body=html.card(
+                html.tag("h3", html.escape(column.name)) + _PICKED * picked + column.body, "rs-column"
+            ),
+            picked=picked,
+        )
+        for column in found
+        for picked in [bool(chosen and (chosen.text, chosen.note) == (column.text, column.pick_note))]
+    ]
 
 
 def _unreflected(lead: Run, live: Mapping[Slot, Live]) -> Column:
@@ -49,32 +74,39 @@ def _unreflected(lead: Run, live: Mapping[Slot, Live]) -> Column:
             if lead.stop_reason
             else overview.streaming(live.get(Slot(1), Live()))
         )
-        return _column(NO_REFLECTION, None, waiting)
+        return Column(NO_REFLECTION, None, waiting)
     first = lead.drafts[0]
     about = "The given answer." if first.given else "The first draft, which all strategies start from."
     spend = "" if first.given else _spend(lead, first_draft=True)
-    return _column(NO_REFLECTION, first.text, html.small(about, "p") + prose.alone(first.text) + spend)
+    return Column(NO_REFLECTION, first.text, html.small(about, "p") + views.clean(first.text) + spend)
 
 
-def _strategy(run: Run, live: Mapping[Slot, Live]) -> Column:
-    name, best = story.strategy(run.recipe), run.best_draft
+def _strategy(run: Run, name: str, live: Mapping[Slot, Live]) -> Column:
+    best = run.best_draft
     if best is None:
-        return _column(name, None, overview.notices(run) or html.small("It waits for the first draft.", "p"))
+        return Column(name, None, overview.notices(run) or html.small("It waits for the first draft.", "p"))
     first = run.drafts[0].text
     if writing := live.get(Slot(len(run.drafts) + 1)):
         answer = overview.streaming(writing)
     elif best.text == first:
         answer = html.tag("p", "The answer is unchanged.", "rs-same") if run.stop_reason else ""
     else:
-        answer = diff_html.inline(timeline.changes(first, best.text)[0])
+        answer = views.compared(first, best.text, margin.quotes(run.drafts[0])).changes
+    found = [
+        card
+        for draft in {one.iteration: one for one in (best, run.drafts[0])}.values()
+        for card in margin.cards(run, draft)
+    ]
+    more = found[_NOTES_IN_VIEW:]
     body = [
         html.small(story.headline(run), "p"),
         html.notice(run.error, "error") if run.error else "",
         answer,
-        outcome.caught(run),
-        html.tag("div", score_bars.bars(run, best) + _spend(run, first_draft=False), "rs-foot"),
+        *found[:_NOTES_IN_VIEW],
+        html.folded(counted(len(more), "more finding"), "".join(more), "rs-fold") if more else "",
+        html.tag("div", score_chart.chart(run) + _spend(run, first_draft=False), "rs-foot"),
     ]
-    return _column(name, best.text if run.stop_reason else None, "".join(body))
+    return Column(name, best.text if run.stop_reason else None, "".join(body))
 
 
 def _spend(run: Run, *, first_draft: bool) -> str:
@@ -86,7 +118,3 @@ def _spend(run: Run, *, first_draft: bool) -> str:
     seconds = opening.seconds if first_draft else run.seconds - shared
     spent = overview.spend(Run(run.id, [run.started, *calls]), max(seconds, 0.01))
     return html.tag("p", " · ".join(spent), "rs-facts")
-
-
-def _column(name: str, text: str | None, body: str) -> Column:
-    return Column(name, text, html.card(html.tag("h3", html.escape(name)) + body, "rs-column"))

@@ -16,7 +16,7 @@ def append(run_id: str, make: Callable[[Run], Event]) -> Run:
     db = database()
     for _ in range(_TRIES):
         run = runs.load(db, runs.resolve_id(db, run_id))
-        if run.state == "running":
+        if run.stop_reason is None:
             raise BadInput(f"Run {run.id} is still running; wait for it, or stop it, before you review it.")
         position = len(run.events)
         run.apply(make(run))

@@ -26,21 +26,24 @@ _MAX_RESUMES = 3  # in a row, with nothing gained
 async def advance(
     journal: Journal, keys: Mapping[str, str] | None = None, writer: OwnWriter | None = None
 ) -> Run:
-    """Take a run to its end. Being cancelled, or asked to stop, ends it as cancelled."""
+    """Take a run to its end, or its next pause. Being cancelled, or asked to stop, ends it as cancelled."""
     caller = Caller(journal, keys, writer)
 
     async def close(fault: Exception | None) -> None:
         if isinstance(fault, Conflict | StoreError):
             raise fault
+        if journal.run.paused:
+            return await journal.saved()
         if not journal.run.stop_reason:
             steps.stop(caller, "error" if fault else "cancelled", describe(fault) if fault else None)
         await journal.saved()
         spans.export(journal.run)
         if isinstance(journal, LeasedJournal):
             webhook.nudge(journal.run)
+        return None
 
     await supervise(close, _work(caller), journal.stop_requested())
-    if journal.run.recipe.lessons and isinstance(journal, LeasedJournal):
+    if journal.run.recipe.lessons and journal.run.stop_reason and isinstance(journal, LeasedJournal):
         await asyncio.to_thread(lessons.learn, journal.run)
     return journal.run
 
@@ -85,20 +88,30 @@ async def _first_draft(run_id: str) -> Draft | None:
     return None
 
 
-async def take_over(db: Database, run_id: str, *, after_error: bool = False) -> LeasedJournal | None:
-    """The journal of a run that nobody owns and that has more to do; else None."""
+def is_running(run: Run) -> bool:
+    return run.state == "running"
+
+
+def is_unfinished(run: Run) -> bool:
+    return run.stop_reason is None
+
+
+def can_resume(run: Run) -> bool:
+    return is_unfinished(run) or run.failed
+
+
+async def take_over(
+    db: Database, run_id: str, wanted: Callable[[Run], bool] = is_running
+) -> LeasedJournal | None:
+    """The journal of a run that nobody owns and that is `wanted`; else None."""
     journal = await LeasedJournal.claim(db, run_id)
     if journal is None:
         return None
-    if not _has_more_to_do(journal.run, after_error):
+    if not wanted(journal.run):
         await journal.release()
         return None
     journal.add(Resumed(attempt=journal.attempt + 1))
     return journal
-
-
-def _has_more_to_do(run: Run, after_error: bool) -> bool:
-    return run.stop_reason is None or (after_error and run.stop_reason == "error" and not run.review)
 
 
 def require_resumable(run: Run, *, has_key: bool = False) -> None:
@@ -117,23 +130,23 @@ async def resume(
     run_id: str, keys: Mapping[str, str], watch: Watcher | None = None, db: Database | None = None
 ) -> Run:
     """Finish a run here. While its owner is alive, or until a dead one's lease is out, this waits."""
-    db, after_error = db or database(), True
+    db, wanted = db or database(), can_resume
     while True:
         run = await in_store(db, lambda: runs.load(db, run_id))
-        if not _has_more_to_do(run, after_error):
+        if not wanted(run):
             return run
         require_resumable(run, has_key=bool(keys))
-        if journal := await take_over(db, run_id, after_error=after_error):
+        if journal := await take_over(db, run_id, wanted):
             if watch:
                 watch(journal)
             return await advance(journal, keys)
-        after_error = False
+        wanted = is_running
         await asyncio.sleep(0.25)
 
 
 async def cancel(db: Database, run_id: str) -> None:
     """Ask the owner to stop; if there is none, close the run from here."""
     await in_store(db, lambda: runs.request_stop(db, run_id))
-    if journal := await take_over(db, run_id):
+    if journal := await take_over(db, run_id, is_unfinished):
         steps.stop(Caller(journal), "cancelled")
         await journal.saved()

@@ -8,7 +8,7 @@ from reflection.runs.run import Run
 from reflection.service.jobs import engine
 from reflection.service.jobs.lease import in_store
 from reflection.service.jobs.sweep import SWEEP_SECONDS, JobKind
-from reflection.service.runs.advance import Watcher, advance, cancel, require_resumable, take_over
+from reflection.service.runs.advance import Watcher, advance, can_resume, cancel, require_resumable, take_over
 from reflection.service.runs.stored_journal import LeasedJournal
 from reflection.store import runs
 from reflection.store.database import Database, database
@@ -63,9 +63,9 @@ async def through_queue(db: Database, run: Run, watch: Watcher) -> Run:
 
 
 def try_again(run: Run) -> None:
-    """Go on with a run that ended in an error, or whose program is gone."""
+    """Go on with a run that a failed call ended, or whose program is gone."""
     require_resumable(run)
-    if journal := engine.call(take_over(database(), run.id, after_error=True)):
+    if journal := engine.call(take_over(database(), run.id, can_resume)):
         engine.call(journal.saved())
         engine.spawn(advance(journal))
 

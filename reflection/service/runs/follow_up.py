@@ -1,72 +1,125 @@
-"""Going on from a finished run, which always makes a new, linked one."""
+"""A person's turn in the loop: going on from a paused run, or from a finished one as a new, linked run."""
 
-from reflection.errors import BadInput
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from reflection.core.draft import REVIEWER, SENT_BACK
+from reflection.core.events import Commented, Drafted, Judged
+from reflection.core.verdict import Finding, Verdict
+from reflection.errors import BadInput, Conflict
+from reflection.loop import steps
+from reflection.loop.caller import Caller
 from reflection.models import endpoints
-from reflection.recipes.recipe import MAX_ITERATIONS
+from reflection.runs.events import Event
+from reflection.runs.journal import Journal
 from reflection.runs.run import Run
+from reflection.service.jobs import engine
 from reflection.service.permissions import MEMBER, Permissions, require_allowed
-from reflection.service.recipes import named_recipe
+from reflection.service.runs.advance import advance, take_over
 from reflection.service.runs.background import launch
-from reflection.service.runs.fork import fork
+from reflection.service.runs.fork import MORE_DRAFTS, fork
+from reflection.service.runs.tasks import clean_text
+from reflection.store.database import database
+
+COMMENTS = "comments"
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """What a person did to one draft and its critique."""
+
+    iteration: int
+    reviewer: str = ""
+    text: str | None = None  # the draft as they left it
+    note: str = ""
+    comments: tuple[Finding, ...] = ()
+    dismissed: tuple[Finding, ...] = ()
 
 
 def can_go_on(run: Run) -> bool:
     return not (run.holds_functions or run.started.own_key)
 
 
-def can_have_more(run: Run) -> bool:
-    return bool(run.stop_reason and run.drafts) and not run.passed and can_go_on(run)
+def go_on(run: Run, feedback: Feedback) -> None:
+    """From a pause. With no feedback, the loop does what it would have done."""
+    untouched = Feedback(feedback.iteration, feedback.reviewer, run.drafts[feedback.iteration - 1].text)
+    events = [] if feedback == untouched else _events(run, feedback, COMMENTS)
+    engine.spawn(advance(_end_pause(run, feedback.iteration, events)))
 
 
-def more_iterations(run: Run, more: int, rights: Permissions = MEMBER) -> str:
-    """Go on after the last draft; where that would pass the limit, start anew from the best."""
-    if not (run.stop_reason and run.best) or run.passed:
-        raise BadInput("Only a finished run whose drafts did not pass can go on; fork this one instead.")
-    fits = len(run.drafts) + more <= MAX_ITERATIONS
-    return _launch(fork(run, len(run.drafts) if fits else run.best, more=more), rights)
-
-
-def critique_text(run: Run, iteration: int) -> str:
-    """A draft's open findings, for a person to edit."""
-    findings = run.drafts[iteration - 1].open_findings
-    return "\n".join(dict.fromkeys(finding.as_line(quote=True) for _, finding in findings))
-
-
-def start_fork(
-    run: Run,
-    iteration: int,
-    *,
-    recipe: str | None,
-    text: str,
-    critique: str,
-    more: int,
-    rights: Permissions = MEMBER,
-) -> str:
-    """Fork from a form: a draft or critique that comes back as it was offered is not an edit."""
-    draft = run.drafts[iteration - 1]
-    new_text = None if _same(text, draft.text) else text
-    new_critique = None if _same(critique, critique_text(run, iteration)) else critique
-    if new_critique is not None and not new_critique.strip():
-        raise BadInput("The critique is empty; write what should change, or leave it as it was.")
-    if new_critique and not more:
-        raise BadInput("An edited critique needs a draft that answers it; allow at least one more.")
-    judged = draft.critiqued and not draft.unscored
-    if judged and (recipe, new_text, new_critique) == (None, None, None) and (draft.passed or not more):
-        raise BadInput("This fork would have nothing to do; change the recipe, the draft or the critique.")
-    chosen = named_recipe(recipe) if recipe else None
-    return _launch(
-        fork(run, iteration, recipe=chosen, text=new_text, critique=new_critique, more=more, rights=rights),
-        rights,
+def end_at(run: Run, feedback: Feedback) -> None:
+    """End a paused run, with the draft that the person has before them as its answer."""
+    chosen = Commented(
+        iteration=feedback.iteration, attempt=len(run.all(Commented)), reviewer=feedback.reviewer
     )
+    _end_pause(run, feedback.iteration, [chosen], lambda journal: steps.stop(Caller(journal), "cancelled"))
 
 
-def _same(typed: str, offered: str) -> bool:
-    return typed.strip().splitlines() == offered.strip().splitlines()  # a browser changes line endings
+def _end_pause(
+    run: Run, iteration: int, events: list[Event], then: Callable[[Journal], None] = lambda journal: None
+) -> Journal:
+    async def take() -> Journal:
+        journal = await take_over(database(), run.id, lambda now: now.paused and len(now.drafts) == iteration)
+        if journal is None:
+            raise Conflict("Somebody else went on from this pause first. Nothing of yours was recorded.")
+        for event in events:
+            journal.add(event)
+        then(journal)
+        await journal.saved()
+        return journal
+
+    return engine.call(take())
 
 
-def _launch(run: Run, rights: Permissions) -> str:
+def forked(run: Run, feedback: Feedback, *, rejected: bool = False) -> Run:
+    """A linked run, ready to launch. A draft that was `rejected` is never returned in place of a revision."""
+    new = fork(run, feedback.iteration)
+    events = _events(new, feedback, SENT_BACK if rejected else COMMENTS)
+    cap = len(new.drafts) + sum(isinstance(event, Drafted) for event in events) + MORE_DRAFTS
+    started = new.started.model_copy(update={"recipe": new.recipe.replace(max_iterations=cap)})
+    return Run(new.id, [started, *new.events[1:], *events])
+
+
+def revise_again(run: Run, feedback: Feedback, rights: Permissions = MEMBER) -> str:
     require_allowed(run.recipe, rights)
     for model in (run.recipe.writer, run.recipe.critic):
         if model.endpoint:
             endpoints.find(model.endpoint)  # that of an old or imported run may be gone
-    return launch(run)
+    return launch(forked(run, feedback))
+
+
+def _events(run: Run, feedback: Feedback, aspect: str) -> list[Event]:
+    """What the feedback adds to a run that ends with its draft."""
+    draft, events, turn = run.drafts[-1], list[Event](), len(run.all(Commented))
+    at, said = draft.iteration, [*feedback.comments, Finding(problem=feedback.note)]
+    comments = tuple(
+        Finding(
+            quote=one.quote.strip() and clean_text(one.quote, "quote"),
+            problem=clean_text(one.problem, "note"),
+        )
+        for one in said
+        if one.problem.strip()
+    )
+    if feedback.text is not None and feedback.text != draft.text:
+        at += 1
+        text = clean_text(feedback.text, "draft")
+        events.append(Drafted(iteration=at, text=text, given=True, revises=draft.iteration))
+    elif not (comments or draft.unscored):
+        found = [finding for _, finding in draft.open_findings] + list(draft.suggestions or ())
+        if all(finding in feedback.dismissed for finding in found):
+            raise BadInput("The writer needs to know what to change; write a note or a comment.")
+    if comments:
+        verdict = Verdict(
+            critic=REVIEWER,
+            aspect=aspect,
+            score=0,
+            shown="not approved",
+            findings=comments,
+            source="person",
+            blocking=True,
+        )
+        events.append(Judged(iteration=at, critic=REVIEWER, aspect=aspect, attempt=turn, verdict=verdict))
+    return [
+        *events,
+        Commented(iteration=at, attempt=turn, reviewer=feedback.reviewer, dismissed=feedback.dismissed),
+    ]

@@ -61,24 +61,16 @@ def watch(given_id: str) -> list[tuple[Run, Pulse]]:
     return [lead, *(child for child in children if child[0].started.rival)]
 
 
-def pick(lead: Run, text: str, name: str, reviewer: str = "") -> None:
+def pick(lead: Run, text: str, note: str, reviewer: str = "") -> None:
     """Make this text the final answer. `lead` is as the person saw it."""
     deciding.review(
         lead.id,
         "approved" if text == lead.answer else "overridden",
         text=text,
-        note=_note(name),
+        note=note,
         reviewer=reviewer,
         seen=len(lead.decisions),
     )
-
-
-def is_picked(lead: Run, text: str, name: str) -> bool:
-    return bool(lead.review and (lead.review.text, lead.review.note) == (text, _note(name)))
-
-
-def _note(name: str) -> str:
-    return f"Picked “{name}” in a comparison."
 
 
 def _rival(lead: Run, recipe: Recipe, rights: Permissions) -> Run:

@@ -89,6 +89,7 @@ def new_run(
     rival: bool = False,
     batch: str | None = None,
     experiment: bool = False,
+    pauses: bool = False,
     own_key: bool = False,
     own_writer: str | None = None,
     rights: permissions.Permissions = permissions.PROGRAM,
@@ -115,6 +116,7 @@ def new_run(
             rival=rival,
             batch=batch,
             experiment=experiment,
+            pauses=pauses,
             own_key=own_key,
             own_writer=own_writer,
         )

@@ -61,7 +61,7 @@ class LeasedJournal(Journal):
     async def _write(self, *, beat: bool) -> None:
         async with self._writing:
             change = runs.Change.of(self.run, self._stored)
-            if change.events or (beat and not self.run.stop_reason):
+            if change.events or (beat and self.run.state == "running"):
                 live, tries = runs.encode_live(self.live), count()
                 self._streamed = [replace(stream) for stream in self._streams()]
                 await self._lease.write(
