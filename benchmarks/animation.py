@@ -10,9 +10,9 @@ from io import BytesIO
 
 from PIL import Image
 from playwright.sync_api import sync_playwright
+from reflection.render.run.slides import slides
 
 from benchmarks import screen, slow_endpoint
-from reflection.render.run.slides import slides
 from reflection.service.runs import examples
 
 _MILLISECONDS = 3000

@@ -13,7 +13,8 @@ views = {
     "Decisions": decisions_view.show,
 }
 asked = st.query_params.get("view")  # so that a click after a restart finds the view that it was made in
-st.session_state.setdefault(VIEW, asked if asked in views else "Queue")
+if VIEW not in st.session_state or asked != st.session_state.get("view-in-address", asked):  # as after Back
+    st.session_state[VIEW] = asked if asked in views else "Queue"
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Review", anchor=False, width="content")
     view = st.segmented_control(
@@ -24,6 +25,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     identity.name_box()
 if view not in ("Queue", None, asked):
     st.query_params.from_dict({"view": str(view)})
+st.session_state["view-in-address"] = None if view == "Queue" else view
 if view != "Queue":
     desk().note_open(None)
 views[view or "Queue"]()

@@ -14,6 +14,7 @@ GUIDANCE = "guidance"  # the aspect under which a critic that answers yes or no 
 
 
 class Aspects(ModelCritic):
+    label = "A critic per aspect"
     help = "One call for each aspect, so that one weakness can't hide behind the rest."
     place = 2
     placeholders: ClassVar[tuple[str, ...]] = ("aspect",)

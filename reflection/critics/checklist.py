@@ -20,6 +20,7 @@ from reflection.models.request import Request
 
 
 class Checklist(ModelCritic):
+    label = "All that was asked"
     help = "Turns the question into yes/no requirements, once, and judges every draft on each."
     place = 6
     asks_for_input = True

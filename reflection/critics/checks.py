@@ -59,8 +59,8 @@ def _read_check(kind: str, value: Any) -> Check:
 
 
 class Checks(Critic):
+    label = "Length and wording"
     help = "Code, not a model: word limits, words to use or avoid, a pattern, valid JSON."
-    strategy = ("My rules", "Length and wording, checked by code.")
     place = 5
     asks_for_input = True
     blocking = True

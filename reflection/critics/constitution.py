@@ -9,8 +9,8 @@ from reflection.critics.judging.setup import Setup
 
 
 class Constitution(ModelCritic):
+    label = "Safety and fairness"
     help = "Each principle must be kept. One violation blocks the draft, whatever it scores."
-    strategy = ("Principles", "No harm, lies, leaks or bias.")
     place = 4
     kind = "principle"
     placeholders = ("principle",)

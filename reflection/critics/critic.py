@@ -30,7 +30,7 @@ METHODS: dict[str, Method] = {
 
 class Critic(Settings):
     help: ClassVar[str]
-    strategy: ClassVar[tuple[str, str] | None] = None  # a plain name and one line, if it is offered alone
+    label: ClassVar[str] = ""  # its name on a page
     place: ClassVar[int] = 99  # in lists
     blocking: ClassVar[bool] = False
     asks_for_input: ClassVar[bool] = False  # so its settings open when it is picked
@@ -41,7 +41,7 @@ class Critic(Settings):
 
     @classmethod
     def plain_name(cls) -> str:
-        return cls.strategy[0] if cls.strategy else str(cls.model_fields["name"].default).capitalize()
+        return cls.label or str(cls.model_fields["name"].default).capitalize()
 
     async def critique(self, case: Case) -> None:
         """Record a verdict for each aspect on the case."""

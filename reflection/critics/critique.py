@@ -19,8 +19,8 @@ _USUAL = named("accuracy", "completeness", "logic", "clarity")
 
 
 class Critique(Aspects):
+    label = "One critic"
     help = "One critic rates accuracy, completeness, logic and clarity, or follows your own prompt."
-    strategy = ("One critic", "Is it right, complete and clear?")
     place = 1
     placeholders = ()
     one_call = True

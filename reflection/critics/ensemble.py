@@ -20,8 +20,8 @@ from reflection.models.request import Request
 
 
 class Ensemble(ModelCritic):
+    label = "A panel of three"
     help = "A panel of personas judges apart; their views are then merged into one list of fixes."
-    strategy = ("A panel of three", "An expert, a sceptic and an editor.")
     place = 3
     can_answer_first = True
     kind = "persona"

@@ -18,8 +18,8 @@ from reflection.text.words import sentence_spans, words
 
 
 class Grounding(ModelCritic):
+    label = "My documents"
     help = "Checks each claim and figure against your documents or the given context, and cites the passage."
-    strategy = ("Check against my documents", "Each claim needs a source.")
     place = 7
     needs_documents = True
     placeholders = ("passages",)

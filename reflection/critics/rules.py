@@ -21,6 +21,7 @@ def _usable(rules: tuple[Criterion, ...]) -> tuple[Criterion, ...]:
 
 
 class Rules(ModelCritic):
+    label = "My yes/no questions"
     help = "Your house rules, each one yes/no question. They can be learnt from reviewers' reasons."
     place = 5
     asks_for_input = True
@@ -31,10 +32,6 @@ class Rules(ModelCritic):
     rules: Annotated[tuple[Criterion, ...], AfterValidator(_usable), About("House rules", wording=True)] = (
         Field((), validate_default=True)
     )
-
-    @classmethod
-    def plain_name(cls) -> str:
-        return "House rules"
 
     def criteria(self, setup: Setup) -> tuple[Criterion, ...]:
         return self.rules

@@ -28,6 +28,7 @@ def _runnable(asserts: str) -> str:
 
 
 class Tools(ModelCritic):
+    label = "Tools and tests"
     help = "Verifies facts by search, SQL or Python, or runs the draft's code against your asserts."
     place = 8
     asks_for_input = True

@@ -124,24 +124,9 @@ class Recipe(Settings):
     pass_mark: Annotated[float, About("Pass mark of the recipe", step=25)] = Field(75, ge=0, le=100)
     revise: Annotated[
         Literal["edit", "redraft"] | None,
-        About(
-            "Revision",
-            "Editing keeps what was right. Redraft if the model only copies its draft.",
-            choices={"edit": "Edit the best draft", "redraft": "Redraft from the findings"},
-            flag="edit|redraft",
-            judging=False,
-        ),
+        About(help="Edit the best draft, or redraft from the findings.", flag="edit|redraft", judging=False),
     ] = None
-    patch: Annotated[
-        bool | None,
-        About(
-            "When a check fails",
-            "A patch adds or rewrites single sentences, and is kept only if the checks score it higher. "
-            "The built-in model tries one first.",
-            choices={True: "Try a patch first", False: "Revise the whole answer"},
-            judging=False,
-        ),
-    ] = None
+    patch: Annotated[bool | None, _NOT_JUDGING] = None
     patience: Annotated[
         int | None, About("Patience", "Stop after this many drafts with no gain.", "off", judging=False)
     ] = Field(None, ge=1)
@@ -150,32 +135,9 @@ class Recipe(Settings):
     critic: Annotated[ModelChoice, About("Critic", empty="the writer's")] = ModelChoice()
     second_model: Annotated[bool, _NOT_JUDGING] = False
     brief: bool | None = None
-    yes_no: Annotated[
-        bool | None,
-        About(
-            "Critics answer",
-            "A small critic gives 5 of 5 to nearly everything, so the built-in model is asked yes or no, "
-            "and scored by its odds of yes.",
-            choices={False: "From 1 to 5", True: "Yes or no"},
-        ),
-    ] = None
-    answer_first: Annotated[
-        bool | None,
-        About(
-            "Before a critic reads a draft",
-            "A critic that has worked out its own answer is harder to talk into a wrong one. It takes one more "
-            "call a run, and the built-in model does it.",
-            choices={True: "It answers the question itself", False: "It does nothing"},
-        ),
-    ] = None
-    narrow_questions: Annotated[
-        bool | None,
-        About(
-            "The default critic asks about",
-            "A small critic misses a fault that it is not asked about, so the built-in model is asked about more.",
-            choices={False: "Its four aspects", True: "Also instructions, conduct and privacy"},
-        ),
-    ] = None
+    yes_no: bool | None = None
+    answer_first: bool | None = None
+    narrow_questions: bool | None = None
     writer_prompt: Annotated[
         str | None,
         About(

@@ -99,6 +99,16 @@ def fate(run: Run, draft: Draft, note: Note) -> Fate:
     )
 
 
+def repeated(draft: Draft, later: Draft) -> list[str]:
+    """The ids of a draft's notes that a later draft has too."""
+
+    def faults(note: Note) -> set[tuple[str, str, str]]:
+        return {(one.critic, one.aspect, finding.quote or finding.problem) for one, finding in note.found}
+
+    again = {fault for note in of(later) for fault in faults(note)}
+    return [note.id for note in of(draft) if faults(note) & again]
+
+
 def fixed(run: Run) -> int:
     """How many of the first draft's faults the answer no longer has."""
     return sum(fate(run, first, note).state == "fixed" for first in run.drafts[:1] for note in of(first))

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from reflection.text.words import words
+from reflection.text.words import is_word, words
 
 _ALIKE = 0.5  # the share of words that an edit keeps
 _MOST_COMPARED = 40_000
-_MOVED_WORDS = 3  # a shorter block recurs by chance
 
 
 class Pair(NamedTuple):
@@ -25,7 +24,7 @@ def align(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
     keys = _as_before(old, new)
     gaps = list(_gaps(old, keys))
     left: defaultdict[str, deque[int]] = defaultdict(deque)
-    for i in (i for olds, _, _ in gaps for i in olds if len(words(old[i])) >= _MOVED_WORDS):
+    for i in (i for olds, _, _ in gaps for i in olds if is_word(old[i])):
         left[old[i]].append(i)
     origins = {j: left[keys[j]].popleft() for _, news, _ in gaps for j in news if left[keys[j]]}
     moved, pairs = set(origins.values()), []

@@ -24,9 +24,7 @@ def page(run: Run, notice: str = "") -> str:
 def comparison(runs: Sequence[Run], notice: str = "") -> str:
     columns = strategies.columns(runs)
     sections = [
-        strategies.headline(runs),
-        html.tag("div", "".join(column.body for column in columns), "rs-rivals"),
-        strategies.caveat(runs),
+        strategies.side_by_side(runs),
         *_decisions(runs[0]),
         *(
             html.tag("h2", html.escape(one.name)) + _viewer(run)

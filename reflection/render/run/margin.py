@@ -26,8 +26,8 @@ def quotes(draft: Draft) -> dict[str, str]:
     return {note.id: note.quote for note in notes.of(draft) if note.quote}
 
 
-def cards(run: Run, draft: Draft, *, scores: bool = True) -> list[str]:
-    return [_card(run, draft, note, scores) for note in notes.of(draft)]
+def cards(run: Run, draft: Draft, *, scores: bool = True) -> dict[str, str]:
+    return {note.id: _card(run, draft, note, scores) for note in notes.of(draft)}
 
 
 def _card(run: Run, draft: Draft, note: Note, scores: bool) -> str:
@@ -37,6 +37,7 @@ def _card(run: Run, draft: Draft, note: Note, scores: bool) -> str:
         names = {(draft.commented and draft.commented.reviewer) or "A reviewer": None}
     state, ending = notes.fate(run, draft, note)
     sign, outcome = _FATES[state]
+    title = "{}" if state == "fixed" else title
     head = html.row(
         html.tag("b", html.escape(title.format(" · ".join(names))), "rs-toned"),
         html.chip(sign + ending, outcome) if ending else "",
@@ -53,5 +54,5 @@ def _card(run: Run, draft: Draft, note: Note, scores: bool) -> str:
         html.tag("div", views.clean(fix), "rs-fix") if fix else "",
         *map(evidence.passage, dict.fromkeys(finding.passage for finding in findings)),
     ]
-    facts = f'data-note="{note.id}" data-kind="{note.kind}" tabindex="0"'
+    facts = f'data-note="{note.id}" data-kind="{note.kind}" data-fate="{state}" tabindex="0"'
     return f'<article class="rs-note rs-{tone}" {facts}>{head}{"".join(body)}</article>'

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reflection.core.events import Called, Drafted, Slot
 from reflection.models.endpoints import BUILT_IN
 from reflection.models.request import Live
-from reflection.render import html, story
+from reflection.render import html, notes, story
 from reflection.render.document import views
 from reflection.render.run import margin, overview, score_chart
 from reflection.runs.run import Run
@@ -44,6 +44,14 @@ def caveat(runs: Sequence[Run]) -> str:
     queued = any(event.call.endpoint == BUILT_IN for run in runs for event in run.all(Called))
     waits = " On the built-in model strategies take turns, and their times include the wait." * queued
     return html.small(f"A strategy's time and cost come on top of the first draft's.{waits}", "p")
+
+
+def side_by_side(runs: Sequence[Run]) -> str:
+    return (
+        headline(runs)
+        + html.tag("div", "".join(one.body for one in columns(runs)), "rs-rivals")
+        + caveat(runs)
+    )
 
 
 def columns(runs: Sequence[Run], live: Sequence[Mapping[Slot, Live]] = ()) -> list[Column]:
@@ -92,11 +100,10 @@ def _strategy(run: Run, name: str, live: Mapping[Slot, Live]) -> Column:
         answer = html.tag("p", "The answer is unchanged.", "rs-same") if run.stop_reason else ""
     else:
         answer = views.compared(first, best.text, margin.quotes(run.drafts[0])).changes
-    found = [
-        card
-        for draft in {one.iteration: one for one in (best, run.drafts[0])}.values()
-        for card in margin.cards(run, draft)
-    ]
+    opening = run.drafts[0]
+    repeated = notes.repeated(opening, best)
+    earlier = [card for name, card in margin.cards(run, opening).items() if name not in repeated]
+    found = [*margin.cards(run, best).values(), *earlier]
     more = found[_NOTES_IN_VIEW:]
     body = [
         html.small(story.headline(run), "p"),

@@ -21,6 +21,12 @@ def metadata(run: Run) -> str:
     return html.folded(html.small(" · ".join(short)), whole, "rs-fold")
 
 
+def ids(run: Run) -> str:
+    """The first of the metadata, which is where a ticket's id stands."""
+    facts = [f"{name}: {excerpt(as_text(value), 30)}" for name, value in run.metadata.items()]
+    return html.small(" · ".join(facts[:3]), "p")
+
+
 def conversation(run: Run, *, in_view: bool) -> str:
     """With `in_view`, the latest turns are open."""
     messages = run.started.messages

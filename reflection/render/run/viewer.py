@@ -1,4 +1,4 @@
-"""What the viewer's script draws: a run as steps, with the changes between them. All of its text is HTML here."""
+"""What the viewer's script draws: a run as steps, with the changes between them."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -58,11 +58,12 @@ def view(run: Run, *, scores: bool = True, every_pair: bool = False) -> Json:
     pairs = permutations(numbers, 2) if every_pair else {*pairs, *([(1, answer)] if answer else ())}
     return {
         "id": run.id,
-        "question": html.plain(run.question),
+        "question": run.question,
         "steps": [_step(run, step, number == answer, scores) for number, step in enumerate(found, 1)],
         "pairs": {f"{old}-{new}": pair(found[old - 1], found[new - 1]) for old, new in sorted(pairs)},
         "answer": answer,
         "running": run.stop_reason is None,
+        "paused": run.paused,
         "chart": score_chart.chart(run) if scores else "",
         "headline": story.headline(run),
         "ending": overview.ending(run) if scores else "",
@@ -88,7 +89,7 @@ def _step(run: Run, step: Step, is_answer: bool, scores: bool) -> Json:
         "badge": ("final" if run.review else "best") if is_answer and run.stop_reason else "",
         "clean": views.clean(step.text, _quotes(step)),
         "remarks": "".join(html.notice(text) for text in remarks if text),
-        "notes": margin.cards(run, draft, scores=scores) if draft else [],
+        "notes": margin.cards(run, draft, scores=scores) if draft else {},
         "details": verdicts.details(run, draft, scores=scores) if draft else "",
         "captions": _captions(run, step, result),
     }
@@ -144,8 +145,11 @@ def pair(old: Step, new: Step) -> Json:
         if is_rewrite(pieces)
         else f"+{added} −{removed} words"
     )
+    repeated = notes.repeated(old.draft, new.draft) if old.draft and new.draft else []
+    earlier = {name: quote for name, quote in _quotes(old).items() if name not in repeated}
     return {
-        **views.compared(old.text, new.text, _quotes(old), _quotes(new))._asdict(),
+        **views.compared(old.text, new.text, earlier, _quotes(new))._asdict(),
+        "repeated": repeated,
         "edits": edits,
         "size": size,
     }

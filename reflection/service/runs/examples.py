@@ -41,7 +41,7 @@ class Recording:
 
     @property
     def label(self) -> str:
-        given = " Its first answer was given to it." * bool(self.example.draft)
+        given = " We planted this mistake." * bool(self.example.draft)
         return story.recording(self.runs[0].recipe, self.tries) + given
 
     def to_html(self) -> str:

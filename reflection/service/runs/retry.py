@@ -48,7 +48,7 @@ def try_again(run: Run, reviewer: str = "", rights: Permissions = MEMBER) -> str
     require_resumable(run)
     waiting = run.state == "awaiting_review"
     opening = dict(run.started) | {
-        "recipe": permissions.complete(_freed(run.recipe), rights),
+        "recipe": permissions.complete(freed(run.recipe), rights),
         "draft": run.output or run.started.draft,
         "parent": run.id,
         "original": (run.started.original or run.id) if waiting else None,
@@ -64,22 +64,22 @@ def try_again(run: Run, reviewer: str = "", rights: Permissions = MEMBER) -> str
     return background.launch(linked)
 
 
-def _freed(recipe: Recipe) -> Recipe:
+def freed(recipe: Recipe) -> Recipe:
     """The recipe with all that pointed at its writer's endpoint left to the defaults again."""
     old = recipe.writer.endpoint
     judged_there = recipe.critic.endpoint == old
 
-    def freed(value: Any) -> Any:
+    def cleared(value: Any) -> Any:
         if isinstance(value, ModelChoice):
             if value.endpoint == old or (value.endpoint is None and judged_there):
                 limit = None if old == endpoints.BUILT_IN else value.max_tokens
                 return ModelChoice(temperature=value.temperature, max_tokens=limit)
         elif isinstance(value, Settings):
-            return value.model_copy(update={name: freed(inner) for name, inner in value})
+            return value.model_copy(update={name: cleared(inner) for name, inner in value})
         elif type(value) is tuple:
-            return tuple(map(freed, value))
+            return tuple(map(cleared, value))
         return value
 
     switches = [name for name in OVERRIDES if old == endpoints.BUILT_IN or not getattr(recipe, name)]
-    unset: Recipe = freed(recipe)
+    unset: Recipe = cleared(recipe)
     return unset.model_copy(update=dict.fromkeys(switches))

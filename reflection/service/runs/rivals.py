@@ -10,7 +10,7 @@ from reflection.recipes.recipe import Recipe
 from reflection.runs.run import Run
 from reflection.service.permissions import MEMBER, Permissions
 from reflection.service.review import deciding
-from reflection.service.runs import background, history
+from reflection.service.runs import background, history, retry
 from reflection.service.runs.advance import require_resumable
 from reflection.service.runs.history import Pulse
 from reflection.service.runs.start import new_run
@@ -48,6 +48,17 @@ def add(run: Run, recipe: Recipe, rights: Permissions = MEMBER) -> str:
         raise BadInput(f"This comparison has {MOST} strategies already; delete one of its runs first.")
     background.launch(_rival(lead, recipe, rights))
     return lead.id
+
+
+def try_again(members: Sequence[Run], rights: Permissions = MEMBER) -> str:
+    """Resume those that failed. With another model now in use, all start anew on it. Gives the comparison's id."""
+    lead = members[0]
+    if not any(map(retry.replacement, members)):
+        for run in members:
+            background.try_again(run)
+        return lead.id
+    draft = lead.drafts[0].text if lead.drafts else lead.started.draft
+    return start(lead.question, [retry.freed(run.recipe) for run in members], draft, rights)
 
 
 def comparison_id(run: Run) -> str:

@@ -6,7 +6,8 @@ import streamlit as st
 
 from reflection.lab.experiments.blind_labels import BlindLabels, Choice, Item
 from reflection.lab.experiments.stored import Experiment
-from reflection.render import html, prose
+from reflection.render import html
+from reflection.render.document import views
 from reflection.text.phrases import counted
 from reflection.viewer.shell import frame, identity
 
@@ -53,8 +54,8 @@ def show(experiment: Experiment) -> None:
 def _item(item: Item) -> str:
     asked = html.label("Question") + html.plain(item[0].question, "rs-scroll")
     if len(item) == 1:
-        return html.card(asked) + html.card(html.label("Answer") + prose.alone(item[0].answer))
+        return html.card(asked) + html.card(html.label("Answer") + views.clean(item[0].answer))
     a, b = (
-        html.card(html.label(name) + prose.alone(one.answer)) for name, one in zip("AB", item, strict=True)
+        html.card(html.label(name) + views.clean(one.answer)) for name, one in zip("AB", item, strict=True)
     )
     return html.card(asked) + html.tag("div", a + b, "rs-rivals")

@@ -8,7 +8,8 @@ import streamlit as st
 from reflection.lab.tuning.labels.rows import Labelled, Outcome, Sample
 from reflection.render import diff_html, html, story
 from reflection.render.diff import diff
-from reflection.render.run import verdicts
+from reflection.render.document import views
+from reflection.render.run import margin
 from reflection.viewer.widgets.paging import page_of
 
 T = TypeVar("T")
@@ -50,7 +51,7 @@ def question(sample: Sample, *chips: str) -> str:
 
 def answer(sample: Sample, outcome: Outcome | None = None, title: str = "") -> str:
     draft = outcome.draft if outcome else None
-    text = verdicts.highlighted(draft) if draft else html.plain(sample.answer, "rs-scroll")
+    text = views.clean(sample.answer, margin.quotes(draft) if draft else {})
     return html.tag("div", (html.label(title) if title else "") + text, "rs-judged")
 
 
@@ -60,7 +61,11 @@ def chip(outcome: Outcome, *, score: bool = True) -> str:
 
 
 def judgement(title: str, outcome: Outcome, *chips: str) -> str:
-    listed = verdicts.unattached(outcome.draft) if outcome.draft else html.small(outcome.problem, "p")
+    listed = (
+        "".join(html.plain(one.as_line(quote=True), "rs-finding") for _, one in outcome.draft.open_findings)
+        if outcome.draft
+        else html.small(outcome.problem, "p")
+    )
     return html.row(html.label(title), chip(outcome, score=False), *chips) + html.tag("div", listed)
 
 

@@ -5,7 +5,6 @@ import streamlit as st
 from reflection.lab.tuning import readings
 from reflection.lab.tuning.labels.rows import Sample
 from reflection.render import html
-from reflection.render.run import verdicts
 from reflection.service.review.review_labels import VerdictRating, verdict_ratings
 from reflection.text.phrases import counted
 from reflection.viewer.prompts import cards
@@ -29,6 +28,6 @@ def show() -> None:
 def _card(mark: VerdictRating) -> str:
     sample, verdict = Sample(mark.question, mark.answer), mark.verdict
     said = html.label(f"{readings.judge_of(mark)}: {verdict.shown}") + html.plain(verdict.reason)
-    said += "".join(verdicts.finding(finding, verdict.aspect) for finding in verdict.findings)
+    said += "".join(html.plain(finding.as_line(quote=True), "rs-finding") for finding in verdict.findings)
     chip = html.chip(f"marked wrong by {mark.reviewer}" if mark.reviewer else "marked wrong", "warn")
     return cards.question(sample, chip) + html.pair(cards.answer(sample), said)

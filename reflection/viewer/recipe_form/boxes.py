@@ -54,7 +54,7 @@ def show(
             cells = [place.container(horizontal=row not in ("texts", "groups", "prompts"))] * len(names)
         for name, cell in zip(names, cells, strict=True):
             with wording if wording and _is_wording(owner, name) else cell:
-                typed[name] = _box(form, owner, name, f"{key}-{name}", typed)
+                typed[name] = _box(form, owner, name, f"{key}-{name}")
                 if isinstance(owner, ModelCritic) and name == "prompt":
                     typed["read_as"] = _read_as(form, owner, typed[name], f"{key}-read-as")
     return typed
@@ -92,7 +92,7 @@ def _row(setting: FieldInfo, about: About) -> str:
     return next((row for row, fit in fits.items() if fit), "texts")
 
 
-def _box(form: Form, owner: Settings, name: str, key: str, typed: Fields) -> Any:
+def _box(form: Form, owner: Settings, name: str, key: str) -> Any:
     setting, about, value = type(owner).model_fields[name], described(type(owner))[name], getattr(owner, name)
     types = _types(setting.annotation)
     usual: Fields = {"help": about.help or None, **form.widget(key)}
@@ -106,14 +106,17 @@ def _box(form: Form, owner: Settings, name: str, key: str, typed: Fields) -> Any
         case "numbers":
             return _number(setting, about, value, usual)
         case "choices":
-            empty = about.empty or "Automatic"
-            named = {None: empty, **about.choices} if type(None) in types else dict(about.choices)
-            index = list(named).index(value)
+            named = {None: about.empty, **about.choices} if type(None) in types else dict(about.choices)
             return st.selectbox(
-                about.label, list(named), index, named.__getitem__, placeholder=empty, **usual
+                about.label,
+                list(named),
+                list(named).index(value),
+                named.__getitem__,
+                placeholder=about.empty,
+                **usual,
             )
         case "prompts":
-            return _prompt(owner, name, about, typed, usual)
+            return _prompt(owner, name, about, usual)
     if Check in types:
         return special_boxes.checks(form, value)
     if isinstance(owner, Rules):
@@ -151,14 +154,14 @@ def _text(about: About, value: str | tuple[str, ...] | None, usual: Fields) -> A
     return text if text.strip() else None
 
 
-def _prompt(owner: Settings, name: str, about: About, typed: Fields, usual: Fields) -> str | None:
+def _prompt(owner: Settings, name: str, about: About, usual: Fields) -> str | None:
     label, takes, needs = about.label, about.takes, about.needs
     if isinstance(owner, ModelCritic) and name == "prompt":
         label, takes, needs = f"{owner.name.capitalize()} prompt", *[(*takes, *owner.placeholders)] * 2
     hint = f"Empty: the default wording. Yours is sent as written, with {placeholders.listed(takes)}."
     text = st.text_area(label, getattr(owner, name) or "", placeholder=hint, height="content", **usual)
     if name == "refine_prompt":
-        needs += placeholders.refine_needs(text, typed["revise"])
+        needs += placeholders.refine_needs(text, getattr(owner, "revise", None))
     warn(placeholders.warnings(text, takes, needs) if text.strip() else ())
     return text if text.strip() else None
 

@@ -29,7 +29,6 @@ class Places(NamedTuple):
     cap: DeltaGenerator
     critics: DeltaGenerator
     settings: DeltaGenerator
-    mix: DeltaGenerator | None = None  # of critics; with it, `choice` offers plain strategies
     wording: DeltaGenerator | None = None  # with none, what critics are told stands among the other settings
     templates: DeltaGenerator | None = None  # with none, they stay as they are
 
@@ -37,7 +36,7 @@ class Places(NamedTuple):
 def show(form: Form, places: Places, *, comparing: bool = False) -> Recipe:
     """Draws it all, then raises if what is typed is no recipe."""
     recipe = form.recipe
-    names = critic_choice.show(form, places.choice, places.mix, comparing=comparing)
+    names = critic_choice.show(form, places.choice)
     cap = recipe.max_iterations if comparing else critic_choice.cap(form, places.cap)
     with places.critics:
         changes: Fields = {"critics": [_critic(form, name, places) for name in names], "max_iterations": cap}
@@ -81,7 +80,7 @@ def _critic(form: Form, name: str, places: Places) -> Fields:
     given = next((critic for critic in form.recipe.critics if critic.name == name), None)
     critic = given or registry.critics()[name].model_construct(name=name)
     opened = critic.asks_for_input and (not given or bool(form.example) or critic.listed_aspects is not None)
-    home = places.mix if places.mix and not critic.asks_for_input else places.critics
+    home = places.critics
     if places.wording and critic.asks_for_input and not isinstance(critic, ModelCritic):
         home, opened = places.wording, True
     with home.expander(f"**{critic.plain_name()}** · {critic.help}", expanded=opened, type="compact"):

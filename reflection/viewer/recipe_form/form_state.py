@@ -8,7 +8,11 @@ import streamlit as st
 
 from reflection.recipes.recipe import Recipe
 from reflection.service.recipes import find_recipe
-from reflection.service.runs.examples import Example
+from reflection.service.runs.examples import Example, examples
+from reflection.viewer.shell import identity
+
+REPLACED = "replaced-by-an-example"
+_last_used: dict[str, tuple[Recipe, str | None]] = {}  # by browser
 
 
 def _polishing(recipe: Recipe) -> Recipe:
@@ -40,8 +44,15 @@ class Form:
 
 
 def current() -> Form:
-    form: Form = st.session_state.setdefault("form", Form())
+    if "form" not in st.session_state:
+        st.session_state["form"] = Form(*_last_used.get(identity.browser(), ()))
+    form: Form = st.session_state["form"]
     return form
+
+
+def remember(form: Form, typed: Recipe) -> None:
+    """A reload begins a new session, which starts from these settings."""
+    _last_used[identity.browser()] = typed, form.example
 
 
 def load(recipe: Recipe, *, question: str | None = None, example: str | None = None) -> None:
@@ -50,6 +61,14 @@ def load(recipe: Recipe, *, question: str | None = None, example: str | None = N
         st.session_state["question"] = question
 
 
+def restore() -> None:
+    st.session_state.update(st.session_state.pop(REPLACED, {}))
+
+
 def load_example(example: Example) -> None:
+    typed = {name: st.session_state.get(name, "") for name in ("question", "draft")}
+    ready = {text for one in examples().values() for text in (one.question, one.draft)}
+    if any(text.strip() and text not in ready for text in typed.values()):
+        st.session_state[REPLACED] = typed
     load(example.recipe, question=example.question, example=example.name)
     st.session_state.update(draft=example.draft or "", comparing=example.compare)

@@ -145,7 +145,7 @@ def checks(form: Form, before: Sequence[Check]) -> Sequence[Check | str]:
     limit, use, avoid = st.columns([2, 5, 5])
     found = {
         "max_words": limit.number_input(
-            "Most words", 1, None, int(take("max_words") or 0) or None, **form.widget("words")
+            "Max words", 1, None, int(take("max_words") or 0) or None, **form.widget("words")
         ),
         "include": use.text_input(
             "Must use", take("include"), placeholder="a word, a phrase, refund*", **form.widget("use")

@@ -1,5 +1,6 @@
 """The Reflect page before a run."""
 
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -8,7 +9,7 @@ from reflection.errors import ReflectionError
 from reflection.recipes.recipe import Recipe
 from reflection.render import html, story
 from reflection.service import permissions
-from reflection.service.runs import background, rivals
+from reflection.service.runs import background, history, rivals
 from reflection.service.runs.estimate import estimate
 from reflection.service.runs.examples import examples
 from reflection.service.runs.start import new_run
@@ -23,25 +24,38 @@ _EXAMPLES_IN_VIEW = 5
 def show() -> None:
     with st.container(key="ask"):
         st.title("A model answers. A critic catches the fault. The model fixes it.", anchor=False)
-        recordings.first_result()
+        recordings.first_result(in_full=not history.list_runs(1))
+        identity.keep_browser()
+        identity.run_script(Path(__file__).with_name("keep_typed.js").read_text(encoding="utf-8"))
         form = form_state.current()
         question, draft = _texts()
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(html.small("Or try"), width="content")
             _examples(form)
-            st.space("stretch")
-            comparing = st.toggle("Compare strategies", key="comparing", persist_state="session")
+            if form_state.REPLACED in st.session_state:
+                st.button(
+                    "Back to what I typed",
+                    type="tertiary",
+                    icon=":material/undo:",
+                    on_click=form_state.restore,
+                )
         choice, critics = st.container(), st.container()
         row = st.container(horizontal=True, vertical_alignment="bottom")
-        cap, action = row.container(horizontal=True, width="content"), row.container()
+        cap, switches = (
+            row.container(horizontal=True, width="content"),
+            row.container(width="content", gap="xxsmall"),
+        )
+        comparing = switches.toggle("Compare strategies", key="comparing", persist_state="session")
+        pauses = switches.toggle(
+            "Pause after each critique", key="pauses", persist_state="session", disabled=comparing
+        )
+        action = row.container()
         notes = st.container()
         model = st.container()
-        more = st.expander(
-            "More settings: critics, recipe, models, prompts", expanded=form.recipe.second_model
-        )
+        more = st.expander("More settings: recipe, models, prompts", expanded=form.recipe.second_model)
         with more:
             saved.pick(form)
-        places = editor.Places(choice, cap, critics, mix=more.container(), settings=more.container())
+        places = editor.Places(choice, cap, critics, more.container())
         try:
             recipe = editor.show(form, places, comparing=comparing)
             complete = permissions.complete(recipe, identity.rights())
@@ -52,6 +66,7 @@ def show() -> None:
             with notes:
                 frame.notice(str(error), "error")
             return
+        form_state.remember(form, recipe)
         with model:
             model_picker.show(complete)
             model_picker.cautions(complete)
@@ -65,7 +80,7 @@ def show() -> None:
                 clicked = _button(question, recipes)
             if clicked:
                 editor.require_documents(recipe)
-                _start(question, recipes, draft if draft.strip() else None, comparing)
+                _start(question, recipes, draft if draft.strip() else None, comparing, pauses)
 
 
 def _texts() -> tuple[str, str]:
@@ -113,11 +128,11 @@ def _button(question: str, recipes: list[Recipe]) -> bool:
     return clicked
 
 
-def _start(question: str, recipes: list[Recipe], draft: str | None, comparing: bool) -> None:
+def _start(question: str, recipes: list[Recipe], draft: str | None, comparing: bool, pauses: bool) -> None:
     if comparing:
         st.query_params["comparison"] = rivals.start(question, recipes, draft, identity.rights())
     else:
         st.query_params["run"] = background.launch(
-            new_run(question, recipes[0], draft=draft, rights=identity.rights())
+            new_run(question, recipes[0], draft=draft, pauses=pauses, rights=identity.rights())
         )
     st.rerun()

@@ -4,31 +4,40 @@ import streamlit as st
 
 from reflection.errors import NotFound
 from reflection.render import html
-from reflection.render.run import outcome, overview, strategies
+from reflection.render.document import views
+from reflection.render.run import margin, overview, strategies
+from reflection.runs.run import Run
 from reflection.service.runs import examples
 from reflection.viewer.recipe_form import form_state
-from reflection.viewer.reflect import presenter
 from reflection.viewer.shell import frame
+from reflection.viewer.widgets import run_viewer
 
-_CHIP = html.chip("Recording", "info")
 
-
-def first_result() -> None:
+def first_result(*, in_full: bool) -> None:
     first, *others = examples.recorded()
     kept = examples.recording(first.name)
-    with st.container(key="first-result", border=True, gap="xsmall"):
-        st.html(outcome.teaser(kept.runs[0]))
+    with st.container(key="first-result" if in_full else None, border=in_full, gap="xsmall"):
+        if in_full:
+            st.html(_teaser(kept.runs[0]))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            opening = {"recording": first.name}
             st.button(
                 "Watch it happen",
                 icon=":material/play_arrow:",
+                type="secondary" if in_full else "tertiary",
                 on_click=st.query_params.update,
-                kwargs=opening,
+                kwargs={"recording": first.name},
             )
             with st.popover("More recordings", type="tertiary"):
                 _links(others)
-            st.container().html(html.small(kept.label, "p"))
+            st.container().html(html.small(kept.label if in_full else first.title, "p"))
+
+
+def _teaser(run: Run) -> str:
+    first = run.drafts[0]
+    asked = html.row(html.label("Question"), html.bold(run.question))
+    heads = html.pair(html.label("Without reflection"), html.label("With reflection"))
+    sides = views.compared(first.text, run.answer or "", margin.quotes(first)).sides
+    return html.tag("div", asked + heads + sides + next(iter(margin.cards(run, first).values())), "rs-teaser")
 
 
 def show(name: str) -> None:
@@ -39,21 +48,17 @@ def show(name: str) -> None:
         _links(examples.recorded())
         st.button("New question", on_click=st.query_params.clear)
         return
-    footnote = _CHIP + " " + html.small(kept.label)
+    with st.container(horizontal=True, vertical_alignment="top"):
+        st.container().html(overview.question(kept.runs[0]))
+        with st.container(horizontal=True, width="content", gap="xsmall"):
+            st.button("Run it yourself", icon=":material/autorenew:", on_click=_try, args=(kept.example,))
+            frame.export_button(kept.to_html, f"recording-{name}")
+            st.button("Close", icon=":material/close:", on_click=st.query_params.clear)
+    st.html(html.row(html.chip("Recording", "info"), html.small(f"{kept.label} {kept.example.about}")))
     if kept.example.compare:
-        st.html(overview.question(kept.runs[0]) + html.small(kept.example.about, "p"))
-        columns = html.tag(
-            "div", "".join(column.body for column in strategies.columns(kept.runs)), "rs-rivals"
-        )
-        st.html(strategies.headline(kept.runs) + columns + strategies.caveat(kept.runs))
-        st.html(footnote)
-        controls = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+        st.html(strategies.side_by_side(kept.runs))
     else:
-        controls = presenter.stage(kept.runs[0], footnote, kept.example.about)
-    with controls:
-        st.button("Run it yourself", icon=":material/autorenew:", on_click=_try, args=(kept.example,))
-        frame.export_button(kept.to_html, f"recording-{name}")
-        st.button("Close", icon=":material/close:", on_click=st.query_params.clear)
+        run_viewer.show(kept.runs[0], "recording", opening="replay")
 
 
 def _links(offered: list[examples.Example]) -> None:

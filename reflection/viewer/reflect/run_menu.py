@@ -9,12 +9,12 @@ from reflection.render import html, story
 from reflection.runs.run import Run
 from reflection.service.runs import deleting, follow_up, history, rivals, transfer
 from reflection.service.runs.history import Summary
-from reflection.viewer.reflect import fork_dialog
+from reflection.viewer.reflect import strategies_view
 from reflection.viewer.shell import frame
 from reflection.viewer.widgets import run_list
 
 _FORMATS: dict[transfer.Format, tuple[str, str, str]] = {
-    "html": ("HTML report", "text/html", "One file with diffs, the chart and the slides. It works offline."),
+    "html": ("HTML report", "text/html", "The viewer, in one file that works offline."),
     "md": ("Markdown", "text/markdown", "For a ticket or a wiki."),
     "json": ("JSON", "application/json", "The whole run. It imports again, on the Runs page."),
 }
@@ -28,9 +28,8 @@ def show(run: Run) -> None:
     No action leaves the page of a running run: a poll that crosses `st.switch_page` blanks the new page.
     """
     actions = {
-        ":material/fork_right: Fork": fork_dialog.fork if run.stop_reason and run.drafts else None,
-        ":material/add_circle: More iterations": fork_dialog.more_iterations
-        if follow_up.can_have_more(run)
+        ":material/view_column: Try another strategy": strategies_view.ask_for_another
+        if run.stop_reason and run.drafts and follow_up.can_go_on(run)
         else None,
         ":material/compare: Compare with another run": _compare if run.stop_reason else None,
         ":material/download: Export": _export,

@@ -5,16 +5,14 @@ import time
 import streamlit as st
 
 from reflection.errors import NotFound
-from reflection.render import diff_html, html
-from reflection.render.diff import diff
-from reflection.render.run import calls, outcome, overview, timeline
+from reflection.render.run import calls, overview
 from reflection.runs.run import Run
 from reflection.service.runs import background, follow_up, history, retry
 from reflection.service.runs.history import Pulse
 from reflection.viewer.recipe_form import form_state
-from reflection.viewer.reflect import presenter, run_menu, strategies_view
+from reflection.viewer.reflect import run_menu
 from reflection.viewer.shell import frame, identity
-from reflection.viewer.widgets import decision, model_picker, score_chart
+from reflection.viewer.widgets import decision, model_picker
 
 _POLL_SECONDS = 0.2
 _ORPHANED = "The program that began this run is gone."
@@ -31,11 +29,8 @@ def show(given_id: str) -> None:
             frame.notice(str(error), "error")
         st.button("New question", on_click=st.query_params.clear)
         return
-    if "step" in st.query_params and run.stop_reason:
-        presenter.present(run)
-        return
     _top(run)
-    if run.stop_reason is None:
+    if run.state == "running":
         _live(run.id)
     else:
         with st.container():
@@ -46,13 +41,11 @@ def show(given_id: str) -> None:
 def _top(run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="top"):
         st.container().html(overview.question(run))
-        with st.container(horizontal=True, width="content", gap="xsmall"):
-            if run.stop_reason and run.drafts:
-                st.button(
-                    "Present",
-                    icon=":material/slideshow:",
-                    on_click=st.query_params.update,
-                    kwargs={"step": "1"},
+        with st.container(horizontal=True, width="content", gap="xsmall", vertical_alignment="center"):
+            if run.drafts and not run.started.rival:
+                address = {"run": run.id}
+                st.page_link(
+                    "pages/prompts.py", label="Tune this prompt", icon=":material/tune:", query_params=address
                 )
             run_menu.show(run)
             st.button("New question", icon=":material/add:", on_click=_back_to_form, args=(run,))
@@ -64,6 +57,7 @@ def _back_to_form(run: Run) -> None:
         form_state.load(
             form_state.current().recipe, question=run.question
         )  # after a reload, what failed is not typed twice
+    st.session_state["draft"] = "" if run.drafts else run.started.draft or ""
     st.query_params.clear()
 
 
@@ -71,7 +65,7 @@ def _back_to_form(run: Run) -> None:
 def _live(run_id: str) -> None:
     with frame.errors_shown():
         run, pulse = history.watch(run_id)
-        if run.stop_reason:
+        if run.state != "running":
             st.rerun()
         _body(run, pulse)
 
@@ -92,33 +86,18 @@ def _body(run: Run, pulse: Pulse) -> None:
     st.html(overview.figures(run, seconds) + overview.notices(run))
     with st.container():
         _recovery(run, pulse)
-    if not (running or run.drafts or run.review):
-        return
-    steps = timeline.steps(run, pulse.live)
-    main, chart = st.columns([5, 2], gap="medium")
-    with main:
-        if running:
-            st.html(html.tag("div", steps.pop(), "rs-now"))
-        else:
-            st.html(outcome.card(run))
-            decision.show(run)
-    with chart:
-        score_chart.show(run)
-        if not running and run.drafts and follow_up.can_go_on(run):
-            strategies_view.offer_another(run)
-    if steps:
-        st.header("So far" if running else "Timeline", anchor=False)
-        st.html(html.tag("div", "".join(steps), "rs-timeline"))
+    if running or run.drafts or run.review:
+        decision.show(run, live=pulse.live)
 
 
 def _recovery(run: Run, pulse: Pulse) -> None:
-    orphaned = run.stop_reason is None and not pulse.owned
+    orphaned = run.state == "running" and not pulse.owned
     if orphaned and pulse.origin in background.ORIGINS:
         frame.notice("This run was interrupted. It goes on in a moment.")
         return
     if orphaned:
         frame.notice(_UNFINISHED if pulse.origin == "import" else _ORPHANED, "warn")
-    if (orphaned or (run.error and not run.review)) and follow_up.can_go_on(run):
+    if (orphaned or run.failed) and follow_up.can_go_on(run):
         replaced = model_picker.replacement_note(run)
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Resume" if orphaned else "Try again", icon=":material/refresh:"):
@@ -147,23 +126,7 @@ def _folded(run: Run) -> None:
             on_click=_edit_checklist,
             args=(run,),
         )
-    if (
-        len(run.drafts) > 1
-        and (fold := st.expander("Compare any two drafts", key="compare", on_change="rerun")).open
-    ):
-        with fold:
-            _compare(run)
     if (fold := st.expander("Every call: its exact prompt and reply", key="calls", on_change="rerun")).open:
         fold.html(calls.calls(run))
     if (fold := st.expander("The recipe of this run", key="recipe", on_change="rerun")).open:
         fold.code(run.recipe.to_yaml(), "yaml")
-
-
-def _compare(run: Run) -> None:
-    numbers = [draft.iteration for draft in run.drafts]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        old = st.selectbox("From", numbers, 0, format_func="Draft {}".format)
-        new = st.selectbox("To", numbers, len(numbers) - 1, format_func="Draft {}".format)
-        view = st.segmented_control("View", ["Inline", "Side by side"], default="Inline", required=True)
-    pieces = diff(run.drafts[old - 1].text, run.drafts[new - 1].text)
-    st.html(diff_html.inline(pieces) if view == "Inline" else diff_html.side_by_side(pieces))

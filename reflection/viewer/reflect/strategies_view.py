@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from reflection.errors import NotFound, ReflectionError
-from reflection.render import html, story
+from reflection.render import story
 from reflection.render.report import html_report
 from reflection.render.run import overview, strategies
 from reflection.runs.run import Run
@@ -31,8 +31,9 @@ def show(given_id: str) -> None:
         st.container().html(overview.question(lead))
         with st.container(horizontal=True, width="content", gap="xsmall"):
             if done:
-                if len(runs) < rivals.MOST and lead.drafts and follow_up.can_go_on(lead):
-                    offer_another(lead)
+                has_room = len(runs) < rivals.MOST and lead.drafts and follow_up.can_go_on(lead)
+                if has_room and st.button("Try another strategy", icon=":material/view_column:"):
+                    ask_for_another(lead)
                 frame.export_button(lambda: html_report.comparison(runs), f"comparison-{lead.id}")
             st.button("New question", icon=":material/add:", on_click=st.query_params.clear)
     if done:
@@ -57,6 +58,9 @@ def _body(members: Sequence[tuple[Run, Pulse]], *, done: bool) -> None:
         if not done and st.button("Stop", icon=":material/stop:"):
             for run in reversed(runs):
                 background.stop(run.id)
+        if done and any(run.failed for run in runs) and st.button("Try again", icon=":material/refresh:"):
+            st.query_params["comparison"] = rivals.try_again(runs, identity.rights())
+            st.rerun()
     if problem := st.session_state.pop("pick-problem", None):
         frame.notice(problem, "error")
     columns = strategies.columns(runs, [pulse.live for _, pulse in members])
@@ -71,9 +75,7 @@ def _body(members: Sequence[tuple[Run, Pulse]], *, done: bool) -> None:
 
 def _actions(lead: Run, column: strategies.Column, run: Run | None, place: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if column.text and rivals.is_picked(lead, column.text, column.name):
-            st.html(html.chip("✓ The final answer", "good"), width="content")
-        elif column.text and not lead.withdrawn:
+        if column.text and not (column.picked or lead.withdrawn):
             st.button("Use this answer", key=f"pick-{place}", on_click=_pick, args=(lead, column))
         if run:
             st.page_link(frame.REFLECT_PAGE, label="Details", query_params={"run": run.id})
@@ -81,15 +83,14 @@ def _actions(lead: Run, column: strategies.Column, run: Run | None, place: int) 
 
 def _pick(lead: Run, column: strategies.Column) -> None:
     try:
-        rivals.pick(lead, column.text or "", column.name, identity.reviewer())
+        rivals.pick(lead, column.text or "", column.pick_note, identity.reviewer())
     except ReflectionError as error:
         st.session_state["pick-problem"] = str(error)
 
 
-def offer_another(run: Run) -> None:
-    if st.button("Try another strategy", icon=":material/view_column:"):
-        st.session_state["another"] = Form(run.recipe)
-        _another(run)
+def ask_for_another(run: Run) -> None:
+    st.session_state["another"] = Form(run.recipe)
+    _another(run)
 
 
 @st.dialog("Try another strategy", width="large")
@@ -98,7 +99,7 @@ def _another(run: Run) -> None:
     choice, cap, critics, action = (st.container() for _ in range(4))
     more = st.expander("More settings")
     with action, frame.errors_shown():
-        places = editor.Places(choice, cap, critics, more, mix=more.container())
+        places = editor.Places(choice, cap, critics, more)
         recipe = editor.show(st.session_state["another"], places)
         if st.button("Compare", type="primary"):
             editor.require_documents(recipe)

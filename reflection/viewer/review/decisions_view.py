@@ -8,7 +8,7 @@ import streamlit as st
 from reflection.core.events import Reviewed
 from reflection.errors import NotFound, ReflectionError
 from reflection.render import html
-from reflection.render.run import review
+from reflection.render.run import overview
 from reflection.runs.run import Run
 from reflection.service.review import decision_record
 from reflection.service.review.deciding import is_a_colleagues, undo
@@ -69,7 +69,7 @@ def _row(run: Run) -> None:
     lines = []
     for event in reversed(run.decisions):
         outcome = event.outcome if isinstance(event, Reviewed) else "undone"
-        chip = html.chip(outcome.capitalize(), review.TONES[outcome] if event is run.review else "plain")
+        chip = html.chip(outcome.capitalize(), overview.TONES[outcome] if event is run.review else "plain")
         facts = filter(None, [event.reviewer, local_time(event.at), excerpt(event.note, 300)])
         lines.append(html.row(chip, html.small(" · ".join(facts))))
     seen = len(run.decisions)

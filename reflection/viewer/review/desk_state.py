@@ -12,34 +12,41 @@ from reflection.service.runs import history
 from reflection.text.phrases import excerpt
 from reflection.viewer.shell import identity
 
-VIEW, UPLOAD = "review-view", "review-upload"
+VIEW, UPLOAD, BLIND = "review-view", "review-upload", "review-blind"
 
 
 @dataclass
 class Desk:
     run_id: str | None = None  # stays until this reviewer moves on, whatever others do
+    shown: Run | None = None  # as it last was, for when it is deleted or runs again under them
     in_address: str | None = None  # the run that the page's address was last given
     skipped: set[str] = field(default_factory=set)
     decided: list[str] = field(default_factory=list)  # the runs that Undo goes back through
     written: dict[str, int] = field(default_factory=dict)  # a run's count of decisions after their last one
     last: str = ""
+    selected: dict[str, Run] = field(default_factory=dict)  # in the list, each as it was shown
     noted: tuple[str | None, float] = (None, 0)  # the run that others were last told is open here, and when
 
-    def current(self, upload: str | None) -> Run | None:
-        if self.run_id:
-            try:
-                self.run_id = history.full_id(self.run_id)
-                run = history.watch(self.run_id)[0]
-                if run.state != "running":
-                    return run
-                self.last = "That run is running; it joins the queue when it ends."
-            except BadInput:
-                self.last = "That run was deleted."
-        self.run_id = review_queue.first(upload, self.skipped, identity.browser())
-        if self.run_id is None and self.skipped:
+    def current(self, upload: str | None) -> tuple[Run | None, str]:
+        """The run to show, and why it can't be decided now, if so. Only this reviewer moves on to another."""
+        if not self.run_id:
+            self.run_id = review_queue.first(upload, self.skipped, identity.browser())
+        if not self.run_id and self.skipped:
             self.skipped.clear()
             self.run_id = review_queue.first(upload, viewer=identity.browser())
-        return history.watch(self.run_id)[0] if self.run_id else None
+        if not self.run_id:
+            return None, ""
+        try:
+            self.run_id = history.full_id(self.run_id)
+            run = history.watch(self.run_id)[0]
+        except BadInput:
+            kept = self.shown if self.shown and self.shown.id == self.run_id else None
+            return kept, "This run was deleted. Skip goes on to the next."
+        if run.stop_reason is None:
+            kept = self.shown if self.shown and self.shown.id == run.id else None
+            return kept, "This run is running again. Wait for its new answer, or skip it."
+        self.shown = run
+        return run, ""
 
     def note_open(self, run_id: str | None) -> None:
         is_stale = run_id and time.monotonic() - self.noted[1] > review_queue.OPEN_SECONDS / 4
@@ -48,7 +55,7 @@ class Desk:
             self.noted = run_id, time.monotonic()
 
     def leave(self) -> None:
-        self.run_id = None
+        self.run_id = self.shown = None
 
     def skip(self, run_id: str) -> None:
         self.skipped.add(run_id)

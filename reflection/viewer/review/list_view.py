@@ -1,17 +1,18 @@
 """The queue as a list, in which several answers are approved at once."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from reflection.errors import ReflectionError
 from reflection.render.run import review
 from reflection.runs.run import Run
 from reflection.service.review import deciding, review_queue
+from reflection.service.runs import history
+from reflection.service.runs.history import Filter
 from reflection.text.phrases import counted, excerpt
 from reflection.viewer.review import queue_view
-from reflection.viewer.review.desk_state import desk, go_to_queue
+from reflection.viewer.review.desk_state import BLIND, desk, go_to_queue
 from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets import decision, run_viewer
 from reflection.viewer.widgets.paging import page_of
 
 _PAGE_SIZE = 20
@@ -23,65 +24,79 @@ def show() -> None:
     news, listed = st.container(), st.container(gap="xsmall")
     with top:
         buttons = st.container(horizontal=True, vertical_alignment="center")
+        search = st.text_input(
+            "Search", type="search", placeholder="Search", label_visibility="collapsed", width=220
+        )
         upload = queue_view.pick_upload(desk())
-    total = review_queue.length(upload)
-    runs = review_queue.page(upload, _PAGE_SIZE, page_of(total, _PAGE_SIZE, f"queue-{upload}").start)
-    elsewhere, scores = (
-        review_queue.open_elsewhere(identity.browser()),
-        not st.session_state.get("review-blind"),
-    )
+    only = Filter(text=search, decision=history.WAITING)
+    total = history.count_runs(only) if search else review_queue.length(upload)
+    start = page_of(total, _PAGE_SIZE, f"queue-{upload}-{search}").start
+    if search:
+        runs = [run for _, run in history.with_events(history.list_runs(_PAGE_SIZE, start, only))]
+    else:
+        runs = review_queue.page(upload, _PAGE_SIZE, start)
+    elsewhere, scores = review_queue.open_elsewhere(identity.browser()), not st.session_state.get(BLIND)
+    edited, selected = run_viewer.unsaved_overrides(runs, decision.owner()), desk().selected
+    free = [run for run in runs if run.answer is not None and run.id not in edited]
     for run in runs:
-        with listed.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
-            st.checkbox("Select", key=_box(run), disabled=run.answer is None, label_visibility="collapsed")
-            st.container().html(review.in_list(run, scores=scores, is_open=run.id in elsewhere))
+        if run.id in selected and (run not in free or len(selected[run.id].events) != len(run.events)):
+            del selected[run.id]
+        st.session_state[box := f"select-{run.id}"] = run.id in selected
+        with listed.container(border=True, horizontal=True, vertical_alignment="top", wrap=False):
+            st.checkbox(
+                "Select",
+                key=box,
+                disabled=run not in free,
+                on_change=_tick,
+                args=(run, box),
+                label_visibility="collapsed",
+            )
+            st.container().html(
+                review.in_list(run, scores=scores, is_open=run.id in elsewhere, is_edited=run.id in edited)
+            )
             st.button(
                 "Open",
                 f"open-{run.id}",
                 type="tertiary",
                 on_click=go_to_queue,
-                kwargs={"upload": upload, "run_id": run.id},
+                kwargs={"upload": None if search else upload, "run_id": run.id},
             )
-    chosen = _selected(runs)
     with buttons:
-        # Its arguments are the runs as they are drawn now, whatever the queue holds by the time of the click.
         st.button(
-            f"Approve {len(chosen)} selected",
+            f"Approve {len(selected)} selected",
             "approve-selected",
             type="primary",
-            disabled=not chosen,
+            disabled=not selected,
             on_click=_approve,
-            args=(runs,),
         )
         st.button(
-            "Select none" if chosen else "Select this page",
-            disabled=not runs,
-            on_click=_select,
-            args=(runs, not chosen),
+            "Select this page",
+            disabled=not free,
+            on_click=selected.update,
+            args=({run.id: run for run in free},),
         )
+        if selected:
+            st.button("Select none", on_click=selected.clear)
         frame.small(f"{total:,} waiting")
     with news:
         for text, tone in st.session_state.pop(_NEWS, ()):
             frame.notice(text, tone)
         if not total:
-            frame.notice("Nothing waits for review.")
+            frame.notice("No waiting run matches." if search else "Nothing waits for review.")
 
 
-def _box(run: Run) -> str:
-    """A run that has changed is no longer selected."""
-    return f"select-{run.id}-{len(run.events)}"
+def _tick(run: Run, box: str) -> None:
+    if st.session_state[box]:
+        desk().selected[run.id] = run
+    else:
+        desk().selected.pop(run.id, None)
 
 
-def _selected(runs: Sequence[Run]) -> list[Run]:
-    return [run for run in runs if st.session_state.get(_box(run))]
-
-
-def _select(runs: Sequence[Run], wanted: bool) -> None:
-    st.session_state.update({_box(run): wanted and run.answer is not None for run in runs})
-
-
-def _approve(shown: Sequence[Run]) -> None:
+def _approve() -> None:
+    """Each as it was drawn, whatever the queue holds by the time of the click."""
     approved, problems = 0, []
-    for run in _selected(shown):
+    chosen, desk().selected = desk().selected, {}
+    for run in chosen.values():
         try:
             desk().settled(deciding.approve_as_shown(run, identity.reviewer()))
             approved += 1

@@ -5,19 +5,19 @@ from contextlib import suppress
 import streamlit as st
 
 from reflection.core.events import Slot
-from reflection.errors import StoreError
+from reflection.errors import ReflectionError, StoreError
 from reflection.lab import uploads
 from reflection.render import html
-from reflection.render.run import review
+from reflection.render.run import review, verdicts
 from reflection.runs.run import Run
 from reflection.service.review import review_queue
 from reflection.service.review.deciding import rate
-from reflection.service.runs import follow_up, retry
-from reflection.viewer.review.desk_state import UPLOAD, Desk, desk
+from reflection.service.runs import follow_up, history, retry
+from reflection.viewer.review.desk_state import BLIND, UPLOAD, Desk, desk
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import decision, model_picker
 
-_MARKS = {"Right": True, "Wrong": False}
+_RATINGS = {"Right": True, "Wrong": False}
 _POLL_SECONDS = 1
 _UPLOADS_OFFERED = 50
 
@@ -31,12 +31,14 @@ def show() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             status = st.container()
             upload = pick_upload(state)
-            scores = not st.toggle("Hide scores", key="review-blind", persist_state="session")
-        run = state.current(upload)
-        address = {name: id_ for name, id_ in (("upload", upload), ("run", run and run.id)) if id_}
+            st.session_state.setdefault(BLIND, st.query_params.get("scores") == "hidden")
+            scores = not st.toggle("Hide scores", key=BLIND, persist_state="session")
+        run, warning = state.current(upload)
+        named = {"upload": upload, "run": state.run_id, "scores": None if scores else "hidden"}
+        address = {name: value for name, value in named.items() if value}
         if address != st.query_params.to_dict():
             st.query_params.from_dict(address)
-        state.in_address = address.get("run")
+        state.in_address = state.run_id
         shared = bool(run and run.id in review_queue.open_elsewhere(identity.browser()))
         waiting = html.bold(f"{review_queue.length(upload):,} waiting")
         status.html(
@@ -44,15 +46,16 @@ def show() -> None:
                 waiting, html.chip("Somebody else has this open", "warn") * shared, html.small(state.last)
             )
         )
-        if run is None:
-            _empty(upload)
-        else:
-            answer, grounds = st.columns([3, 2], gap="medium")
-            with grounds, frame.errors_shown():
-                st.html(review.grounds(run, scores=scores))
+        st.html(_heading(run, scores) if run else html.notice(warning, "warn") if warning else _empty(upload))
+        decision.show(run, queue=True, scores=scores, warning=warning)
+        with st.container(), frame.errors_shown():
+            if run and not warning:
+                _more(run)
                 _verdicts(run, scores)
-            with answer:
-                _answer(run)
+            elif warning:
+                _await_end(state.run_id or "")
+            else:
+                _await_more(upload)
         identity.keep_browser()
         _stay_open(run.id if run else None)
 
@@ -69,7 +72,7 @@ def pick_upload(state: Desk) -> str | None:
     # Streamlit tells options apart by their labels, and two files may share a name.
     names = {upload.id: f"{upload.name} · {upload.tag}" for upload in offered}
     if picked and picked not in names:
-        st.session_state[UPLOAD], state.run_id = None, None
+        st.session_state[UPLOAD] = None
         state.last = "That upload was deleted; this is the whole queue."
     if not names:
         return None
@@ -87,14 +90,19 @@ def pick_upload(state: Desk) -> str | None:
     )
 
 
-def _empty(upload: str | None) -> None:
+def _empty(upload: str | None) -> str:
     title = "Nothing of this upload waits." if upload else "Nothing waits for review."
     words = "Runs that need a person arrive here by themselves. To review a file of answers, open Upload."
     if upload and (others := review_queue.length()):
         words = f"Waiting in the whole queue: {others:,}. Clear the upload above to see them."
-    st.html(html.card(html.tag("p", title, "rs-value") + html.small(words, "p"), "rs-clear"))
-    decision.show(None, queue=True)
-    _await_more(upload)
+    return html.card(html.tag("p", title, "rs-value") + html.small(words, "p"), "rs-clear")
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _await_end(run_id: str) -> None:
+    with suppress(ReflectionError):
+        if history.watch(run_id)[0].stop_reason:
+            st.rerun()
 
 
 @st.fragment(run_every=_POLL_SECONDS)
@@ -106,15 +114,15 @@ def _await_more(upload: str | None) -> None:
             frame.small(f"Still to run in this upload: {running:,}.")
 
 
-def _answer(run: Run) -> None:
-    """The run is drawn before its buttons, so that no key works on a run that is not on the screen."""
+def _heading(run: Run, scores: bool) -> str:
     source = ""
     if found := uploads.source(run):
         source = review.origin(run, found[0].name, found[1].number, found[1].cells)
-    st.html(review.answer(run, source))
-    with st.container():
-        decision.show(run, queue=True)
-    can_retry = run.error and run.state == "awaiting_review" and follow_up.can_go_on(run)
+    return review.question(run, source) + review.doubt(run, scores=scores)
+
+
+def _more(run: Run) -> None:
+    can_retry = run.failed and run.state == "awaiting_review" and follow_up.can_go_on(run)
     if can_retry:
         model_picker.replacement_note(run)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -132,7 +140,7 @@ def _answer(run: Run) -> None:
 def _verdicts(run: Run, scores: bool) -> None:
     if not any(draft.verdicts for draft in run.drafts):
         return
-    fold = st.expander("Mark verdicts right or wrong", key="review-verdicts", on_change="rerun")
+    fold = st.expander("Rate verdicts right or wrong", key="review-verdicts", on_change="rerun")
     if not fold.open:
         return
     with fold:
@@ -140,23 +148,23 @@ def _verdicts(run: Run, scores: bool) -> None:
         if len(run.drafts) > 1:
             numbers = [draft.iteration for draft in run.drafts]
             picked = st.segmented_control(
-                "Verdicts on", numbers, default=number, format_func="Draft {}".format, key=f"marked-{run.id}"
+                "Verdicts on", numbers, default=number, format_func="Draft {}".format, key=f"rated-{run.id}"
             )
             number = picked or number
         if number != run.best:
             st.html(html.plain(run.drafts[number - 1].text, "rs-scroll"))
         for place, verdict in enumerate(run.drafts[number - 1].verdicts):
             known = run.ratings.get(slot := Slot(number, verdict.critic, verdict.aspect))
-            marked = None if known is None else "Right" if known.right else "Wrong"
+            rated = None if known is None else "Right" if known.right else "Wrong"
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.html(review.verdict(run, verdict, scores=scores))
+                st.html(verdicts.verdict(run, verdict, scores=scores))
                 chosen = st.segmented_control(
                     f"Verdict {place + 1}",
-                    list(_MARKS),
-                    default=marked,
-                    key=f"mark-{run.id}-{number}-{place}-{marked}",
+                    list(_RATINGS),
+                    default=rated,
+                    key=f"rating-{run.id}-{number}-{place}-{rated}",
                     label_visibility="collapsed",
                 )
-            if chosen != marked:
-                rate(run.id, slot, _MARKS.get(chosen or ""), reviewer=identity.reviewer())
+            if chosen != rated:
+                rate(run.id, slot, _RATINGS.get(chosen or ""), reviewer=identity.reviewer())
                 st.rerun()

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from reflection.render import html
-from reflection.render.run import comparison, overview, timeline
+from reflection.render.run import comparison, overview
 from reflection.runs.run import Run
 from reflection.service.runs import history
 from reflection.viewer.runs import run_search
 from reflection.viewer.shell import frame
-from reflection.viewer.widgets import run_list, score_chart
+from reflection.viewer.widgets import run_list, run_viewer
 
 
 def pick(given_id: str) -> None:
@@ -38,17 +38,11 @@ def show(first_id: str, second_id: str) -> None:
     st.html(comparison.outcomes(first, second))
     st.header("Answers", anchor=False)
     st.html(html.card(comparison.answers(first, second)))
-    st.header("Scores", anchor=False)
-    drafts = max(1, len(first.drafts), len(second.drafts))
-    for column, (name, run) in zip(st.columns(2, gap="medium"), sides.items(), strict=True):
-        with column:
-            st.html(html.bold(name))
-            score_chart.show(run, drafts, key=name)
     st.header("Where the recipes differ", anchor=False)
     st.html(comparison.recipes(first, second))
-    if (fold := st.expander("Both timelines", key="timelines", on_change="rerun")).open:
-        for column, (name, run) in zip(fold.columns(2, gap="medium"), sides.items(), strict=True):
-            column.html(html.label(name) + html.tag("div", "".join(timeline.steps(run)), "rs-narrow"))
+    for name, run in sides.items():
+        st.header(name, anchor=False)
+        run_viewer.show(run, name)
 
 
 def _link(run: Run, label: str) -> None:

@@ -2,7 +2,7 @@
 (address) => {
   if (window.rsSignInWatch) return;
   let leftAt = 0; // a reload would cut short the way to the provider's own sign-out
-  addEventListener("beforeunload", () => (leftAt = Date.now()));
+  addEventListener("beforeunload", () => { leftAt = Date.now(); });
   const check = async () => {
     const reply = document.hidden ? null : await fetch(address, { cache: "no-store" }).catch(() => null);
     if (reply?.status === 401 && Date.now() - leftAt > 20000) location.reload();

@@ -1,83 +1,105 @@
-"""The decision on a run, on its own page and in the queue.
+"""The viewer with a person's buttons, on a run's own page and in the queue.
 
-The browser draws it (decision.js) and keeps what is typed. Each press names the run and the text that were on
-the screen, so it needs nothing from the session, and means the same after a restart of the app.
+The browser keeps what is typed. Each press names the run and the text that were on the screen, so it needs
+nothing from the session, and means the same after a restart of the app.
 """
 
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any, Literal
 
 import streamlit as st
 
-from reflection.core.events import Decision, Reviewed
+from reflection.core.events import Decision, Slot
+from reflection.core.verdict import Data, Finding
 from reflection.errors import Conflict, ReflectionError
-from reflection.render.run import review as screen
+from reflection.models.request import Live
+from reflection.render import notes
 from reflection.runs.run import Run
 from reflection.service.review import deciding, reasons
 from reflection.service.review.send_back import send_back
 from reflection.service.runs import follow_up, history
 from reflection.viewer.review.desk_state import desk
 from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets import run_viewer
 
 _KEY, _REPLY = "decision", "decision-reply"
-_JS, _CSS = (Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".js", ".css"))
-_component = st.components.v2.component("decision", js=_JS, css=_CSS, isolate_styles=False)
 
 
-@dataclass(frozen=True)
-class _Press:
+class _Press(Data):
     id: str
-    action: Decision | Literal["sent back", "undo", "undo last", "skip"]
+    action: Decision | Literal["sent back", "revise", "continue", "accept", "undo", "undo last", "skip"]
     run: str
     seen: int
     answer: str | None
+    number: int  # of the draft or override on the screen
     text: str
     note: str
+    comments: tuple[Finding, ...]
+    dismissed: tuple[str, ...]  # the ids of notes
     replace: bool
 
 
-def show(run: Run | None, *, queue: bool = False) -> None:
-    """The queue adds keys, Skip and an Undo of this reviewer's last decision, which it offers with no run too."""
-    data = _facts(run, queue) if run else {"offered": ["undo last"] if desk().decided else []}
-    data |= {"keys": queue, "reply": st.session_state.get(_REPLY)}
-    result = _component(key=_KEY, data=data, on_press_change=_answer, on_typed_change=lambda: None)
+def show(
+    run: Run | None,
+    *,
+    live: Mapping[Slot, Live] | None = None,
+    queue: bool = False,
+    scores: bool = True,
+    warning: str = "",
+) -> None:
+    """The queue adds keys, Skip and an Undo of this reviewer's last decision. A `warning` stands for the buttons."""
+    reply = st.session_state.get(_REPLY, {})
+    if linked := reply.pop("linked", None):
+        st.query_params["run"] = linked
+        st.rerun()
+    offered = _offered(run, queue) if run and not warning else []
+    offered += ["skip"] * (queue and bool(run or warning)) + ["undo last"] * (queue and bool(desk().decided))
+    facts = {
+        "run": "",
+        "answer": None,
+        "decisions": 0,
+        "own": 0,
+        "reasons": [],
+        **(_facts(run, queue) if run else {}),
+    }
+    facts |= {"offered": offered, "keys": queue, "reply": reply, "warning": warning, "owner": owner()}
+    opening: run_viewer.Opening = "worst finding" if queue else "changes"
+    run_viewer.show(run, _KEY, live=live, opening=opening, scores=scores, decision=facts, on_press=_answer)
     if _unanswered():  # a session's first run calls no callbacks
         _answer()
         st.rerun()
-    if run and run.output and result["typed"] and result["typed"]["run"] == run.id:
-        st.html(screen.changes(run, result["typed"]["text"]))
     if run and run.withdrawn:
         frame.notice("The send-back that began this run was taken back, so it needs no decision.")
     if run and run.sent_to:
-        linked = {"run": run.sent_to}
-        st.page_link(frame.REFLECT_PAGE, label="The new answer", icon=":material/link:", query_params=linked)
+        address = {"run": run.sent_to}
+        st.page_link(frame.REFLECT_PAGE, label="The new answer", icon=":material/link:", query_params=address)
+
+
+def owner() -> str:
+    """Whose typing the browser keeps."""
+    return identity.reviewer() if identity.policy().sign_in else ""
+
+
+def _offered(run: Run, queue: bool) -> list[str]:
+    if run.stop_reason is None:
+        return ["continue"] * run.paused
+    can_revise = run.drafts and follow_up.can_go_on(run)
+    is_asked_for = queue or run.state == "awaiting_review"
+    possible = {
+        "approved": run.answer,
+        "edit": True,
+        "rejected": True,
+        "sent back": can_revise and is_asked_for,
+        "revise": can_revise and not is_asked_for,
+        "undo": run.review and not queue,
+    }
+    return [action for action, is_possible in possible.items() if is_possible and not run.withdrawn]
 
 
 def _facts(run: Run, queue: bool) -> dict[str, Any]:
-    texts, start = {f"Draft {draft.iteration}": draft.text for draft in run.drafts}, f"Draft {run.best}"
-    if overrides := [made.text for made in run.all(Reviewed) if made.decision == "overridden"]:
-        texts[start := "Last override"] = (
-            run.answer if run.answer and run.answer != run.output else overrides[-1]
-        )
-    if not texts:
-        texts[start := "Your own"] = ""
-    offered = {
-        "approved": run.answer and not run.withdrawn,
-        "edit": not run.withdrawn,
-        "rejected": not run.withdrawn,
-        "sent back": run.drafts and follow_up.can_go_on(run) and not run.withdrawn,
-        "undo": run.review and not queue,
-        "skip": queue,
-        "undo last": queue and desk().decided,
-    }
     return {
         "run": run.id,
-        "owner": identity.reviewer() if identity.policy().sign_in else "",
         "answer": run.answer,
-        "texts": texts,
-        "start": start,
-        "offered": [action for action, possible in offered.items() if possible],
         "standing": run.review and ("approved" if run.review.confirms else run.review.outcome),
         "decisions": len(run.decisions),
         "own": desk().written.get(run.id, 0),
@@ -99,7 +121,7 @@ def _answer() -> None:
     try:
         reply |= _act(press)
     except Conflict as conflict:
-        reply |= {"problem": str(conflict), "collided": True}
+        reply |= {"problem": str(conflict), "collided": press.action not in ("continue", "accept")}
     except ReflectionError as error:
         reply |= {"problem": f"Nothing was recorded. {error}"}
 
@@ -109,7 +131,7 @@ def _act(press: _Press) -> dict[str, Any]:
     if press.action == "skip":
         desk().skip(press.run)
         return {}
-    if press.action in ("undo", "undo last"):
+    if press.action == "undo" or press.action == "undo last":
         run_id, seen = (press.run, press.seen) if press.action == "undo" else desk().take_last()
         undone = history.get_run(run_id).review
         desk().undid(
@@ -118,15 +140,42 @@ def _act(press: _Press) -> dict[str, Any]:
         )
         return {"undone": {"run": run_id, "note": undone.note if undone and undone.reviewer == who else ""}}
     run = history.get_run(press.run)
+    if press.action == "continue":
+        follow_up.go_on(run, _feedback(run, press))
+        return {"recorded": True}
+    if press.action == "revise":
+        return {
+            "recorded": True,
+            "linked": follow_up.revise_again(run, _feedback(run, press), identity.rights()),
+        }
+    if press.action == "accept":
+        follow_up.end_at(run, _feedback(run, press))
+        is_edited = press.text != run.drafts[-1].text
+        return _decide(run, press, "overridden" if is_edited else "approved")
     deciding.require_seen(run, press.seen)
     deciding.require_shown(run, press.answer)
     if not press.replace:
         deciding.require_no_objection(run, approves=press.action == "approved", reviewer=who)
-    if press.action == "sent back":
-        run = send_back(run.id, press.note, reviewer=who, seen=press.seen)
+    return _decide(run, press, press.action)
+
+
+def _decide(run: Run, press: _Press, decision: Decision | Literal["sent back"]) -> dict[str, Any]:
+    who = identity.reviewer()
+    if decision == "sent back":
+        run = send_back(run.id, press.note, reviewer=who, seen=press.seen, feedback=_feedback(run, press))
     else:
         run = deciding.review(
-            run.id, press.action, text=press.text, note=press.note, reviewer=who, seen=press.seen
+            run.id, decision, text=press.text, note=press.note, reviewer=who, seen=press.seen
         )
     desk().settled(run)
     return {"recorded": True}
+
+
+def _feedback(run: Run, press: _Press) -> follow_up.Feedback:
+    """Feedback on an override goes on from the best draft, with the override as its edit."""
+    draft = run.drafts[(press.number if press.number <= len(run.drafts) else run.best or 1) - 1]
+    dismissed = (
+        finding for note in notes.of(draft) if note.id in press.dismissed for _, finding in note.found
+    )
+    who = identity.reviewer()
+    return follow_up.Feedback(draft.iteration, who, press.text, press.note, press.comments, tuple(dismissed))

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import streamlit as st
 
 from reflection.render import html, story
-from reflection.render.run import outcome
+from reflection.render.run import overview, task
 from reflection.runs.run import Run
 from reflection.service.runs import history
 from reflection.service.runs.history import Summary
@@ -53,16 +53,16 @@ def local_time(timestamp: float) -> str:
 def _row(summary: Summary, run: Run) -> str:
     kind = "comparison" if run.started.rival else "fork" if summary.parent else ""
     when = [local_time(summary.created_at), kind, _ORIGINS.get(summary.origin)]
-    ending = (
-        f"{story.STOP_LABELS.get(run.stop_reason or '', 'Running')} · {counted(len(run.drafts), 'draft')}"
-    )
+    ending = f"{story.STOP_LABELS.get(run.stop_reason or '', run.state.capitalize())} · {counted(len(run.drafts), 'draft')}"
     return _cells(
         [
-            html.bold(excerpt(run.question, 110)) + html.small(" · ".join(filter(None, when)), "p"),
+            html.bold(excerpt(run.question, 110))
+            + html.small(" · ".join(filter(None, when)), "p")
+            + task.ids(run),
             html.tag("bdi", html.escape(excerpt(run.answer or "–", 110))),
             html.escape(story.strategy(run.recipe)) + html.small(story.model_name(summary.model), "p"),
             html.bold(story.score_change(run)) + html.small(ending, "p"),
-            outcome.state(run),
+            overview.state(run),
         ]
     )
 

@@ -46,10 +46,8 @@ export class Keys {
     if (key !== " " || interrupts || this.held !== null) event.preventDefault();
     const isAlone = !event.repeat && !interrupts && event.timeStamp - this.letterAt >= TYPING_MS;
     const button = /\w/.test(key) && decision.root.querySelector(`[data-key="${key}"]:not([hidden])`);
-    const { pressed } = this;
     this.pending = null;
     if (this.held !== null) this.held += event.key;
-    else if (key === "N" && interrupts) this.noteAfter(event);
     else if (key === "N" && decision.waiting) this.held = "";
     else if (!isAlone || decision.waiting) this.letterAt = event.timeStamp;
     else if (key === "N") decision.note.focus();

@@ -31,7 +31,8 @@ export class Player {
     clearTimeout(this.timer);
     this.at = Math.min(Math.max(at, 0), this.beats.length - 1);
     const { number, against, mode, isEnd, withoutCritique } = this.beat;
-    const reading = withoutCritique ? this.viewer.view.steps[number - 1].text : this.viewer.view.steps[number - 1].notes.join("").replace(/<[^>]*>/g, "");
+    const { text, notes } = this.viewer.view.steps[number - 1];
+    const reading = withoutCritique ? text : Object.values(notes).join("").replace(/<[^>]*>/g, "");
     const wait = Math.min(MOST_MS, LEAST_MS + reading.length * MS_A_LETTER);
     this.timer = playing && !isEnd ? setTimeout(() => this.go(this.at + 1, true), wait) : null;
     this.viewer.show({ number, against, mode });

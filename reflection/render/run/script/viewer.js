@@ -4,8 +4,8 @@ import { lightNote, openNote, placeNotes } from "./margin.js";
 import { Player } from "./player.js";
 
 const FRAME = `
-  <div data-part="asked" class="rs-asked"></div>
   <div class="rs-toolbar">
+    <p data-part="asked" class="rs-asked" dir="auto"></p>
     <div data-part="steps" class="rs-steps" role="group" aria-label="Drafts"></div>
     <div data-part="modes" class="rs-modes" role="group" aria-label="View">
       <button data-mode="clean">Clean</button><button data-mode="changes">Changes</button><button data-mode="sides">Side by side</button>
@@ -32,7 +32,7 @@ const FRAME = `
   </div>
   <div data-part="ending"></div>
   <div data-part="details"></div>`;
-const BEING_WRITTEN = { sign: "…", tone: "info", result: "is being written", text: "", notes: [], remarks: "", details: "" };
+const BEING_WRITTEN = { sign: "…", tone: "info", result: "is being written", text: "", notes: {}, remarks: "", details: "" };
 
 export class Viewer {
   static active = null; // the one that the arrow keys move
@@ -50,6 +50,7 @@ export class Viewer {
     this.part("against").onchange = ({ target }) => this.pick({ against: Number(target.value) });
     this.root.addEventListener("toggle", () => placeNotes(this), true);
     new ResizeObserver(() => requestAnimationFrame(() => placeNotes(this))).observe(this.part("paper"));
+    addEventListener("scroll", () => this.root.classList.toggle("rs-scrolled", this.root.getBoundingClientRect().top < -40), true);
     addEventListener("keydown", (event) => this.root.isConnected && this.pressed(event));
   }
 
@@ -71,10 +72,14 @@ export class Viewer {
     const before = this.view;
     this.view = view;
     const settles = before?.id !== view.id || (!view.running && (before.running ? this.follows : before.answer !== view.answer));
-    if (!settles) return this.stream(this.live);
-    this.player.stop();
-    this.follows = true;
-    if (view.running) return this.stream(this.live);
+    if (settles) {
+      this.player.stop();
+      Object.assign(this, { follows: true, mode: null });
+    }
+    if (!settles || view.running) {
+      this.stream(view.paused ? {} : this.live);
+      return view.paused && (settles || !before.paused) && this.pick({ number: view.steps.length });
+    }
     this.live = {};
     if (opening === "replay") return this.player.go(0, true);
     return this.show({ number: view.answer ?? 0, against: 1, mode: opening === "changes" ? "changes" : "clean" });
@@ -116,7 +121,10 @@ export class Viewer {
     const target = change?.querySelector("ins, del") ?? change ?? mark;
     if (this.presenting) this.root.scrollTo(0, 0);
     else if (this.part("paper").getBoundingClientRect().top < 0) reveal(this.part("title"));
-    if (target?.checkVisibility() && !this.quiet) reveal(target);
+    if (!target?.checkVisibility() || this.quiet) return;
+    const note = this.part("found").querySelector(`[data-note="${(change?.querySelector("mark") ?? target).dataset.note}"]`);
+    if (note && this.part("notes").offsetTop < this.part("paper").offsetTop + this.part("paper").offsetHeight) reveal(note);
+    reveal(target);
   }
 
   draw() {
@@ -131,20 +139,22 @@ export class Viewer {
     const earlier = shown !== "clean" || isWritten ? view.steps[this.against - 1] : null;
     this.root.dataset.shows = shown;
     this.root.classList.toggle("rs-presenting", this.presenting);
+    this.root.classList.toggle("rs-replaying", Boolean(beat));
     this.root.classList.toggle("rs-uncritiqued", Boolean(beat?.withoutCritique));
     const change = shown === "clean" ? "" : ` · from ${earlier.label}: ${this.pair.size}`;
     this.part("title").textContent = `${step.label} ${step.result}${change}`;
+    this.part("asked").textContent = view.question ?? "";
     this.part("caption").textContent = beat?.caption ?? "";
     const heads = beat?.isEnd ? ["Without reflection", "With reflection"] : [earlier?.label, step.label];
     eachChild(this.part("heads"), shown === "sides" ? heads : [], () => element("b"), (node, text) => { node.textContent = text; });
-    const own = beat?.withoutCritique || beat?.isEnd ? [] : step.notes;
+    const own = beat?.withoutCritique ? [] : Object.values(step.notes);
+    const answered = Object.entries(earlier?.notes ?? {}).filter(([id]) => !this.pair?.repeated.includes(id));
     const parts = {
-      asked: this.presenting ? view.question : "",
       remarks: beat ? "" : step.remarks,
       page: isWritten ? this.live.writing : shown === "clean" ? (step.clean ?? "") : this.pair[shown],
       chart: view.chart,
       live: this.follows ? (this.live.critique ?? "") : "",
-      found: beat?.isEnd ? "" : [...own, ...(earlier?.notes ?? [])].join(""),
+      found: beat?.isEnd ? "" : [...own, ...answered.map(([, note]) => note)].join(""),
       ending: beat?.isEnd ? view.ending : "",
       details: beat ? "" : step.details,
     };
@@ -173,7 +183,7 @@ export class Viewer {
     eachChild(this.part("against"), others, () => element("option"), (option, [value, label]) => {
       Object.assign(option, { value, textContent: `from ${label}` });
     });
-    Object.assign(this.part("against"), { value: this.against, hidden: others.length < 2 || isWritten });
+    Object.assign(this.part("against"), { value: this.against, hidden: others.length < 2 || isWritten || !this.against });
     const labels = { play: player.timer ? "❚❚ Pause" : "▶ Play", present: this.presenting ? "Close" : "Present" };
     for (const [name, textContent] of Object.entries(labels)) {
       Object.assign(this.root.querySelector(`[data-do=${name}]`), { textContent, hidden: view.running || !view.answer || Boolean(this.plain) });
