@@ -1,6 +1,5 @@
 """A pass means that no fault was found. Polishing asks what would be better, and keeps only a clear winner."""
 
-import asyncio
 import math
 import re
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from reflection.core.events import Compared, Noted, Suggested
 from reflection.core.task import say
 from reflection.core.verdict import Finding
 from reflection.critics.judging import odds, planning, schemas
-from reflection.critics.judging.case import Case
+from reflection.critics.judging.case import Case, together
 from reflection.critics.judging.json_objects import read_object
 from reflection.critics.judging.reading import read_findings
 from reflection.critics.methods import invention
@@ -105,9 +104,11 @@ async def _disqualified(case: Case, base: Draft, first: Draft) -> str:
 async def prefer(case: Case, holder: str, challenger: str) -> Preference:
     """Asked in both orders, as a model leans to one place."""
     by_odds = case.setup.profile.method == "yes_no"
-    one, other = await asyncio.gather(
-        _ask(case, "second", holder, challenger, ("B", "A"), by_odds),
-        _ask(case, "first", challenger, holder, ("A", "B"), by_odds),
+    one, other = await together(
+        [
+            _ask(case, "second", holder, challenger, ("B", "A"), by_odds),
+            _ask(case, "first", challenger, holder, ("A", "B"), by_odds),
+        ]
     )
     if math.isfinite(one.margin) and math.isfinite(other.margin) and by_odds:
         return Preference(one.margin + other.margin)

@@ -8,7 +8,7 @@ from reflection import get_run, judge, reflect
 from reflection.lab.tuning.labels import label_sets
 from reflection.service.feed import webhook
 from reflection.service.review.deciding import review
-from tests.support.browser import button, settled, type_in
+from tests.support.browser import action, button, gone, on_screen, press, settled, type_in
 from tests.support.scripted import wait_until
 
 
@@ -35,13 +35,14 @@ def test_a_reviewer_sees_the_whole_task_and_gives_a_reason_with_one_key(endpoint
     page.goto(app.url + "/review")
     for text in ("A <b>cable</b> or a case?", "Cases cost 9.", "ticket: T-7"):
         expect(page.get_by_text(text)).to_be_in_viewport()
-    expect(page.locator(".rs-grounds del")).to_contain_text("old")
+    button(page, "Changes").click()
+    expect(page.locator(".rs-page del")).to_contain_text("old")
     page.get_by_text("Hide scores").click()
     settled(page)
-    page.keyboard.press("2")
+    press(page, "2")
     page.keyboard.press("1")
     expect(page.get_by_label("Note")).to_have_value("가격 오류; Rude")
-    page.keyboard.press("x")
+    press(page, "x")
     assert wait_until(lambda: get_run(run.id).review).note == "가격 오류; Rude"
     [row] = label_sets.load(label_sets.REVIEWS).rows
     assert (row.reason, row.sample.context) == ("가격 오류; Rude", "Cases cost 9.")
@@ -52,8 +53,9 @@ def test_a_reviewer_sees_the_whole_task_and_gives_a_reason_with_one_key(endpoint
     page.get_by_placeholder("Search runs").fill("t-7")
     page.keyboard.press("Enter")
     page.wait_for_url(re.compile("q=t-7"))
-    page.get_by_role("link", name="Open").click()
     expect(page.get_by_text("ticket: T-7")).to_be_visible()
+    page.get_by_role("link", name="Open").click()
+    expect(page.locator(".rs-paper")).to_be_visible()
     page.go_back()
     expect(page.get_by_placeholder("Search runs")).to_have_value("t-7")
 
@@ -61,16 +63,24 @@ def test_a_reviewer_sees_the_whole_task_and_gives_a_reason_with_one_key(endpoint
 def test_two_reviewers_get_different_runs_and_one_approves_several(endpoint, app, page, browser):
     ids = waiting(4)
     page.goto(app.start().url + "/review")
-    expect(page.get_by_text("Question 0?")).to_be_visible()
+    on_screen(page, "Question 0?")
     settled(page)
     with browser.new_context() as context:
         other = context.new_page()
         other.goto(app.url + "/review")
-        expect(other.get_by_text("Question 1?")).to_be_visible()
+        on_screen(other, "Question 1?")
         settled(other)
     page.goto(app.url + "/review")
-    expect(page.get_by_text("Question 0?")).to_be_visible()
+    on_screen(page, "Question 0?")
+    action(page, "Override").click()
+    page.get_by_label("Your answer").fill("Not saved.")
     page.get_by_text("List", exact=True).click()
+    expect(page.get_by_text("You have an unsaved override")).to_have_count(1)
+    settled(page)
+    button(page, "Open").first.click()
+    action(page, "Discard").click()
+    page.go_back()
+    gone(page.get_by_text("You have an unsaved override"))
     expect(page.get_by_text("Somebody has this open")).to_have_count(1)
     button(page, "Select this page").click()
     expect(button(page, "Approve 4 selected")).to_be_visible()

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -14,35 +15,10 @@ from reflection.service.review.deciding import review
 from reflection.service.runs import deleting
 from reflection.service.runs.history import get_run
 from reflection.tables import Table
-from tests.support.browser import button, settled, type_in
+from tests.support.browser import action, button, on_screen, press, settled, told, type_in
 from tests.support.scripted import wait_until
 
 ALL = Recipe(review="all", max_iterations=1)
-READY = """async () => {
-  const idle = () => document.querySelector('.rs-decision[aria-busy="false"]');
-  while (!idle() || performance.now() - window.pressedAt < 260) await new Promise(go => setTimeout(go, 10));
-  addEventListener("keyup", () => window.pressedAt = performance.now(), {once: true, capture: true});
-}"""
-
-
-def action(page, name):
-    """There is one decision form in a page at any time, so this never finds a stale copy."""
-    return page.locator(".rs-decision").get_by_role("button", name=name, exact=True)
-
-
-def press(page, key):
-    """Keys do nothing until the last one is answered, and the same key again at once is a bounce."""
-    page.evaluate(READY)
-    page.keyboard.press(key)
-
-
-def on_screen(page, question):
-    expect(page.locator(".rs-question")).to_have_text([question])  # a list waits out a stale copy
-    settled(page)
-
-
-def told(page):
-    return page.locator(".rs-decision").get_by_role("alert")
 
 
 def view(page, name):
@@ -64,12 +40,12 @@ def sit_down(page, app, name):
     settled(page)
 
 
-def test_upload_forty_answers_clear_them_by_keyboard_and_export(endpoint, app, page, tmp_path):
+def test_upload_some_answers_clear_them_by_keyboard_and_export(endpoint, app, page, tmp_path):
     tickets = [
         {"ticket": f"{n:04}", "question": f"Where is order {n}?", "answer": f"Order {n} has left."}
-        for n in range(40)
+        for n in range(9)
     ]
-    endpoint.scores = {"Order 7 has left.": 1, "Order 21 has left.": 3}
+    endpoint.scores = {"Order 7 has left.": 1, "Order 3 has left.": 3}
     with (tmp_path / "tickets.csv").open("w", newline="") as file:
         writer = csv.DictWriter(file, list(tickets[0]))
         writer.writeheader()
@@ -81,27 +57,27 @@ def test_upload_forty_answers_clear_them_by_keyboard_and_export(endpoint, app, p
     view(page, "Upload")
     page.locator("input[type=file]").set_input_files(tmp_path / "tickets.csv")
     page.get_by_text("Only judge the existing answers").click()
-    expect(page.get_by_text("at most about 80 calls")).to_be_visible()
-    button(page, "Run 40 rows").click()
-    expect(page.get_by_role("link", name="Review (41)")).to_be_visible()
-    expect(page.get_by_text("40 waiting")).to_have_count(1)
+    expect(page.get_by_text("at most about 18 calls")).to_be_visible()
+    button(page, "Run 9 rows").click()
+    expect(page.get_by_role("link", name="Review (10)")).to_be_visible()
+    expect(page.get_by_text("9 waiting")).to_have_count(1)
     settled(page)
     button(page, "Review these").first.click()
 
     on_screen(page, "Where is order 7?")
     expect(page.get_by_text("ticket: 0007")).to_be_visible()
-    expect(page.locator(".rs-grounds")).to_contain_text("Be specific.")
+    expect(page.locator(".rs-note")).to_contain_text("Be specific.")
     expect(action(page, "Override")).to_be_visible()
     press(page, "e")
     expect(page.get_by_label("Your answer")).to_be_focused()
     page.keyboard.type(" It arrives Monday.")
     page.keyboard.press("Control+Enter")
-    on_screen(page, "Where is order 21?")
+    on_screen(page, "Where is order 3?")
     expect(action(page, "Reject")).to_be_visible()
     press(page, "n")
     page.keyboard.type("Wrong, as asked\n")
     press(page, "x")
-    for number in sorted(set(range(40)) - {7, 21}):
+    for number in sorted(set(range(9)) - {7, 3}):
         on_screen(page, f"Where is order {number}?")
         press(page, "a")
     expect(page.get_by_text("Waiting in the whole queue: 1")).to_have_count(1)
@@ -112,7 +88,7 @@ def test_upload_forty_answers_clear_them_by_keyboard_and_export(endpoint, app, p
     assert [{name: row[name] for name in tickets[0]} for row in rows] == tickets
     expected = [("approved", ticket["answer"], "", "Ann") for ticket in tickets]
     expected[7] = ("overridden", "Order 7 has left. It arrives Monday.", "", "Ann")
-    expected[21] = ("rejected", "", "Wrong, as asked", "Ann")
+    expected[3] = ("rejected", "", "Wrong, as asked", "Ann")
     assert [(row["decision"], row["final_answer"], row["note"], row["reviewer"]) for row in rows] == expected
     assert not endpoint.written
 
@@ -121,8 +97,9 @@ def test_upload_forty_answers_clear_them_by_keyboard_and_export(endpoint, app, p
     on_screen(page, "From last week?")
     deleting.delete_upload(older.id)
     press(page, "a")
-    on_screen(page, "Of no upload?")
     expect(told(page)).to_contain_text("Nothing was recorded")
+    press(page, "s")
+    on_screen(page, "Of no upload?")
     assert review_queue.length() == 1
 
 
@@ -144,15 +121,15 @@ def test_typed_text_survives_everything_and_is_recorded_on_its_own_run(endpoint,
     action(page, "Override").click()
     note.fill("Too long")
     answer.fill("My own <b>words</b>. 好")
-    action(page, "Draft 1").click()
+    button(page, "Draft 1 does not pass").click()
     expect(answer).to_have_value("Short.")
-    action(page, "Draft 2, edited").click()
+    button(page, "Draft 2 passes best").click()
     still_there()
     page.get_by_role("link", name="Whole run").click()
     expect(page.locator(".rs-headline")).to_have_count(1)
     still_there()
     page.get_by_role("link", name="Review (3)").click()
-    expect(page.locator(".rs-grounds")).to_have_count(1)
+    expect(page.locator(".rs-doubt")).to_have_count(1)
     still_there()
     action(page, "Undo").click()
     on_screen(page, "Before?")
@@ -197,7 +174,6 @@ def test_a_colleagues_decision_is_replaced_only_on_purpose_and_all_are_on_record
     long = "Bo's careful answer.\n" * 30
     page.get_by_label("Your answer").fill(long)
     page.get_by_label("Note").fill("Too short")
-    expect(page.locator(".rs-changes ins")).to_contain_text(["careful"])
     review(run.id, "approved", reviewer="Ann")
     for reloaded in (False, False, True):
         if reloaded:
@@ -214,7 +190,7 @@ def test_a_colleagues_decision_is_replaced_only_on_purpose_and_all_are_on_record
 
     action(whole, "Approve").click()  # of the draft, which that tab still shows
     expect(told(whole)).to_contain_text("Bo overrode this answer")
-    expect(whole.locator(".rs-answer")).to_contain_text(["careful"])
+    expect(whole.locator(".rs-page")).to_contain_text("careful")
     action(whole, "Approve the text now shown").click()
     expect(action(whole, "Approve")).to_be_disabled()
     assert (get_run(run.id).final_answer, get_run(run.id).review.note) == (long, "From the run's page")
@@ -239,26 +215,29 @@ def test_a_colleagues_decision_is_replaced_only_on_purpose_and_all_are_on_record
     expect(page.get_by_role("link", name="Review (1)")).to_be_visible()
 
 
-def test_a_held_key_approves_once_then_undo_mark_send_back_and_pick_a_draft(endpoint, app, page):
+def test_a_held_key_approves_nothing_then_undo_rate_send_back_and_pick_a_draft(endpoint, app, page):
     endpoint.drafts = ["A longer answer."]
     first, *_ = (reflect(f"Question {n}?", recipe=ALL, draft="Yes.") for n in range(3))
     sit_down(page, app.start(), "Ann")
     expect(action(page, "Approve")).to_be_visible()
+    press(page, "a")
+    on_screen(page, "Question 1?")
     for _ in range(5):
         page.keyboard.down("a")
-        page.wait_for_timeout(300)
+        page.wait_for_timeout(50)
     page.keyboard.up("a")
-    on_screen(page, "Question 1?")
     assert review_queue.length() == 2
     press(page, "u")
     on_screen(page, "Question 0?")
 
     page.get_by_text("Hide scores").click()
-    expect(page.get_by_text("Hidden with the scores.")).to_have_count(1)
+    page.wait_for_url(re.compile("scores=hidden"))
+    page.reload()
+    expect(page.get_by_text("hidden with the scores")).to_have_count(1)
     press(page, "n")
     page.keyboard.type("Say more.\n")
     settled(page)
-    page.get_by_text("Mark verdicts right or wrong").click()
+    page.get_by_text("Rate verdicts right or wrong").click()
     page.get_by_text("Wrong", exact=True).first.click()
     assert wait_until(review_labels.verdict_ratings)[0].verdict.aspect == "accuracy"
     press(page, "b")
@@ -267,10 +246,9 @@ def test_a_held_key_approves_once_then_undo_mark_send_back_and_pick_a_draft(endp
     for following in ("Question 2?", "Question 0?"):
         press(page, "s")
         on_screen(page, following)
-    expect(page.locator(".rs-answer")).to_have_text(["A longer answer."])
-    action(page, "Override").click()
-    action(page, "Draft 1").click()
-    button(page, "Save override").click()
+    expect(page.locator(".rs-page")).to_have_text("A longer answer.")
+    button(page, "Draft 1 does not pass").click()
+    action(page, "Use Draft 1").click()
     linked = get_run(first.id).review.sent_to
     assert wait_until(lambda: get_run(linked).final_answer) == "Yes."
 

@@ -1,22 +1,13 @@
 """The run history in Chromium: forks, search, exports, import and deletion."""
 
-import re
-
-import pytest
 from playwright.sync_api import expect
 
 from reflection import reflect
 from reflection.service.runs.history import count_runs, get_run, list_runs
 from reflection.service.runs.transfer import export_run
-from tests.support.browser import ask, button, gone, type_in
+from tests.support.browser import ask, button, gone, menu, settled, type_in
 from tests.support.scripted import Held
 from tests.support.stored_runs import store
-
-
-def menu(page, action):
-    page.get_by_test_id("stMenuButton").get_by_role("button").click()
-    page.get_by_role("menuitem", name=action).click()
-    return page.get_by_role("dialog")
 
 
 def choose(page, label, option):
@@ -24,54 +15,27 @@ def choose(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
-@pytest.fixture
-def go_on(endpoint, app, page):
-    """Opens a run that did not pass. Gives a function that starts a fork, and returns to that run."""
-    endpoint.drafts, endpoint.scores = ["one", "two", "three"], {"one": 2, "two": 3}
-    parent = reflect("Why?", max_iterations=2)
-    app.start()
-
-    def go_on(dialog, name, headline):
-        before = len(endpoint.seen)
-        button(dialog, name).click()
-        expect(page.locator(".rs-headline")).to_contain_text(headline)
-        run = get_run(list_runs()[0].id)
-        assert (run.started.parent, run.usage.calls) == (parent.id, len(endpoint.seen) - before)
-        page.get_by_role("link", name="Earlier run").click()
-        expect(page.locator(".rs-headline")).to_contain_text("the cap of 2 drafts")
-        return [draft.text for draft in run.drafts], run.usage.calls
-
-    page.goto(f"{app.url}/?run={parent.id}")
-    return go_on
-
-
-def test_fork_with_an_edited_critique_and_an_edited_draft(endpoint, page, go_on):
-    dialog = menu(page, "Fork")
-    dialog.get_by_text("Draft 1", exact=True).click()
-    expect(dialog.locator("textarea")).to_have_text(["one", re.compile("Be specific")])
-    type_in(dialog.get_by_label("Critique"), "Count to three.")
-    assert go_on(dialog, "Start the fork", "in 1 revision") == (["one", "three"], 2)
+def test_revise_an_edited_draft_again_and_compare_the_two_runs(endpoint, app, page):
+    endpoint.drafts, endpoint.scores = ["one", "two", "three"], {"one": 2, "mine": 3}
+    parent = reflect("Why?")
+    page.goto(f"{app.start().url}/?run={parent.id}")
+    button(page, "Override").click()
+    page.get_by_label("Your answer").fill("mine")
+    page.get_by_label("Note").fill("Count to three.")
+    button(page, "Revise again").click()
+    expect(page.locator(".rs-paper")).to_contain_text("Draft 4 passes")
+    assert [draft.text for draft in get_run(list_runs()[0].id).drafts] == ["one", "two", "mine", "three"]
     assert "Count to three." in endpoint.written[-1].text
 
-    type_in(menu(page, "Fork").get_by_label("Draft", exact=True), "mine")
-    assert go_on(dialog, "Start the fork", "in 1 revision") == (["one", "mine"], 1)
-
-
-def test_more_iterations_another_recipe_and_compare(page, go_on):
-    assert go_on(menu(page, "More iterations"), "Go on", "in 2 revisions") == (["one", "two", "three"], 2)
-    dialog = menu(page, "Fork")
-    choose(page, "Recipe", "multi-aspect")
-    assert go_on(dialog, "Start the fork", "in 1 revision") == (["two", "three"], 9)
-
-    page.get_by_role("link", name="Fork 2").click()
+    settled(page)
     page.get_by_role("link", name="Compare with it").click()
-    expect(page.locator(".rs-sides .rs-text")).to_have_text(["two", "three"])
-    expect(page.locator(".js-plotly-plot")).to_have_count(2)
-    expect(page.get_by_role("row", name="critics critique aspects")).to_be_visible()
+    expect(page.locator(".stHtml .rs-beside p")).to_have_text(["two", "three"])
+    expect(page.locator(".rs-viewer")).to_have_count(2)
+    expect(page.get_by_role("row", name="max_iterations 3 5")).to_be_visible()
     page.get_by_role("link", name="Open").first.click()
     menu(page, "Compare")
-    page.get_by_role("link", name="Compare").nth(1).click()
-    expect(page.get_by_text("3, 2 inherited")).to_be_visible()
+    page.get_by_role("link", name="Compare").first.click()
+    expect(page.get_by_text("4, 2 inherited")).to_be_visible()
 
 
 def test_search_filters_and_pages(endpoint, app, page):
@@ -103,7 +67,8 @@ def test_export_delete_and_import(endpoint, app, page, tmp_path):
             button(dialog, label).click()
         download.value.save_as(file := tmp_path / download.value.suggested_filename)
         assert file.read_text(encoding="utf-8") == export_run(get_run(run.id), form)
-    dialog.get_by_role("button", name="Close").click()
+    page.keyboard.press("Escape")
+    gone(dialog)
     button(menu(page, "Delete"), "Keep it").click()
     gone(dialog)
     assert count_runs() == 1
@@ -119,7 +84,7 @@ def test_export_delete_and_import(endpoint, app, page, tmp_path):
 def test_delete_a_running_run(endpoint, app, page):
     endpoint.drafts = [Held("Half")]
     ask(page, app.start())
-    expect(page.locator(".rs-step")).to_contain_text("Half")
+    expect(page.locator(".rs-page")).to_contain_text("Half")
     dialog = menu(page, "Delete")
     expect(dialog).to_contain_text("It is stopped first.")
     page.wait_for_timeout(600)  # the dialog must outlive some polls
@@ -143,10 +108,10 @@ def test_the_report_works_offline_and_its_text_stays_text(endpoint, page, cli, t
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(file.as_uri())
-    expect(page.locator(".legendtext")).to_have_text("</script><b id=evil>")
-    expect(page.locator(".scatterlayer .point")).to_have_count(2)
-    expect(page.locator(".rs-outcome del")).to_contain_text("vague")
-    expect(page.locator(".rs-question")).to_have_text([hostile] * 2)
+    expect(page.locator(".rs-aspect > span[title]")).to_have_text("</script><b id=evil>")
+    expect(page.locator(".rs-plot button")).to_have_count(2)
+    expect(page.locator(".rs-page del")).to_contain_text("vague")
+    expect(page.locator(".rs-question")).to_have_text([hostile])
     expect(page.locator("#evil, img")).to_have_count(0)
     for scheme, colour in (("light", "rgb(252, 252, 254)"), ("dark", "rgb(16, 18, 27)")):
         page.emulate_media(color_scheme=scheme)

@@ -8,25 +8,28 @@ from playwright.sync_api import expect
 
 from reflection import reflect
 from reflection.service.runs.history import get_run
-from tests.support.browser import ask, button, gone, settled, type_in
+from tests.support.browser import ask, button, gone, menu, settled, type_in
 from tests.support.scripted import Held, wait_until
 
 FAINT = (Path(__file__).parents[1] / "support" / "contrast.js").read_text(encoding="utf-8")
 
 
 def card(page, name):
-    return page.locator(".st-key-strategy-cards").get_by_role("button", name=name)
+    return page.get_by_test_id("stButtonGroup").get_by_text(name, exact=True)
 
 
 def test_what_matters_is_in_the_first_screenful(endpoint, app, page):
-    run = reflect("Why?")
     page.set_viewport_size({"width": 1280, "height": 800})
     page.goto(app.start().url)
-    for part in (page.locator(".rs-teaser ins").first, card(page, "My rules"), button(page, "Reflect")):
+    for part in (
+        page.locator(".rs-teaser ins").first,
+        card(page, "Length and wording"),
+        button(page, "Reflect"),
+    ):
         expect(part).to_be_in_viewport(ratio=1)
-    page.goto(f"{app.url}/?run={run.id}")
+    page.goto(f"{app.url}/?run={reflect('Why?').id}")
     expect(page.locator(".rs-headline")).to_contain_text("Fixed 1 problem in 1 revision")
-    for part in (page.locator(".rs-outcome"), button(page, "Approve"), page.locator(".js-plotly-plot")):
+    for part in (page.locator(".rs-sheet"), button(page, "Approve")):
         expect(part).to_be_in_viewport(ratio=1)
 
 
@@ -35,9 +38,9 @@ def test_compare_live_reload_pick_and_export(endpoint, app, page, tmp_path):
     page.goto(app.start().url)
     type_in(page.get_by_label("Question", exact=True), "Why?")
     page.get_by_text("Compare strategies").click()
-    expect(page.get_by_label("Drafts: One critic")).to_be_visible()
+    expect(page.get_by_label("Max iterations: One critic")).to_be_visible()
     card(page, "A panel of three").click()
-    type_in(page.get_by_label("Drafts: A panel of three"), "1")
+    type_in(page.get_by_label("Max iterations: A panel of three"), "1")
     settled(page)
     button(page, "Reflect").click()
     page.wait_for_url(re.compile("comparison="))
@@ -64,11 +67,13 @@ def test_compare_live_reload_pick_and_export(endpoint, app, page, tmp_path):
 def test_a_finished_run_tries_another_strategy(endpoint, app, page):
     run = reflect("Why?")
     page.goto(f"{app.start().url}/?run={run.id}")
-    button(page, "Try another strategy").click()
-    card(page, "Principles").click()
-    expect(card(page, "✓ Principles")).to_be_visible()
+    menu(page, "Try another strategy")
+    card(page, "Safety and fairness").click()
+    settled(page)
     button(page, "Compare").click()
-    expect(page.locator(".rs-column h3")).to_have_text(["No reflection", "One critic", "Principles"])
+    expect(page.locator(".rs-column h3")).to_have_text(
+        ["No reflection", "One critic", "One critic + Safety and fairness"]
+    )
     gone(page.get_by_role("dialog"))
 
 
@@ -78,12 +83,12 @@ def test_all_text_has_enough_contrast(endpoint, app, page, scheme):
     page.emulate_media(color_scheme=scheme)
     app.start()
     screens = {
-        "/": ".st-key-strategy-cards",
-        "/?recording=support&step=3": ".rs-problem",
-        "/?recording=lease": ".rs-bars",
+        "/": ".st-key-question",
+        "/?recording=support": ".rs-caption",
+        "/?recording=lease": ".rs-scores",
         "/runs": ".rs-run .rs-small",
         "/experiments": ".rs-numbers",
-        f"/?run={run.id}": ".legendtext",
+        f"/?run={run.id}": ".rs-scores",
     }
     faint = {}
     for address, last_drawn in screens.items():
@@ -93,8 +98,7 @@ def test_all_text_has_enough_contrast(endpoint, app, page, scheme):
         faint[address] = page.evaluate(FAINT)
     button(page, "Override").click()
     page.get_by_label("Your answer").fill("A kind answer.")
-    expect(page.locator(".rs-changes ins")).to_have_text(["kind"])
-    button(page, "Try another strategy").click()
+    menu(page, "Try another strategy")
     expect(button(page, "Compare")).to_be_visible()
     settled(page)
     faint["dialog"] = page.evaluate(FAINT)
@@ -108,5 +112,5 @@ def test_all_text_has_enough_contrast(endpoint, app, page, scheme):
 def test_the_words_being_written_stay_in_view(endpoint, app, page):
     endpoint.drafts = [Held("A line.\n" * 200)]
     ask(page, app.start())
-    expect(page.locator(".rs-now")).to_contain_text("A line.")
+    expect(page.locator(".rs-page")).to_contain_text("A line.")
     expect(page.locator(".rs-cursor")).to_be_in_viewport()

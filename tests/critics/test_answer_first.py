@@ -4,9 +4,10 @@ import pytest
 
 from reflection import Recipe, reflect
 from reflection.lab.tuning.judging.preview import preview
-from reflection.render.run import calls, timeline
+from reflection.render.run import calls
 from reflection.service.runs.fork import fork
 from tests.support.scripted import error, weighted
+from tests.support.viewer import drawn
 
 FIRST = Recipe(yes_no=True, answer_first=True, narrow_questions=True)
 OWN = "Ottawa <b>it is</b>."
@@ -45,12 +46,12 @@ def test_it_answers_once_a_run_without_the_draft_and_that_is_counted_and_shown(j
     assert len(beside) >= 4 and all(seen.body["messages"][2]["content"] == OWN for seen in beside)
     assert run.usage.calls == len(judge.judged) + len(judge.written)
     assert OWN in judge.written[-1].text
-    page = "".join(timeline.steps(run)) + calls.calls(run)
+    page = drawn(run) + calls.calls(run)
     assert "Ottawa &lt;b&gt;it is" in page and "<b>it is" not in page and "Draft 0" not in page
 
 
 def test_a_fork_inherits_it(judge):
-    forked = fork(reflect("Capital of Canada?", recipe=FIRST), 1, text="Montreal.")
+    forked = fork(reflect("Capital of Canada?", recipe=FIRST), 1)
     assert [(event.call.reply, event.inherited) for event in forked.own_answers] == [(OWN, True)]
 
 

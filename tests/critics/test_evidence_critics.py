@@ -6,12 +6,13 @@ import pytest
 
 from reflection import BadInput, Recipe, reflect
 from reflection.core.events import Called, Noted, ToolUsed
-from reflection.render.run import overview, slides, timeline
+from reflection.render.run import overview
 from reflection.service.knowledge import lessons
 from reflection.service.review.deciding import review
 from reflection.service.runs import examples
 from reflection.service.runs.history import get_run
 from tests.support.scripted import Raw, chunk, verdict, weighted
+from tests.support.viewer import drawn
 
 POLICY = "# Returns\nOpened headphones can be returned within 14 days.\n\n# Delivery\nShipping costs $30."
 QUESTION = "When can opened headphones be returned?"
@@ -92,7 +93,7 @@ def test_code_flags_an_invented_figure_that_the_judge_lets_by(endpoint, policy):
     assert first["figures"].findings[0].passage.file == "policy.md"
     assert "14 days" not in endpoint.written[0].text and "within 14 days" in endpoint.written[1].text
     assert (run.stop_reason, run.output) == ("approved", "Within 14 days.")
-    assert "policy.md, passage 1" in timeline.steps(get_run(run.id))[1]
+    assert "policy.md, passage 1" in drawn(get_run(run.id))
 
 
 def test_each_wrong_figure_gets_the_passage_that_has_its_kind(endpoint, policy):
@@ -128,7 +129,7 @@ def test_what_was_not_checked_is_named_and_keeps_confidence_from_high(endpoint, 
     assert (run.stop_reason, run.confidence, run.needs_help) == ("approved", "medium", False)
     assert by_aspect(run.drafts[0])["figures"].shown == "1 of 2 found, 1 not checked"
     assert "could not check “two”" in overview.notices(run)
-    assert "? not checked" in "".join(timeline.steps(run))
+    assert "? Not checked" in drawn(run)
     assert 'Not checked: "two"' in "".join(cli("show", run.id)[1:])
 
 
@@ -186,7 +187,7 @@ def test_the_tools_critic_queries_data_and_the_result_is_on_record(endpoint, tmp
     [used] = run.all(ToolUsed)
     assert (used.ok, "42" in used.result, "42" in endpoint.judged[1].text) == (True, True, True)
     assert (run.stop_reason, run.drafts[0].verdicts[0].source) == ("approved", "evidence")
-    assert "SELECT sum(revenue)" in "".join(timeline.steps(run))
+    assert "SELECT sum(revenue)" in drawn(run)
 
 
 def test_turns_are_capped_and_a_failing_tool_is_no_pass(endpoint):
@@ -282,7 +283,7 @@ def test_lessons_reach_later_runs_of_the_same_recipe_only(endpoint):
     review(about_returns.id, "rejected")
     run = reflect("Can I return headphones?", recipe=learner)
     assert (len(run.started.lessons), run.started.lessons[0].text) == (3, "Returns take 14 days.")
-    assert "Returns take 14 days." in endpoint.written[-1].text and "Returns take" in timeline.steps(run)[0]
+    assert "Returns take 14 days." in endpoint.written[-1].text and "Returns take" in drawn(run)
     assert reflect("Can I return headphones?", recipe=learner.replace(name="other")).started.lessons == ()
     lessons.delete_lesson(about_returns.id)
     assert about_returns.id not in [lesson.run_id for lesson in lessons.list_lessons("shop")]
@@ -303,7 +304,6 @@ def test_each_recording_is_of_its_example_and_every_draft_is_given_or_a_models_r
         assert [draft.text for draft in run.drafts if draft.given] == [example.draft] * bool(example.draft)
         assert all(draft.given or draft.patched or draft.text in replies for draft in run.drafts)
         assert {event.call.endpoint for event in run.all(Called)} == {"built-in"}
-        assert all(words in slides.slides(run)[-1] for words in ("Without reflection", "The price"))
     assert "A recording of granite" in kept.to_html()
 
 

@@ -12,8 +12,8 @@ import pytest
 
 from reflection import Recipe, reflect
 from reflection.errors import BadInput
-from reflection.render.run import timeline
 from tests.support.scripted import Raw, restatement, verdict, weighted
+from tests.support.viewer import drawn
 from tests.support.widgets import labelled, open_page
 
 TEN = "Judge {response}. Reply in JSON, with a score from 1 (useless) to 10 (flawless)."
@@ -140,7 +140,7 @@ def test_four_criteria_give_four_aspects_with_their_quotes(endpoint):
     assert [[verdict.aspect for verdict in draft.verdicts] for draft in run.drafts] == [list(parts)] * 2
     assert sorted(finding.quote for _, finding in run.drafts[0].open_findings) == sorted(words)
     assert run.passed and "seven is wrong" in endpoint.written[0].text
-    page = "".join(timeline.steps(run))
+    page = drawn(run)
     assert "My marks…" in page and "restated by the critic" in page
 
 

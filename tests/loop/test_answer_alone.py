@@ -3,8 +3,8 @@
 import pytest
 
 from reflection import Recipe, reflect
-from reflection.render.run import timeline
 from tests.support.scripted import weighted
+from tests.support.viewer import drawn
 
 VAGUE = "A vague answer."
 TAGGED = "<new_answer>{}</new_answer>"
@@ -78,7 +78,7 @@ def test_the_critics_own_answer_takes_the_place_of_a_copy(endpoint):
         "What is it?", recipe=Recipe(yes_no=True, answer_first=True, critics=[{"aspects": ["accuracy"]}])
     )
     assert (run.output, run.passed, run.drafts[1].borrowed) == ("Four.", True, True)
-    assert "was of no use" in "".join(timeline.steps(run))
+    assert "was of no use" in drawn(run)
 
 
 @pytest.mark.parametrize(("fault", "shown"), [("Is their answer correct?", True), ("Is it polite", False)])

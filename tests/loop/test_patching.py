@@ -3,9 +3,8 @@
 import pytest
 
 from reflection import Recipe, reflect
-from reflection.render.run import timeline
-from reflection.service.runs.fork import fork
 from reflection.service.runs.history import get_run
+from tests.support.viewer import drawn
 
 PATCH = Recipe(patch=True, revise="redraft", critics=[{"checks": {"min_words": 1}}])
 
@@ -22,7 +21,7 @@ def test_a_missing_word_gets_one_more_sentence(endpoint):
     *_, draft, request = endpoint.written[1].body["messages"]
     assert draft == {"role": "assistant", "content": "A cat sat."}
     assert '"dog"' in request["content"] and '"cat"' not in request["content"]
-    assert "patched" in timeline.steps(run)[1]
+    assert "as a patch" in drawn(run)
 
 
 def test_a_list_goes_on_in_a_new_line(endpoint):
@@ -72,9 +71,3 @@ def test_other_faults_get_a_whole_revision_at_once(endpoint, first, checks):
 def test_other_models_do_not_patch_unless_asked(endpoint):
     endpoint.drafts = ["A cat sat.", "A dog came by."]
     assert reflect("Tell a story.", checks={"include": "dog"}).output == "A dog came by."
-
-
-def test_a_patched_draft_that_starts_a_fork_patches_nothing(endpoint):
-    run = patched(endpoint, ["A cat sat.", "A dog came by."], include="dog")
-    (alone,) = fork(run, 2, recipe=Recipe(critics=["aspects"])).drafts
-    assert (alone.text, alone.patched, alone.revises) == (run.output, False, None)

@@ -8,14 +8,14 @@ from reflection import Recipe, get_run, reflect
 from reflection.loop.caller import Caller
 from reflection.loop.steps import run_loop
 from reflection.render import story
-from reflection.render.run import outcome, overview, timeline
+from reflection.render.run import overview
 from reflection.runs.archive import from_json, to_json
 from reflection.runs.journal import Journal
 from reflection.runs.run import Run
 from reflection.service.jobs import engine
-from reflection.service.runs import background
-from reflection.service.runs.fork import fork
+from reflection.service.runs import follow_up
 from tests.support.scripted import Raw, verdict, wait_until, weighted
+from tests.support.viewer import drawn
 
 PLAIN, WARM, WARMER = "We are open.", "Come in, we are open.", "Do come in, we are open."
 ADVICE = {"quote": "open", "problem": "It is cold.", "fix": "Invite them in."}
@@ -50,7 +50,7 @@ def test_each_clear_winner_is_kept_while_the_cap_allows(endpoint):
     run = reflect("Are you open?", polish=True)
     assert (run.output, run.stop_reason, run.passed) == (WARMER, "approved", True)
     assert "Invite them in." in endpoint.written[1].text and run.drafts[2].suggestions is None
-    assert "draft 3 wins" in story.headline(run) and "It is warmer." in outcome.card(run)
+    assert "draft 3 wins" in story.headline(run) and "It is warmer." in drawn(run)
     assert get_run(run.id).best == from_json(to_json(run).encode()).best == 3
 
 
@@ -66,7 +66,7 @@ def test_a_draft_that_does_not_win_ends_the_run_and_is_shown(endpoint, settings,
     teach(endpoint, **settings)
     run = reflect("Are you open?", polish=True)
     assert (run.output, run.stop_reason, len(run.drafts), run.state) == (PLAIN, "approved", 2, "done")
-    page = "".join(timeline.steps(run))
+    page = drawn(run)
     assert why in page and "It is cold." in page and "draft 1 stays the best" in story.headline(run)
 
 
@@ -94,7 +94,7 @@ def test_a_failed_call_leaves_the_pass_standing(endpoint, fails):
         endpoint.drafts = [PLAIN, refusal]
     run = reflect("Are you open?", polish=True)
     assert (run.output, run.stop_reason, run.error) == (PLAIN, "approved", None)
-    assert "could not be" in overview.notices(run) + outcome.card(run)
+    assert "could not be" in overview.notices(run) + drawn(run)
 
 
 def test_a_budget_ends_polishing(endpoint):
@@ -116,9 +116,9 @@ def test_a_run_that_is_resumed_at_any_event_ends_the_same(endpoint):
 def test_a_note_on_a_polished_run_is_answered(endpoint, iteration):
     teach(endpoint)
     run = reflect("Are you open?", polish=True, max_iterations=2)
-    linked = background.launch(fork(run, iteration, note="Say when.", more=1))
+    linked = follow_up.revise_again(run, follow_up.Feedback(iteration, note="Say when."))
     wait_until(lambda: get_run(linked).stop_reason)
-    assert (get_run(linked).output, "Say when." in endpoint.written[-1].text) == (WARMER, True)
+    assert (get_run(linked).output, "Say when." in endpoint.written[2].text) == (WARMER, True)
 
 
 @pytest.mark.parametrize(

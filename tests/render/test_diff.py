@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from reflection.render import diff as diff_module
 from reflection.render.diff import changed_words, diff, is_rewrite
-from reflection.render.diff_html import escape, inline, side_by_side
+from reflection.render.diff_html import escape, inline
+from reflection.render.run import viewer
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300)
 BITS = ["the ", "cat ", "one two three four ", "a b c d e ", ".", "\n", "\r\n", "  ", "\t", "<b>", "&amp;"]
@@ -113,23 +114,17 @@ def test_inline():
     assert escape('"\r\n\ud800') == "&quot;&#13;&#10;\ufffd"
 
 
-def cells(markup):
-    found = re.findall(r'<div class="rs-text" dir="auto">(.*?)</div>', markup)
-    return [html.unescape(re.sub(r"</?(?:del|ins)>", "", cell)) for cell in found]
-
-
-def test_rows_line_up_on_unchanged_breaks():
-    markup = side_by_side(diff("Title\nEnd here", "Title\nMore\nEnd now"))
-    assert markup.count('class="rs-row"') == 3
-    assert cells(markup) == ["Title\n", "Title\n", "", "More\n", "End here", "End now"]
+@seeded
+@given(texts, texts)
+def test_html_holds_both_texts_as_text(old, new):
+    markup = inline(diff(old, new))
+    for other, text in (("ins", old), ("del", new)):
+        assert html.unescape(re.sub(f"<{other}>.*?</{other}>|<[^>]*>", "", markup)) == text
+    assert "\n" not in markup
 
 
 @seeded
 @given(texts, texts)
-def test_html_holds_both_drafts_as_text(old, new):
-    pieces = diff(old, new)
-    found = cells(side_by_side(pieces))
-    assert ("".join(found[::2]), "".join(found[1::2])) == (old, new)
-    for markup in (inline(pieces), side_by_side(pieces)):
-        assert set(re.findall(r"</?(\w+)", markup)) <= {"div", "del", "ins"}
-        assert "\n" not in markup
+def test_accepting_every_change_gives_the_later_draft_and_rejecting_every_one_the_earlier(old, new):
+    edits = viewer.pair(viewer.Step("1", old, None), viewer.Step("2", new, 1))["edits"]
+    assert ["".join(edit[side] for edit in edits) for side in (0, 1)] == [old, new]

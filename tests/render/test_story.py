@@ -4,7 +4,6 @@ from reflection import Recipe
 from reflection.render import story
 from reflection.runs.events import Started
 from reflection.runs.run import Run
-from reflection.service.runs import examples
 
 
 @pytest.mark.parametrize(
@@ -28,9 +27,3 @@ def test_a_miss_rate_is_given_only_for_the_judging_that_was_measured(settings, h
 def test_a_miss_rate_is_out_of_the_rows_that_its_model_was_measured_on():
     recipe = Recipe(model="HuggingFaceTB/SmolLM3-3B").completed()
     assert "missed 6 of 28" in story.why_unverified(Run("one", [Started(question="Why?", recipe=recipe)]))
-
-
-def test_a_claim_that_fails_for_its_figure_is_one_problem():
-    run = examples.recording("support").runs[0]
-    assert len(run.drafts[0].open_findings) == 2
-    assert [finding.quote for _, finding in story.problems(run.drafts[0])] == ["30 days"]

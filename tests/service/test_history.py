@@ -109,35 +109,10 @@ def test_deleting_a_running_run_stops_it(endpoint, caplog):
 
 def test_relatives_outlive_each_other(endpoint):
     parent = reflect("Why?", max_iterations=1)
-    first, second = (finished(follow_up.more_iterations(parent, 1)) for _ in range(2))
+    first, second = (finished(follow_up.revise_again(parent, follow_up.Feedback(1))) for _ in range(2))
     assert [fork.id for fork in history.forks_of(parent)] == [second.id, first.id]
     assert (history.parent_of(first).id, first.passed, first.usage.calls) == (parent.id, True, 2)
     deleting.delete_run(second.id)
     assert [fork.id for fork in history.forks_of(parent)] == [first.id]
     deleting.delete_run(parent.id)
     assert (history.parent_of(first), history.get_run(first.id).to_dict()) == (None, first.to_dict())
-    with pytest.raises(BadInput, match="did not pass"):
-        follow_up.more_iterations(first, 1)
-
-
-def test_more_iterations_past_the_limit_start_from_the_best(endpoint):
-    endpoint.drafts, endpoint.scores = ["good", "bad", "fine"], {"good": 3, "bad": 1}
-    run = finished(follow_up.more_iterations(reflect("Why?", max_iterations=2), 9))
-    assert [draft.text for draft in run.drafts] == ["good", "fine"]
-
-
-def test_a_forms_untouched_fields_are_no_edits(endpoint):
-    endpoint.drafts, endpoint.scores = ["one\r\ntwo", "three"], {"one\r\ntwo": 2}
-    run = reflect("Why?")
-    form = {"recipe": None, "text": "one\ntwo", "critique": follow_up.critique_text(run, 1), "more": 1}
-    fork = finished(follow_up.start_fork(run, 1, **form))
-    assert (fork.drafts[0].to_dict(), fork.usage.calls) == (run.drafts[0].to_dict(), 2)
-    for change, message in [
-        ({"more": 0}, "nothing to do"),
-        ({"critique": " "}, "critique is empty"),
-        ({"critique": "Shorter.", "more": 0}, "at least one more"),
-        ({"text": ""}, "draft is empty"),
-        ({"recipe": "gone"}, "no recipe"),
-    ]:
-        with pytest.raises(BadInput, match=message):
-            follow_up.start_fork(run, 1, **{**form, **change})

@@ -2,19 +2,17 @@
 
 import pytest
 
-from reflection import BadInput, Recipe, reflect
+from reflection import BadInput, Recipe
 from reflection.lab import uploads
 from reflection.lab.datasets import Row
 from reflection.lab.experiments.plan import Options, make_plan
 from reflection.service import recipes
 from reflection.service.permissions import ADMIN, MEMBER
-from reflection.service.runs.fork import fork
 from reflection.service.runs.start import new_run
 from reflection.tables import read_table
 
 WAYS = {
     "run": lambda recipe, rights: new_run("Why?", recipe, rights=rights),
-    "fork": lambda recipe, rights: fork(reflect("Why?"), 1, recipe=recipe, rights=rights),
     "save": lambda recipe, rights: recipes.save_recipe(recipe, "mine", rights=rights),
     "experiment": lambda recipe, rights: make_plan([Row("Why?")], [recipe], Options(rights=rights)),
     "upload": lambda recipe, rights: uploads.start(

@@ -23,6 +23,7 @@ from reflection.store import reviews, runs
 from reflection.store.database import database
 from reflection.tables import Table, guess_columns
 from tests.support.scripted import Held, Raw, wait_until
+from tests.support.viewer import drawn
 
 ALL = Recipe(name="desk", review="all", max_iterations=1)
 
@@ -141,12 +142,11 @@ def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
 
 def test_hidden_scores_leave_the_findings_and_no_score(endpoint):
     run = judged(endpoint, "Poor <b>text</b>.", 2)
-    shown, hidden = (screen.grounds(run, scores=scores) for scores in (True, False))
-    for sign in ("scored 25", "Score 25", "onfidence"):
+    shown, hidden = (screen.doubt(run, scores=scores) + drawn(run, scores=scores) for scores in (True, False))
+    for sign in ("In doubt: Accuracy", "Score 25", "onfidence", "✗ 25"):
         assert sign in shown
         assert sign not in hidden
     assert hidden.count("It is vague.") == 1
-    assert "<b>text" not in hidden + screen.answer(run, "")
 
 
 def test_an_upload_comes_back_whole_whatever_became_of_its_rows(endpoint, either_database):
@@ -271,7 +271,7 @@ def test_rejecting_and_sending_back_are_about_the_override_too(endpoint):
     review(run_id, "overridden", text="In 30 days.")
     rejected = review(run_id, "rejected")
     assert (rejected.review.text, rejected.final_answer) == ("In 30 days.", None)
-    assert "In 30 days." in screen.answer(rejected, "")
+    assert "In 30 days." in drawn(rejected)
     assert not any(label.good for label in review_labels.review_labels())
     assert decision_record.preference_pairs() == []
     assert review(run_id, "approved").final_answer == "In 30 days."

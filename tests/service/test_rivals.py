@@ -4,10 +4,11 @@ import pytest
 
 from reflection import Recipe, reflect
 from reflection.errors import BadInput, Conflict
+from reflection.render.report import html_report
 from reflection.render.run import strategies
 from reflection.service.runs import background, history, rivals
 from reflection.service.runs.fork import fork
-from tests.support.scripted import Held, wait_until
+from tests.support.scripted import Held, error, wait_until
 
 MIX = Recipe(critics=["critique", "checks"], checks={"max_words": 10})
 
@@ -27,7 +28,7 @@ def test_the_first_draft_is_written_and_paid_for_once(endpoint):
     assert len(endpoint.written) == 2
     assert "1 of 2 strategies changed" in strategies.headline([lead, rules])
     assert ["in 1 call" in c.body for c in strategies.columns([lead, rules])] == [True, False, False]
-    assert not fork(rules, 1, text="Other.").started.rival
+    assert not fork(rules, 1).started.rival
 
 
 def test_a_pick_is_the_final_answer_and_a_stale_one_is_refused(endpoint):
@@ -63,3 +64,20 @@ def test_one_strategy_is_no_comparison(endpoint):
     with pytest.raises(BadInput, match="Pick 2 to 4"):
         rivals.start("Why?", [Recipe()])
     assert history.count_runs() == 0
+
+
+def test_columns_have_names_of_their_own_and_only_the_picked_one_is_final(endpoint):
+    run = reflect("Why?")
+    members = finished(rivals.add(run, run.recipe))
+    *_, last = columns = strategies.columns(members)
+    assert [column.name for column in columns] == ["No reflection", "One critic", "One critic (2)"]
+    rivals.pick(members[0], last.text, last.pick_note)
+    assert [column.picked for column in strategies.columns(finished(run.id))] == [False, False, True]
+    assert html_report.comparison(finished(run.id)).count("The final answer") == 1
+
+
+def test_a_failed_comparison_is_tried_again(endpoint):
+    endpoint.drafts = [error(400, message="Not now."), "Fine."]
+    members = finished(rivals.start("Why?", rivals.apart(MIX)))
+    assert [run.output for run in members] == [None, None]
+    assert [run.output for run in finished(rivals.try_again(members))] == ["Fine.", "Fine."]

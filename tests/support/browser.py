@@ -50,3 +50,30 @@ def ask(page, app, question="Why is the sky blue?"):
     button(page, "Reflect").click()
     page.wait_for_url(re.compile("run="))
     return page.url.split("run=")[1]
+
+
+def action(page, name):
+    """There is one decision bar in a page at any time, so this never finds a stale copy."""
+    return page.locator(".rs-decision").get_by_role("button", name=name, exact=True)
+
+
+def told(page):
+    return page.locator(".rs-decision").get_by_role("alert")
+
+
+def press(page, key):
+    """Keys decide nothing until the run has been on the screen for a moment, and the last key is answered."""
+    page.wait_for_function("window.reflectionViewers?.get('decision')?.decision.keys.isReady")
+    page.keyboard.press(key)
+
+
+def on_screen(page, question):
+    expect(page.locator(".rs-question")).to_have_text([question])  # a list waits out a stale copy
+    expect(page.locator(".rs-asked")).to_have_text(question)
+    settled(page)
+
+
+def menu(page, choice):
+    page.get_by_test_id("stMenuButton").get_by_role("button").click()
+    page.get_by_role("menuitem", name=choice).click()
+    return page.get_by_role("dialog")

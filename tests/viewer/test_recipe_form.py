@@ -41,9 +41,18 @@ def test_a_picked_recipe_follows_its_latest_version_unless_that_loses_an_edit(en
 
 def test_unpicking_an_example_keeps_a_rewritten_question(endpoint):
     page = open_page("reflect")
-    labelled(page.pills, "Examples").set_value("panel").run()
+    labelled(page.pills, "Examples").set_value("sum").run()
     labelled(page.text_area, "Question").set_value("My own words?").run()
     labelled(page.pills, "Examples").set_value(None).run()
+    assert labelled(page.text_area, "Question").value == "My own words?"
+
+
+def test_an_example_can_be_taken_back(endpoint):
+    page = open_page("reflect")
+    labelled(page.text_area, "Question").set_value("My own words?").run()
+    for name in ("sum", "launch"):
+        labelled(page.pills, "Examples").set_value(name).run()
+    labelled(page.button, "Back to what I typed").click().run()
     assert labelled(page.text_area, "Question").value == "My own words?"
 
 
@@ -52,10 +61,10 @@ def test_errors_speak_of_the_form_and_not_of_its_yaml(endpoint):
         return next(part.proto.body for part in page.get("html") if 'role="alert"' in part.proto.body)
 
     page = open_page("reflect")
-    labelled(page.pills, "Mix critics").set_value(["grounding"]).run()
+    labelled(page.pills, "Critics").set_value(["grounding"]).run()
     labelled(page.button, "Reflect").click().run()
     assert "pick a collection above, or add files" in alert()
-    labelled(page.pills, "Mix critics").set_value(["critique"]).run()
+    labelled(page.pills, "Critics").set_value(["critique"]).run()
     labelled(page.text_area, "Critique prompt").set_value("Is it good?").run()
     assert "</b>A critic&#x27;s prompt needs {response}" in alert()
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from reflection.core import prompts
 from reflection.core.draft import Draft
@@ -16,6 +16,7 @@ from reflection.models.calls import Calls
 from reflection.models.profiles import Style
 from reflection.models.request import Request, cut_off
 
+T = TypeVar("T")
 LEFT_OPEN = "left open"  # how an unscored reply was read, if asking for it again would not help
 _OWN_ANSWER_TOKENS = 400
 # Takes the conversation, whose last message is the reply, and gives a reading for each aspect.
@@ -140,11 +141,11 @@ class Case:
             self.record(aspect, Reading(reason=str(error)), fault="setup" if error.setup else "call", **more)
 
 
-async def together(jobs: Iterable[Coroutine[Any, Any, None]]) -> None:
+async def together(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
     """Run all at once. If one raises or the run is stopped, none is left running."""
     try:
         async with asyncio.TaskGroup() as group:
-            for job in jobs:
-                group.create_task(job)
+            tasks = [group.create_task(job) for job in jobs]
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
+    return [task.result() for task in tasks]

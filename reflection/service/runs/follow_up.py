@@ -43,6 +43,8 @@ def can_go_on(run: Run) -> bool:
 def go_on(run: Run, feedback: Feedback) -> None:
     """From a pause. With no feedback, the loop does what it would have done."""
     untouched = Feedback(feedback.iteration, feedback.reviewer, run.drafts[feedback.iteration - 1].text)
+    if feedback != untouched:
+        _require_something(run, feedback)
     events = [] if feedback == untouched else _events(run, feedback, COMMENTS)
     engine.spawn(advance(_end_pause(run, feedback.iteration, events)))
 
@@ -74,6 +76,7 @@ def _end_pause(
 def forked(run: Run, feedback: Feedback, *, rejected: bool = False) -> Run:
     """A linked run, ready to launch. A draft that was `rejected` is never returned in place of a revision."""
     new = fork(run, feedback.iteration)
+    _require_something(run, feedback)
     events = _events(new, feedback, SENT_BACK if rejected else COMMENTS)
     cap = len(new.drafts) + sum(isinstance(event, Drafted) for event in events) + MORE_DRAFTS
     started = new.started.model_copy(update={"recipe": new.recipe.replace(max_iterations=cap)})
@@ -86,6 +89,15 @@ def revise_again(run: Run, feedback: Feedback, rights: Permissions = MEMBER) -> 
         if model.endpoint:
             endpoints.find(model.endpoint)  # that of an old or imported run may be gone
     return launch(forked(run, feedback))
+
+
+def _require_something(run: Run, feedback: Feedback) -> None:
+    draft = run.drafts[feedback.iteration - 1]
+    found = [finding for _, finding in draft.open_findings] + list(draft.suggestions or ())
+    said = feedback.note + "".join(comment.problem for comment in feedback.comments)
+    is_edited = feedback.text not in (None, draft.text)
+    if not (said.strip() or is_edited or draft.unscored or set(found) - set(feedback.dismissed)):
+        raise BadInput("The writer needs to know what to change; write a note or a comment.")
 
 
 def _events(run: Run, feedback: Feedback, aspect: str) -> list[Event]:
@@ -104,10 +116,6 @@ def _events(run: Run, feedback: Feedback, aspect: str) -> list[Event]:
         at += 1
         text = clean_text(feedback.text, "draft")
         events.append(Drafted(iteration=at, text=text, given=True, revises=draft.iteration))
-    elif not (comments or draft.unscored):
-        found = [finding for _, finding in draft.open_findings] + list(draft.suggestions or ())
-        if all(finding in feedback.dismissed for finding in found):
-            raise BadInput("The writer needs to know what to change; write a note or a comment.")
     if comments:
         verdict = Verdict(
             critic=REVIEWER,

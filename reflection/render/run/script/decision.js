@@ -48,12 +48,10 @@ export class Decision {
 
   /** Before the viewer draws. True if this is another run than before. */
   load(data, component) {
+    if (this.data?.run !== data.run || this.data.answer !== data.answer) this.keys.shownAt = performance.now();
     Object.assign(this, { data, component });
     const key = placeOf(data.run, data.owner), isNew = this.typed?.key !== key;
-    if (isNew) {
-      Object.assign(this, { typed: loadTyped(key), problem: null });
-      this.keys.shownAt = performance.now();
-    }
+    if (isNew) Object.assign(this, { typed: loadTyped(key), problem: null });
     // Only the reviewer's own acts count as having seen a decision; a redraw does not.
     this.typed.seen = Math.min(Math.max(this.typed.seen ?? data.decisions, data.own), data.decisions);
     if (this.sent && this.sent.id === data.reply?.id) this.receive(data.reply);

@@ -71,7 +71,8 @@ export class Viewer {
   load(view, opening = "changes") {
     const before = this.view;
     this.view = view;
-    const settles = before?.id !== view.id || (!view.running && (before.running ? this.follows : before.answer !== view.answer));
+    const hasNewAnswer = before && !view.running && (before.running ? this.follows : before.answer !== view.answer);
+    const settles = before?.id !== view.id || (hasNewAnswer && !this.decision?.isEditing);
     if (settles) {
       this.player.stop();
       Object.assign(this, { follows: true, mode: null });
