@@ -154,11 +154,13 @@ def test_typed_text_survives_everything_and_is_recorded_on_its_own_run(endpoint,
 
     press(page, "u")
     on_screen(page, "First?")
+    button(page, "Ann's override").click()
     press(page, "e")
     still_there()
     answer.fill("Second thoughts.")
     action(page, "Discard").click()
     page.reload()
+    button(page, "Ann's override").click()
     action(page, "Override").click()
     still_there()
 
@@ -247,7 +249,7 @@ def test_a_held_key_approves_nothing_then_undo_rate_send_back_and_pick_a_draft(e
         press(page, "s")
         on_screen(page, following)
     expect(page.locator(".rs-page")).to_have_text("A longer answer.")
-    button(page, "Draft 1 does not pass").click()
+    button(page, "Draft 1").click()
     action(page, "Use Draft 1").click()
     linked = get_run(first.id).review.sent_to
     assert wait_until(lambda: get_run(linked).final_answer) == "Yes."

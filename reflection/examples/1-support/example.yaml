@@ -1,4 +1,4 @@
-place: 1
+place: 2
 title: Support reply
 about: A support reply gets the return period wrong. The critic checks each claim against the shop's policy.
 question: I opened the headphones that I bought from you, and they pinch. Can I return them?

@@ -1,12 +1,12 @@
 place: 3
 title: A long guide
-about: A help-centre page is written from the shop's policy. Each claim is checked against it, and code checks the rest.
+about: The writer is told every rule, and code checks that it kept them.
 question: >-
-  Write a help-centre page in Markdown about returns, refunds, delivery and warranty at Fernhill Audio.
-  Give each topic a heading, and end with a table of the time limits.
+  Write a guide for new staff to spotting phishing emails, in Markdown, with a table of warning signs and numbered steps
+  to follow after a click. Use at most 260 words. Mention the "report button" and the "IT desk", and avoid the words
+  "suspicious" and "ensure".
 recipe:
-  critics: [grounding, checks]
-  docs: ["example:1-support/policy.md"]
-  passages: 8
-  checks: {include: [receipt, restocking, Canada]}
+  critics: [checks]
+  checks: {max_words: 260, include: [report button, IT desk], exclude: [suspicious, ensure]}
   max_iterations: 4
+  polish: false

@@ -1,8 +1,8 @@
-place: 2
+place: 5
 title: Word problem
 about: The critic works the problem too, and code compares the two results.
 question: >-
-  A cafe buys 14 boxes of 12 muffins at $9 a box. It sells all but 18 of the muffins at $2 each.
-  What is its profit?
+  Tickets cost $12 for adults and half that for children. On Sundays every third child in a group goes free.
+  What do 4 adults and 9 children pay on a Sunday?
 recipe:
   critics: [critique]
