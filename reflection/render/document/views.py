@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from reflection.render import html
-from reflection.render.diff import diff, is_rewrite
+from reflection.render.diff import Piece, diff, is_rewrite
 from reflection.render.document.alignment import align
 from reflection.render.document.lines import Block, Line, Wrap, document, within
 from reflection.text.phrases import counted
@@ -51,7 +51,7 @@ def compared(old: str, new: str, old_quotes: Quotes | None = None, quotes: Quote
             trace = html.tag("p", html.escape(" ".join(left.text.split()[:8])), "rs-moved-away")
             shown = _Shown(trace, "", trace)
         elif moved:
-            shown = _Shown(*(html.tag("div", side, "rs-moved") for side in shown[:3]))
+            shown = _framed([shown], '<div class="rs-moved">{}</div>')._replace(changed=True)
         rows += [(shown, block) for block in [right or left] if block]
     changes = [_row(shown.both, shown.changed) for shown, _ in rows]
     sides = [_row(html.tag("div", s.old) + html.tag("div", s.new), s.changed) for s, _ in rows]
@@ -73,11 +73,12 @@ def _blocks(old: Block | None, new: Block | None, old_marks: list[Wrap], marks: 
         )
         for i, j in _line_pairs(old, new)
     ]
-    frame = _FRAMES.get(new.kind, _PROSE_FRAME)[0]
-    left, right, both, changed = zip(*lines, strict=True) if lines else ((), (), (), ())
-    return _Shown(
-        frame.format("".join(left)), frame.format("".join(right)), frame.format("".join(both)), any(changed)
-    )
+    return _framed(lines, _FRAMES.get(new.kind, _PROSE_FRAME)[0])
+
+
+def _framed(parts: Sequence[_Shown], frame: str) -> _Shown:
+    old, new, both = (frame.format("".join(str(part[side]) for part in parts)) for side in range(3))
+    return _Shown(old, new, both, any(part.changed for part in parts))
 
 
 def _line_pairs(old: Block, new: Block) -> Iterator[tuple[int | None, int | None]]:
@@ -101,7 +102,7 @@ def _lines(kind: str, old: Line | None, new: Line | None, old_marks: list[Wrap],
     faults, found = within(old, old_marks), within(new, marks)
     removed, added, carried, inserts = [], [], [], {}
     i = j = 0
-    for change, text in pieces or [("same", new.text)]:
+    for change, text in pieces or [Piece("same", new.text)]:
         size = len(text)
         touched = [fault for fault in faults if fault.start < i + size and fault.end > i]
         if change == "added":

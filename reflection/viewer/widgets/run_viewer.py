@@ -19,6 +19,10 @@ _component = st.components.v2.component("viewer", js=_SCRIPT, isolate_styles=Fal
 _NO_RUN = json.dumps({"id": "", "steps": [], "pairs": {}, "chart": ""})
 
 
+def _nothing() -> None:
+    """A component keeps only the state that it has a callback for."""
+
+
 def show(
     run: Run | None,
     key: str,
@@ -27,7 +31,7 @@ def show(
     opening: Opening = "changes",
     scores: bool = True,
     decision: viewer.Json | None = None,
-    on_press: Callable[[], None] = lambda: None,
+    on_press: Callable[[], None] = _nothing,
 ) -> None:
     """`live` is the text that is still streaming. With a `decision`, its buttons are drawn too."""
     asked = st.session_state.get(key) or {}
@@ -35,7 +39,9 @@ def show(
     data = {"name": key, "view": view, "opening": opening, "pairs": _wanted(run, asked.get("wanted"))}
     if decision:
         data["decision"] = {**decision, "preview": _preview(run, asked.get("typed"))}
-    _component(key=key, data=data, on_press_change=on_press, on_wanted_change=bool, on_typed_change=bool)
+    _component(
+        key=key, data=data, on_press_change=on_press, on_wanted_change=_nothing, on_typed_change=_nothing
+    )
     if run and run.stop_reason is None:  # apart, as a browser is not sent the same large message twice
         _component(key=f"unseen-{key}", data={"name": key, "live": viewer.streams(run, live or {})})
 
@@ -44,7 +50,7 @@ def unsaved_overrides(runs: Sequence[Run], owner: str) -> list[str]:
     """The ids of those for which this browser holds one."""
     edited: list[str] = (st.session_state.get("unseen-edits") or {}).get("edited") or []
     data = {"listed": [run.id for run in runs], "owner": owner, "edited": edited}
-    _component(key="unseen-edits", data=data, on_edited_change=bool)
+    _component(key="unseen-edits", data=data, on_edited_change=_nothing)
     return edited
 
 

@@ -152,7 +152,7 @@ export class Decision {
     const press = this.sent;
     clearTimeout(this.waiting);
     this.sent = this.waiting = this.problem = null;
-    const replaceable = reply.collided && press.run === this.data.run && !press.action.startsWith("undo");
+    const replaceable = reply.collided && press.run === this.data.run && press.action !== "undo last";
     if (reply.problem) this.problem = { text: reply.problem, press: replaceable && press };
     if (reply.undone) this.change(placeOf(reply.undone.run, this.data.owner), (typed) => { typed.note ||= reply.undone.note; });
     if (reply.recorded) this.change(press.key, (typed) => {
@@ -216,6 +216,7 @@ export class Decision {
     notice.firstChild.textContent = words;
     const agrees = action === "approved" && ["approved", "overridden"].includes(data.standing);
     replace.hidden = !this.offered.includes(action);
-    replace.textContent = agrees ? "Approve the text now shown" : data.standing ? "Replace their decision" : "Record mine";
+    const label = action === "undo" ? "Undo their decision" : data.standing ? "Replace their decision" : "Record mine";
+    replace.textContent = agrees ? "Approve the text now shown" : label;
   }
 }
