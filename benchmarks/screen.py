@@ -8,8 +8,9 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from random import Random
 from statistics import median
 from urllib.request import urlopen
 
@@ -19,6 +20,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 from benchmarks import slow_endpoint
+from tests.support.long_answer import FIRST
 
 CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 MODEL_SECONDS = 0.3
@@ -60,6 +62,18 @@ def _click_to_see(page: Page, target: str, text: str) -> float:
     page.locator(target).first.wait_for()
     page.wait_for_timeout(1500)
     return float(page.locator(target).first.evaluate(script, text))
+
+
+def _long_drafts() -> Callable[..., str]:
+    """A writer of 600 words with a table, code and maths, which changes three words each time. No text recurs."""
+    chance, words = Random(), FIRST.split(" ")
+
+    def write(*_: object) -> str:
+        for place in chance.sample([at for at, word in enumerate(words) if word.isalpha()], 3):
+            words[place] += chance.choice("aeiou")
+        return " ".join(words) + "\n\nDraft."
+
+    return write
 
 
 def _watch(url: str, run_id: str, gaps: list[float], errors: list[str]) -> None:
@@ -104,7 +118,7 @@ def main() -> None:
             executable_path=CHROMIUM, args=["--disable-gpu"]
         )
         page, runs_link = browser.new_page(), "header a[href$='/runs']"
-        first_token, opening, listing = [], [], []
+        first_token, opening, listing, stepping = [], [], [], []
         for _ in range(5):
             page.goto(url)
             page.get_by_label("Question", exact=True).fill("Why?")
@@ -113,13 +127,22 @@ def main() -> None:
                 _click_to_see(page, ".st-key-ask button[kind=primary]", "Some words follow") - MODEL_SECONDS
             )
             page.get_by_role("button", name="Approve").wait_for()
-            reflect("Why?", critics=["aspects"], max_iterations=10, base_url=instant, model="scripted")
+            reflect(
+                "Why?",
+                writer=_long_drafts(),
+                critics=["aspects"],
+                max_iterations=10,
+                base_url=instant,
+                model="scripted",
+            )
             listing.append(_click_to_see(page, runs_link, "10 drafts"))
-            opening.append(_click_to_see(page, "a[href*='run=']", "Changes from draft"))
+            opening.append(_click_to_see(page, "a[href*='run=']", "from Draft 1:"))
+            stepping.append(_click_to_see(page, ".rs-steps [data-step='5']", "from Draft 4:"))
         browser.close()
         for name, times in (
             ("Click to first token, beyond the model's delay", first_token),
-            ("Opening a run of 10 iterations", opening),
+            ("Opening a run of 10 long drafts", opening),
+            ("A step between its drafts", stepping),
         ):
             print(f"{name}: {median(times):.2f} s, {median(times) / median(listing):.1f} times the Runs page")
 

@@ -10,21 +10,45 @@ import asyncio
 import sys
 from pathlib import Path
 
-from benchmarks.quality import fit, judges, kept, loops, open_requests, plain, problems, summedits
+from benchmarks.quality import (
+    calculations,
+    fit,
+    judges,
+    kept,
+    loops,
+    open_requests,
+    own_prompts,
+    plain,
+    problems,
+    summedits,
+)
 from reflection import Recipe
 from reflection.errors import ReflectionError
 from reflection.render.story import model_name
 from reflection.service.runs.start import recipe_from_arguments
 
-TUNING_RECORDS = {"commongen": 15, "ifeval": 32, "gsm8k": 50, "gsm8k-opinion": 50, "llmbar": 30}
+TUNING_RECORDS = {
+    "commongen": 15,
+    "ifeval": 32,
+    "gsm8k": 50,
+    "gsm8k-opinion": 50,
+    "calculations": 50,
+    "llmbar": 30,
+}
 OWN_ROWS = {
     "plain": plain.judge,
     "plain-loop": plain.loop,
     "parts": plain.judge,
+    "own-prompts": own_prompts.judge,
     "open": open_requests.measure,
     "open-resampled": open_requests.against_resampling,
 }
-WITH_KEPT_REPLIES = {**OWN_ROWS, "summedits": summedits.measure, "llmbar": judges.pairs}
+WITH_KEPT_REPLIES = {
+    **OWN_ROWS,
+    "summedits": summedits.measure,
+    "llmbar": judges.pairs,
+    "calculations": calculations.measure,
+}
 
 
 def arguments() -> argparse.Namespace:
