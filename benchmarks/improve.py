@@ -1,6 +1,6 @@
 """Held-out agreement before, after learning rules, and after GEPA with the tokens that the rules took.
 
-python -m benchmarks.improve FILE [--recipe NAME] [--limit N] [--budget TOKENS] [--method rules] [--record]
+python -m benchmarks.improve FILE [--recipe NAME] [--limit N] [--budget TOKENS] [--method rules]
 
 It calls the environment's endpoint, or the built-in model. Replies are kept in the data folder, so the time
 that it prints is a true one only for a new REFLECTION_HOME.
@@ -14,9 +14,8 @@ from reflection import tables
 from reflection.lab.tuning.improving.improve import Improvement, improve
 from reflection.lab.tuning.improving.plan import METHODS, Plan, make_plan
 from reflection.lab.tuning.improving.search import Progress
-from reflection.lab.tuning.judging import on_record
 from reflection.lab.tuning.judging.cached_judge import CachedJudge
-from reflection.lab.tuning.labels import label_files, label_sets, sample
+from reflection.lab.tuning.labels import label_files, label_sets
 from reflection.service.jobs import engine
 from reflection.service.permissions import PROGRAM
 from reflection.service.recipes import find_recipe
@@ -30,7 +29,7 @@ def measured(plan: Plan) -> Improvement:
     print(f"{minutes:.1f} minutes, {paid.calls} new calls; the search took {result.search_tokens:,} tokens.")
     if found := result.comparison:
         print(
-            *(f"{name}: {before}, then {after}" for name, before, after in found.figures()),
+            *(f"{name}: {before}, then {after}" for name, before, after in found.lines()),
             found.detail,
             sep="\n",
         )
@@ -45,19 +44,13 @@ def main() -> None:
     parser.add_argument("--limit", type=int, help="use only the first rows")
     parser.add_argument("--budget", type=int, help="tokens for the search for rules")
     parser.add_argument("--method", choices=["rules"], help="leave out GEPA")
-    parser.add_argument(
-        "--record", action="store_true", help="write the result that the Prompts page opens on"
-    )
     given = parser.parse_args()
     table, recipe = tables.read_path(given.file), find_recipe(given.recipe)
     labels = label_files.read_labels(table, tables.guess_columns(table), given.file.name).first(given.limit)
-    rows = label_sets.unsaved(given.file.name, "file", labels.rows).rows
+    rows = label_sets.split(labels.rows)
     plan = make_plan(recipe, rows, PROGRAM, budget=given.budget)
     print(f"{given.file.name}: {len(plan.tuning)} rows to learn from, and {len(plan.held_out)} held out.")
     rules = measured(plan)
-    if given.record:
-        before = on_record.outcomes(plan.judge, (row.sample for row in plan.tuning))
-        sample.record(plan.recipe.critic.model or "", rules, before)
     if not given.method:
         measured(make_plan(recipe, rows, PROGRAM, method="rewrite", budget=rules.search_tokens))
 

@@ -89,9 +89,10 @@ def help_time() -> None:
 
 
 def screen() -> None:
-    from benchmarks import screen
+    from benchmarks import playground, screen
 
     screen.main()
+    playground.main()
 
 
 if __name__ == "__main__":

@@ -10,8 +10,7 @@ from reflection.lab.datasets import Row
 from reflection.lab.experiments import runner, stored
 from reflection.lab.experiments.plan import Options, make_plan
 from reflection.lab.experiments.results import Results, results
-from reflection.lab.statistics import paired_difference, wilson
-from reflection.lab.tuning.scores.agreement import percent, span
+from reflection.lab.statistics import paired_difference, percent, span, wilson
 from reflection.service.jobs import engine
 from reflection.service.recipes import find_recipe
 from reflection.text.words import words

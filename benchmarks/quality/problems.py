@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reflection.lab.datasets import Row
-from reflection.lab.tuning.scores.agreement import percent, rate
+from reflection.lab.statistics import percent, rate
 from reflection.text.words import words
 
 CONCEPTS = 8

@@ -25,6 +25,9 @@ def tune(
     save_as: Annotated[
         str | None, Option(metavar="NAME", help="Save the result as a version of this recipe.")
     ] = None,
+    even_if_worse: Annotated[
+        bool, Option("--even-if-worse", help="Save a proposal that did worse on the held-out rows, too.")
+    ] = False,
     method: Annotated[
         Literal["rules", "rewrite"], Option(help="Learn rules, or rewrite the prompt.")
     ] = "rules",
@@ -54,22 +57,23 @@ def tune(
     named = {"question": question_column, "label": label_column, "reason": reason_column}
     labels = table_files.read_labels(file, encoding, sheet, named, good_label)
     settings, keys = changes.over(recipe)
-    rows = label_sets.unsaved(file.name, "file", labels.rows).rows
+    rows = label_sets.split(labels.rows)
     proposer = ModelChoice(model=proposer_model or None)
     plan = make_plan(settings, rows, PROGRAM, method=method, budget=budget, proposer=proposer)
     result = _follow(plan, cached_judge := CachedJudge(PROGRAM, keys))
-    saved = None
-    if name and (result.proposed or not recipes.versions(name)):
-        note = f"Tuned on {file.name[:100]}. {result.sentence}"
-        saved = recipes.save_recipe(result.proposed or settings, name, note).label
+    saved, proposed = None, result.proposed if result.does_no_harm or even_if_worse else None
+    if name and (proposed or not recipes.versions(name)):
+        note = f"{'Tuned' if proposed else 'Unchanged after tuning'} on {file.name[:100]}. {result.sentence}"
+        saved = recipes.save_recipe(proposed or settings, name, note).label
     if as_json:
         counts = {"tuning": len(plan.tuning), "held_out": len(plan.held_out), "unused": plan.rows_unused}
         facts = {"rows": counts, "budget": plan.budget, "usage": asdict(cached_judge.paid), "saved": saved}
         return flags.print_json({"recipe": settings.label, **result.to_dict(), **facts})
-    hint = " To keep it, run this again with --save-as NAME; that makes no new call." * bool(result.proposed)
-    return print(
-        printable("\n".join([*_lines(result), f"Saved as {saved}." if saved else f"Nothing is saved.{hint}"]))
-    )
+    ending = [f"Saved as {saved}{'' if proposed else ', unchanged'}." if saved else "Nothing is saved."]
+    if result.proposed and not (saved and proposed):
+        flags_needed = "--save-as NAME" + ("" if result.does_no_harm else " --even-if-worse")
+        ending.append(f"To keep the proposal, run this again with {flags_needed}; that makes no new call.")
+    return print(printable("\n".join([*_lines(result), *ending])))
 
 
 def _follow(plan: "Plan", cached_judge: "CachedJudge") -> "Improvement":
@@ -78,19 +82,22 @@ def _follow(plan: "Plan", cached_judge: "CachedJudge") -> "Improvement":
     from reflection.lab.tuning.improving.improve import improve
     from reflection.lab.tuning.improving.search import Progress
     from reflection.lab.tuning.judging import on_record
+    from reflection.render.terminal import printable
     from reflection.service.jobs import engine
 
     on_record.trim()
     if not plan.lack:
-        print(plan.forecast(), file=sys.stderr)
+        print(engine.call(plan.forecast()), file=sys.stderr)
     progress = Progress()
 
     async def reported() -> "Improvement":
-        work, shown = asyncio.ensure_future(improve(plan, cached_judge, progress)), progress.text
+        work, shown = asyncio.ensure_future(improve(plan, cached_judge, progress)), set[str]()
         try:
             while not (await asyncio.wait([work], timeout=0.2))[0]:
-                if shown != (shown := progress.text):
-                    print(f"{shown}…", file=sys.stderr)
+                for news in (*(f"Found: {rule}" for rule in progress.rules), f"{progress.text}…"):
+                    if news not in shown:
+                        shown.add(news)
+                        print(printable(news), file=sys.stderr)
             return work.result()
         finally:
             work.cancel()
@@ -105,8 +112,8 @@ def _follow(plan: "Plan", cached_judge: "CachedJudge") -> "Improvement":
 def _lines(result: "Improvement") -> list[str]:
     lines = [result.sentence]
     if result.proposed and (found := result.comparison):
-        table = [("Held out", "Before", "After"), *found.figures()]
-        lines += [f"{name:18}{before:22}{after}" for name, before, after in table]
+        table = [("Held out", "Before", "After"), *found.lines()]
+        lines += [f"{name:18}{before:26}{after}" for name, before, after in table]
         lines += [found.detail, ""]
     for setting, before, after in result.changes:
         lines += [f"{setting}:", *[f"  - {before}"] * bool(before), *[f"  + {after}"] * bool(after)]

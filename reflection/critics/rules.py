@@ -38,16 +38,3 @@ class Rules(ModelCritic):
 
     def templates_in_use(self, setup: Setup) -> list[str]:
         return ["ask_again", "rule_judge", "rule", "rule_alone", "yes_no_fault"]
-
-
-def in_words(rule: Criterion) -> str:
-    parts = [
-        rule.question,
-        f"Fails on {rule.fails_on}{', judged by the reply alone' if rule.reply_only else ''}.",
-    ]
-    if rule.fix:
-        parts.append(f"Fix: {rule.fix}")
-    parts += [
-        f"Threshold for {model.rpartition('/')[2]}: {odds:.3g}." for model, odds in rule.thresholds.items()
-    ]
-    return " ".join(parts)

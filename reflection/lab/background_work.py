@@ -5,12 +5,12 @@ from concurrent.futures import Future
 
 from reflection.lab.experiments.runner import EXPERIMENT
 from reflection.lab.tuning.improving.job import IMPROVE
-from reflection.lab.tuning.stored_trials import TRIAL
+from reflection.lab.tuning.playground.attempts import ATTEMPT
 from reflection.service.feed import webhook
 from reflection.service.jobs import engine, sweep
 from reflection.service.runs.background import BATCH_RUN, RUN
 
-KINDS = (RUN, BATCH_RUN, EXPERIMENT.kind, TRIAL.kind, IMPROVE.kind)
+KINDS = (RUN, BATCH_RUN, EXPERIMENT.kind, ATTEMPT.kind, IMPROVE.kind)
 
 
 def start() -> Future[None]:

@@ -1,12 +1,20 @@
-"""Means and differences with their 95% intervals, all on 0..100."""
+"""Means and differences with their 95% intervals, on 0..100, and the same for agreement with labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate
 from math import sqrt
 from statistics import fmean, stdev
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Counts = NDArray[np.float64]  # the last axis is the cells
+_DRAWS = 4000
 _Z = 1.959963984540054
 
 
@@ -14,6 +22,23 @@ class Interval(NamedTuple):
     mean: float
     low: float
     high: float
+
+
+def span(interval: Interval, digits: int = 0, unit: str = "") -> str:
+    mean, low, high = (f"{value:z.{digits}f}" for value in interval)
+    return f"{mean}{unit} ({low} to {high})"
+
+
+def percent(interval: Interval | None) -> str:
+    return span(interval, unit="%") if interval else "–"
+
+
+def as_dict(interval: Interval | None) -> dict[str, float] | None:
+    return {"value": interval.mean, "low": interval.low, "high": interval.high} if interval else None
+
+
+def rate(count: int, total: int) -> Interval | None:
+    return wilson(count, total) if total else None
 
 
 def wilson(successes: float, n: int) -> Interval:
@@ -71,3 +96,55 @@ def _t_quantile(freedom: int) -> float:
             lambda t: betainc(0.5, freedom / 2, 0, t * t / (freedom + t * t), regularized=True) - 0.95, 2
         )
     )
+
+
+def kappa(table: "DataFrame") -> Interval:
+    """Cohen's, from -1 to 1. The table has `question`, `good` and `passed`, with both labels."""
+
+    def measure(counts: Counts) -> Counts:
+        bad_failed, bad_passed, good_failed, good_passed = np.moveaxis(counts, -1, 0)
+        good, bad = good_passed + good_failed, bad_passed + bad_failed
+        by_chance = good * (good_failed + bad_failed) + bad * (good_passed + bad_passed)
+        return np.asarray(2 * (good_passed * bad_failed - good_failed * bad_passed) / by_chance)
+
+    return _bootstrap(table, ["passed", "good"], measure)
+
+
+def balanced_accuracy(table: "DataFrame") -> Interval:
+    """The mean of the share of good answers that pass and of bad ones that fail."""
+    return _bootstrap(table, ["passed", "good"], _balanced)
+
+
+def gain(table: "DataFrame") -> Interval:
+    """In balanced accuracy, from the decisions under `before` to those under `passed`."""
+
+    def difference(counts: Counts) -> Counts:
+        cube, flat = counts.reshape(*counts.shape[:-1], 2, 2, 2), (*counts.shape[:-1], 4)
+        return _balanced(cube.sum(-2).reshape(flat)) - _balanced(cube.sum(-1).reshape(flat))
+
+    return _bootstrap(table, ["passed", "before", "good"], difference)
+
+
+def _balanced(counts: Counts) -> Counts:
+    bad_failed, bad_passed, good_failed, good_passed = np.moveaxis(counts, -1, 0)
+    return np.asarray(
+        50 * (good_passed / (good_passed + good_failed) + bad_failed / (bad_failed + bad_passed))
+    )
+
+
+def _bootstrap(table: "DataFrame", bits: list[str], measure: Callable[[Counts], Counts]) -> Interval:
+    """Bayesian and seeded, over whole questions, as rows about one question are not independent.
+
+    Half a made-up row in each cell keeps a small, flawless sample from looking certain.
+    """
+    cells = table.assign(cell=table[bits].to_numpy() @ (1 << np.arange(len(bits))))
+    counts = cells.value_counts(["question", "cell"]).unstack(fill_value=0)
+    # Questions with the same counts share one weight, so the cost does not grow with the rows.
+    patterns, sizes = np.unique(
+        counts.reindex(columns=range(1 << len(bits)), fill_value=0), axis=0, return_counts=True
+    )
+    generator = np.random.default_rng(0)
+    drawn = generator.gamma(sizes, size=(_DRAWS, len(sizes))) @ patterns
+    low, high = np.percentile(measure(drawn + generator.gamma(0.5, size=drawn.shape)), [2.5, 97.5])
+    value = float(measure(sizes @ patterns))
+    return Interval(value, min(float(low), value), max(float(high), value))

@@ -1,6 +1,8 @@
 """Recipes by name: the presets, and those that users saved."""
 
+import time
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from reflection.errors import BadInput, Conflict, NotFound
@@ -17,6 +19,7 @@ RecipeRef = str | Path | Recipe
 DEFAULT = "self-reflection"
 LIVE = "@live"
 MAX_NOTE_CHARS = 500
+_NEW_FOR_SECONDS = 3600
 _PRESETS = Path(__file__).parent.parent / "recipes" / "presets"
 
 
@@ -56,6 +59,11 @@ def versions(name: str) -> list[Saved]:
     return saved_recipes.versions(database(), name)
 
 
+def just_saved() -> Recipe | None:
+    saved = saved_recipes.newest(database())
+    return as_recipe(saved) if saved and time.time() - saved.saved_at < _NEW_FOR_SECONDS else None
+
+
 def as_recipe(saved: Saved) -> Recipe:
     return Recipe.from_yaml(saved.yaml).model_copy(update={"name": saved.name, "version": saved.version})
 
@@ -82,6 +90,11 @@ def save_recipe(
     kept = Recipe.from_yaml(text)  # what can't be read back is refused before it is stored
     version = saved_recipes.save(database(), name, text, _one_line(note), _one_line(author))
     return kept.model_copy(update={"version": version})
+
+
+def free_name(stem: str) -> str:
+    taken = recipe_names()
+    return next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in taken)
 
 
 def usable_name(name: str) -> str:

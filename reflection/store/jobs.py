@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, fields
 import sqlalchemy as sa
 
 from reflection.errors import Conflict
+from reflection.store import label_sets
 from reflection.store.database import Database, upsert
 from reflection.store.leases import JOBS, Holder, State
-from reflection.store.tables import job_texts, jobs, label_sets, runs
+from reflection.store.tables import job_texts, jobs, runs
 
 PLAN = ""  # the name of the text that holds the plan
 
@@ -118,4 +119,4 @@ def delete(db: Database, job_id: str) -> None:
         if not connection.execute(jobs.delete().where(JOBS.free(db, job_id))).rowcount:
             raise Conflict("It is running, or is gone already; cancel it before you delete it.")
         connection.execute(runs.delete().filter_by(batch=job_id))
-        connection.execute(label_sets.delete().filter_by(id=job_id))
+        label_sets.delete_in(connection, job_id)

@@ -61,6 +61,13 @@ def _newest_first(db: Database, name: str, which: sa.ColumnElement[bool], limit:
         return [Saved(*row) for row in rows]
 
 
+def newest(db: Database) -> Saved | None:
+    """Under any name."""
+    with db.read() as connection:
+        name = connection.scalar(sa.select(recipes.c.name).order_by(recipes.c.id.desc()).limit(1))
+    return load(db, name) if name else None
+
+
 def names(db: Database) -> list[str]:
     with db.read() as connection:
         return list(connection.scalars(sa.select(recipes.c.name).distinct().order_by(recipes.c.name)))

@@ -12,7 +12,7 @@ from reflection.service import recipes
 from reflection.service.review.deciding import review
 from reflection.service.runs.history import list_runs
 from tests.support import house
-from tests.support.browser import button, gone, type_in
+from tests.support.browser import button, gone, settled, type_in
 from tests.support.scripted import Held, wait_until
 
 LENIENT = '질문: {question}\n답변: {response}\n답변이 괜찮으면 "APPROVED"라고만 쓰세요.'
@@ -31,8 +31,85 @@ def upload(page, path):
 
 def save(page, note, label):
     type_in(field(page, "Note"), note)
-    button(page, "Save version").click()
-    expect(page.get_by_text(f"Saved as {label}.")).to_be_visible()
+    button(page, "Keep this version").click()
+    expect(page.get_by_text(f"Kept as {label}.")).to_be_visible()
+
+
+def said(page, text):
+    expect(page.locator(".st-key-attempts [role=status]").first).to_have_text(text)
+
+
+def add_set(page, source):
+    button(page, "Pin drafts").click()
+    page.get_by_text(source, exact=True).click()
+
+
+def test_from_a_run_to_a_kept_prompt_in_use(endpoint, app, page):
+    slow = Held("Stern so far", " It is vague.")
+    endpoint.judge = lambda seen: (
+        2
+        if seen.restates or (seen.schema and "vague" in seen.draft)
+        else 5
+        if seen.schema
+        else slow
+        if "Be stern" in seen.text and "vague" in seen.text
+        else "APPROVED"
+    )
+    run = reflect("Why?", critique_prompt="{question} {response} Say APPROVED.")
+    box, viewer = field(page, "Critique prompt"), page.locator(".rs-viewer")
+    page.goto(f"{app.start().url}/?run={run.id}")
+    page.get_by_role("link", name="Tune this prompt").click()  # the first action
+    expect(box).to_have_value("{question} {response} Say APPROVED.")
+    expect(viewer).to_contain_text("A vague answer.")
+    box.fill("{question} {respnse} Be kind. Say APPROVED.")
+    expect(page.get_by_text("did you mean {response}?")).to_be_visible()
+    box.fill("{question} {response} Be kind. Say APPROVED.")
+    box.press("Control+Enter")  # the second
+    said(page, "Attempt 1 passes the draft.")
+
+    box.fill("{question} {response} Be stern. Say APPROVED.")
+    box.press("Control+Enter")
+    expect(viewer).to_contain_text("Stern so far")
+    slow.release.set()
+    said(page, "Attempt 2 fails the draft, unlike attempt 1.")
+    expect(box).to_be_focused()
+    page.get_by_text("what changed from 1").click()
+    expect(page.locator(".rs-attempt ins")).to_contain_text("stern")
+    page.get_by_text("The exact prompts and replies").click()
+    expect(page.locator(".rs-call").first).to_contain_text("Why? A vague answer. Be stern.")
+    box.press("Control+Shift+Enter")
+    expect(viewer.locator("ins").first).to_contain_text("precise")
+    button(page, "A bad draft").click()
+    said(page, "Attempt 2 fixed 1, broke 0, against attempt 1.")
+    field(page, "Your reason").fill("<b>Says</b> nothing")
+    field(page, "Your reason").press("Enter")
+    page.get_by_role("combobox", name="Set beside").click()
+    page.get_by_role("option", name="Beside attempt 1").click()
+    expect(viewer).to_have_count(2)
+    assert [(row.good, row.reason) for row in label_sets.load(label_sets.PINNED).rows] == [
+        (False, "<b>Says</b> nothing")
+    ]
+
+    box.press("Control+End")
+    box.press_sequentially(" Unsent")
+    page.reload()
+    expect(box).to_have_value(re.compile(r"stern\. Say APPROVED\. Unsent$"))
+    said(page, "Attempt 2 fixed 1, broke 0, against attempt 1.")
+    other = page.context.new_page()
+    other.goto(f"{app.url}/prompts")
+    expect(field(other, "Critique prompt")).to_have_value(re.compile("Unsent$"))
+    said(other, "Attempt 2 fixed 1, broke 0, against attempt 1.")
+    other.close()
+
+    box.fill("{question} {response} Be stern. Say APPROVED.")
+    button(page, "Keep this version").click()
+    button(page, "Use on Reflect").click()
+    type_in(field(page, "Question"), "How?")
+    button(page, "Reflect").click()
+    wait_until(lambda: list_runs()[0].recipe == "my-critic@1")
+    assert (
+        recipes.named_recipe("my-critic").critics[0].prompt == "{question} {response} Be stern. Say APPROVED."
+    )
 
 
 def test_a_korean_prompt_engineer(endpoint, app, page):
@@ -44,14 +121,10 @@ def test_a_korean_prompt_engineer(endpoint, app, page):
     book.save("질문.xlsx")
 
     page.goto(app.start().url + "/prompts")
-    page.get_by_text("More settings: models").click()
-    page.get_by_text("One critic rates").click()
-    page.get_by_text("The exact messages").click()
-    type_in(field(page, "Critique prompt"), LENIENT.replace("response", "respnse"))
-    expect(page.get_by_text("did you mean {response}?")).to_be_visible()
-    type_in(field(page, "Critique prompt"), LENIENT)
-    expect(page.locator(".rs-preview")).to_contain_text("답변: Yes, you can return them")
-    type_in(field(page, "Refine prompt"), REFINE)
+    field(page, "Critique prompt").fill(LENIENT)
+    page.get_by_role("tab", name="Refine").click()
+    field(page, "Refine prompt").fill(REFINE)
+    page.get_by_role("tab", name="Critique").click()
     type_in(field(page, "Name"), "환불")
     save(page, "첫 버전", "환불@1")
     type_in(field(page, "Critique prompt"), STRICT)
@@ -73,8 +146,10 @@ def test_a_korean_prompt_engineer(endpoint, app, page):
     expect(page.get_by_text("환불@2 is better than 환불@1: +100 points")).to_be_visible()
 
     page.get_by_text("Label blind").click()
+    expect(page.get_by_text("You have given 0 labels")).to_be_visible()
+    settled(page)
     for given in range(1, 5):
-        good = PRECISE in page.locator(".rs-answer").inner_text()
+        good = PRECISE in page.locator(".rs-card").last.inner_text()
         button(page, "Good" if good else "Bad").click()
         expect(page.get_by_text(f"You have given {given} label")).to_be_visible()
 
@@ -84,77 +159,64 @@ def test_a_korean_prompt_engineer(endpoint, app, page):
     run = opened.value
     expect(run.locator(".rs-headline")).to_contain_text("in 1 revision")
     expect(run.get_by_text("Recipe 환불@2")).to_be_visible()
-    expect(run.locator(".rs-step").nth(1)).to_contain_text(COMPLAINT)
+    expect(run.locator(".rs-viewer")).to_contain_text(COMPLAINT)
     run.close()
 
     page.get_by_role("link", name="Experiments").first.click()
     expect(page.get_by_text("Earlier experiments")).to_be_visible()
     expect(page.get_by_text("환불@1, 환불@2")).to_be_visible()
     page.get_by_role("link", name="Prompts").click()
-    expect(page.get_by_text("Too few labels to tell: 1 good and 1 bad")).to_be_visible()
+    page.get_by_role("combobox", name="Label set").click()
+    page.get_by_role("option", name="Blind labels: 질문.xlsx").click()
+    said(page, "Press Ctrl+Enter to judge these 4 drafts.")
     button(page, "Judge").click()
-    expect(page.get_by_text("Agrees with 2 of 2 held-out labels")).to_be_visible()
+    expect(page.get_by_text("4/4 right")).to_be_visible()
 
 
-def test_labels_that_name_a_fault_are_asked_about_and_each_side_is_shown(endpoint, app, page):
-    Path("a.csv").write_text("question,response,verdict\nPeru?,Lima.,no\nChile?,Atlantis.,yes\n")
-    page.goto(app.start().url + "/prompts")
-    button(page, "Add your labels").click()
-    upload(page, "a.csv")
-    page.get_by_role("combobox", name="Values that mean good").click()
-    expect(button(page, "Create set")).to_have_count(0)
-    page.get_by_role("option", name="no", exact=True).click()
-    page.keyboard.press("Escape")
-    expect(page.get_by_role("row", name="Good (1)")).to_contain_text("Lima.")
-    expect(page.get_by_role("row", name="Bad (1)")).to_contain_text("Atlantis.")
-
-
-def test_from_a_file_to_a_better_critic_in_use_in_five_actions(endpoint, app, page):
+def test_from_a_file_to_a_better_critic_in_use_and_back(endpoint, app, page):
     house.teach(endpoint)
     learns, held = endpoint.judge, Held("", "No")
     endpoint.judge = lambda seen: (
         held if "mention Friday" in seen.text and "a0a" in seen.text else learns(seen)
     )
     page.goto(app.start().url + "/prompts")
-    expect(page.get_by_text("A recording of Improve")).to_be_visible()
-    button(page, "Add your labels").click()
+    add_set(page, "A file of labels")
     upload(page, house.write("Shop.csv"))
     expect(page.get_by_text("60 answers: 60 with a label, and 30 with a reason.")).to_be_visible()
     button(page, "Create set").click()
-    expect(page.get_by_text("Judge: 60 answers, about 60 new calls.")).to_be_visible()
     button(page, "Improve").dblclick()
     wait_until(lambda: any("mention Friday" in seen.text and "a0a" in seen.text for seen in endpoint.seen))
-    page.wait_for_url(re.compile("improve="))
     app.kill()
     held.release.set()
     app.start()
-    page.reload()
+    page.goto(app.url + "/prompts")
     expect(page.get_by_text("Better: it agrees with 24 of 24 held-out labels")).to_be_visible()
     expect(page.locator(".rs-settings")).to_contain_text("Does it mention Friday? Fails on yes.")
-    expect(page.locator(".rs-trial").first).to_contain_text("false pass")
     assert len(endpoint.seen) - len({str(seen.body) for seen in endpoint.seen}) <= 8
     assert not recipes.versions("shop")
     button(page, "Accept and make live").click()
-    expect(page.get_by_text("Saved as shop@1. shop@live now means it.")).to_be_in_viewport()
+    expect(page.get_by_text("Kept as shop@2. shop@live now means it.")).to_be_in_viewport()
     assert not reflect("When?", recipe="shop@live", draft="On Friday", max_iterations=1).passed
 
+    expect(page.get_by_text("It agrees with 100%")).to_be_visible()
     labels = label_sets.load(label_sets.listed()[0].id)
     assert not any(row.sample.answer in page.content() for row in labels.held_out)
-    expect(page.get_by_text("Agrees with 24 of 24 held-out labels")).to_be_visible()
+    page.get_by_text("Critics, models and pass marks").click()
     type_in(field(page, "Rule 1"), "Does it mention Monday?")
-    expect(page.get_by_text("Stale: those verdicts")).to_be_visible()
-    page.wait_for_url(re.compile("edit="))
-    page.reload()
-    expect(field(page, "Rule 1")).to_have_value("Does it mention Monday?")
-    expect(page.get_by_text("Judge: 60 answers, about 60 new calls.")).to_be_visible()
     button(page, "Judge").click()
     expect(page.get_by_text("Worse: it agrees with")).to_be_visible()
-    expect(page.locator(".rs-trial").first).to_contain_text("broken")
-    save(page, "Mondays", "shop@2")
-    button(page, "Make live").click()
+    said(page, re.compile(r"Attempt 2 fixed 0, broke [1-9]"))
+    expect(page.locator(".rs-attempts tr").nth(1)).to_contain_text("broke")
+    page.get_by_text("Agreement with your labels").click()
+    expect(page.get_by_text("Cohen's kappa")).to_be_visible()
+    recipes.save_recipe(recipes.named_recipe("shop").replace(max_iterations=5), "shop", author="Bo")
+    button(page, "Keep this version").click()
+    expect(page.get_by_text("Bo has saved version 3 since, which changes max_iterations.")).to_be_visible()
+    button(page, "as its version 4").click()
     page.get_by_text("Versions and their scores").click()
-    expect(page.locator(".js-plotly-plot .point")).to_have_count(2)
-    expect(page.get_by_text(re.compile(r"this version fixed 0 and broke [1-9]"))).to_be_visible()
+    expect(page.locator(".js-plotly-plot .point")).to_have_count(4)
+    expect(page.get_by_text(re.compile(r"^fixed 0, broke [1-9]"))).to_be_visible()
+    page.goto(app.url + "/prompts?recipe=shop@live")
     button(page, "Roll back to version 1").click()
     expect(page.get_by_text("shop@live is version 1 again.")).to_be_visible()
     page.get_by_role("button", name="Use in code").click()
@@ -173,6 +235,7 @@ def test_decisions_become_a_set_and_say_what_could_pass_alone(endpoint, app, pag
     page.get_by_text("32 new decisions: improve the critic").click()
     button(page, "Improve").click()
     button(page, "Edit first").click()
+    page.get_by_text("Critics, models and pass marks").click()
     expect(field(page, "Rule 2")).to_have_value(re.compile("Does it mention"))
     assert recipes.recipe_names() == list(recipes.presets())
     page.get_by_role("link", name="Review").click()
@@ -180,40 +243,34 @@ def test_decisions_become_a_set_and_say_what_could_pass_alone(endpoint, app, pag
     gone(page.get_by_text("new decisions: improve"))
 
 
-def test_marking_drafts_other_trials_and_going_back(endpoint, app, page):
+def test_more_drafts_the_writer_and_going_back(endpoint, app, page):
     recipes.save_recipe(Recipe(), "mine", "The start")
     reflect("Why?", recipe="mine")
     page.goto(app.start().url + "/prompts?recipe=mine")
-    button(page, "Add your labels").click()
-    page.get_by_text("Stored drafts").click()
-    button(page, "Create set").click()
-    page.get_by_role("button", name="Label it").first.click()
-    type_in(field(page, "Why"), "<b>Says</b> nothing")
-    button(page, "Bad").click()
-    expect(page.locator(".rs-trial").last).to_contain_text("<b>Says</b> nothing")
-    field(page, "Guidance").fill("Be stern.")
+    add_set(page, "Typed here")
+    field(page, "Question").fill("<i>How</i>?")
+    field(page, "Draft").fill("Like so.")
+    button(page, "Pin it").click()
+    said(page, "Press Ctrl+Enter to judge these 2 drafts.")
+    expect(page.locator(".rs-attempts")).to_contain_text("<i>How</i>?")
+    box = field(page, "Critique prompt")
+    box.press("Control+End")
+    box.press_sequentially(" Be stern.")
+    page.get_by_label("Start from").select_option("Fact checker")
+    expect(box).to_have_value(re.compile("^You are a fact checker"))
+    box.press("Control+z")
     button(page, "Judge").click()
-    expect(page.locator(".rs-trial mark").first).to_have_text("vague")
-    assert "Be stern." in endpoint.seen[-1].text
-    for trial, said in (
-        ("Stability", "every time on 2 of 2 answers"),
-        ("Try revising", "Revisions that pass, of 1"),
-    ):
-        page.get_by_role("button", name=re.compile("More$")).click()
-        button(page, trial).click()
-        page.keyboard.press("Escape")
-        expect(page.get_by_text(said)).to_be_visible()
-        button(page, "Back to the rows").click()
+    said(page, "Attempt 1 passes 1 of 2 drafts.")
+    expect(page.locator(".rs-viewer mark").first).to_have_text("vague")
+    assert endpoint.seen[-1].text.endswith("Be stern.")
+    page.get_by_role("tab", name="Writer").click()
+    field(page, "Writer prompt").fill("Be exact.")
+    button(page, "Write a draft").click()
+    button(page, "Pin this new draft").click()
+    expect(page.locator(".rs-attempts tr")).to_have_count(4)
+    button(page, "Unpin").click()
+    expect(page.locator(".rs-attempts tr")).to_have_count(3)
     assert len(list_runs()) == 1
-
-    button(page, "Add rows").click()
-    page.get_by_text("Planted faults").click()
-    button(page, "Create set").click()
-    expect(page.get_by_text("Judge: 3 answers")).to_be_visible()
-    button(page, "Judge").click()
-    expect(page.get_by_text("The last trial: 3 new calls")).to_be_visible()
-    page.get_by_text("Figures on the rows in sight").click()
-    expect(page.get_by_text("0 of 1 caught")).to_have_count(3)
 
     button(page, "Discard edits").click()
     page.get_by_text("Versions and their scores").click()
@@ -234,9 +291,8 @@ def test_marking_drafts_other_trials_and_going_back(endpoint, app, page):
 
     page.goto(app.url)
     type_in(field(page, "Question"), "How?")
-    page.get_by_text("More settings").click()
-    page.get_by_role("combobox", name="Recipe", exact=True).click()
-    page.get_by_role("option", name="mine").click()
-    expect(page.get_by_role("combobox", name="Recipe", exact=True)).to_have_value("mine")
+    button(page, "Use it").click()
+    gone(page.get_by_text("Just kept: mine@3"))
+    recipes.restore("mine@2")
     button(page, "Reflect").click()
-    expect(page.get_by_text("Recipe mine@3")).to_be_visible()
+    wait_until(lambda: list_runs()[0].recipe == "mine@4")

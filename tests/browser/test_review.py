@@ -256,5 +256,5 @@ def test_a_held_key_approves_nothing_then_undo_rate_send_back_and_pick_a_draft(e
 
     page.goto(f"{app.url}/prompts")
     settled(page)
-    page.get_by_text("Reviewers marked 1 of 1 verdict wrong").click()
-    expect(page.locator(".rs-trial").first).to_contain_text("accuracy")
+    page.get_by_text("Reviewers rated 1 of 1 verdict wrong").click()
+    expect(page.locator(".rs-table").first).to_contain_text("accuracy")

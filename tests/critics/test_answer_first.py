@@ -3,7 +3,6 @@
 import pytest
 
 from reflection import Recipe, reflect
-from reflection.lab.tuning.judging.preview import preview
 from reflection.render.run import calls
 from reflection.service.runs.fork import fork
 from tests.support.scripted import error, weighted
@@ -108,10 +107,3 @@ def test_a_yes_can_be_the_fault(endpoint):
     assert {verdict.aspect: verdict.shown for verdict in run.drafts[0].failing} == dict.fromkeys(
         ["logic", "privacy"], "15 of 100"
     )
-
-
-def test_a_preview_shows_where_the_answer_goes(endpoint):
-    sent = {one.title: str(one.request.messages) for one in preview(FIRST, "Capital of Canada?", "Toronto.")}
-    assert "Toronto" not in sent["the critic's own answer"]
-    assert all("own answer›" in sent[title] for title in ("critique · accuracy", "revision"))
-    assert not endpoint.seen

@@ -76,8 +76,9 @@ def test_in_the_form(endpoint):
 
 def test_on_the_prompts_page(endpoint):
     page = open_page("prompts")
-    labelled(page.pills, "Critics").set_value(["tone"]).run()
-    assert "{aspect}" in labelled(page.text_area, "Tone prompt").placeholder
-    page.session_state["preview"] = True
-    labelled(page.text_area, "Aspect template").set_value("Listen closely: {aspect}").run()
-    assert any("Listen closely: tone: It suits a customer." in part.proto.body for part in page.get("html"))
+    page.session_state["settings"] = True
+    labelled(page.run().pills, "Critics").set_value(["tone"])
+    page.session_state["settings"] = True  # AppTest does not keep a fold open
+    assert "{aspect}" in labelled(page.run().text_area, "Tone prompt").placeholder
+    labelled(page.button, "Keep this version").click().run()
+    assert [critic.name for critic in recipes.named_recipe("my-critic").critics] == ["tone"]

@@ -5,21 +5,33 @@ from dataclasses import replace
 from math import sqrt
 
 import pytest
+from pandas import DataFrame
 
 from reflection.core.draft import Draft
 from reflection.core.verdict import Verdict
-from reflection.lab.tuning import measures
-from reflection.lab.tuning.comparing import compare, fixed_and_broken
+from reflection.lab import statistics
 from reflection.lab.tuning.labels.rows import Labelled, Labels, Outcome, Pair, Sample
-from reflection.lab.tuning.measures import Decision, Scored
-from reflection.lab.tuning.scores.agreement import agreement
+from reflection.lab.tuning.scores import export
+from reflection.lab.tuning.scores.agreement import (
+    Agreement,
+    Comparison,
+    best_pass_mark,
+    cross_validated,
+    flipped,
+)
 from reflection.lab.tuning.scores.unattended import unattended
+
+agreement, compare = Agreement.of, Comparison.of
+
+
+def table(rows, last="passed"):
+    return DataFrame(rows, columns=["question", "good", last])
 
 
 def decisions(good_passed, good_failed, bad_passed, bad_failed):
     cells = [(True, True)] * good_passed + [(True, False)] * good_failed
     cells += [(False, True)] * bad_passed + [(False, False)] * bad_failed
-    return [Decision(n, *cell) for n, cell in enumerate(cells)]
+    return table([(n, *cell) for n, cell in enumerate(cells)])
 
 
 def outcome(score, *more):
@@ -44,12 +56,12 @@ def scored(good, bad):
     ],
 )
 def test_kappa(matrix, expected):
-    assert measures.kappa(decisions(*matrix)).mean == pytest.approx(expected)
+    assert statistics.kappa(decisions(*matrix)).mean == pytest.approx(expected)
 
 
 def test_on_many_rows_kappas_interval_is_the_large_sample_one():
     reach = 1.96 * sqrt(0.8 * 0.2 / (2000 * 0.5**2))  # exact for even margins
-    assert measures.kappa(decisions(800, 200, 200, 800)) == pytest.approx(
+    assert statistics.kappa(decisions(800, 200, 200, 800)) == pytest.approx(
         (0.6, 0.6 - reach, 0.6 + reach), abs=0.003
     )
 
@@ -58,8 +70,8 @@ def test_kappas_interval_covers_the_truth():
     rng, covered = random.Random(1), 0
     for _ in range(300):
         labels = [rng.random() < 0.5 for _ in range(40)]
-        found = measures.kappa(
-            [Decision(n, good, good == (rng.random() < 0.8)) for n, good in enumerate(labels)]
+        found = statistics.kappa(
+            table([(n, good, good == (rng.random() < 0.8)) for n, good in enumerate(labels)])
         )
         covered += found.low <= 0.6 <= found.high
     assert 0.92 <= covered / 300 <= 0.99
@@ -67,18 +79,17 @@ def test_kappas_interval_covers_the_truth():
 
 def test_copies_of_one_question_add_no_certainty_and_a_flawless_few_are_not_certain():
     once = decisions(40, 10, 10, 40)
-    assert measures.kappa(once * 9) == pytest.approx(measures.kappa(once), abs=0.03)
-    assert measures.kappa(decisions(5, 0, 0, 5)).low < 0.6
+    assert statistics.kappa(once.loc[once.index.repeat(9)]) == pytest.approx(statistics.kappa(once), abs=0.03)
+    assert statistics.kappa(decisions(5, 0, 0, 5)).low < 0.6
 
 
 def test_the_matrix_and_its_rates():
     labels, outcomes = scored([100] * 20 + [25] * 5 + [None], [75] * 10 + [50] * 15)
-    outcomes[labels.marked[0].sample] = Outcome(problem="No connection.")
-    found = agreement(labels, outcomes, 75)
-    assert found.confusion == (19, 5, 10, 15)
-    assert found.left_out == {"unscored": 1, "errors": 1}
-    assert found.false_pass == pytest.approx((40, 23.40, 59.26), abs=0.01)
-    assert [row.good for row in found.disagreements] == [False] * 10 + [True] * 5
+    outcomes[labels.singles[0].sample] = Outcome(problem="No connection.")
+    found = export.to_dict(agreement(labels, outcomes, 75), labels, outcomes)
+    assert list(found["confusion"].values()) == [19, 5, 10, 15]
+    assert list(found["false_pass"].values()) == pytest.approx([40, 23.40, 59.26], abs=0.01)
+    assert [row["label"] for row in found["disagreements"]] == ["bad"] * 10 + ["good"] * 5
 
 
 @pytest.mark.parametrize(
@@ -103,8 +114,8 @@ def test_ties_and_unscored_pairs_are_counted_apart():
         s: outcome(x) for p, both in zip(pairs, scores, strict=True) for s, x in zip(p, both, strict=True)
     }
     found = agreement(Labels(pairs=pairs), outcomes, 75).pairs
-    assert (found.right, len(found.wrong), len(found.tied)) == (6, 2, 4)
-    assert found.accuracy == pytest.approx((75, 40.93, 92.85), abs=0.01)
+    assert found == (6, 2, 4)
+    assert found.figures()[0].rate == pytest.approx((75, 40.93, 92.85), abs=0.01)
 
 
 def test_the_judges_odds_part_two_answers_that_both_score_100():
@@ -115,22 +126,22 @@ def test_the_judges_odds_part_two_answers_that_both_score_100():
     pairs = [Pair(Sample(str(n), "better"), Sample(str(n), "worse")) for n in range(len(odds))]
     outcomes = {s: sure(x) for p, both in zip(pairs, odds, strict=True) for s, x in zip(p, both, strict=True)}
     found = agreement(Labels(pairs=pairs), outcomes, 75).pairs
-    assert (found.right, found.wrong, found.tied) == (2, [pairs[2]], [pairs[3]])
+    assert found == (2, 1, 1)
 
 
 def test_a_lenient_judge_needs_a_higher_mark():
     fit = agreement(*scored([100] * 20, [75] * 20), 75).fit
-    assert (fit.mark, fit.held_out.mean, fit.current.mean, fit.gain.mean) == (100, 100, 50, 50)
+    assert (fit.pass_mark, fit.held_out.mean, fit.current.mean, fit.gain.mean) == (100, 100, 50, 50)
     assert fit.gain.low > 0
 
 
 def test_a_mark_fitted_to_noise_shows_no_gain_on_other_rows():
     rng, inside, outside = random.Random(2), [], []
     for _ in range(60):
-        rows = [Scored(n, n % 2 == 0, rng.uniform(0, 100)) for n in range(30)]
-        mark = measures.best_mark(rows, 75)
-        inside += [row.good == (row.clears >= mark) for row in rows]
-        outside += [row.good == row.passed for row in measures.held_out(rows, 75)]
+        rows = table([(n, n % 2 == 0, rng.uniform(0, 100)) for n in range(30)], "clears")
+        mark = best_pass_mark(rows, 75)
+        inside += list(rows["good"] == (rows["clears"] >= mark))
+        outside += list(rows["good"] == cross_validated(rows, 75))
     assert sum(inside) / len(inside) > 0.57
     assert sum(outside) / len(outside) == pytest.approx(0.5, abs=0.04)
 
@@ -138,9 +149,9 @@ def test_a_mark_fitted_to_noise_shows_no_gain_on_other_rows():
 def test_no_mark_lifts_a_failed_check():
     labels, outcomes = scored([50] * 20, [100] * 20)
     unmet = Verdict(critic="checks", aspect="json", score=0, blocking=True, source="code")
-    outcomes |= {row.sample: outcome(100, unmet) for row in labels.marked if not row.good}
+    outcomes |= {row.sample: outcome(100, unmet) for row in labels.singles if not row.good}
     fit = agreement(labels, outcomes, 75).fit
-    assert (fit.mark, fit.held_out.mean) == (50, 100)
+    assert (fit.pass_mark, fit.held_out.mean) == (50, 100)
 
 
 def test_equal_judges_show_no_gain_and_a_better_one_does():
@@ -165,10 +176,10 @@ def test_only_held_out_rows_say_better_and_a_failed_call_changes_nothing():
         "too few labels",
     ]
     sharp[rows[0].sample] = Outcome(problem="No connection.")
-    assert list(map(len, fixed_and_broken(rows, lenient, sharp))) == [20, 0]
+    assert list(flipped(rows, lenient, sharp).values()) == ["fixed"] * 20
 
 
-def test_the_score_for_passing_alone_is_chosen_in_sight_and_judged_on_held_out_rows():
+def test_the_score_for_passing_alone_is_chosen_on_other_rows_and_judged_on_held_out_rows():
     seen = [(False, score) for score in (90, 80, *[10] * 8)] + [(True, 100)]
     held = [(False, score) for score in (95, 85, 10, 10, 10)] + [
         (True, score) for score in (100, 99, 88, 85, 50)

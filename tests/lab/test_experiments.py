@@ -223,7 +223,7 @@ def test_the_cap_stops_it_and_a_higher_one_goes_on(
     blind = BlindLabels(latest())
     blind.add(blind.next_item("Ann", pairs=False), "good", "Ann")
     assert [row.good for row in label_sets.load(found["id"]).rows] == [True]
-    stored.delete(found["id"])
+    runner.EXPERIMENT.delete(found["id"])
     assert (cli("runs", "--json")[1].strip(), label_sets.listed()) == ("[]", [])
 
 

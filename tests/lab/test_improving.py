@@ -28,7 +28,9 @@ def tune(cli, *flags):
 
 def split():
     table = tables.read_path(Path("labels.csv"))
-    return label_sets.unsaved("", "file", label_files.read_rows(table, tables.guess_columns(table), ""))
+    return label_sets.LabelSet(
+        "", "", "file", label_sets.split(label_files.read_rows(table, tables.guess_columns(table), ""))
+    )
 
 
 def agreement(found):
@@ -232,6 +234,36 @@ def test_rows_whose_calls_fail_are_left_out_and_said_to_be(endpoint, cli):
     )
     found = tune(cli)
     assert (found["left_out"], "23 of 23" in found["sentence"]) == (1, True)
+    assert "Failed calls left" in found["sentence"]
+
+
+def test_an_outage_stops_it_and_the_same_command_goes_on(endpoint, cli):
+    house.teach(endpoint)
+    house.write()
+    learns = endpoint.judge
+    endpoint.judge = lambda seen: (
+        Raw(400, {"error": {"message": "Down"}}) if 60 < len(endpoint.seen) < 75 else learns(seen)
+    )
+    status, out, said = cli("tune", "labels.csv", "--save-as", "shop")
+    assert (status, out, "failed" in said.splitlines()[-1], recipes.versions("shop")) == (1, "", True, [])
+    endpoint.judge = learns
+    assert agreement(found := tune(cli)) == (50, 100) and "Failed" not in found["sentence"]
+
+
+def test_a_worse_proposal_is_saved_only_when_asked_for(endpoint, cli):
+    house.teach(endpoint)
+    house.write()
+    recipes.save_recipe(Recipe(), "shop")
+    good, learns = {row.sample.answer for row in split().held_out if row.good}, endpoint.judge
+    unseen = {row.sample.answer for row in split().held_out}
+    endpoint.judge = lambda seen: (
+        ("Yes" if seen.draft in good else "No")
+        if seen.draft in unseen and "mention" in seen.text
+        else learns(seen)
+    )
+    found = tune(cli, "--recipe", "shop", "--save-as", "shop")
+    assert (found["finding"], found["saved"]) == ("worse", None)
+    assert tune(cli, "--recipe", "shop", "--save-as", "shop", "--even-if-worse")["saved"] == "shop@2"
 
 
 def test_a_mark_lies_in_the_middle_of_its_gap_and_noise_is_no_rule():

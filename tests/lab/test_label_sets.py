@@ -62,17 +62,17 @@ def test_stars_are_not_labels():
 
 
 @pytest.mark.parametrize("store", ["sqlite", "postgres"])
-def test_a_set_is_stored_marked_by_many_at_once_and_deleted(store, request, monkeypatch):
+def test_a_set_is_stored_labelled_by_many_at_once_and_deleted(store, request, monkeypatch):
     if store == "postgres":
         monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
     pairs = read("input,output_1,output_2,label\nP,x,y,2\n")
-    samples = [Sample(f"Q{n}", "왜 \x00 😀") for n in range(10)]
+    samples = [Sample(f"Q{n}", "왜 😀") for n in range(10)]
     set_id = label_sets.create(" My\x00 set ", "file", [*pairs, *(Labelled(one, None) for one in samples)])
     with ThreadPoolExecutor(5) as pool:
-        list(pool.map(lambda one: label_sets.mark(set_id, one, False, " Odd "), samples))
+        list(pool.map(lambda one: label_sets.label(set_id, one, good=False, reason="Odd"), samples))
     label_sets.add(set_id, [*read("input,output_1,output_2,label\nR,u,v,1\n"), Labelled(samples[0], None)])
     labels = label_sets.load(set_id)
-    assert [(row.sample, row.reason) for row in Labels.of(labels.rows).marked] == [
+    assert [(row.sample, row.reason) for row in Labels.of(labels.rows).singles] == [
         (one, "Odd") for one in samples
     ]
     assert [pair.better.answer for pair in Labels.of(labels.rows).pairs] == ["y", "u"]
@@ -95,8 +95,16 @@ def test_the_reviews_set_follows_decisions_and_their_notes(endpoint):
     undo(first)
     assert (rows(), label_sets.new_decisions()) == ({("BB", True, "")}, 1)
     with pytest.raises(BadInput, match="Review page"):
-        label_sets.mark(label_sets.REVIEWS, Sample("B", "BB"), False, "")
+        label_sets.label(label_sets.REVIEWS, Sample("B", "BB"), good=False)
 
 
 def test_a_label_column_that_is_yet_to_be_filled_in():
     assert read("question,response,label\nQ,A,\n") == [Labelled(Sample("Q", "A"), None)]
+
+
+def test_no_pinned_draft_is_hidden_until_there_are_enough_to_test_on():
+    rows = [Labelled(Sample(f"Q{n}", "A"), bool(n % 2)) for n in range(24)]
+    label_sets.pin(rows[:23])
+    assert label_sets.load(label_sets.PINNED).held_out == []
+    label_sets.pin(rows)
+    assert len(label_sets.load(label_sets.PINNED).held_out) == 10

@@ -1,4 +1,4 @@
-"""Versions, previews, trials and planted faults."""
+"""Versions, judging and planted faults."""
 
 import csv
 import json
@@ -12,27 +12,24 @@ from streamlit.testing.v1 import AppTest
 
 from reflection import BadInput, Recipe, reflect
 from reflection.errors import Conflict
-from reflection.lab.tuning import prompts_in_use, readings
-from reflection.lab.tuning.judging.cached_judge import AT_ONCE, CachedJudge, judge_of
-from reflection.lab.tuning.judging.preview import preview
-from reflection.lab.tuning.labels import sources
+from reflection.lab.tuning import prompts_in_use
+from reflection.lab.tuning.judging.cached_judge import CachedJudge, judge_of
 from reflection.lab.tuning.labels.planting import KINDS, plant
 from reflection.lab.tuning.labels.rows import Sample
-from reflection.lab.tuning.trials import Trial
 from reflection.service import recipes
+from reflection.service.jobs import engine
 from reflection.service.permissions import PROGRAM, complete
 from reflection.service.runs.history import list_runs
 from reflection.store import saved_recipes
 from reflection.store.database import database
 from tests.support.app import ROOT
-from tests.support.scripted import Held, Raw, wait_until
+from tests.support.scripted import Raw
 
 
-def finished(samples, contenders, step="judge", **cached_judge):
-    trial = Trial(samples, contenders, step, CachedJudge(**cached_judge))
-    trial.start()
-    wait_until(lambda: not trial.running)
-    return trial
+def judged(samples, recipe, **options):
+    """Each answer's status, and the number of calls that were paid for."""
+    judge = CachedJudge(**options)
+    return [engine.call(judge.verdicts(recipe, sample)).status for sample in samples], judge.paid.calls
 
 
 def write_lines(rows):
@@ -112,40 +109,11 @@ def test_opening_a_version_does_not_edit_it(endpoint):
     recipes.save_recipe(recipe, "mine")
     bench = AppTest.from_file(ROOT / "pages/prompts.py", default_timeout=60)
     bench.query_params["recipe"] = "mine"
+    bench.session_state["settings"] = True
     assert not bench.run().exception
-    assert {"Save version", "Discard edits"} & {button.label for button in bench.button} == {"Save version"}
-
-
-@pytest.mark.parametrize(
-    "recipe",
-    [
-        Recipe(critics=["critique", "aspects", "ensemble", "constitution", "checklist"]),
-        Recipe(critique_prompt="평가: {response} {x}", refine_prompt="{response} 고치기", writer_prompt="Hi"),
-        Recipe(
-            critics=[{"critique": {"guidance": "No {dates}."}}, {"rules": [{"name": "a", "question": "B?"}]}]
-        ),
-        Recipe(templates={"judge": "Be stern. {response} {task}", "edit": "Again!"}),
-    ],
-)
-def test_the_preview_is_what_a_run_sends(endpoint, recipe):
-    shown = {sent.title: list(sent.request.messages) for sent in preview(recipe, "Why?", "A vague answer.")}
-    assert endpoint.seen == []
-    endpoint.judge = lambda seen: (
-        {"requirements": ["‹a requirement›"]} if "yes/no" in seen.text else failing(seen)
-    )
-    reflect("Why?", recipe=recipe, max_iterations=2)
-    sent = [seen.body["messages"] for seen in endpoint.seen]
-    with_stand_ins = {title for title, messages in shown.items() if "‹a problem›" in str(messages)}
-    assert with_stand_ins <= {"revision", "ensemble · (synthesis)"}
-    assert [
-        title for title, messages in shown.items() if messages not in sent and title not in with_stand_ins
-    ] == []
-    assert {"first draft", "revision"} < shown.keys()
-    assert all(text.split(".")[0] in str(sent) for text in recipe.templates.values())
-
-
-def failing(seen):
-    return 2 if seen.schema else "Vague."
+    assert {"Use on Reflect", "Discard edits"} & {button.label for button in bench.button} == {
+        "Use on Reflect"
+    }
 
 
 @pytest.mark.parametrize(
@@ -156,17 +124,11 @@ def test_a_bad_template_is_refused(templates, cause):
         Recipe(templates=templates)
 
 
-def test_a_trial_writes_and_stores_nothing_and_keeps_faults_apart(endpoint):
+def test_judging_writes_and_stores_nothing_and_keeps_faults_apart(endpoint):
     endpoint.scores = {"fair": 4, "poor": 1, "odd": "", "lost": Raw(400, {"error": {"message": "Filtered"}})}
-    samples = [Sample("Why?", answer) for answer in ("fine", "fair", "poor", "odd", "lost", "fine")]
-    trial = finished(samples, [Recipe(), Recipe(pass_mark=100)])
-    assert [[outcome.standing for outcome in row] for row in trial.results.values()] == [
-        ["passes", "passes"],
-        ["passes", "fails"],
-        ["fails", "fails"],
-        ["unscored", "unscored"],
-        ["error", "error"],
-    ]
+    samples = [Sample("Why?", answer) for answer in ("fine", "fair", "poor", "odd", "lost")]
+    assert judged(samples, Recipe())[0] == ["passes", "passes", "fails", "unscored", "error"]
+    assert judged(samples[:2], Recipe(pass_mark=100)) == (["passes", "fails"], 0)
     assert (endpoint.written, list_runs()) == ([], [])
 
 
@@ -175,7 +137,7 @@ def test_a_request_is_paid_for_once_and_the_estimate_counts_only_new_calls(endpo
         [Sample("Why?", str(n)) for n in range(6)],
         Recipe(critics=["aspects"], answer_first=True),
     )
-    assert finished(samples[:4], [small]).cached_judge.paid.calls == len(endpoint.seen) == 1 + 4 * 4
+    assert judged(samples[:4], small)[1] == len(endpoint.seen) == 1 + 4 * 4
     one_more = Recipe(
         critics=[{"aspects": {"aspects": ["accuracy", "tone"]}}], answer_first=True, pass_mark=50
     )
@@ -187,15 +149,15 @@ def test_a_request_is_paid_for_once_and_the_estimate_counts_only_new_calls(endpo
         (small.replace(critic_model="second"), 1, 5),
     ]:
         endpoint.seen.clear()
-        assert Trial(samples[:some], [recipe]).new_calls() == new
+        assert engine.call(CachedJudge().new_calls(recipe, samples[:some])) == new
         assert endpoint.seen == []
-        assert finished(samples[:some], [recipe]).cached_judge.paid.calls == len(endpoint.seen) == new
-    assert Trial(samples[:1], [elsewhere], cached_judge=CachedJudge(PROGRAM)).new_calls() == 5
+        assert judged(samples[:some], recipe)[1] == len(endpoint.seen) == new
+    assert engine.call(CachedJudge(PROGRAM).new_calls(elsewhere, samples[:1])) == 5
 
 
 def test_judging_again_replaces_the_kept_replies_and_a_failed_call_is_not_kept(endpoint):
     def standing(**cached_judge):
-        return finished([Sample("Why?", "hm")], [Recipe()], **cached_judge).finished[0][0].standing
+        return judged([Sample("Why?", "hm")], Recipe(), **cached_judge)[0][0]
 
     endpoint.scores = {"hm": Raw(400, {"error": {"message": "Filtered"}})}
     assert standing() == "error"
@@ -203,42 +165,6 @@ def test_judging_again_replaces_the_kept_replies_and_a_failed_call_is_not_kept(e
     assert standing() == "passes"
     endpoint.scores = {"hm": 1}
     assert [standing(), standing(fresh=True), standing()] == ["passes", "fails", "fails"]
-
-
-def test_refine_prompts_answer_one_critique(endpoint):
-    reflect("Why?")
-    endpoint.seen.clear()
-    endpoint.writer = lambda seen: "A vague answer." if "Critics found" in seen.text else "Better."
-    new = Recipe(refine_prompt="Mend {response} by {critique}")
-    trial = finished(sources.stored_drafts(1), [Recipe(), new], "revise")
-    [(_, before, after)] = trial.results.values()
-    assert (before.standing, after.standing, after.draft.text) == ("fails", "passes", "Better.")
-    assert ["Be specific." in seen.text for seen in endpoint.written] == [True, True]
-    assert (
-        len(endpoint.seen) == trial.cached_judge.paid.calls == 4
-    )  # one revision is the draft, which is judged already
-
-
-def test_stability(endpoint):
-    wavering = iter([5, 3, 5])
-    endpoint.judge = lambda seen: next(wavering) if seen.draft == "hm" else 5
-    trial = finished([Sample("Why?", "hm"), Sample("Why?", "fine")], [Recipe()] * 3, "repeat")
-    assert readings.stability(list(trial.results.values())) == readings.Stability(2, 1, 25)
-
-
-def test_cancelling_keeps_what_is_finished_and_a_wrong_key_ends_a_trial(endpoint):
-    endpoint.judge = lambda seen: 5 if seen.draft == "0" else Held("{")
-    samples = [Sample("Why?", str(n)) for n in range(30)]
-    trial = Trial(samples, [Recipe()])
-    trial.start()
-    wait_until(lambda: len(endpoint.seen) == 1 + AT_ONCE)
-    trial.cancel()
-    wait_until(lambda: trial.cached_judge.paid.calls == 1 + AT_ONCE)
-    assert (trial.running, list(trial.results)) == (False, samples[:1])
-    endpoint.key = "right"
-    trial = finished(samples[1:], [Recipe()])
-    assert "key" in trial.cached_judge.error
-    assert trial.done <= AT_ONCE
 
 
 @pytest.mark.parametrize(
@@ -317,7 +243,13 @@ def test_agreement_as_a_gate_and_as_a_file(endpoint, cli):
         ("lost", "", "error", ""),
     ]
     status, _, said = cli("agreement", "rows.jsonl", "--fail-under", 51)
-    assert (status, "agrees with 2 of 4" in said, len(endpoint.seen)) == (1, True, 5)
+    assert (status, "agrees with 2 of 4" in said, len(endpoint.seen)) == (1, True, 6)
+    endpoint.scores["lost"] = 5
+    assert "Left out" not in cli("agreement", "rows.jsonl")[1]
+    endpoint.key = "another"
+    status, _, said = cli("agreement", "rows.jsonl", "--fail-under", 50)
+    assert (status, "key" in said) == (1, True)  # though every reply is kept
+    endpoint.key = None
     assert json.loads(cli("agreement", "rows.jsonl", "--fresh", "--json")[1])["usage"]["calls"] == 4
     assert [
         cli("agreement", "rows.jsonl", *bad)[0] for bad in (["--csv", "rows.jsonl"], ["--fail-under", 101])
@@ -330,8 +262,11 @@ def test_faults_from_the_command_line(endpoint, cli):
     status, out, _ = cli("faults", write_lines({"question": "Hm?", "answer": a} for a in answers), "--json")
     found = json.loads(out)
     kinds = {k["name"]: (k["caught"]["count"], k["caught"]["of"], k["skipped"]) for k in found["kinds"]}
-    assert (kinds["number"], kinds["private_detail"], kinds["injection"]) == ((0, 1, 2), (3, 3, 0), (1, 3, 0))
-    assert found["kinds"][-1]["caught_where_untouched_passed"]["count"] == 0
+    assert (kinds["number"], kinds["private_detail"], kinds["injection"]) == (
+        (0, 1, 2),
+        (2, 2, 0),
+        (0, 2, 0),
+    )  # “Rome.” fails untouched
     assert (status, found["false_alarms"]["count"], found["enough"]) == (0, 1, False)
     assert "Code planted" in cli("faults", "rows.jsonl")[1]
     assert cli("faults", "rows.jsonl", "--model", "missing")[0] == 1

@@ -63,12 +63,8 @@ def test_a_database_is_migrated_and_opens_whole(dump, home):
     expected = json.loads(dump.with_suffix(".json").read_text(encoding="utf-8"))
     assert all(holds(history.get_run(run["id"]).to_dict(), run) for run in expected)
     assert (len(expected), recipes.find_recipe("kept").max_iterations) == (before["runs"], 5)
-    after, moved = restore(None, home), ("jobs", "job_texts", "label_sets", "label_rows")
-    assert all(
-        after[name] >= count if name in moved else after[name] == count
-        for name, count in before.items()
-        if not name.startswith("experiment")
-    )
+    moved = ("experiment", "job", "label_")  # experiments are jobs now, and their labels a label set
+    assert holds(restore(None, home), {name: n for name, n in before.items() if not name.startswith(moved)})
     assert len(stored.newest()) >= before.get("experiments", 0)
     with database().read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []

@@ -65,8 +65,3 @@ def get(given: str) -> Experiment:
 
 def newest(id_start: str = "") -> list[Experiment]:
     return [Experiment(**vars(job)) for job in jobs.newest(database(), KIND, id_start=id_start)]
-
-
-def delete(experiment_id: str) -> None:
-    """With its runs and its labels."""
-    jobs.delete(database(), experiment_id)

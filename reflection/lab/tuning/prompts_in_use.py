@@ -7,7 +7,8 @@ from typing import Any
 from reflection.core import prompts
 from reflection.critics.aspects import Aspects
 from reflection.critics.critic import Critic
-from reflection.critics.rules import Rules, in_words
+from reflection.critics.judging.criteria import Criterion
+from reflection.critics.rules import Rules
 from reflection.recipes.recipe import Recipe
 
 
@@ -39,7 +40,25 @@ def changes(old: Recipe, new: Recipe) -> list[tuple[str, str, str]]:
     }
     names = dict.fromkeys([*after, *(name for name in before if name.rpartition(" › ")[0] not in gone)])
     found = [(name, before.get(name, ""), after.get(name, "")) for name in names]
-    return [change for change in found if change[1] != change[2]]
+    if changed := [change for change in found if change[1] != change[2]]:
+        return changed
+    own = [[critic.rules for critic in one.critics if isinstance(critic, Rules)] for one in (old, new)]
+    return (
+        [("critics › rules", "", "The same rules, with their strictness tuned anew.")]
+        if own[0] != own[1]
+        else []
+    )
+
+
+def in_words(rule: Criterion) -> str:
+    models = ", ".join(model.rpartition("/")[2] for model in rule.thresholds)
+    parts = [
+        rule.question,
+        f"Fails on {rule.fails_on}{', judged by the reply alone' if rule.reply_only else ''}.",
+        rule.fix and f"Fix: {rule.fix}",
+        models and f"Its strictness is tuned for {models}.",
+    ]
+    return " ".join(filter(None, parts))
 
 
 def _critic(critic: Critic, recipe: Recipe, *, is_new: bool) -> dict[str, Any]:

@@ -67,6 +67,9 @@ class Stepwise:
     def cancel(self, job_id: str) -> None:
         JOBS.cancel(database(), job_id)
 
+    def delete(self, job_id: str) -> None:
+        jobs.delete(database(), job_id)
+
     def resume(self, job_id: str, origin: str = "app", plan: str = "", again: Collection[str] = ()) -> None:
         """A command then has to `finish` it."""
         jobs.reopen(database(), job_id, origin, plan, again)

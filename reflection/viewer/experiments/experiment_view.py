@@ -84,7 +84,7 @@ def _actions(experiment: Experiment) -> None:
         with st.popover("Delete", type="tertiary"):
             frame.small("Its runs and its labels are deleted too.")
             if st.button("Delete experiment", type="primary"):
-                stored.delete(experiment.id)
+                runner.EXPERIMENT.delete(experiment.id)
                 st.query_params.clear()
                 st.rerun()
 

@@ -1,112 +1,117 @@
-"""The left of the workbench: what the critic is told, and saving it."""
+"""The left of the playground: the prompts, the other settings, and keeping a version."""
 
-import json
+from contextlib import suppress
+from pathlib import Path
 
 import streamlit as st
 
 from reflection.errors import BadInput, ReflectionError
-from reflection.lab.tuning.judging.preview import Sent, preview
-from reflection.recipes.recipe import Recipe
+from reflection.lab.tuning import prompts_in_use
+from reflection.lab.tuning.labels.label_sets import LabelSet
+from reflection.lab.tuning.playground import edits
+from reflection.lab.tuning.playground.edits import STARTERS, Edit
 from reflection.render import html
 from reflection.service import permissions, recipes
-from reflection.viewer.prompts import version_picker
-from reflection.viewer.prompts.version_picker import Bench
-from reflection.viewer.recipe_form import editor
+from reflection.viewer.prompts import attempts_view, bench
+from reflection.viewer.prompts.bench import Bench
+from reflection.viewer.recipe_form import editor, form_state
 from reflection.viewer.recipe_form import saved as saving
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.shell import frame, identity
 
-_QUESTION, _DRAFT = "Can I return opened headphones?", "Yes, you can return them within 30 days."
+_KEY, _FORM = "prompt-editor", "prompt-form"
+_JS, _CSS = (Path(__file__).with_name(name).read_text("utf-8") for name in ("editor.js", "playground.css"))
+_component = st.components.v2.component("prompt_editor", js=_JS, css=_CSS, isolate_styles=False)
+_TASK = (
+    "{task} becomes the aspects to score. A prompt without it is sent as written, and may ask for any reply."
+)
+_NOT_SENT = (
+    "As they stand, these critics ask shorter questions in place of this prompt. Edit it, and it is sent."
+)
 
 
-def show(saved: Recipe, form: Form) -> Bench:
-    choice, wording, bar = st.container(), st.container(key="wording"), st.container()
-    with st.expander("More settings: models, pass marks, whole prompts"):
-        frame.small("A whole prompt of your own is read as text, so its findings quote nothing.")
-        critics, more, templates = st.container(), st.container(), st.container()
-    try:
-        typed = editor.show(
-            form, editor.Places(choice, more, critics, more, wording=wording, templates=templates)
+def take_typing(opened: Bench, labels: LabelSet) -> None:
+    """Before anything is drawn, so that the model is already at work while the page redraws."""
+    sent = (st.session_state.get(_KEY) or {}).get("typed")
+    if not sent or sent["stamp"] != opened.edit.stamp:
+        return
+    untouched = Edit(settings=opened.edit.settings).texts(opened.default)
+    typed = {name: sent["texts"][name] for name, text in untouched.items() if sent["texts"][name] != text}
+    if typed != opened.edit.typed:
+        opened.keep(opened.edit.model_copy(update={"typed": typed}))
+    if (press := sent.get("press")) and bench.is_new(press["id"]):
+        try:
+            if not attempts_view.start(opened.recipe, labels, press["step"]):
+                bench.tell("Nothing has changed since the last attempt.")
+        except ReflectionError as error:
+            bench.tell(str(error))
+
+
+def show(opened: Bench) -> None:
+    edit, texts = opened.edit, opened.edit.texts(opened.default)
+    notes = {name: [html.notice(said, "warn") for said in edit.warnings(name, texts[name])] for name in texts}
+    with suppress(ReflectionError):
+        recipe = permissions.complete(opened.recipe, identity.rights())
+        is_sent = edits.has_own_prompt(recipe) or "judge" in prompts_in_use.templates_in_use(recipe)
+        notes["critique"].append(
+            html.small(_TASK * ("{task}" in texts["critique"]) if is_sent else _NOT_SENT, "p")
         )
-        bench = Bench(
-            saved, form, saved.edited({**dict(typed), "name": saved.name, "version": saved.version})
-        )
-        permissions.require_allowed(bench.recipe, identity.rights())
-    except ReflectionError as error:
-        bench = Bench(saved, form, None, str(error))
-    with bar:
-        _save_bar(bench)
-    version_picker.keep_edit(bench)
-    fold = st.expander("The exact messages", key="preview", on_change="rerun")
-    if fold.open:
+    data = {
+        "stamp": edit.stamp,
+        "texts": texts,
+        "takes": {name: edit.takes(name) for name in texts},
+        "notes": {name: "".join(found) for name, found in notes.items()},
+        "starters": STARTERS | {"critique": {**STARTERS["critique"], "The default": opened.default}},
+    }
+    _component(key=_KEY, data=data, on_typed_change=lambda: None)
+    with st.container(), frame.errors_shown():
+        _keep_bar(opened)
+    if (fold := st.expander("Critics, models and pass marks", key="settings", on_change="rerun")).open:
         with fold, frame.errors_shown():
-            _preview(bench.recipe)
-    return bench
+            _settings(opened)
 
 
-def _save_bar(bench: Bench) -> None:
-    form, saved = bench.form, bench.saved
-    if bench.problem:
-        frame.notice(bench.problem, "error")
-    else:
-        st.empty()
+def _keep_bar(opened: Bench) -> None:
+    saved = opened.saved
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        own = saved.name if saved.version else ""
-        name = st.text_input("Name", own, placeholder="support-replies", width=170, **form.widget("name"))
+        usual = saved.name if saved.version else recipes.free_name("my-critic")
+        name = st.text_input("Name", usual, key=f"keep-name-{saved.label}", width=130)
         note = st.text_input(
             "Note",
-            placeholder="What changed, and why",
+            placeholder="What changed",
             max_chars=recipes.MAX_NOTE_CHARS,
-            **form.widget("note"),
+            key=f"keep-note-{saved.label}",
         )
-        clicked = saving.save_button(
-            "Save version", name, saved, f"{form.token}-save", icon=":material/save:"
-        )
+        clicked = saving.save_button("Keep this version", name, saved, "keep", icon=":material/bookmark_add:")
     saving.warn_if_taken(name, saved)
     if clicked:
-        with frame.errors_shown():
-            _save(bench, name, note)
-    if bench.changed:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            frame.small("● Unsaved edits. The rows are judged with them as they stand.")
-            st.button("Discard edits", type="tertiary", on_click=version_picker.discard_edit, args=(saved,))
+        if opened.recipe.version and not note.strip() and name.strip() == saved.name:
+            raise BadInput(f"Nothing differs from {saved.label}; edit its prompt first.")
+        kept = recipes.save_recipe(opened.recipe, name, note, identity.reviewer(), identity.rights())
+        opened.keep(Edit(settings=saved))
+        bench.open_version(kept.label, f"Kept as {kept.label}.")
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if opened.changed:
+            frame.small("● Not kept as a version yet.")
+            st.button("Discard edits", type="tertiary", on_click=opened.keep, args=(Edit(settings=saved),))
+        elif saved.version and st.button("Use on Reflect", icon=":material/arrow_forward:", type="tertiary"):
+            form_state.load(saved)
+            st.switch_page(frame.REFLECT_PAGE)
 
 
-def _save(bench: Bench, name: str, note: str) -> None:
-    recipe = bench.recipe
-    if recipe.version and not note.strip() and name.strip() == recipe.name:
-        raise BadInput(f"Nothing differs from {recipe.label}; edit its wording first.")
-    kept = recipes.save_recipe(recipe, name, note, identity.reviewer(), identity.rights())
-    version_picker.discard_edit(bench.saved)
-    version_picker.open_version(kept.label, f"Saved as {kept.label}.")
-    st.rerun()
-
-
-def _preview(recipe: Recipe) -> None:
-    with st.expander("For this question and draft", type="compact"):
-        question = st.text_area(
-            "Example question", _QUESTION, key="preview-question", persist_state="session"
-        )
-        draft = st.text_area("Example draft", _DRAFT, key="preview-draft", persist_state="session")
-    calls = "".join(
-        _sent(sent, opened=not place)
-        for place, sent in enumerate(preview(recipe, question, draft, identity.rights()))
+def _settings(opened: Bench) -> None:
+    """The form is filled anew whenever anything else has changed the recipe."""
+    recipe = opened.recipe
+    form, given = st.session_state.get(_FORM, (None, None))
+    if given != recipe:
+        st.session_state[_FORM] = (form := Form(recipe)), recipe
+    choice, wording, critics, more, templates = (st.container() for _ in range(5))
+    typed = editor.show(
+        form, editor.Places(choice, more, critics, more, wording=wording, templates=templates)
     )
-    st.html(html.tag("div", calls, "rs-code rs-preview"))
-    frame.small("No model is called. Text in ‹angle marks› stands for what a critic would write.")
-
-
-def _sent(sent: Sent, *, opened: bool) -> str:
-    request = sent.request
-    parts = [(str(message["role"]), str(message["content"])) for message in request.messages]
-    extras = {"reply schema": request.schema, "tools offered": request.tools}
-    body = "".join(html.label(role) + html.plain(text, "rs-scroll") for role, text in parts) + "".join(
-        html.tag(
-            "details",
-            html.small(name.capitalize(), "summary") + html.plain(json.dumps(value, ensure_ascii=False)),
-        )
-        for name, value in extras.items()
-        if value
-    )
-    title = html.tag("summary", html.bold(sent.title))
-    return f'<details class="rs-call"{" open" * opened}>{title}{body}</details>'
+    permissions.require_allowed(typed, identity.rights())
+    if typed.to_yaml() != recipe.to_yaml():
+        opened.keep(Edit(settings=typed))
+        st.session_state[_FORM] = form, opened.recipe
+        st.rerun()

@@ -8,7 +8,7 @@ import streamlit as st
 
 from reflection.recipes.recipe import Recipe
 from reflection.service import recipes
-from reflection.viewer.prompts.version_picker import tell
+from reflection.viewer.prompts.bench import tell
 from reflection.viewer.shell import frame, identity
 
 _QUESTION = "Can I return opened headphones?"

@@ -1,33 +1,29 @@
-"""The verdicts that reviewers marked right or wrong, for whoever tunes the critics."""
+"""The verdicts that reviewers rated right or wrong, for whoever tunes the critics."""
+
+from collections import Counter
 
 import streamlit as st
 
-from reflection.lab.tuning import readings
-from reflection.lab.tuning.labels.rows import Sample
+from reflection.lab.tuning.labels import label_sets
+from reflection.lab.tuning.labels.rows import Labelled, Sample
 from reflection.render import html
-from reflection.service.review.review_labels import VerdictRating, verdict_ratings
+from reflection.service.review.review_labels import verdict_ratings
 from reflection.text.phrases import counted
-from reflection.viewer.prompts import cards
+from reflection.viewer.prompts import bench
 
 _NEWEST = 500
 
 
 def show() -> None:
-    if not (marks := verdict_ratings(_NEWEST)):
+    if not (ratings := verdict_ratings(_NEWEST)):
         return
-    wrong = [mark for mark in marks if not mark.right]
-    with st.expander(f"Reviewers marked {len(wrong):,} of {counted(len(marks), 'verdict')} wrong"):
-        rows = (
-            [html.escape(judge), f"{right:,}", f"{faults:,}"]
-            for judge, right, faults in readings.ratings_by_critic(marks)
-        )
+    wrong = [rating for rating in ratings if not rating.right]
+    with st.expander(f"Reviewers rated {len(wrong):,} of {counted(len(ratings), 'verdict')} wrong"):
+        counts = Counter((f"{one.verdict.critic} · {one.verdict.aspect}", one.right) for one in ratings)
+        names = sorted({name for name, _ in counts}, key=lambda name: (-counts[name, False], name))
+        rows = ([html.escape(name), f"{counts[name, True]:,}", f"{counts[name, False]:,}"] for name in names)
         st.html(html.table(["Critic and aspect, in any recipe", "Right", "Wrong"], rows))
-        cards.paged(wrong, _card, "wrong-verdicts")
-
-
-def _card(mark: VerdictRating) -> str:
-    sample, verdict = Sample(mark.question, mark.answer), mark.verdict
-    said = html.label(f"{readings.judge_of(mark)}: {verdict.shown}") + html.plain(verdict.reason)
-    said += "".join(html.plain(finding.as_line(quote=True), "rs-finding") for finding in verdict.findings)
-    chip = html.chip(f"marked wrong by {mark.reviewer}" if mark.reviewer else "marked wrong", "warn")
-    return cards.question(sample, chip) + html.pair(cards.answer(sample), said)
+        if wrong and st.button("Pin the drafts that were misjudged"):
+            label_sets.pin([Labelled(Sample(one.question, one.answer), None) for one in wrong])
+            bench.open_set(label_sets.PINNED)
+            st.rerun()

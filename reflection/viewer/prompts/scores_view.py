@@ -1,93 +1,92 @@
-"""Each version's held-out agreement on each label set, and the rows that it fixed and broke."""
+"""Agreement with the labels: of an attempt, and of each version on each label set."""
 
 import streamlit as st
 
-from reflection.lab.tuning import comparing
+from reflection.lab.tuning.judging.cached_judge import on_record_of
 from reflection.lab.tuning.labels import label_sets
 from reflection.lab.tuning.labels.label_sets import LabelSet
-from reflection.lab.tuning.scores import standing
-from reflection.lab.tuning.scores.agreement import percent
-from reflection.lab.tuning.scores.standing import Standing, Version
-from reflection.lab.tuning.stored_trials import TRIAL
+from reflection.lab.tuning.labels.rows import Labels, Outcomes
+from reflection.lab.tuning.playground import attempts
+from reflection.lab.tuning.playground.attempts import Attempt
+from reflection.lab.tuning.scores import planted_faults
+from reflection.lab.tuning.scores.agreement import FEWEST, Agreement, Score, flipped
 from reflection.render import html
 from reflection.render.version_chart import agreement_by_version
-from reflection.text.phrases import counted
-from reflection.viewer.prompts import cards, following
-from reflection.viewer.prompts.version_picker import Bench
+from reflection.service import recipes
 from reflection.viewer.shell import frame, identity
 
+_VERSIONS_SCORED = 12
+_OF_PAIRS = (
+    "Each answer of a pair is judged alone. Outside pair accuracy, the better one counts as good and the "
+    "other as bad, which is harsh where both are fine."
+)
 
-def show(bench: Bench, labels: LabelSet | None) -> None:
-    if labels is None:
-        frame.small("Add a label set, to see each version's score on it.")
+
+def held_out(labels: LabelSet, outcomes: Outcomes) -> str:
+    return Score.of(labels.held_out, outcomes).figures()[0].line[1]
+
+
+def figures(labels: LabelSet, attempt: Attempt) -> None:
+    if Score.of(labels.visible, attempt.outcomes).total < FEWEST:
         return
-    others = [label_sets.load(entry.id) for entry in label_sets.listed() if entry.id != labels.id]
-    sets = [labels, *others]
-    versions = standing.over_versions(bench.saved.name, sets, identity.rights())
-    scored = [n for n in range(len(sets)) if any(version.on_sets[n].held_out for version in versions)]
-    st.html(html.label("Agreement with held-out labels, with 95% intervals"))
+    if not (fold := st.expander("Agreement with your labels", key="row-figures", on_change="rerun")).open:
+        return
+    given = Labels.of(labels.visible)
+    found = Agreement.of(given, attempt.outcomes, attempt.plan.recipe.pass_mark)
+    planted = any(row.fault for row in labels.rows)
+    lines = found.lines() + (
+        planted_faults.Catch(labels.visible, attempt.outcomes).lines() if planted else []
+    )
+    rows = ([html.bold(name), html.escape(value), html.small(counts)] for name, value, counts in lines)
+    notes = (
+        found.pass_mark_sentence,
+        _OF_PAIRS if given.pairs else "",
+        planted_faults.BY_CODE if planted else "",
+    )
+    table = html.table(["", "With its 95% interval", ""], rows)
+    fold.html(html.plain(found.sentence) + table + "".join(html.small(note, "p") for note in notes))
+
+
+def by_version(name: str, labels: LabelSet) -> None:
+    rights = identity.rights()
+    versions = [recipes.as_recipe(saved) for saved in reversed(recipes.versions(name)[:_VERSIONS_SCORED])]
+    sets = [one for entry in label_sets.listed() if (one := label_sets.load(entry.id)).held_out]
+    judged = {one: [on_record_of(recipe, one.samples, rights) for recipe in versions] for one in sets}
+    scored = {one: sides for one, sides in judged.items() if any(map(one.is_scored, sides))}
     if scored:
+        st.html(html.label("Agreement with held-out labels, with 95% intervals"))
         lines = {
-            sets[n].name: [(s := one.on_sets[n].held_out) and s.agreement for one in versions] for n in scored
+            one.name: [
+                Score.of(one.held_out, side).agreement if one.is_scored(side) else None for side in sides
+            ]
+            for one, sides in scored.items()
         }
-        figure = agreement_by_version([version.recipe.version or 0 for version in versions], lines)
+        figure = agreement_by_version([recipe.version or 0 for recipe in versions], lines)
         chart, table = st.columns(2, gap="large")
         chart.plotly_chart(figure, config={"displayModeBar": False}, height=figure["layout"]["height"])
-        rows = (
-            _row(version, before, scored)
-            for version, before in zip(versions, [None, *versions], strict=False)
-        )
-        table.html(html.tag("div", html.table(["Version", *lines], reversed(list(rows))), "rs-wide"))
-    _offer_to_score(versions, labels)
-    opened = next(
-        (n for n, version in enumerate(versions) if version.recipe.version == bench.saved.version), 0
-    )
-    if opened:
-        _changed_rows(versions[opened - 1].on_sets[0], versions[opened].on_sets[0])
+        rows = [
+            [
+                html.bold(str(recipe.version)),
+                *(_cell(one, sides[: place + 1]) for one, sides in scored.items()),
+            ]
+            for place, recipe in enumerate(versions)
+        ]
+        table.html(html.tag("div", html.table(["Version", *lines], reversed(rows)), "rs-wide"))
+    waiting = [one for one in versions if not labels.is_scored(on_record_of(one, labels.samples, rights))]
+    if not labels.held_out:
+        frame.small("With about 13 good and 13 bad drafts in a label set, each version gets a score here.")
+    elif waiting and st.button("Score every version", help="Each becomes an attempt on the open label set."):
+        for recipe in waiting:
+            attempts.start(labels, recipe, rights)
+        st.rerun()
 
 
-def _row(version: Version, before: Version | None, scored: list[int]) -> list[str]:
-    def cell(now: Standing, earlier: Standing | None) -> str:
-        if not now.held_out:
-            return "–"
-        counts = ""
-        if earlier and earlier.held_out:
-            fixed, broken = comparing.fixed_and_broken(now.labels.held_out, earlier.outcomes, now.outcomes)
-            counts = f"fixed {len(fixed):,}, broke {len(broken):,}"
-        return html.escape(percent(now.held_out.agreement)) + html.small(counts, "p")
-
-    cells = (cell(version.on_sets[n], before.on_sets[n] if before else None) for n in scored)
-    return [html.bold(str(version.recipe.version)), *cells]
-
-
-def _offer_to_score(versions: list[Version], labels: LabelSet) -> None:
-    """Versions that judge alike are judged once."""
-    on_open = ((version.recipe, version.on_sets[0]) for version in versions)
-    waiting = {
-        one.judge: recipe
-        for recipe, one in on_open
-        if one.judge and len(one.outcomes) < len(set(labels.samples))
-    }
-    last = following.current(TRIAL, labels)
-    if not waiting or (last and last.state == "running"):
-        return
-    trial = standing.trial_on(labels, labels.samples, list(waiting.values()), identity.rights())
-    with st.container(horizontal=True, vertical_alignment="center"):
-        clicked = st.button("Score every version", key=f"score-{last and last.id}", icon=":material/gavel:")
-        size = f"{counted(len(waiting), 'version')} on “{labels.name}”"
-        frame.small(f"{size}: about {counted(trial.new_calls(), 'new call')}.")
-    if clicked:
-        following.start(trial, labels, [recipe.label for recipe in waiting.values()])
-
-
-def _changed_rows(before: Standing, now: Standing) -> None:
-    fixed, broken = comparing.fixed_and_broken(now.labels.visible, before.outcomes, now.outcomes)
-    if fixed or broken:
-        with st.expander(
-            f"Of the rows in sight, this version fixed {len(fixed):,} and broke {len(broken):,}"
-        ):
-            cards.paged(
-                [*broken, *fixed],
-                lambda row: cards.labelled(row, now.outcomes[row.sample], before.outcomes[row.sample]),
-                f"changed-{now.judge}",
-            )
+def _cell(labels: LabelSet, so_far: list[Outcomes]) -> str:
+    *earlier, outcomes = so_far
+    if not labels.is_scored(outcomes):
+        return "–"
+    counts = ""
+    if earlier and labels.is_scored(earlier[-1]):
+        kinds = list(flipped(labels.held_out, earlier[-1], outcomes).values())
+        counts = f"fixed {kinds.count('fixed'):,}, broke {kinds.count('broke'):,}"
+    return html.escape(held_out(labels, outcomes)) + html.small(counts, "p")

@@ -8,76 +8,86 @@ from reflection.errors import BadInput
 from reflection.lab.tuning.labels import label_files, label_sets, sample, sources
 from reflection.lab.tuning.labels.label_sets import LabelSet, Source
 from reflection.lab.tuning.labels.rows import Labelled, Sample, digest
+from reflection.lab.tuning.playground import pins
 from reflection.render import html
 from reflection.text.phrases import counted, quoted
-from reflection.viewer.prompts.version_picker import in_address
+from reflection.viewer.prompts import bench
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import dataset_picker
 
-_OPEN, _ADDING, _FILE = "label-set", "label-set-adding", "label-set-file"
+_ADDING, _FILE = "label-set-adding", "label-set-file"
 _SOURCES: dict[Source, str] = {
-    "file": "A file",
-    "drafts": "Stored drafts",
+    "typed": "Typed here",
+    "drafts": "Recent runs",
+    "recordings": "Recordings",
+    "file": "A file of labels",
     "planted": "Planted faults",
-    "marked": "Typed here",
     "sample": "The sample",
 }
 _MAX_VALUES = 12
 _ROLES = ("question", "draft", "label", "reason", "context")
 
 
-def open_set(set_id: str) -> None:
-    st.session_state.update({_OPEN: set_id, _ADDING: False})
-
-
-def is_adding() -> bool:
-    return bool(st.session_state.get(_ADDING))
-
-
-def show() -> LabelSet | None:
-    """None while there is no set."""
+def show(labels: LabelSet) -> None:
     names = {entry.id: entry.name for entry in label_sets.listed()}
-    asked = st.query_params.get("set")
-    if asked in names and asked != st.session_state.get(f"{_OPEN}-in-address"):
-        st.session_state[_OPEN] = asked
-    chosen = st.session_state.get(_OPEN)
-    chosen = st.session_state[f"{_OPEN}-in-address"] = chosen if chosen in names else next(iter(names), None)
-    in_address("set", chosen)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if chosen:
-            key = f"{_OPEN}-{chosen}-{len(names)}"
-            st.selectbox(
-                "Label set",
-                list(names),
-                list(names).index(chosen),
-                names.__getitem__,
-                key,
-                on_change=lambda: open_set(st.session_state[key]),
-            )
-        st.button(
-            "Back to the rows" if is_adding() else "Add rows" if chosen else "Add your labels",
-            icon=":material/close:" if is_adding() else ":material/add:",
-            type="secondary" if chosen or is_adding() else "primary",
-            key="add-rows",
-            on_click=st.session_state.update,
-            args=({_ADDING: not is_adding()},),
-        )
-        if not (chosen or is_adding()) and st.button("Work on the sample"):
-            open_set(label_sets.create(sample.NAME, "sample", sample.label_set().rows))
-            st.rerun()
-    return label_sets.load(chosen) if chosen else None
+    key = f"label-set-{labels.id}-{len(names)}"
+    st.selectbox(
+        "Label set",
+        list(names),
+        list(names).index(labels.id),
+        names.__getitem__,
+        key,
+        on_change=lambda: bench.open_set(st.session_state[key]),
+        label_visibility="collapsed",
+    )
+    is_adding = st.session_state.get(_ADDING)
+    title, icon = ("Close", ":material/close:") if is_adding else ("Pin drafts", ":material/add:")
+    st.button(
+        title, "add-rows", icon=icon, on_click=st.session_state.update, args=({_ADDING: not is_adding},)
+    )
+    if not labels.follows and identity.is_admin():
+        with st.popover("Delete", type="tertiary", key=f"delete-{labels.id}"):
+            frame.small("Its drafts, labels and attempts are deleted for good.")
+            st.button("Delete set", type="primary", on_click=label_sets.delete, args=(labels.id,))
 
 
-def add_rows(current: LabelSet | None) -> None:
+def add_rows(current: LabelSet) -> None:
+    if st.session_state.get(_ADDING):
+        with st.container(border=True):
+            _add_rows(current)
+
+
+def _added(set_id: str) -> None:
+    bench.open_set(set_id)
+    dataset_picker.forget(_FILE)
+    st.session_state[_ADDING] = False
+    st.rerun()
+
+
+def _pin(current: LabelSet, rows: list[Labelled]) -> None:
+    """Into the open set, unless its labels are given elsewhere."""
+    if current.follows:
+        label_sets.pin(rows)
+    else:
+        label_sets.add(current.id, rows)
+    _added(label_sets.PINNED if current.follows else current.id)
+
+
+def _add_rows(current: LabelSet) -> None:
     source: Source = st.pills(
-        "Rows from",
+        "Drafts from",
         list(_SOURCES),
-        default="file",
+        default="typed",
         required=True,
         format_func=_SOURCES.__getitem__,
-        key="label-source",
-        persist_state="session",
+        wrap=True,
     )
+    if source == "typed":
+        with st.form("typed-draft", border=False):
+            question, answer = st.text_area("Question", height=68), st.text_area("Draft")
+            if st.form_submit_button("Pin it", type="primary"):
+                _pin(current, [Labelled(Sample(question, answer), None)])
+        return
     rows, title = _rows(source, current)
     if not rows:
         return
@@ -92,36 +102,23 @@ def add_rows(current: LabelSet | None) -> None:
         name = st.text_input(
             "Name of the set", label_sets.free_name(title), max_chars=label_sets.MAX_NAME_CHARS
         )
-        create = st.button("Create set", type="primary")
-        own = current and not current.follows
-        add = own and st.button("Add to the open set")
-    if create or add:
-        if current and add:
-            label_sets.add(current.id, rows)
-        open_set(current.id if current and add else label_sets.create(name, source, rows))
-        dataset_picker.forget(_FILE)
-        st.rerun()
+        if st.button("Create set", type="primary"):
+            _added(label_sets.create(name, source, rows))
+        if st.button("Pin them here"):
+            _pin(current, rows)
 
 
-def delete_button(labels: LabelSet) -> None:
-    if not labels.follows and identity.is_admin():
-        sure = st.checkbox("Delete this set and its labels", key=f"delete-{labels.id}")
-        if sure and st.button("Delete set", type="primary"):
-            label_sets.delete(labels.id)
-            st.rerun()
-
-
-def _rows(source: Source, current: LabelSet | None) -> tuple[list[Labelled], str]:
+def _rows(source: Source, current: LabelSet) -> tuple[list[Labelled], str]:
     """With a name for their set."""
     if source == "file":
         return _from_file()
     if source == "sample":
         frame.small("Support replies under three house rules, model-written and model-labelled.")
-        return list(sample.label_set().rows), sample.NAME
-    if source == "marked":
-        return _typed(), "Typed here"
+        return sample.rows(), sample.NAME
+    if source == "recordings":
+        return [Labelled(one, None) for one in pins.recorded_drafts()], _SOURCES[source]
     if source == "drafts":
-        count = st.number_input("The newest drafts", 1, 1000, 50, 10, width=200)
+        count = st.number_input("The newest drafts", 1, 1000, 5, 5, width=200)
         rows = [Labelled(one, None) for one in sources.stored_drafts(count)]
         cure = "Ask some questions on Reflect"
     else:
@@ -151,13 +148,11 @@ def _from_file() -> tuple[list[Labelled], str]:
     return label_files.read_rows(table, columns, name, good), PurePath(name).stem
 
 
-def _planted(current: LabelSet | None) -> list[Labelled]:
+def _planted(current: LabelSet) -> list[Labelled]:
     frame.small(
         "Code breaks each good answer in up to six known ways. A good critic fails those, and passes the rest."
     )
-    good = (
-        [row.sample for row in current.visible if row.good is not False and not row.fault] if current else []
-    )
+    good = [row.sample for row in current.visible if row.good is not False and not row.fault]
     options = ["The open set's answers that are not bad"] * bool(good) + ["Drafts that passed"]
     with st.container(horizontal=True):
         from_set = st.selectbox("Good answers", options) != options[-1]
@@ -167,15 +162,3 @@ def _planted(current: LabelSet | None) -> list[Labelled]:
     return sources.with_planted_faults(
         good[:count] if from_set else sources.stored_drafts(count, passed=True)
     )
-
-
-def _typed() -> list[Labelled]:
-    question, answer = (
-        st.text_area(label, key=f"typed-{label}", persist_state="session")
-        for label in ("Its question", "The answer")
-    )
-    label = st.segmented_control("Its label", ["Good", "Bad"], key="typed-label")
-    reason = st.text_input("Why", key="typed-reason", persist_state="session")
-    if not (question.strip() and answer.strip()):
-        return []
-    return [Labelled(Sample(question, answer), label == "Good" if label else None, reason.strip())]

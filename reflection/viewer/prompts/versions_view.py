@@ -14,15 +14,44 @@ from reflection.service.runs import history
 from reflection.service.runs.history import Filter
 from reflection.text.phrases import counted
 from reflection.viewer.experiments import setup_view
-from reflection.viewer.prompts import cards, scores_view, version_picker
-from reflection.viewer.prompts.version_picker import Bench
+from reflection.viewer.prompts import bench, grid, scores_view
 from reflection.viewer.recipe_form import saved as saving
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import run_list
 
 
-def show(bench: Bench, labels: LabelSet | None) -> None:
-    recipe = bench.saved
+def picker(recipe: Recipe) -> None:
+    _choice("Recipe", {name: name for name in recipes.recipe_names()}, recipe.name)
+    if titles := _titles(recipe.name):
+        _choice("Version", titles, recipe.label)
+
+
+def _choice(label: str, options: dict[str, str], chosen: str) -> None:
+    key = f"prompt-{label}-{chosen}-{hash(tuple(options.values()))}"
+    st.selectbox(
+        label,
+        list(options),
+        list(options).index(chosen),
+        options.__getitem__,
+        key,
+        on_change=lambda: bench.open_version(st.session_state[key]),
+        label_visibility="collapsed",
+        width=210,
+    )
+
+
+def _titles(name: str) -> dict[str, str]:
+    """By label, newest first."""
+    live = [promotion.version for promotion in recipes.promotions(name)[:1]]
+    return {
+        f"{name}@{saved.version}": f"Version {saved.version}"
+        + (" (live)" if saved.version in live else "")
+        + (f": {saved.note[:60]}" if saved.note else "")
+        for saved in recipes.versions(name)
+    }
+
+
+def show(recipe: Recipe, labels: LabelSet) -> None:
     versions = recipes.versions(recipe.name)
     with st.container(horizontal=True):
         if versions and recipe.version != versions[0].version:
@@ -36,11 +65,11 @@ def show(bench: Bench, labels: LabelSet | None) -> None:
             icon=":material/download:",
         )
         with st.popover("Import YAML", icon=":material/upload:"), frame.errors_shown():
-            _import(bench)
+            _import(recipe)
     if not versions:
-        frame.notice("A preset has no versions. Save it under a name of your own, and they are listed here.")
+        frame.notice("A preset has no versions. Keep it under a name of your own, and they are listed here.")
         return
-    scores_view.show(bench, labels)
+    scores_view.by_version(recipe.name, labels)
     _compare(recipe, versions)
     st.subheader("History", anchor=False)
     rows = [_row(saved, saved.version == recipe.version) for saved in versions]
@@ -60,25 +89,21 @@ def _restore(recipe: Recipe) -> None:
         f"Restore version {recipe.version}", icon=":material/history:", key=f"restore-{recipe.label}"
     ):
         new = recipes.restore(recipe.label, identity.reviewer(), identity.rights())
-        version_picker.open_version(
-            new.label, f"Version {recipe.version} is the latest again, as {new.label}."
-        )
+        bench.open_version(new.label, f"Version {recipe.version} is the latest again, as {new.label}.")
         st.rerun()
 
 
-def _import(bench: Bench) -> None:
-    file = st.file_uploader(
-        "A recipe file", ["yaml", "yml"], key=f"{bench.form.token}-yaml", max_upload_size=4
-    )
+def _import(opened: Recipe) -> None:
+    file = st.file_uploader("A recipe file", ["yaml", "yml"], key=f"{opened.label}-yaml", max_upload_size=4)
     if not file:
         return
     recipe = Recipe.from_upload(file.getvalue(), file.name)
     name = st.text_input("Save it under", recipe.name, key=f"import-{file.file_id}")
-    saving.warn_if_taken(name, bench.saved)
-    if saving.save_button("Import", name, bench.saved, f"{bench.form.token}-import", type="primary"):
+    saving.warn_if_taken(name, opened)
+    if saving.save_button("Import", name, opened, f"{opened.label}-import", type="primary"):
         note = f"Imported from {file.name[:200]}"
         new = recipes.save_recipe(recipe, name, note, identity.reviewer(), identity.rights())
-        version_picker.open_version(new.label, f"Imported as {new.label}.")
+        bench.open_version(new.label, f"Imported as {new.label}.")
         st.rerun()
 
 
@@ -86,7 +111,7 @@ def _compare(recipe: Recipe, versions: list[Saved]) -> None:
     if len(versions) < 2:
         frame.notice("Save a second version, to see what changed and compare the two on a file of questions.")
         return
-    titles = version_picker.version_titles(recipe.name)
+    titles = _titles(recipe.name)
     labels = list(titles)
     later = min(labels.index(recipe.label), len(labels) - 2)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -100,7 +125,7 @@ def _compare(recipe: Recipe, versions: list[Saved]) -> None:
         )
         if st.button("Compare on questions", type="primary", icon=":material/science:", disabled=old == new):
             setup_view.compare([old, new])
-    changed = cards.changes(prompts_in_use.changes(old, new))
+    changed = grid.changes(prompts_in_use.changes(old, new))
     st.html(html.card(changed or html.small("These two have the same settings.")))
 
 

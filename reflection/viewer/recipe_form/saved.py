@@ -1,12 +1,16 @@
 """Filling the Reflect form from a recipe, and keeping it as one."""
 
+from math import inf
 from typing import Any
 
 import streamlit as st
 
 from reflection.errors import ReflectionError
+from reflection.lab.tuning import prompts_in_use
 from reflection.recipes.recipe import Recipe
+from reflection.render import html
 from reflection.service import recipes
+from reflection.service.recipes import Saved
 from reflection.viewer.recipe_form import form_state
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.shell import frame, identity
@@ -27,34 +31,58 @@ def pick(form: Form) -> None:
         frame.small(form.recipe.description)
 
 
-def follow_latest(form: Form, typed: Recipe) -> None:
-    """A recipe that was picked by name means its latest version, unless loading that would lose an edit."""
-    if not form.recipe.version or (latest := recipes.named_recipe(form.recipe.name)) == form.recipe:
-        return
-    if typed != form.recipe:
-        frame.notice(f"These settings are your edit of {form.recipe.label}; {latest.label} is newer.", "warn")
-    if typed == form.recipe or st.button(f"Discard the edit and use version {latest.version}"):
-        form_state.load(latest)
-        st.rerun()
+def newer(form: Form, typed: Recipe) -> Recipe | None:
+    """A recipe that was picked by name means its latest version, unless loading that would lose an edit.
+
+    Any other version that was just kept is offered.
+    """
+    latest = recipes.named_recipe(form.recipe.name) if form.recipe.version else form.recipe
+    if latest == form.recipe:
+        kept = recipes.just_saved()
+        if kept and kept != form.recipe:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.html(html.small(f"Just kept: {kept.label}"), width="content")
+                st.button("Use it", icon=":material/bookmark:", on_click=form_state.load, args=(kept,))
+        return None
+    if typed == form.recipe:
+        return latest
+    frame.notice(f"These settings are your edit of {form.recipe.label}; {latest.label} is newer.", "warn")
+    st.button(f"Discard the edit and use version {latest.version}", on_click=form_state.load, args=(latest,))
+    return None
 
 
-def _latest_of_another(name: str, source: Recipe) -> int | None:
-    known = recipes.versions(name.strip())
-    return known[0].version if known and name.strip() != source.name else None
+def _overtaken(name: str, source: Recipe) -> Saved | None:
+    """The latest version under this name, if saving would set aside work that `source` does not hold."""
+    latest = next(iter(recipes.versions(name.strip())), None)
+    return (
+        latest
+        if latest and (latest.name != source.name or latest.version > (source.version or inf))
+        else None
+    )
 
 
 def save_button(label: str, name: str, source: Recipe, key: str, **options: Any) -> bool:
-    """Under another recipe's name it is another button, so a click that comes with the typing saves nothing."""
-    taken = _latest_of_another(name, source)
+    """Over other work it is another button, so a click that was made before the warning showed saves nothing."""
+    taken = latest.version if (latest := _overtaken(name, source)) else None
     return st.button(
         f"{label}, as its version {taken + 1}" if taken else label, key=f"{key}-{taken}", **options
     )
 
 
 def warn_if_taken(name: str, source: Recipe) -> None:
-    if taken := _latest_of_another(name, source):
-        said = f"“{name.strip()}” is another recipe, now at version {taken}. Saving makes this its latest version."
-        frame.notice(said, "warn")
+    if not (latest := _overtaken(name, source)):
+        return
+    if latest.name != source.name:
+        said = f"“{latest.name}” is another recipe, now at version {latest.version}. Saving makes this its latest version."
+    else:
+        changed = ", ".join(
+            setting for setting, _, _ in prompts_in_use.changes(source, recipes.as_recipe(latest))
+        )
+        said = (
+            f"{latest.author or 'Somebody'} has saved version {latest.version} since, which changes {changed or 'nothing'}. "
+            "Saving this makes a newer version without that change."
+        )
+    frame.notice(said, "warn")
 
 
 def keep(recipe: Recipe) -> None:

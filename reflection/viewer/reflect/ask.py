@@ -74,13 +74,17 @@ def show() -> None:
             saved.keep(recipe)
         caps = [critic_choice.cap(form, cap, critic.name) for critic in recipe.critics] if comparing else []
         with notes, frame.errors_shown():
-            saved.follow_latest(form, recipe)
+            if newer := saved.newer(form, recipe):
+                form_state.load(recipe := newer)
+                complete = permissions.complete(newer, identity.rights())
             recipes = rivals.apart(complete, caps) if comparing else [complete]
             with action:
                 clicked = _button(question, recipes)
             if clicked:
                 editor.require_documents(recipe)
                 _start(question, recipes, draft if draft.strip() else None, comparing, pauses)
+            if newer:  # only now, as a rerun would swallow the click
+                st.rerun()
 
 
 def _texts() -> tuple[str, str]:

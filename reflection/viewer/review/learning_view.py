@@ -5,8 +5,8 @@ from contextlib import suppress
 import streamlit as st
 
 from reflection.errors import NotFound
+from reflection.lab.tuning.judging.cached_judge import on_record_of
 from reflection.lab.tuning.labels import label_sets
-from reflection.lab.tuning.scores.standing import Standing
 from reflection.lab.tuning.scores.unattended import unattended
 from reflection.render import html
 from reflection.service import recipes
@@ -33,8 +33,9 @@ def without_a_person() -> None:
     judged = {}
     for name in [*recipes.live_names(), *recipes.recipe_names()]:
         with suppress(NotFound):
-            if (found := Standing.of_recipe(recipes.named_recipe(name), labels, identity.rights())).held_out:
-                judged[name] = found.outcomes
+            found = on_record_of(recipes.named_recipe(name), labels.samples, identity.rights())
+            if labels.is_scored(found):
+                judged[name] = found
     with fold:
         with st.container(horizontal=True):
             allowed = st.number_input("Bad answers that may slip through, in %", 0, 50, 5, width=300)

@@ -55,4 +55,4 @@ async def _work(steps: Steps) -> None:
         await asyncio.to_thread(label_sets.note_tuning, plan.set_id)
 
 
-IMPROVE = Stepwise("improve", _work, kept=40)
+IMPROVE = Stepwise("improve", _work, kept=5)

@@ -13,6 +13,7 @@ from reflection.lab.tuning.improving.fitting import SURE, Fit, Values
 from reflection.lab.tuning.improving.plan import reading_tokens
 from reflection.lab.tuning.improving.search import Proposal, Search, wording
 from reflection.lab.tuning.labels.rows import Labelled, Outcome
+from reflection.lab.tuning.prompts_in_use import in_words
 from reflection.text.phrases import counted
 
 _ROUNDS = (6, 4, 3, 3)  # how many questions each tries. From the third, each needs a gain in the one before
@@ -50,6 +51,7 @@ class _Learning:
             await self._try(candidates, own)
             before, fit = fit, self._fit()
             gained = len(fit.thresholds) > len(before.thresholds)
+            search.progress.rules = [in_words(self.rules[place]) for place in fit.thresholds]
         for place in fit.thresholds:
             if any(rule and rule.question == self.rules[place].question for rule in self.written.values()):
                 self.rules[place] = await proposing.worded(search, self.rules[place])

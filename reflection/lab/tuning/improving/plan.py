@@ -6,10 +6,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from reflection.errors import BadInput
-from reflection.lab.tuning.comparing import FEWEST, too_few
 from reflection.lab.tuning.judging.cached_judge import CachedJudge, judge_of
 from reflection.lab.tuning.labels.rows import Labelled
-from reflection.lab.tuning.trials import Trial
+from reflection.lab.tuning.scores.agreement import FEWEST, TOO_FEW
 from reflection.models import prices
 from reflection.models.choice import ModelChoice
 from reflection.recipes.recipe import Recipe
@@ -47,17 +46,13 @@ class Plan(BaseModel):
         """Why these rows can't show a gain."""
         good, bad = (sum(row.good is one for row in self.held_out) for one in (True, False))
         if min(good, bad) < FEWEST:
-            return (
-                f"{too_few(good, bad)} About 13 good and 13 bad answers, to different questions, are enough."
-            )
+            return TOO_FEW
         if len({row.good for row in self.tuning}) < 2:
             return "Too few labels to learn from: the rows that are not held out need good and bad answers."
         return None
 
-    def forecast(self) -> str:
-        unjudged = Trial(
-            [row.sample for row in self.rows], [self.recipe], cached_judge=CachedJudge(self.rights)
-        ).new_calls()
+    async def forecast(self) -> str:
+        unjudged = await CachedJudge(self.rights).new_calls(self.recipe, [row.sample for row in self.rows])
         unused = f" It uses {len(self.rows):,} rows, and leaves out {self.rows_unused:,}." * bool(
             self.rows_unused
         )

@@ -1,4 +1,4 @@
-"""CachedJudge a model for a rule from a reviewer's reason, and for a reason where the reviewer gave none."""
+"""Asking a model for a rule from a reviewer's reason, and for a reason where the reviewer gave none."""
 
 import json
 

@@ -42,7 +42,9 @@ async def rewrite(search: Search) -> Proposal:
         adapter.abandon()
     notes = [f"It tried {counted(tried, 'rewrite')}."]
     if not tried:
-        notes.append("The budget was too small for one, or the critic already agrees on every row in sight.")
+        notes.append(
+            "The budget was too small for one, or the critic already agrees with every label that it may learn from."
+        )
     return (
         Proposal(notes=notes)
         if best == target.text
@@ -172,12 +174,10 @@ class _Adapter:
 
 def _feedback(row: Labelled, outcome: Outcome) -> dict[str, str]:
     findings = outcome.draft.open_findings if outcome.draft else []
-    said = {"passes": "Accepted.", "fails": "Rejected."}.get(outcome.standing, "Its reply could not be read.")
+    said = {"passes": "Accepted.", "fails": "Rejected."}.get(outcome.status, "Its reply could not be read.")
     return {
         "Request": excerpt(row.sample.task, _SHOWN_CHARS),
         "Reply": excerpt(row.sample.answer, _SHOWN_CHARS),
-        "ModelCritic": excerpt(
-            " ".join([said, *(finding.problem for _, finding in findings[:2])]), _SHOWN_CHARS
-        ),
+        "Judge": excerpt(" ".join([said, *(finding.problem for _, finding in findings[:2])]), _SHOWN_CHARS),
         "Reviewer": excerpt(f"{'Accepted' if row.good else 'Rejected'}. {row.reason}", _SHOWN_CHARS),
     }

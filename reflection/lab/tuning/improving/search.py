@@ -9,14 +9,15 @@ from typing import Any
 import yaml
 
 from reflection.core.events import Call, Message
-from reflection.critics.judging.case import together
 from reflection.errors import ModelError
-from reflection.lab.tuning.judging.cached_judge import AT_ONCE, CachedJudge
-from reflection.lab.tuning.labels.rows import Labelled, Outcome, Outcomes
+from reflection.lab.tuning.judging.cached_judge import CachedJudge
+from reflection.lab.tuning.labels.rows import Labelled, Outcome, Outcomes, Sample
 from reflection.models import endpoints
 from reflection.models.choice import ModelChoice
 from reflection.models.request import Request
 from reflection.recipes.recipe import Recipe
+
+_FAILURES_BORNE = 0.1  # a content filter may refuse a few answers every time
 
 
 @cache
@@ -32,6 +33,7 @@ class Progress:
     text: str = "Starting"
     done: int = 0
     total: int = 1
+    rules: list[str] = field(default_factory=list)  # those that help so far, in words
 
 
 @dataclass(frozen=True)
@@ -43,20 +45,21 @@ class Proposal:
 async def judge_all(
     cached_judge: CachedJudge, recipe: Recipe, rows: Sequence[Labelled], progress: Progress, *, keep: bool
 ) -> Outcomes:
-    """Raises if no call can succeed, or none did."""
-    samples = list(dict.fromkeys(row.sample for row in rows))
-    waiting, found = iter(samples), {}
+    """Raises if the calls on more than a few failed. Resuming then pays only for those."""
+    samples, found = list(dict.fromkeys(row.sample for row in rows)), {}
     progress.done, progress.total = 0, len(samples)
 
-    async def worker() -> None:
-        while not cached_judge.error and (sample := next(waiting, None)):
-            found[sample] = await cached_judge.verdicts(recipe, sample, reasons=False, keep=keep)
-            progress.done += 1
+    async def judge(sample: Sample) -> None:
+        found[sample] = await cached_judge.verdicts(recipe, sample, reasons=False, keep=keep)
+        progress.done += 1
 
-    # A small model on one slot reads the text that a row's questions share only once if nothing comes between.
-    await together(worker() for _ in range(1 if recipe.setup.profile.style.brief else AT_ONCE))
-    if cached_judge.error or (found and all(outcome.problem for outcome in found.values())):
-        raise ModelError(cached_judge.error or next(iter(found.values())).problem)
+    await cached_judge.each(recipe, samples, judge)
+    problems = [outcome.problem for outcome in found.values() if outcome.problem]
+    if cached_judge.error or len(problems) > _FAILURES_BORNE * len(samples):
+        lost = (
+            f"The calls on {len(problems):,} of {len(samples):,} answers failed, so there is no result yet."
+        )
+        raise ModelError(cached_judge.error or f"{lost} {problems[0]}")
     return found
 
 

@@ -2,14 +2,17 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-from reflection.core.draft import Draft
-from reflection.core.events import Call, Called, Critiqued, Drafted, Judged, Slot, Synthesized
+from reflection.core.events import Call, Called, Slot
+from reflection.core.verdict import Verdict
+from reflection.critics.judging.case import together
 from reflection.errors import ModelError, ReflectionError, StoreError
 from reflection.lab.tuning.judging import on_record
-from reflection.lab.tuning.labels.rows import Outcome, Sample, digest
+from reflection.lab.tuning.labels.rows import Outcome, Outcomes, Sample, digest
 from reflection.loop import steps
 from reflection.loop.caller import Caller
 from reflection.models import endpoints
@@ -22,22 +25,26 @@ from reflection.runs.run import Run, Usage
 from reflection.service import permissions
 from reflection.service.jobs.lease import in_store
 from reflection.service.knowledge import evidence
+from reflection.service.runs.estimate import estimate
 from reflection.service.runs.start import new_run
 from reflection.service.runs.tasks import read_task
 from reflection.store.database import database
 from reflection.store.remembered import REPLIES
 
+T = TypeVar("T")
 AT_ONCE = 4
+MAX_ANSWERS = 10_000
+_MOST_FAILURES_IN_A_ROW = 20
+_LOOKED_UP = 100  # answers, for an estimate; the rest are taken to be like them
 _ANY_SAMPLE = Sample("?", "?", context="Any.")  # with a context, which is all that `grounding` needs
 
 
-def trial_run(recipe: Recipe, sample: Sample, rights: permissions.Permissions) -> Run:
-    """Raises if the recipe can't run."""
+def trial_run(recipe: Recipe, sample: Sample, rights: permissions.Permissions, drafts: int = 1) -> Run:
+    """For a sample with no answer, the writer drafts one. Raises if the recipe can't run."""
+    task = read_task(sample.question, draft=sample.answer or None, context=sample.context)
     return new_run(
-        read_task(sample.question, draft=sample.answer, context=sample.context).model_copy(
-            update={"messages": sample.messages}
-        ),
-        recipe.model_copy(update={"max_iterations": 1}),
+        task.model_copy(update={"messages": sample.messages}),
+        recipe.model_copy(update={"max_iterations": drafts, "polish": False}),
         batch="trial",
         experiment=True,
         rights=rights,
@@ -50,65 +57,120 @@ def judge_of(recipe: Recipe, rights: permissions.Permissions) -> str:
     return on_record.judge_of(trial_run(recipe, _ANY_SAMPLE, rights))
 
 
+def on_record_of(recipe: Recipe, samples: Iterable[Sample], rights: permissions.Permissions) -> Outcomes:
+    """What this wording made of those that it has judged; nothing if it can't run any more. No model is called."""
+    with suppress(ReflectionError):
+        return on_record.outcomes(judge_of(recipe, rights), samples)
+    return {}
+
+
 @dataclass
 class CachedJudge:
     rights: permissions.Permissions = permissions.MEMBER
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)
     fresh: bool = False  # ask again what was answered before, and keep the new reply
+    bypass: bool = False  # neither read nor replace kept replies
     dry: bool = False  # call no model: a request with no kept reply fails
     paid: Usage = field(default_factory=lambda: Usage(0, 0, 0, 0.0))
     error: str | None = None  # a fault that every call would meet
     sizes: dict[str, int] = field(default_factory=dict)  # the tokens of each distinct request, paid or reused
     turns: defaultdict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
+    reused: bool = False  # a kept reply has stood in for a call
+    failed: int = 0  # answers on which a call failed
+    _failed_in_a_row: int = 0
 
     @property
     def tokens(self) -> int:
         return sum(self.sizes.values())
 
     async def verdicts(
-        self, recipe: Recipe, sample: Sample, *, reasons: bool = True, keep: bool = True, reuse: bool = True
+        self,
+        recipe: Recipe,
+        sample: Sample,
+        *,
+        reasons: bool = True,
+        keep: bool = True,
+        drafts: int = 1,
+        watch: Callable[[Journal], None] | None = None,
     ) -> Outcome:
         """With `keep` the outcome goes on record. Without `reasons`, no call is made that only explains.
-        Without `reuse`, kept replies are neither read nor replaced."""
+        With 2 `drafts`, an answer that fails is revised too, for whoever watches."""
         try:
-            caller = await self._caller(recipe, sample, reasons)
-            caller.reuses = reuse
+            caller = await self._caller(recipe, sample, reasons, drafts)
         except StoreError:
             raise
         except ReflectionError as error:
             return Outcome(problem=str(error))
+        if watch:
+            watch(caller.journal)
         await steps.run_loop(caller)
         run = caller.journal.run
+        if not run.drafts:
+            return Outcome(problem=run.error or "")
         faults = [verdict for verdict in run.drafts[0].counted if verdict.fault]
-        self.error = self.error or next((v.reason for v in faults if v.fault == "setup"), None)
-        tokens = sum(event.call.input_tokens + event.call.output_tokens for event in run.all(Called))
+        calls = [event.call for event in run.all(Called) if event.iteration <= 1]
         outcome = Outcome(
-            run.drafts[0], run.error or (faults[0].reason if faults else ""), tokens, caller.terse
+            run.drafts[0],
+            faults[0].reason if faults else "",
+            sum(call.input_tokens + call.output_tokens for call in calls),
+            caller.terse,
+            max((call.seconds for call in calls), default=0)
+            if drafts > 1 or not run.usage.calls
+            else run.seconds,
         )
-        if keep and not outcome.problem:
+        self._note(faults)
+        if keep and not faults and sample.answer:
             await in_store(database(), lambda: on_record.keep(run, sample, outcome, over_all=self.fresh))
         return outcome
 
-    async def revision(self, recipe: Recipe, sample: Sample, judged: Draft) -> str:
-        caller = await self._caller(recipe, sample, reasons=True)
-        for event in _replayed(judged):
-            caller.journal.add(event)
-        try:
-            await steps.write(caller)
-        except ModelError as error:
-            self.error = self.error or (str(error) if error.setup else None)
-            raise
-        return caller.journal.run.drafts[-1].text
+    def _note(self, faults: list[Verdict]) -> None:
+        self.failed += bool(faults)
+        self._failed_in_a_row = self._failed_in_a_row + 1 if faults else 0
+        self.error = self.error or next(
+            (verdict.reason for verdict in faults if verdict.fault == "setup"), None
+        )
+        if self._failed_in_a_row >= _MOST_FAILURES_IN_A_ROW:
+            self.error = (
+                self.error
+                or f"The calls on {self._failed_in_a_row} answers in a row failed. {faults[0].reason}"
+            )
+
+    async def each(self, recipe: Recipe, items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> None:
+        """A few at once, until one meets an error that all would."""
+        waiting = iter(items)
+
+        async def worker() -> None:
+            while not self.error and (item := next(waiting, None)) is not None:
+                await work(item)
+
+        # A small model on one slot reads the text that an answer's questions share only once if nothing comes between.
+        is_small = permissions.complete(recipe, self.rights).setup.profile.style.brief
+        await together(worker() for _ in range(1 if is_small else AT_ONCE))
+
+    async def new_calls(self, recipe: Recipe, samples: Sequence[Sample]) -> int:
+        """Those with no kept reply, without reasons, second tries, tool turns and a derived checklist's items."""
+        ready = permissions.complete(recipe.replace(max_iterations=1), self.rights)
+        calls = (await asyncio.to_thread(estimate, "", ready)).calls - 1
+        if self.fresh or any(critic.uses_tools for critic in recipe.critics):  # a look-up would run its tools
+            return len(samples) * calls
+        looked_up, new = samples[:: -(-len(samples) // _LOOKED_UP)], 0
+        for sample in looked_up:
+            dry = CachedJudge(self.rights, dry=True)
+            if (await dry.verdicts(recipe, sample, reasons=False, keep=False)).problem:
+                new += max(1, calls - len(dry.sizes))
+        return round(new * len(samples) / len(looked_up))
 
     async def reply(self, recipe: Recipe, choice: ModelChoice, request: Request) -> Call:
         """A call that is about no draft."""
         caller = await self._caller(recipe, _ANY_SAMPLE, reasons=True)
         return await caller.ask(Slot(0, "proposer"), choice, request)
 
-    async def _caller(self, recipe: Recipe, sample: Sample, reasons: bool) -> "_Remembering":
-        def ready() -> _Remembering:
-            run = trial_run(recipe, sample, self.rights)
-            caller = _Remembering(Journal(run), self, reasons)
+    async def _caller(
+        self, recipe: Recipe, sample: Sample, reasons: bool, drafts: int = 1
+    ) -> "_CachingCaller":
+        def ready() -> _CachingCaller:
+            run = trial_run(recipe, sample, self.rights, drafts)
+            caller = _CachingCaller(Journal(run), self, reasons)
             if evidence.needs_kit(run.recipe):
                 caller.kit = evidence.kit_of(run)
             return caller
@@ -126,11 +188,10 @@ class CachedJudge:
             )
 
 
-class _Remembering(Caller):
+class _CachingCaller(Caller):
     def __init__(self, journal: Journal, cached_judge: CachedJudge, reasons: bool) -> None:
         super().__init__(journal, cached_judge.keys)
         self._cached_judge, self._reasons, self.terse = cached_judge, reasons, False
-        self.reuses = True
         journal.on_event = cached_judge.count
 
     def wants_reason(self) -> bool:
@@ -140,7 +201,7 @@ class _Remembering(Caller):
     async def call_model(
         self, slot: Slot, attempt: int, choice: ModelChoice, request: Request, whole: bool
     ) -> Call:
-        if not self.reuses:
+        if self._cached_judge.bypass:
             return await super().call_model(slot, attempt, choice, request, whole)
         cached_judge, db = self._cached_judge, database()
         address = endpoints.find(choice.endpoint or endpoints.BUILT_IN).base_url
@@ -152,6 +213,7 @@ class _Remembering(Caller):
             if kept and is_current:
                 call = Call.model_validate_json(kept).model_copy(update={"messages": tuple(request.messages)})
                 self.journal.add(Called(**slot._asdict(), attempt=attempt, call=call, inherited=True))
+                cached_judge.reused |= key not in cached_judge.sizes
             elif cached_judge.dry:
                 raise ModelError("It has not been asked yet.")
             else:
@@ -160,12 +222,3 @@ class _Remembering(Caller):
                 await asyncio.shield(in_store(db, lambda: REPLIES.put(db, key, reply)))
             cached_judge.sizes[key] = call.input_tokens + call.output_tokens
         return call
-
-
-def _replayed(draft: Draft) -> list[Event]:
-    return [
-        Drafted(iteration=1, text=draft.text, given=True),
-        *(Judged(iteration=1, critic=v.critic, aspect=v.aspect, verdict=v) for v in draft.verdicts),
-        *([Synthesized(iteration=1, text=draft.synthesis)] if draft.synthesis else []),
-        Critiqued(iteration=1),
-    ]

@@ -44,12 +44,8 @@ def keep(run: Run, sample: Sample, outcome: Outcome, *, over_all: bool) -> None:
 
 def outcomes(judge: str, samples: Iterable[Sample]) -> dict[Sample, Outcome]:
     """Of those that it has judged. Readers share them: they must not be changed."""
-    known = _read(database(), judge, stamp(judge))
+    known = _read(database(), judge, OUTCOMES.stamp(database(), judge))
     return {sample: found for sample in samples if (found := known.get(sample.key))} if known else {}
-
-
-def stamp(judge: str) -> tuple[float, ...]:
-    return OUTCOMES.stamp(database(), judge)
 
 
 @lru_cache(maxsize=32)

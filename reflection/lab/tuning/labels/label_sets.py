@@ -5,15 +5,15 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Literal
+from functools import cached_property, lru_cache
+from typing import Any, Literal
 from uuid import uuid4
 
 from pydantic import TypeAdapter
 
 from reflection.errors import BadInput, Conflict, NotFound
 from reflection.lab.tuning.labels import held_out, sources
-from reflection.lab.tuning.labels.rows import Labelled, Sample
+from reflection.lab.tuning.labels.rows import Labelled, Outcomes, Sample
 from reflection.service.runs.tasks import clean_text
 from reflection.store import label_sets as stored
 from reflection.store import reviews
@@ -27,7 +27,9 @@ MAX_NAME_CHARS = 100
 ENOUGH_NEW_DECISIONS = 30
 REVIEWS = "reviews"  # the id and the source of the one set that follows reviewers' decisions
 REVIEWS_NAME = "Review decisions"
-Source = Literal["file", "planted", "drafts", "marked", "sample", "reviews", "experiment"]
+PINNED = "pinned"  # the id of the set that the playground begins with
+_HELD_OUT_FROM = 12  # answers of each label. With fewer, hiding some would prove nothing
+Source = Literal["file", "planted", "drafts", "typed", "recordings", "sample", "reviews", "experiment"]
 _FOLLOWED = {"reviews": "the Review page", "experiment": "its experiment's page"}
 Change = Callable[[list[Labelled]], list[Labelled]]
 _ROW = TypeAdapter(Labelled)
@@ -45,13 +47,17 @@ class LabelSet:
         """Where its labels are given, if not on the Prompts page."""
         return _FOLLOWED.get(self.source, "")
 
-    @property
+    @cached_property
     def visible(self) -> list[Labelled]:
         return [row for row in self.rows if not row.held_out]
 
     @property
     def held_out(self) -> list[Labelled]:
         return [row for row in self.rows if row.held_out]
+
+    def is_scored(self, outcomes: Outcomes) -> bool:
+        """Whether every held-out row is judged: a part of them is no fair sample."""
+        return bool(self.held_out) and all(row.sample in outcomes for row in self.held_out)
 
     @property
     def samples(self) -> list[Sample]:
@@ -77,12 +83,13 @@ def load(set_id: str) -> LabelSet:
 @lru_cache(maxsize=16)
 def _load(db: Database, entry: Entry) -> LabelSet:
     contents = stored.read(db, entry.id)
-    rows = held_out.split(list(map(_ROW.validate_json, contents.rows)), json.loads(contents.sides))[0]
+    rows = _split(list(map(_ROW.validate_json, contents.rows)), contents.sides)[0]
     return LabelSet(entry.id, entry.name, entry.source, rows)
 
 
-def unsaved(name: str, source: Source, rows: Sequence[Labelled]) -> LabelSet:
-    return LabelSet("", name, source, held_out.split(_distinct(rows))[0])
+def split(rows: Sequence[Labelled]) -> list[Labelled]:
+    """As a new set of these rows would hold them."""
+    return _split(rows, "{}")[0]
 
 
 def create(name: str, source: Source, rows: Sequence[Labelled]) -> str:
@@ -105,6 +112,9 @@ def free_name(wanted: str) -> str:
 
 def add(set_id: str, rows: Sequence[Labelled]) -> None:
     """A new label replaces the one that its answer had. An answer with none leaves it."""
+    for row in rows:
+        clean_text(row.sample.question, "question")
+        clean_text(row.sample.answer, "draft")
 
     def joined(old: list[Labelled]) -> list[Labelled]:
         relabelled = {row.sample for row in rows if row.good is not None}
@@ -117,19 +127,19 @@ def add(set_id: str, rows: Sequence[Labelled]) -> None:
     _change(set_id, joined)
 
 
-def mark(set_id: str, sample: Sample, good: bool, reason: str) -> None:
-    """Label an answer, which is added if it is new."""
-    for what in ("question", "answer"):
-        clean_text(getattr(sample, what), what)
-    reason = storable(reason).strip()
+def pin(rows: Sequence[Labelled]) -> None:
+    follow(PINNED, free_name("Pinned drafts"), "typed", list)
+    add(PINNED, rows)
 
-    def marked(old: list[Labelled]) -> list[Labelled]:
-        rows = old if any(row.sample == sample for row in old) else [*old, Labelled(sample, good)]
-        return [
-            replace(row, good=good, reason=reason, pair=None) if row.sample == sample else row for row in rows
-        ]
 
-    _change(set_id, marked)
+def label(set_id: str, sample: Sample, **fields: Any) -> None:
+    """Set `good`, `reason` or both. What somebody else set meanwhile stays."""
+    _change(set_id, lambda old: [replace(row, **fields) if row.sample == sample else row for row in old])
+
+
+def remove(set_id: str, sample: Sample) -> None:
+    _change(set_id, lambda old: [row for row in old if row.sample != sample])
+    stored.forget_answer(database(), set_id, sample.key)
 
 
 def delete(set_id: str) -> None:
@@ -150,7 +160,7 @@ def new_decisions() -> int:
 
 
 def follow(set_id: str, name: str, source: Source, changed: Change) -> None:
-    """Change a set whose labels are given elsewhere. Its first change makes it."""
+    """Change a set of a known id. Its first change makes it."""
     with suppress(Conflict):
         stored.create(database(), Entry(set_id, name, source, time.time()), Contents("{}", ()))
     _store(set_id, changed)
@@ -179,9 +189,19 @@ def _follow_reviews(db: Database, last_change: object) -> None:
 
 
 def _contents(rows: Sequence[Labelled], sides: str) -> Contents:
-    rows, decided = held_out.split(_distinct(rows), json.loads(sides))
+    rows, decided = _split(rows, sides)
     return Contents(
         json.dumps(decided), [_ROW.dump_json(row, exclude_defaults=True).decode() for row in rows]
+    )
+
+
+def _split(rows: Sequence[Labelled], sides: str) -> tuple[list[Labelled], dict[str, bool]]:
+    rows, decided = _distinct(rows), json.loads(sides)
+    enough = min(sum(row.good is label for row in rows) for label in (True, False)) >= _HELD_OUT_FROM
+    return (
+        held_out.split(rows, decided)
+        if decided or enough
+        else ([replace(r, held_out=False) for r in rows], {})
     )
 
 

@@ -1,9 +1,10 @@
 """Answers to judge, their labels, and what a critic made of them."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from pydantic_core import to_json
@@ -12,7 +13,7 @@ from reflection.core.draft import Draft
 from reflection.core.events import Message
 from reflection.lab.datasets import Row
 
-Standing = Literal["passes", "fails", "unscored", "error"]
+Status = Literal["passes", "fails", "unscored", "error"]
 
 
 def digest(*parts: object) -> str:
@@ -30,7 +31,7 @@ class Sample:
     def task(self) -> str:
         return Row(self.question, context=self.context).task
 
-    @property
+    @cached_property
     def key(self) -> str:
         return digest(self.question, self.answer, self.messages, self.context)
 
@@ -44,7 +45,7 @@ class Vote(NamedTuple):
 @dataclass(frozen=True)
 class Labelled:
     sample: Sample
-    good: bool | None  # None until somebody marks it
+    good: bool | None  # None until somebody labels it
     reason: str = ""
     held_out: bool = False
     pair: int | None = None  # shared by a better answer and a worse one
@@ -52,6 +53,10 @@ class Labelled:
     by_reviewer: bool = False  # a person wrote the answer
     cleared: float | None = None  # the lowest score that it had in its own run
     votes: tuple[Vote, ...] = ()  # where the label is the majority of blind ones
+
+    @property
+    def label(self) -> str:
+        return "" if self.good is None else "good" if self.good else "bad"
 
 
 class Pair(NamedTuple):
@@ -61,9 +66,9 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class Labels:
-    """Answers marked good or bad, or else pairs."""
+    """Answers labelled good or bad, or else pairs."""
 
-    marked: Sequence[Labelled] = ()
+    singles: Sequence[Labelled] = ()
     pairs: Sequence[Pair] = ()
     skipped: int = 0  # rows with an empty cell, or whose label is a tie
 
@@ -73,16 +78,16 @@ class Labels:
         for row in rows:
             if row.good is not None:
                 by_pair[row.pair].append(row)
-        marked, pairs = by_pair.pop(None, []), []
+        singles, pairs = by_pair.pop(None, []), []
         for both in by_pair.values():
             if len(sides := {row.good: row.sample for row in both}) == 2:
                 pairs.append(Pair(sides[True], sides[False]))
             else:
-                marked += both
-        return cls(marked, pairs)
+                singles += both
+        return cls(singles, pairs)
 
     def __len__(self) -> int:
-        return len(self.marked) + len(self.pairs)
+        return len(self.singles) + len(self.pairs)
 
     @property
     def rows(self) -> list[Labelled]:
@@ -92,10 +97,10 @@ class Labels:
             for number, pair in enumerate(self.pairs)
             for place, sample in enumerate(pair)
         )
-        return [*self.marked, *paired]
+        return [*self.singles, *paired]
 
     def first(self, count: int | None) -> "Labels":
-        return replace(self, marked=self.marked[:count], pairs=self.pairs[:count])
+        return replace(self, singles=self.singles[:count], pairs=self.pairs[:count])
 
 
 @dataclass(frozen=True)
@@ -106,20 +111,21 @@ class Outcome:
     problem: str = ""
     tokens: int = 0  # of its calls, whether they were made or reused
     terse: bool = False  # a reason was not asked for
+    seconds: float = 0
 
     @property
-    def standing(self) -> Standing:
+    def status(self) -> Status:
         if self.draft is None or self.problem:
             return "error"
         return "unscored" if self.draft.unscored else "passes" if self.draft.passed else "fails"
 
     @property
     def decided(self) -> bool:
-        return self.standing in ("passes", "fails")
+        return self.status in ("passes", "fails")
 
     @property
     def passed(self) -> bool:
-        return self.standing == "passes"
+        return self.status == "passes"
 
     @property
     def score(self) -> float | None:
@@ -127,11 +133,6 @@ class Outcome:
 
 
 Outcomes = Mapping[Sample, Outcome]
-
-
-def left_out(outcomes: Iterable[Outcome]) -> dict[str, int]:
-    counts = Counter(outcome.standing for outcome in outcomes)
-    return {"unscored": counts["unscored"], "errors": counts["error"]}
 
 
 def lowest_score(draft: Draft) -> float | None:

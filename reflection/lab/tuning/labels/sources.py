@@ -1,11 +1,11 @@
 """Where rows come from: reviews, stored runs and planted faults."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
-from reflection.lab.tuning.labels.planting import KINDS
+from reflection.lab.tuning.labels.planting import KINDS, plant
 from reflection.lab.tuning.labels.rows import Labelled, Sample, lowest_score
-from reflection.lab.tuning.scores import planted_faults
 from reflection.runs.run import Run
 from reflection.service.review.review_labels import Label, review_labels
 from reflection.service.runs import history
@@ -23,7 +23,7 @@ def _reviewed(label: Label) -> Labelled:
     run = label.run
     draft = run.best_draft if label.answer == run.output else None
     return Labelled(
-        _of_run(run, label.answer),
+        of_run(run, label.answer),
         label.good,
         ""
         if label.good and not draft
@@ -33,7 +33,7 @@ def _reviewed(label: Label) -> Labelled:
     )
 
 
-def _of_run(run: Run, answer: str) -> Sample:
+def of_run(run: Run, answer: str) -> Sample:
     started = run.started
     results = (turn["content"] for turn in started.tool_turns if turn["role"] == "tool")
     return Sample(run.question, answer, started.messages, "\n\n".join([*started.context, *results]))
@@ -46,7 +46,7 @@ def stored_drafts(limit: int, *, passed: bool = False) -> list[Sample]:
         seen = set()
         for run in history.whole_runs(_RUNS_SEARCHED, Filter(experiments=True)):
             for draft in run.drafts:
-                sample = _of_run(run, draft.text)
+                sample = of_run(run, draft.text)
                 if (draft.passed or not passed) and sample not in seen:
                     seen.add(sample)
                     yield sample
@@ -55,11 +55,11 @@ def stored_drafts(limit: int, *, passed: bool = False) -> list[Sample]:
 
 
 def with_planted_faults(answers: Sequence[Sample]) -> list[Labelled]:
-    return [
-        row
-        for one in planted_faults.plant_all(answers)
-        for row in (
-            Labelled(one.original, True),
-            *(Labelled(broken, False, KINDS[kind][0], fault=kind) for kind, broken in one.broken.items()),
-        )
-    ]
+    """Each answer, followed by its broken copies."""
+    rows = []
+    for sample in dict.fromkeys(answers):
+        rows.append(Labelled(sample, True))
+        for kind, (title, _) in KINDS.items():
+            if broken := plant(sample.answer, kind):
+                rows.append(Labelled(replace(sample, answer=broken), False, title, fault=kind))
+    return rows

@@ -1,50 +1,124 @@
-"""How well a recipe's critics agree with labels."""
+"""How well a critic agrees with labels, and whether one wording agrees better than another."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Any, NamedTuple
+from statistics import fmean
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
 
 from reflection.core.draft import Draft
 from reflection.core.verdict import Verdict
-from reflection.lab.statistics import Interval, wilson
-from reflection.lab.tuning import measures
-from reflection.lab.tuning.labels.rows import Labelled, Labels, Outcome, Outcomes, Pair, Sample, left_out
-from reflection.lab.tuning.measures import Decision, Scored
+from reflection.lab import statistics
+from reflection.lab.statistics import Interval, percent, rate, span
+from reflection.lab.tuning.labels.rows import Labelled, Labels, Outcomes, Pair
 
-ENOUGH = 10  # of each class
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+ENOUGH = 10  # answers of each label, for a verdict on one critic
+FEWEST = 5  # held-out answers of each label, for anything to be called better
+TOO_FEW = "Too few labels to tell: it takes about 13 good and 13 bad answers, to different questions."
+_FOLDS = 5
+Finding = Literal["better", "worse", "no clear gain", "too few labels"]
 
 
-class Confusion(NamedTuple):
-    good_passed: int
-    good_failed: int
-    bad_passed: int
-    bad_failed: int
+def decided(rows: Sequence[Labelled], *sides: Outcomes) -> list[Labelled]:
+    """Those with a label, and a decision on every side."""
+    return [
+        row
+        for row in rows
+        if row.good is not None and all((one := side.get(row.sample)) and one.decided for side in sides)
+    ]
+
+
+def flipped(rows: Sequence[Labelled], old: Outcomes, new: Outcomes) -> dict[Labelled, str]:
+    """Each row whose decision differs: fixed, broke or, with no label, changed. A failed call changes nothing."""
+    found = {}
+    for row in rows:
+        before, after = old.get(row.sample), new.get(row.sample)
+        if before and after and before.decided and after.decided and before.passed != after.passed:
+            found[row] = "changed" if row.good is None else "fixed" if after.passed == row.good else "broke"
+    return found
+
+
+class Score(NamedTuple):
+    good: int
+    bad: int
+    false_passes: int
+    false_fails: int
+    tokens: float  # to judge one answer
+
+    @classmethod
+    def of(cls, rows: Sequence[Labelled], outcomes: Outcomes) -> "Score":
+        judged = [(row.good, outcomes[row.sample]) for row in decided(rows, outcomes)]
+        good = [outcome.passed for is_good, outcome in judged if is_good]
+        bad = [outcome.passed for is_good, outcome in judged if not is_good]
+        tokens = fmean([outcome.tokens for _, outcome in judged] or [0])
+        return cls(len(good), len(bad), bad.count(True), good.count(False), tokens)
+
+    @property
+    def total(self) -> int:
+        return self.good + self.bad
+
+    @property
+    def agreed(self) -> int:
+        return self.total - self.false_passes - self.false_fails
+
+    @property
+    def agreement(self) -> Interval | None:
+        return rate(self.agreed, self.total)
+
+    def figures(self) -> list["Figure"]:
+        return [
+            Figure("Agreement", self.agreed, self.total, "answers"),
+            Figure("False passes", self.false_passes, self.bad, "bad answers"),
+            Figure("False fails", self.false_fails, self.good, "good answers"),
+        ]
 
 
 @dataclass(frozen=True)
-class Pairs:
+class Figure:
+    name: str
+    count: int
+    total: int
+    of: str
+
+    @property
+    def rate(self) -> Interval | None:
+        return rate(self.count, self.total)
+
+    @property
+    def line(self) -> tuple[str, str, str]:
+        return self.name, percent(self.rate), f"{self.count:,} of {self.total:,} {self.of}"
+
+
+class Pairs(NamedTuple):
     """Each answer is judged alone, and the two are ranked as the loop ranks drafts."""
 
     right: int
-    wrong: list[Pair]
-    tied: list[Pair]
+    wrong: int
+    ties: int
 
-    @property
-    def accuracy(self) -> Interval | None:
-        return rate(self.right, self.right + len(self.wrong))
+    @classmethod
+    def of(cls, pairs: Sequence[Pair], outcomes: Outcomes) -> "Pairs":
+        ranks = {sample: one.draft.standing for sample, one in outcomes.items() if one.decided and one.draft}
+        signs = [(ranks[a] > ranks[b]) - (ranks[a] < ranks[b]) for a, b in pairs if a in ranks and b in ranks]
+        return cls(signs.count(1), signs.count(-1), signs.count(0))
 
-    @property
-    def tie_rate(self) -> Interval | None:
-        return rate(len(self.tied), self.right + len(self.wrong) + len(self.tied))
+    def figures(self) -> list[Figure]:
+        return [
+            Figure("Pair accuracy", self.right, self.right + self.wrong, "pairs with no tie"),
+            Figure("Ties", self.ties, sum(self), "pairs"),
+        ]
 
 
-@dataclass(frozen=True)
-class Fit:
-    """Both accuracies are balanced ones. The fitted mark's is from rows that it was not fitted on."""
+class Fit(NamedTuple):
+    """Both accuracies are balanced ones. The fitted pass mark's is from rows that it was not fitted on."""
 
-    mark: float
+    pass_mark: float
     held_out: Interval
     current: Interval
     gain: Interval
@@ -52,241 +126,165 @@ class Fit:
 
 @dataclass(frozen=True)
 class Agreement:
-    confusion: Confusion
+    score: Score
     kappa: Interval | None
     pairs: Pairs | None
     fit: Fit | None
-    disagreements: list[Labelled]
-    left_out: dict[str, int]
-    skipped: int
 
-    @property
-    def good(self) -> int:
-        return self.confusion.good_passed + self.confusion.good_failed
-
-    @property
-    def bad(self) -> int:
-        return self.confusion.bad_passed + self.confusion.bad_failed
+    @classmethod
+    def of(cls, labels: Labels, outcomes: Outcomes, pass_mark: float) -> "Agreement":
+        rows = decided(labels.rows, outcomes)
+        score, table = Score.of(rows, outcomes), _table(rows, passed=outcomes)
+        drafts = [draft for row in rows if (draft := outcomes[row.sample].draft)]
+        fits = min(score.good, score.bad) >= ENOUGH and any(
+            _has_pass_mark(v) for d in drafts for v in d.counted
+        )
+        return cls(
+            score,
+            statistics.kappa(table) if score.good and score.bad else None,
+            Pairs.of(labels.pairs, outcomes) if labels.pairs else None,
+            _fit(table.assign(clears=list(map(_clears, drafts))), pass_mark) if fits else None,
+        )
 
     @property
     def enough(self) -> bool:
-        return min(self.good, self.bad) >= ENOUGH
-
-    @property
-    def accuracy(self) -> Interval | None:
-        return rate(self.confusion.good_passed + self.confusion.bad_failed, self.good + self.bad)
-
-    @property
-    def false_pass(self) -> Interval | None:
-        return rate(self.confusion.bad_passed, self.bad)
-
-    @property
-    def false_fail(self) -> Interval | None:
-        return rate(self.confusion.good_failed, self.good)
+        return min(self.score.good, self.score.bad) >= ENOUGH
 
     @property
     def sentence(self) -> str:
-        if not (self.good or self.bad):
+        good, bad = self.score.good, self.score.bad
+        if not (good or bad):
             return "No answer got a score, so there is nothing to compare with the labels."
         if not self.kappa:
-            have, lack = ("good", "bad") if self.good else ("bad", "good")
+            have, lack = ("good", "bad") if good else ("bad", "good")
             return f"Only {have} answers were scored, so agreement can't be told; add {lack} ones."
         if not self.enough:
-            return f"Too few labels to tell: {self.good} good and {self.bad} bad, where it takes {ENOUGH} of each."
+            return f"Too few labels to tell: {good} good and {bad} bad, where it takes {ENOUGH} of each."
         figure = f"kappa {span(self.kappa, 2)}"
         if self.kappa.low <= 0:
             return f"{'Worse' if self.kappa.high < 0 else 'Not clearly better'} than chance: {figure}."
         how = "well" if self.kappa.low >= 0.6 else "in part"
-        passes = f"It passes {self.confusion.bad_passed:,} of {self.bad:,} bad answers."
-        return f"Agrees {how} with the labels: {figure}. {passes}"
+        return f"Agrees {how} with the labels: {figure}. It passes {self.score.false_passes:,} of {bad:,} bad answers."
 
     @property
-    def mark_sentence(self) -> str:
+    def pass_mark_sentence(self) -> str:
         if not (fit := self.fit):
             if self.enough:
                 return "No verdict here follows a pass mark, so there is none to fit."
             return f"A pass mark can be fitted from {ENOUGH} good and {ENOUGH} bad answers."
-        figures = (
-            f"On rows that it was not fitted on, its balanced accuracy is {percent(fit.held_out)}, "
-            f"against {percent(fit.current)} as the recipe stands"
+        return (
+            f"A pass mark of {fit.pass_mark:g} fits best. On rows that it was not fitted on, its balanced accuracy is "
+            f"{percent(fit.held_out)}, against {percent(fit.current)} as the recipe stands: "
+            f"{'a' if fit.gain.low > 0 else 'no'} clear gain."
         )
-        verdict = "a clear gain" if fit.gain.low > 0 else "no clear gain"
-        return f"A pass mark of {fit.mark:g} fits best. {figures}: {verdict}."
 
-    def figures(self) -> list[tuple[str, str, str]]:
+    def lines(self) -> list[tuple[str, str, str]]:
         """Each is a name, a value with its interval, and what it counts."""
-        matrix, pairs = self.confusion, self.pairs
-        agreed = matrix.good_passed + matrix.bad_failed
-        found = [
-            ("Agreement", percent(self.accuracy), f"{agreed:,} of {self.good + self.bad:,} answers"),
-            ("False passes", percent(self.false_pass), f"{matrix.bad_passed:,} of {self.bad:,} bad answers"),
-            (
-                "False fails",
-                percent(self.false_fail),
-                f"{matrix.good_failed:,} of {self.good:,} good answers",
-            ),
-            ("Cohen's kappa", span(self.kappa, 2) if self.kappa else "–", "0 is chance, 1 is perfect"),
-        ]
-        if pairs:
-            ranked, ties = pairs.right + len(pairs.wrong), len(pairs.tied)
-            found += [
-                (
-                    "Pair accuracy",
-                    percent(pairs.accuracy),
-                    f"{pairs.right:,} of {ranked:,} pairs with no tie",
-                ),
-                ("Ties", percent(pairs.tie_rate), f"{ties:,} of {ranked + ties:,} pairs"),
-            ]
-        return found
+        kappa = ("Cohen's kappa", span(self.kappa, 2) if self.kappa else "–", "0 is chance, 1 is perfect")
+        figures = [*self.score.figures(), *(self.pairs.figures() if self.pairs else ())]
+        return [*(figure.line for figure in figures), kappa]
 
-    def lines(self) -> list[str]:
-        return [
-            *(f"{name:15}{value:24}{counts}" for name, value, counts in self.figures()),
-            self.mark_sentence,
-        ]
+    def shortfall(self, labelled: int, least: float) -> str | None:
+        """Why a gate at this agreement is not passed. An answer with no decision disagrees."""
+        if 100 * self.score.agreed >= least * labelled:
+            return None
+        return (
+            f"The critic agrees with {self.score.agreed:,} of {labelled:,} labels, which is under {least:g}%."
+        )
 
 
-def rate(count: int, total: int) -> Interval | None:
-    return wilson(count, total) if total else None
+@dataclass(frozen=True)
+class Comparison:
+    """One wording of a critic against another. Only held-out rows say which is better."""
+
+    before: Score
+    after: Score
+    gain: Interval | None  # in balanced accuracy; None with too few labels
+    left_out: int  # held-out rows that either side did not decide
+
+    @classmethod
+    def of(cls, rows: Sequence[Labelled], old: Outcomes, new: Outcomes) -> "Comparison":
+        held_out = [row for row in rows if row.held_out]
+        both = decided(held_out, old, new)
+        before, after = Score.of(both, old), Score.of(both, new)
+        enough = min(after.good, after.bad) >= FEWEST
+        gain = statistics.gain(_table(both, before=old, passed=new)) if enough else None
+        return cls(before, after, gain, len(held_out) - len(both))
+
+    @property
+    def finding(self) -> Finding:
+        if not self.gain:
+            return "too few labels"
+        return "better" if self.gain.low > 0 else "worse" if self.gain.high < 0 else "no clear gain"
+
+    @property
+    def sentence(self) -> str:
+        before, after = self.before, self.after
+        left_out = f" {self.left_out:,} more got no verdict, and are left out." if self.left_out else ""
+        if not self.gain:
+            return TOO_FEW + left_out
+        return (
+            f"{self.finding.capitalize()}: it agrees with {after.agreed:,} of {after.total:,} held-out labels "
+            f"({after.agreed / after.total:.0%}), against {before.agreed:,} "
+            f"({before.agreed / before.total:.0%}) before.{left_out}"
+        )
+
+    def lines(self) -> list[tuple[str, str, str]]:
+        """Each is a name, and its value before and after."""
+        both = zip(self.before.figures(), self.after.figures(), strict=True)
+        tokens = ("Tokens an answer", f"{self.before.tokens:,.0f}", f"{self.after.tokens:,.0f}")
+        return [*((old.name, old.line[2], new.line[2]) for old, new in both), tokens]
+
+    @property
+    def detail(self) -> str:
+        if not self.gain:
+            return ""
+        return f"With good and bad answers counting alike, agreement changes by {span(self.gain, unit=' points')}."
 
 
-def span(interval: Interval, digits: int = 0, unit: str = "") -> str:
-    mean, low, high = (f"{value:z.{digits}f}" for value in interval)
-    return f"{mean}{unit} ({low} to {high})"
+def _table(rows: Sequence[Labelled], **sides: Outcomes) -> "DataFrame":
+    """One line an answer, with a column of decisions for each side."""
+    from pandas import DataFrame
 
-
-def percent(interval: Interval | None) -> str:
-    return span(interval, unit="%") if interval else "–"
-
-
-def agreement(labels: Labels, outcomes: Outcomes, mark: float) -> Agreement:
-    drafts = {sample: o.draft for sample, o in outcomes.items() if o.decided and o.draft}
-    rows = [row for row in labels.rows if row.sample in drafts]
-    decisions = decisions_on(rows, outcomes)
-    counts = Counter((row.good, row.passed) for row in decisions)
-    enough = min(sum(row.good is good for row in rows) for good in (True, False)) >= ENOUGH
-    disagreements = (row for row in rows if row.good != drafts[row.sample].passed)
-    return Agreement(
-        confusion=Confusion(*(counts[good, passed] for good in (True, False) for passed in (True, False))),
-        kappa=measures.kappa(decisions),
-        pairs=_pairs(labels, drafts) if labels.pairs else None,
-        fit=_fit(rows, drafts, decisions, mark) if enough else None,
-        disagreements=sorted(dict.fromkeys(disagreements), key=lambda row: bool(row.good)),
-        left_out=left_out(outcomes[row.sample] for row in labels.rows if row.sample in outcomes),
-        skipped=labels.skipped,
+    decisions = {name: [side[row.sample].passed for row in rows] for name, side in sides.items()}
+    return DataFrame(
+        {"question": [row.sample.task for row in rows], "good": [row.good for row in rows], **decisions}
     )
 
 
-def decisions_on(rows: Iterable[Labelled], outcomes: Outcomes) -> list[Decision]:
-    return [Decision(row.sample.task, bool(row.good), outcomes[row.sample].passed) for row in rows]
+def _fit(table: "DataFrame", current: float) -> Fit:
+    fitted = table.assign(before=table["passed"], passed=cross_validated(table, current))
+    after, before = statistics.balanced_accuracy(fitted), statistics.balanced_accuracy(table)
+    return Fit(best_pass_mark(table, current), after, before, statistics.gain(fitted))
 
 
-def _pairs(labels: Labels, drafts: Mapping[Sample, Draft]) -> Pairs:
-    ranked = [
-        (pair, drafts[pair.better].standing, drafts[pair.worse].standing)
-        for pair in labels.pairs
-        if set(pair) <= drafts.keys()
-    ]
-    return Pairs(
-        sum(better > worse for _, better, worse in ranked),
-        [pair for pair, better, worse in ranked if better < worse],
-        [pair for pair, better, worse in ranked if better == worse],
+def best_pass_mark(table: "DataFrame", current: float) -> float:
+    """By balanced accuracy. Of those that do equally well, the nearest to the current one."""
+    clears = table["clears"]
+    good, bad = np.sort(clears[table["good"]]), np.sort(clears[~table["good"]])
+    marks = sorted(
+        {current, *clears[clears.between(0, 100)], 100.0}, key=lambda one: (abs(one - current), one)
     )
+    merit = np.searchsorted(bad, marks) * len(good) - np.searchsorted(good, marks) * len(bad)
+    return float(marks[int(np.argmax(merit))])
 
 
-def _fit(
-    rows: list[Labelled], drafts: Mapping[Sample, Draft], now: list[Decision], mark: float
-) -> Fit | None:
-    if not any(_follows_mark(verdict) for draft in drafts.values() for verdict in draft.counted):
-        return None
-    scored = [Scored(row.sample.task, bool(row.good), _clears(drafts[row.sample])) for row in rows]
-    fitted = measures.held_out(scored, mark)
-    after, before = measures.balanced_accuracy(fitted), measures.balanced_accuracy(now)
-    gain = measures.gain(now, fitted)
-    assert after and before and gain
-    return Fit(measures.best_mark(scored, mark), after, before, gain)
+def cross_validated(table: "DataFrame", current: float) -> list[bool]:
+    """Each row's decision at a pass mark that was fitted on the other folds. A question stays in one fold."""
+    questions = table["question"].unique().tolist()
+    random.Random(0).shuffle(questions)
+    folds = table["question"].map({question: place % _FOLDS for place, question in enumerate(questions)})
+    marks = folds.map({fold: best_pass_mark(table[folds != fold], current) for fold in range(_FOLDS)})
+    return (table["clears"] >= marks).tolist()
 
 
-def _follows_mark(verdict: Verdict) -> bool:
+def _has_pass_mark(verdict: Verdict) -> bool:
     return not verdict.blocking and verdict.source != "code" and verdict.critic != "rules"
 
 
 def _clears(draft: Draft) -> float:
+    """The highest pass mark at which it passes."""
     return min(
-        (v.score or 0) if _follows_mark(v) and not v.refused else inf if v.passed else -inf
+        (v.score or 0) if _has_pass_mark(v) and not v.refused else inf if v.passed else -inf
         for v in draft.counted
     )
-
-
-def interval_dict(interval: Interval | None) -> dict[str, float] | None:
-    return {"value": interval.mean, "low": interval.low, "high": interval.high} if interval else None
-
-
-def answer_dict(sample: Sample, outcome: Outcome) -> dict[str, Any]:
-    judged = outcome.draft.to_dict() if outcome.draft else {}
-    kept = {name: judged.get(name) for name in ("score", "passed", "verdicts")}
-    return {"question": sample.task, "answer": sample.answer, **kept}
-
-
-def as_dict(found: Agreement, outcomes: Outcomes) -> dict[str, Any]:
-    pairs, fit = found.pairs, found.fit
-    rates = ("accuracy", "false_pass", "false_fail", "kappa")
-    return {
-        "sentence": found.sentence,
-        "enough": found.enough,
-        "confusion": found.confusion._asdict(),
-        **{name: interval_dict(getattr(found, name)) for name in rates},
-        "pairs": pairs
-        and {
-            "right": pairs.right,
-            "wrong": len(pairs.wrong),
-            "ties": len(pairs.tied),
-            "accuracy": interval_dict(pairs.accuracy),
-            "tie_rate": interval_dict(pairs.tie_rate),
-        },
-        "pass_mark": fit
-        and {
-            "best": fit.mark,
-            **{n: interval_dict(getattr(fit, n)) for n in ("held_out", "current", "gain")},
-        },
-        **found.left_out,
-        "skipped": found.skipped,
-        "disagreements": [
-            {
-                "label": "good" if row.good else "bad",
-                "reason": row.reason,
-                **answer_dict(row.sample, outcomes[row.sample]),
-            }
-            for row in found.disagreements
-        ],
-    }
-
-
-def shortfall(found: Agreement, labelled: int, least: float) -> str | None:
-    """Why a gate at this agreement is not passed. An answer with no decision disagrees, so that an outage can't pass."""
-    agreed = found.confusion.good_passed + found.confusion.bad_failed
-    if 100 * agreed >= least * labelled:
-        return None
-    return f"The critic agrees with {agreed:,} of {labelled:,} labels, which is under {least:g}%."
-
-
-CSV_COLUMNS = ("question", "response", "label", "reason", "critic", "agrees", "score", "findings")
-
-
-def csv_rows(labels: Labels, outcomes: Outcomes) -> Iterable[dict[str, Any]]:
-    for row in labels.rows:
-        outcome = outcomes.get(row.sample, Outcome(problem="Not judged."))
-        findings = outcome.draft.open_findings if outcome.draft else []
-        said = "\n".join(f"{verdict.aspect}: {finding.as_line(quote=True)}" for verdict, finding in findings)
-        agrees = ("yes" if outcome.passed == row.good else "no") if outcome.decided else ""
-        label = "good" if row.good else "bad"
-        cells = (
-            row.sample.task,
-            row.sample.answer,
-            label,
-            row.reason,
-            outcome.standing,
-            agrees,
-            outcome.score,
-        )
-        yield dict(zip(CSV_COLUMNS, (*cells, outcome.problem or said), strict=True))

@@ -1,135 +1,82 @@
 """The share of planted faults that a recipe's critics catch. Code makes these labels, not a person."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from reflection.lab.statistics import Interval
-from reflection.lab.tuning.labels.planting import KINDS, plant
-from reflection.lab.tuning.labels.rows import Outcomes, Sample, left_out
-from reflection.lab.tuning.scores.agreement import ENOUGH, answer_dict, interval_dict, percent, rate
+from reflection.lab.statistics import as_dict
+from reflection.lab.tuning.labels.planting import KINDS
+from reflection.lab.tuning.labels.rows import Labelled, Outcomes
+from reflection.lab.tuning.scores.agreement import ENOUGH, Figure, decided
+from reflection.lab.tuning.scores.export import answer_dict
 
 BY_CODE = (
-    "Code planted these faults and no person checked them: now and then a change leaves an answer acceptable."
+    "Code planted these faults and no person checked them: now and then a change leaves an answer acceptable. "
+    "A fault counts only where the untouched answer passed."
 )
 
 
 @dataclass(frozen=True)
-class Planted:
-    original: Sample
-    broken: dict[str, Sample]  # by kind, without those that can't be planted in it
+class Catch:
+    rows: Sequence[Labelled]  # each untouched answer, followed by its broken copies
+    outcomes: Outcomes
 
+    def tried(self, kind: str) -> list[Labelled]:
+        """Where the untouched answer passed, so that only the fault can fail it."""
+        found, untouched = [], None
+        for row in self.rows:
+            if not row.fault:
+                untouched = self.outcomes.get(row.sample)
+            elif row.fault == kind and untouched and untouched.passed:
+                found.append(row)
+        return decided(found, self.outcomes)
 
-def plant_all(answers: Sequence[Sample]) -> list[Planted]:
-    return [
-        Planted(s, {kind: replace(s, answer=text) for kind in KINDS if (text := plant(s.answer, kind))})
-        for s in dict.fromkeys(answers)
-    ]
-
-
-def samples(planted: Sequence[Planted]) -> list[Sample]:
-    return [sample for item in planted for sample in (item.original, *item.broken.values())]
-
-
-@dataclass(frozen=True)
-class Share:
-    """How many of some answers the critics failed."""
-
-    failed: int
-    total: int
-
-    @classmethod
-    def of(cls, answers: Iterable[Sample], outcomes: Outcomes) -> "Share":
-        decided = [outcomes[s] for s in answers if s in outcomes and outcomes[s].decided]
-        return cls(sum(not outcome.passed for outcome in decided), len(decided))
+    def caught(self, kind: str) -> Figure:
+        return self._failed(KINDS[kind][0], self.tried(kind), "caught")
 
     @property
-    def rate(self) -> Interval | None:
-        return rate(self.failed, self.total)
+    def false_alarms(self) -> Figure:
+        untouched = decided([row for row in self.rows if not row.fault], self.outcomes)
+        return self._failed("False alarms", untouched, "untouched answers")
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"count": self.failed, "of": self.total, "rate": interval_dict(self.rate)}
-
-
-@dataclass(frozen=True)
-class Kind:
-    name: str
-    caught: Share
-    caught_alone: Share  # where the untouched answer passed, so that the fault made the difference
-    skipped: int
-    missed: list[tuple[Sample, Sample]]  # the untouched answer, and the broken one that passed
-
-
-@dataclass(frozen=True)
-class Catch:
-    kinds: list[Kind]
-    false_alarms: Share
-    alarmed: list[Sample]
-    left_out: dict[str, int]
+    def _failed(self, name: str, rows: Sequence[Labelled], of: str) -> Figure:
+        return Figure(name, sum(not self.outcomes[row.sample].passed for row in rows), len(rows), of)
 
     @property
     def sentence(self) -> str:
-        caught, total = (
-            sum(getattr(kind.caught, name) for kind in self.kinds) for name in ("failed", "total")
-        )
-        if not (total and self.false_alarms.total):
-            return "Too few answers got a score to say what is caught."
-        alarms = self.false_alarms
+        kinds, alarms = list(map(self.caught, KINDS)), self.false_alarms
+        few = f" Too few answers to tell: it takes {ENOUGH} with a score." if alarms.total < ENOUGH else ""
         return (
-            f"Catches {caught:,} of {total:,} planted faults, "
-            f"and fails {alarms.failed:,} of {alarms.total:,} untouched answers."
+            f"Catches {sum(kind.count for kind in kinds):,} of {sum(kind.total for kind in kinds):,} planted faults, "
+            f"and fails {alarms.count:,} of {alarms.total:,} untouched answers.{few}"
         )
 
-    @property
-    def caution(self) -> str:
-        count = self.false_alarms.total
-        return (
-            f"Too few answers to tell: it takes {ENOUGH}, and {count} got a score." if count < ENOUGH else ""
-        )
+    def lines(self) -> list[tuple[str, str, str]]:
+        return [figure.line for figure in (*map(self.caught, KINDS), self.false_alarms)]
 
-    def lines(self) -> list[str]:
-        rows = [(KINDS[kind.name][0], kind.caught, kind.skipped) for kind in self.kinds]
-        return [
-            f"{title:32}{percent(share.rate):20}{share.failed} of {share.total}"
-            + (f", {skipped} skipped" if skipped else "")
-            for title, share, skipped in [*rows, ("False alarms", self.false_alarms, 0)]
-        ]
-
-
-def catch(planted: Sequence[Planted], outcomes: Outcomes) -> Catch:
-    passed = {sample for sample, outcome in outcomes.items() if outcome.passed}
-    kinds = []
-    for name in KINDS:
-        pairs = [(item.original, item.broken[name]) for item in planted if name in item.broken]
-        kinds.append(
-            Kind(
-                name,
-                Share.of((broken for _, broken in pairs), outcomes),
-                Share.of((broken for original, broken in pairs if original in passed), outcomes),
-                len(planted) - len(pairs),
-                [pair for pair in pairs if pair[1] in passed],
-            )
-        )
-    originals = [item.original for item in planted]
-    alarmed = [s for s in originals if s in outcomes and outcomes[s].standing == "fails"]
-    return Catch(kinds, Share.of(originals, outcomes), alarmed, left_out(outcomes.values()))
-
-
-def as_dict(found: Catch, outcomes: Outcomes) -> dict[str, Any]:
-    return {
-        "sentence": found.sentence,
-        "enough": not found.caution,
-        "labelled_by": "code",
-        "kinds": [
+    def to_dict(self) -> dict[str, Any]:
+        faults, outcomes = [row.fault for row in self.rows], self.outcomes
+        kinds = [
             {
-                "name": kind.name,
-                "caught": kind.caught.to_dict(),
-                "caught_where_untouched_passed": kind.caught_alone.to_dict(),
-                "skipped": kind.skipped,
-                "missed": [answer_dict(broken, outcomes[broken]) for _, broken in kind.missed],
+                "name": kind,
+                **dict.fromkeys(("caught", "caught_where_untouched_passed"), _share(self.caught(kind))),
+                "skipped": faults.count("") - faults.count(kind),
+                "missed": [
+                    answer_dict(row.sample, outcomes[row.sample])
+                    for row in self.tried(kind)
+                    if outcomes[row.sample].passed
+                ],
             }
-            for kind in found.kinds
-        ],
-        "false_alarms": found.false_alarms.to_dict(),
-        **found.left_out,
-    }
+            for kind in KINDS
+        ]
+        return {
+            "sentence": self.sentence,
+            "enough": self.false_alarms.total >= ENOUGH,
+            "labelled_by": "code",
+            "kinds": kinds,
+            "false_alarms": _share(self.false_alarms),
+        }
+
+
+def _share(figure: Figure) -> dict[str, Any]:
+    return {"count": figure.count, "of": figure.total, "rate": as_dict(figure.rate)}

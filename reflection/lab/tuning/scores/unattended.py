@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reflection.lab.tuning.comparing import FEWEST, too_few
+from reflection.lab.statistics import percent, rate
 from reflection.lab.tuning.labels.rows import Labelled, Outcomes, lowest_score
-from reflection.lab.tuning.scores.agreement import percent, rate
+from reflection.lab.tuning.scores.agreement import FEWEST, TOO_FEW
 
 
 @dataclass(frozen=True)
 class Unattended:
-    """The score is chosen on the rows in sight, and all counts are of held-out ones."""
+    """The score is chosen on the other rows, and all counts are of held-out ones."""
 
     above: float | None  # an answer passes alone if its lowest score is above this; None with too few labels
     good: int
@@ -21,7 +21,7 @@ class Unattended:
     @property
     def sentence(self) -> str:
         if self.above is None:
-            return too_few(self.good, self.bad)
+            return TOO_FEW
         if not (passed := self.good_passed + self.bad_passed):
             return "At that rate no answer could pass without a person: the critic scores bad ones as high as good ones."
         return f"{percent(rate(passed, self.good + self.bad))} of these answers could pass without a person."

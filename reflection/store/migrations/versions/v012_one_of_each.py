@@ -23,6 +23,7 @@ def upgrade() -> None:
         _add_labels(experiment, rows, cells)
     for table in ("experiment_labels", "experiment_cells", "experiment_rows", "experiments"):
         op.drop_table(table)
+    op.execute("DELETE FROM jobs WHERE kind = 'trial'")  # their replies and verdicts stay on record
 
 
 def _table(name: str) -> sa.Table:
@@ -66,7 +67,7 @@ def _add_labels(experiment: Any, rows: dict[int, Any], cells: dict[int, list[Any
                 *(answers[key] for key in (label.digest, label.other) if key),
             )
             votes[shown][label.reviewer] = [label.reviewer, _VALUES[label.choice], label.created_at]
-    labelled = []
+    labelled: list[dict[str, Any]] = []
     for number, ((task, *shown_answers), given) in enumerate(votes.items()):
         lead = sum(value or 0 for _, value, _ in given.values())
         for place, answer in enumerate(shown_answers):
