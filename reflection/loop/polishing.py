@@ -90,7 +90,7 @@ async def compare(case: Case, base: Draft, first: Draft) -> None:
 async def _disqualified(case: Case, base: Draft, first: Draft) -> str:
     draft = case.draft
     if not draft.passed:
-        failed = ", ".join(verdict.aspect for verdict in draft.counted if not verdict.passed)
+        failed = ", ".join(f"“{verdict.aspect}”" for verdict in draft.counted if not verdict.passed)
         return f"It did not pass on {failed}."
     if draft.text.split() == base.text.split():
         return "The writer changed nothing."

@@ -16,12 +16,9 @@ _EMPHASIS = str.maketrans("", "", "*_`")
 class Note:
     id: str
     kind: Kind
+    quote: str  # of several, the narrowest
     span: Span | None
     found: list[tuple[Verdict, Finding]] = field(default_factory=list)
-
-    @property
-    def quote(self) -> str:
-        return next((finding.quote for _, finding in self.found if finding.quote), "")
 
 
 class Fate(NamedTuple):
@@ -45,7 +42,9 @@ def of(draft: Draft) -> list[Note]:
         span = _find(draft.text, finding.quote)
         same = (note for note in notes if note.kind == kind and _is_same_fault(note, verdict, finding, span))
         if not (note := next(same, None)):
-            notes.append(note := Note(f"{draft.iteration}.{len(notes) + 1}", kind, span))
+            notes.append(note := Note(f"{draft.iteration}.{len(notes) + 1}", kind, finding.quote, span))
+        if span and note.span and span[1] - span[0] < note.span[1] - note.span[0]:
+            note.quote, note.span = finding.quote, span
         note.found.append((verdict, finding))
     return notes
 

@@ -13,7 +13,13 @@ from reflection.render import notes
 from reflection.runs.run import Run
 from reflection.text.phrases import counted, excerpt
 
-_CHECK_NAMES = {"include": "required words", "exclude": "banned words", "max_words": "word limit"}
+_PLAIN_NAMES = {
+    ("checks", "include"): "required words",
+    ("checks", "exclude"): "banned words",
+    ("checks", "max_words"): "word limit",
+    ("grounding", "figures"): "figures with a source",
+    ("grounding", "claims"): "claims with a source",
+}
 STOP_LABELS = {
     "approved": "Passed",
     "critic_failed": "Critic failed",
@@ -213,11 +219,8 @@ def duration(seconds: float) -> str:
 def aspect_name(run: Run, verdict: Verdict) -> str:
     """With its critic, where two critics judge an aspect of one name."""
     shared = sum(verdict.aspect in run.aspects(critic) for critic in run.recipe.critics) > 1
-    name = (
-        _CHECK_NAMES.get(verdict.aspect, verdict.aspect.replace("_", " "))
-        if verdict.critic == "checks"
-        else verdict.aspect
-    )
+    spaced = verdict.aspect.replace("_", " ") if verdict.critic == "checks" else verdict.aspect
+    name = _PLAIN_NAMES.get((verdict.critic, verdict.aspect), spaced)
     return f"{name} ({verdict.critic})" if shared else name
 
 

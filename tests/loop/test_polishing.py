@@ -59,7 +59,7 @@ def test_each_clear_winner_is_kept_while_the_cap_allows(endpoint):
     [
         ({"prefers": min}, "It is warmer."),
         ({"prefers": lambda a, b, key: a}, "neither clearly"),
-        ({"scores": {WARM: 2}}, "did not pass on accuracy"),
+        ({"scores": {WARM: 2}}, "did not pass on “accuracy”"),
     ],
 )
 def test_a_draft_that_does_not_win_ends_the_run_and_is_shown(endpoint, settings, why):

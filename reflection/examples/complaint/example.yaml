@@ -1,4 +1,4 @@
-place: 10
+place: 4
 title: Complaint
 about: The first reply passes. The critic says what would make it better, and the revision has to win its place.
 question: >-

@@ -1,4 +1,4 @@
-place: 4
+place: 1
 title: Copy with rules
 about: The writer is told every rule, and code checks that it kept them.
 question: >-

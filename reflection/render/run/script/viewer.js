@@ -17,6 +17,7 @@ const FRAME = `
     </div>
     <p data-part="caption" class="rs-caption" aria-live="polite"></p>
   </div>
+  <div data-part="ending"></div>
   <div class="rs-sheet">
     <div data-part="paper" class="rs-paper">
       <p data-part="title" class="rs-label"></p>
@@ -30,7 +31,6 @@ const FRAME = `
       <div data-part="notes" class="rs-notes"><div data-part="live"></div><div data-part="comments"></div><div data-part="found"></div></div>
     </div>
   </div>
-  <div data-part="ending"></div>
   <div data-part="details"></div>`;
 const BEING_WRITTEN = { sign: "…", tone: "info", result: "is being written", text: "", notes: {}, remarks: "", details: "" };
 
