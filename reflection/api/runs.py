@@ -12,11 +12,12 @@ from reflection.api.errors import Refused, about_run
 from reflection.core.draft import Confidence
 from reflection.core.events import StopReason
 from reflection.errors import BadInput
+from reflection.lab import deleting
 from reflection.runs.run import State
 from reflection.service import recipes
 from reflection.service.permissions import ADMIN
 from reflection.service.review import deciding
-from reflection.service.runs import background, deleting, history
+from reflection.service.runs import background, history
 from reflection.service.runs.start import new_run, recipe_from_arguments
 from reflection.service.runs.tasks import MAX_METADATA_KEYS, Said, clean_text, read_task
 

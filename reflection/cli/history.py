@@ -114,8 +114,9 @@ def delete(
     run_id: flags.RunId, yes: Annotated[bool, Option("--yes", help="Don't ask first.")] = False
 ) -> None:
     """Delete a run for good, with its drafts, critiques and decisions."""
+    from reflection.lab import deleting
     from reflection.render.terminal import printable
-    from reflection.service.runs import deleting, history
+    from reflection.service.runs import history
 
     run = history.summary(run_id)
     if not (yes or sys.stdin.isatty()):

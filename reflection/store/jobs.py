@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, fields
 import sqlalchemy as sa
 
 from reflection.errors import Conflict
-from reflection.store import label_sets
 from reflection.store.database import Database, upsert
 from reflection.store.leases import JOBS, Holder, State
 from reflection.store.tables import job_texts, jobs, runs
@@ -114,9 +113,6 @@ def spent(db: Database, job_id: str) -> tuple[int, float | None]:
 
 
 def delete(db: Database, job_id: str) -> None:
-    """With its runs, and the label set of its id."""
     with db.write() as connection:
         if not connection.execute(jobs.delete().where(JOBS.free(db, job_id))).rowcount:
             raise Conflict("It is running, or is gone already; cancel it before you delete it.")
-        connection.execute(runs.delete().filter_by(batch=job_id))
-        label_sets.delete_in(connection, job_id)

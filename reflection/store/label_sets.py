@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from reflection.errors import Conflict, NotFound
 from reflection.store.database import Database
-from reflection.store.tables import job_texts, jobs, label_rows, label_sets
+from reflection.store.tables import jobs, label_rows, label_sets
 
 
 @dataclass(frozen=True)
@@ -65,21 +65,10 @@ def note_tuning(db: Database, set_id: str) -> None:
 
 
 def delete(db: Database, set_id: str) -> None:
+    """With the jobs on it."""
     with db.write() as connection:
-        delete_in(connection, set_id)
-
-
-def delete_in(connection: sa.Connection, set_id: str) -> None:
-    """With the jobs on it. One that is running stops at its next beat."""
-    connection.execute(label_sets.delete().filter_by(id=set_id))
-    connection.execute(jobs.delete().where(jobs.c.name == set_id, jobs.c.kind != "experiment"))
-
-
-def forget_answer(db: Database, set_id: str, key: str) -> None:
-    """What the set's jobs stored under this answer's key."""
-    its_jobs = job_texts.c.job_id.in_(sa.select(jobs.c.id).filter_by(name=set_id))
-    with db.write() as connection:
-        connection.execute(job_texts.delete().where(its_jobs, job_texts.c.step.endswith(key)))
+        connection.execute(label_sets.delete().filter_by(id=set_id))
+        connection.execute(jobs.delete().where(jobs.c.name == set_id, jobs.c.kind != "experiment"))
 
 
 def _read(connection: sa.Connection, set_id: str) -> Contents:

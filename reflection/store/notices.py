@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any
 from uuid import uuid4
@@ -38,6 +38,7 @@ _has_later = sa.exists().where(_other.c.thread == notices.c.thread, _other.c.num
 _may_be_dropped = sa.or_(
     notices.c.kind == "run.final_answer", notices.c.tries >= _TRIES_IN_FRONT, notices.c.due_at.is_(None)
 )
+# The body of a deleted run's notice is emptied.
 _is_superseded = (notices.c.body == "") | (_may_be_dropped & _has_later)
 
 
@@ -50,11 +51,6 @@ def add(connection: sa.Connection, thread: str, make: Callable[[str], dict[str, 
         about = {"run_id": told["data"]["id"], "thread": thread, "kind": told["type"]}
         message = {"message_id": f"msg_{uuid4().hex}", "body": json.dumps(told), "created_at": time.time()}
         connection.execute(notices.insert(), {**about, **message, "tries": 0, "due_at": 0})
-
-
-def erase(connection: sa.Connection, run_ids: Collection[str]) -> None:
-    """The rows stay for the sender to drop: one that is on its way must still arrive before the next."""
-    connection.execute(notices.update().where(notices.c.run_id.in_(run_ids)).values(body=""))
 
 
 def claim(db: Database, seconds: float, thread: str | None = None) -> Notice | None:

@@ -20,14 +20,11 @@ class Shelf:
             data: str | None = connection.scalar(query)
         return data
 
-    def put(self, db: Database, key: str, data: str, owner: str = "") -> None:
+    def put(self, db: Database, key: str, data: str, owner: str = "", about: str = "") -> None:
+        """`about` is the key of the one answer that it may quote, if it can quote nothing else."""
+        place = {"kind": self.kind, "owner": owner, "key": key}
         with db.write() as connection:
-            upsert(
-                connection,
-                remembered,
-                {"kind": self.kind, "owner": owner, "key": key},
-                {"at": time.time(), "data": data},
-            )
+            upsert(connection, remembered, place, {"at": time.time(), "data": data, "about": about})
 
     def of(self, db: Database, owner: str, since: float = 0) -> dict[str, str]:
         query = sa.select(remembered.c.key, remembered.c.data).filter_by(kind=self.kind, owner=owner)

@@ -8,11 +8,10 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from reflection import reflect
-from reflection.lab import uploads
+from reflection.lab import deleting, uploads
 from reflection.recipes.recipe import Recipe
 from reflection.service.review import review_labels, review_queue
 from reflection.service.review.deciding import review
-from reflection.service.runs import deleting
 from reflection.service.runs.history import get_run
 from reflection.tables import Table
 from tests.support.browser import action, button, on_screen, press, settled, told, type_in

@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from reflection import Recipe, get_run, reflect
+from reflection.lab import deleting
 from reflection.service.review.deciding import review
-from reflection.service.runs import background, history
+from reflection.service.runs import background
 from reflection.service.runs.transfer import export_run
 from tests.support import long_answer
 from tests.support.browser import action, button, on_screen, press, settled, told
@@ -163,7 +164,7 @@ def test_typing_at_the_desk_through_a_colleagues_retry_decision_and_deletion_rec
     wait_until(lambda: get_run(run.id).stop_reason)
     review(run.id, "rejected", reviewer="Bo")
     type_on(" and a", "Bo rejected")
-    history.delete_run(run.id)
+    deleting.delete_run(run.id)
     type_on(" a b", "was deleted")
     action(page, "Skip").click()
     on_screen(page, "Other 0?")

@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 
 from reflection import Recipe
+from reflection.lab import deleting
 from reflection.lab.datasets import Row
 from reflection.lab.experiments import findings, runner, stored
 from reflection.lab.experiments.blind_labels import BlindLabels
@@ -223,7 +224,7 @@ def test_the_cap_stops_it_and_a_higher_one_goes_on(
     blind = BlindLabels(latest())
     blind.add(blind.next_item("Ann", pairs=False), "good", "Ann")
     assert [row.good for row in label_sets.load(found["id"]).rows] == [True]
-    runner.EXPERIMENT.delete(found["id"])
+    deleting.delete_experiment(found["id"])
     assert (cli("runs", "--json")[1].strip(), label_sets.listed()) == ("[]", [])
 
 

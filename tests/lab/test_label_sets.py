@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from reflection import BadInput, reflect, tables
 from reflection.errors import Conflict
+from reflection.lab import deleting
 from reflection.lab.tuning.labels import held_out, label_files, label_sets
 from reflection.lab.tuning.labels.rows import Labelled, Labels, Sample
 from reflection.service.review.deciding import review, undo
@@ -79,7 +80,7 @@ def test_a_set_is_stored_labelled_by_many_at_once_and_deleted(store, request, mo
     with pytest.raises(Conflict, match="already"):
         label_sets.create(labels.name, "file", pairs)
     assert label_sets.free_name(labels.name) == f"{labels.name} 2"
-    label_sets.delete(set_id)
+    deleting.delete_label_set(set_id)
     assert label_sets.listed() == []
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from reflection import BadInput, Recipe, reflect
+from reflection.lab import deleting
 from reflection.lab.tuning.judging.cached_judge import AT_ONCE
 from reflection.lab.tuning.labels import label_sets
 from reflection.lab.tuning.labels.label_sets import PINNED
@@ -97,10 +98,10 @@ def test_it_streams_stops_and_is_deleted_with_its_set(endpoint, store, request, 
     wait_until(lambda: "So far" in str(attempts.attempts(labels)[0].run(Sample("Why?", "a"))[1]))
     attempts.stop(attempts.attempts(labels))
     assert [sample.answer for sample in ended()[0].outcomes] == ["왜 😀"]
-    label_sets.remove(PINNED, labels.samples[0])
+    deleting.remove_row(PINNED, labels.samples[0])
     assert ATTEMPT.texts(ended()[0].jobs[0].id, "run") == {}
     attempts.start(labels, Recipe(), ADMIN)
-    label_sets.delete(PINNED)
+    deleting.delete_label_set(PINNED)
     assert ATTEMPT.newest() == []
 
 

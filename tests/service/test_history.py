@@ -7,7 +7,8 @@ import pytest
 
 from reflection import Recipe, reflect
 from reflection.errors import BadInput, NotFound
-from reflection.service.runs import background, deleting, follow_up, history
+from reflection.lab import deleting
+from reflection.service.runs import background, follow_up, history
 from reflection.service.runs.start import new_run
 from reflection.store import deletion, runs
 from reflection.store.database import database

@@ -7,7 +7,7 @@ import pytest
 from reflection import reflect
 from reflection.core.events import Slot
 from reflection.errors import BadInput, Conflict
-from reflection.lab import uploads
+from reflection.lab import deleting, uploads
 from reflection.recipes.recipe import Recipe
 from reflection.render.run import review as screen
 from reflection.runs.archive import from_archive, to_archive
@@ -16,7 +16,6 @@ from reflection.service.knowledge import lessons
 from reflection.service.review import decision_record, review_labels, review_queue
 from reflection.service.review.deciding import rate, require_shown, review, undo
 from reflection.service.review.send_back import send_back
-from reflection.service.runs import deleting
 from reflection.service.runs.advance import resume
 from reflection.service.runs.history import count_runs, get_run
 from reflection.store import reviews, runs

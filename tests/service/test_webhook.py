@@ -13,10 +13,10 @@ from standardwebhooks import Webhook
 
 from reflection import BadInput, get_run, judge, reflect
 from reflection.errors import StoreError
+from reflection.lab import deleting
 from reflection.service.feed import webhook
 from reflection.service.review.deciding import review, undo
 from reflection.service.review.send_back import send_back
-from reflection.service.runs import deleting
 from reflection.store import tables
 from reflection.store.database import database
 from tests.support.app import ROOT, free_port

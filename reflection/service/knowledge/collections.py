@@ -12,7 +12,7 @@ from reflection.errors import BadInput, NotFound
 from reflection.evidence.documents import body, extract
 from reflection.evidence.documents.index import Library
 from reflection.service.knowledge import file_refs
-from reflection.store import knowledge, scrubbing
+from reflection.store import deletion, knowledge, scrubbing
 from reflection.store.database import database
 from reflection.store.knowledge import Content
 from reflection.store.knowledge import Entry as Entry
@@ -124,7 +124,7 @@ def add_files(
         added[name] = content.digest
         present.add(name)
     if replaced:
-        _scrub()
+        _scrub(collection)
     return problems
 
 
@@ -166,15 +166,16 @@ def set_encoding(collection: str, name: str, encoding: str) -> None:
 
 def remove_file(collection: str, name: str) -> None:
     knowledge.remove(database(), _collection_name(collection), file_refs.tidy(name))
-    _scrub()
+    _scrub(collection)
 
 
 def delete_collection(collection: str) -> None:
     knowledge.delete(database(), _collection_name(collection))
-    _scrub()
+    _scrub(collection)
 
 
-def _scrub() -> None:
+def _scrub(collection: str) -> None:
+    deletion.forget_documents(database(), _collection_name(collection))
     _library.cache_clear()
     scrubbing.scrub(database())
 

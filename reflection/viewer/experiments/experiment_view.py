@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from reflection.lab import deleting
 from reflection.lab.experiments import export, runner, stored
 from reflection.lab.experiments.plan import with_cap
 from reflection.lab.experiments.results import results
@@ -84,7 +85,7 @@ def _actions(experiment: Experiment) -> None:
         with st.popover("Delete", type="tertiary"):
             frame.small("Its runs and its labels are deleted too.")
             if st.button("Delete experiment", type="primary"):
-                runner.EXPERIMENT.delete(experiment.id)
+                deleting.delete_experiment(experiment.id)
                 st.query_params.clear()
                 st.rerun()
 

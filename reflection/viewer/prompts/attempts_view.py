@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from reflection.lab import deleting
 from reflection.lab.tuning.labels import label_sets
 from reflection.lab.tuning.labels.label_sets import LabelSet
 from reflection.lab.tuning.labels.rows import Labelled
@@ -127,7 +128,7 @@ def _row_actions(labels: LabelSet, row: Labelled) -> None:
             "Unpin",
             f"unpin-{row.sample.key}",
             type="tertiary",
-            on_click=label_sets.remove,
+            on_click=deleting.remove_row,
             args=(labels.id, row.sample),
         )
 

@@ -24,6 +24,8 @@ def show() -> None:
         rows = ([html.escape(name), f"{counts[name, True]:,}", f"{counts[name, False]:,}"] for name in names)
         st.html(html.table(["Critic and aspect, in any recipe", "Right", "Wrong"], rows))
         if wrong and st.button("Pin the drafts that were misjudged"):
-            label_sets.pin([Labelled(Sample(one.question, one.answer), None) for one in wrong])
+            label_sets.pin(
+                [Labelled(Sample(one.question, one.answer, run=one.run_id), None) for one in wrong]
+            )
             bench.open_set(label_sets.PINNED)
             st.rerun()

@@ -5,6 +5,7 @@ from pathlib import PurePath
 import streamlit as st
 
 from reflection.errors import BadInput
+from reflection.lab import deleting
 from reflection.lab.tuning.labels import label_files, label_sets, sample, sources
 from reflection.lab.tuning.labels.label_sets import LabelSet, Source
 from reflection.lab.tuning.labels.rows import Labelled, Sample, digest
@@ -48,7 +49,7 @@ def show(labels: LabelSet) -> None:
     if not labels.follows and identity.is_admin():
         with st.popover("Delete", type="tertiary", key=f"delete-{labels.id}"):
             frame.small("Its drafts, labels and attempts are deleted for good.")
-            st.button("Delete set", type="primary", on_click=label_sets.delete, args=(labels.id,))
+            st.button("Delete set", type="primary", on_click=deleting.delete_label_set, args=(labels.id,))
 
 
 def add_rows(current: LabelSet) -> None:

@@ -5,9 +5,10 @@ from functools import partial
 
 import streamlit as st
 
+from reflection.lab import deleting
 from reflection.render import html, story
 from reflection.runs.run import Run
-from reflection.service.runs import deleting, follow_up, history, rivals, transfer
+from reflection.service.runs import follow_up, history, rivals, transfer
 from reflection.service.runs.history import Summary
 from reflection.viewer.reflect import strategies_view
 from reflection.viewer.shell import frame

@@ -6,12 +6,11 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from reflection.lab import uploads
+from reflection.lab import deleting, uploads
 from reflection.lab.uploads import Progress, Upload
 from reflection.recipes.recipe import Recipe
 from reflection.render import html, story
 from reflection.service import permissions, recipes
-from reflection.service.runs import deleting
 from reflection.service.runs.estimate import estimate
 from reflection.tables import spreadsheets
 from reflection.text.phrases import counted

@@ -94,9 +94,8 @@ def _listening_address() -> str | None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    from reflection.lab import background_work
+    from reflection.lab import background_work, deleting
     from reflection.service.feed import webhook
-    from reflection.service.runs import deleting
 
     with suppress(StoreError):  # the pages say what is wrong
         await asyncio.to_thread(webhook.announce, _address())

@@ -170,7 +170,8 @@ class CachedJudge:
     ) -> "_CachingCaller":
         def ready() -> _CachingCaller:
             run = trial_run(recipe, sample, self.rights, drafts)
-            caller = _CachingCaller(Journal(run), self, reasons)
+            about = "" if sample is _ANY_SAMPLE else on_record.subject(run, sample)
+            caller = _CachingCaller(Journal(run), self, reasons, about)
             if evidence.needs_kit(run.recipe):
                 caller.kit = evidence.kit_of(run)
             return caller
@@ -189,8 +190,9 @@ class CachedJudge:
 
 
 class _CachingCaller(Caller):
-    def __init__(self, journal: Journal, cached_judge: CachedJudge, reasons: bool) -> None:
+    def __init__(self, journal: Journal, cached_judge: CachedJudge, reasons: bool, about: str) -> None:
         super().__init__(journal, cached_judge.keys)
+        self._about = about
         self._cached_judge, self._reasons, self.terse = cached_judge, reasons, False
         journal.on_event = cached_judge.count
 
@@ -219,6 +221,6 @@ class _CachingCaller(Caller):
             else:
                 call = await super().call_model(slot, attempt, choice, request, whole)
                 reply = call.model_copy(update={"messages": (), "settings": {}}).model_dump_json()
-                await asyncio.shield(in_store(db, lambda: REPLIES.put(db, key, reply)))
+                await asyncio.shield(in_store(db, lambda: REPLIES.put(db, key, reply, about=self._about)))
             cached_judge.sizes[key] = call.input_tokens + call.output_tokens
         return call

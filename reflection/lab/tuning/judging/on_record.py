@@ -35,11 +35,17 @@ def _shipped() -> str:
     return digest(library(), sorted(prompts.templates().items()), sorted(profiles().items()))
 
 
+def subject(run: Run, sample: Sample) -> str:
+    """What a cached text is deleted with. One that may quote a document has no single subject."""
+    return "" if run.started.files else sample.key
+
+
 def keep(run: Run, sample: Sample, outcome: Outcome, *, over_all: bool) -> None:
     """One without its reasons replaces an earlier one only with `over_all`."""
     db, judge = database(), judge_of(run)
     if over_all or not (outcome.terse and OUTCOMES.get(db, sample.key, judge)):
-        OUTCOMES.put(db, sample.key, _OUTCOME.dump_json(outcome, exclude_defaults=True).decode(), judge)
+        data = _OUTCOME.dump_json(outcome, exclude_defaults=True).decode()
+        OUTCOMES.put(db, sample.key, data, judge, subject(run, sample))
 
 
 def outcomes(judge: str, samples: Iterable[Sample]) -> dict[Sample, Outcome]:

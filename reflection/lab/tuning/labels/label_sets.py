@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -72,6 +72,11 @@ def listed() -> list[Entry]:
     return entries
 
 
+def as_stored() -> list[LabelSet]:
+    """Every set, without bringing the reviews' set up to date."""
+    return [_load(database(), entry) for entry in stored.listed(database())]
+
+
 def load(set_id: str) -> LabelSet:
     if set_id == REVIEWS:
         _follow_reviews(db := database(), reviews.last_change(db))
@@ -137,14 +142,8 @@ def label(set_id: str, sample: Sample, **fields: Any) -> None:
     _change(set_id, lambda old: [replace(row, **fields) if row.sample == sample else row for row in old])
 
 
-def remove(set_id: str, sample: Sample) -> None:
-    _change(set_id, lambda old: [row for row in old if row.sample != sample])
-    stored.forget_answer(database(), set_id, sample.key)
-
-
-def delete(set_id: str) -> None:
-    _require_own(set_id)
-    stored.delete(database(), set_id)
+def remove(set_id: str, samples: Collection[Sample]) -> None:
+    _store(set_id, lambda old: [row for row in old if row.sample not in samples])
 
 
 def note_tuning(set_id: str) -> None:
@@ -167,7 +166,7 @@ def follow(set_id: str, name: str, source: Source, changed: Change) -> None:
 
 
 def _change(set_id: str, changed: Change) -> None:
-    _require_own(set_id)
+    require_own(set_id)
     _store(set_id, changed)
 
 
@@ -177,7 +176,7 @@ def _store(set_id: str, changed: Change) -> None:
     )
 
 
-def _require_own(set_id: str) -> None:
+def require_own(set_id: str) -> None:
     if place := load(set_id).follows:
         raise BadInput(f"This set follows the labels given on {place}; change one there.")
 

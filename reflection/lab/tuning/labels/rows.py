@@ -26,6 +26,7 @@ class Sample:
     answer: str
     messages: tuple[Message, ...] = field(default=(), hash=False)
     context: str = ""
+    run: str = field(default="", compare=False)  # that it was taken from, and is deleted with
 
     @property
     def task(self) -> str:

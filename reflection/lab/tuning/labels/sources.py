@@ -36,7 +36,7 @@ def _reviewed(label: Label) -> Labelled:
 def of_run(run: Run, answer: str) -> Sample:
     started = run.started
     results = (turn["content"] for turn in started.tool_turns if turn["role"] == "tool")
-    return Sample(run.question, answer, started.messages, "\n\n".join([*started.context, *results]))
+    return Sample(run.question, answer, started.messages, "\n\n".join([*started.context, *results]), run.id)
 
 
 def stored_drafts(limit: int, *, passed: bool = False) -> list[Sample]:
