@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
+from reflection.core.threads import name_of
 from reflection.errors import BadInput
-from reflection.models.own_writer import OwnWriter, name_of
+from reflection.models.own_writer import OwnWriter
 from reflection.runs.run import Run
 from reflection.service.feed.events import Listener, OnEvent
 from reflection.service.jobs import engine

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from reflection.api.errors import Refused
-from reflection.checks.measures import ameasure
+from reflection.checks import measure
+from reflection.checks.kind import MET
 from reflection.core.events import Call
 from reflection.critics.constitution import Constitution
 from reflection.runs.run import Run, Usage
@@ -26,8 +27,8 @@ async def of_run(run: Run, function: str | None) -> ChatAnswer:
         message = run.error or "The run was stopped before its first draft; ask again."
         raise Refused(502, message, "no_draft", run_id=run.id)
     if (schema := run.started.answer_schema) is not None:
-        fits, reading = await ameasure("json", schema or True, draft.text)
-        if not fits:
+        reading = await measure("json", schema or True, draft.text)
+        if not reading.passes(MET):
             param = "tools" if function else "response_format"
             why = reading.findings[0].problem if reading.findings else reading.reason
             message = (

@@ -3,8 +3,18 @@
 import difflib
 from typing import Any
 
-from reflection.checks import arithmetic, case_and_ends, counts, json_check, patterns, values, word_use
-from reflection.checks.kind import CheckKind
+from reflection.checks import (
+    arithmetic,
+    case_and_ends,
+    counts,
+    json_check,
+    patterns,
+    values,
+    word_use,
+    worker,
+)
+from reflection.checks.kind import CheckKind, unscored
+from reflection.core.verdict import Reading
 from reflection.errors import BadInput
 
 _REGISTRY: dict[str, CheckKind] = {
@@ -47,3 +57,15 @@ def check_flag(kind: str, value: Any) -> str | None:
 
 def describe_check(kind: str, value: object) -> str:
     return kind_of(kind).describe(validate_check(kind, value))
+
+
+async def measure(kind: str, value: object, text: str) -> Reading:
+    """Run one check on a draft, under its deadline. `value` is in its normal form."""
+    try:
+        return await worker.run(_measure, kind, value, text)
+    except worker.Unfinished as why:
+        return unscored(str(why))
+
+
+def _measure(kind: str, value: object, text: str) -> Reading:
+    return kind_of(kind).measure(value, text)

@@ -1,15 +1,14 @@
 """The check that works out each sum in a draft again."""
 
 from reflection.checks import values
-from reflection.checks.kind import CheckKind
-from reflection.checks.measured import Measured, met, unmet
-from reflection.core.verdict import Finding
+from reflection.checks.kind import CheckKind, met, unmet
+from reflection.core.verdict import Finding, Reading
 
 _STATUSES = ("right", "wrong", "not checked")
 _SKIPPED = "It may be algebra, a change of units, or rounded to a whole number."
 
 
-def arithmetic(text: str) -> Measured:
+def arithmetic(text: str) -> Reading:
     from reflection.checks.sums import sums
 
     found = list(sums(text))
@@ -26,15 +25,15 @@ def arithmetic(text: str) -> Measured:
         for one in {one.quote: one for one in wrong}.values()
     ]
     if findings:
-        is_met, reading = unmet(len(right) / (len(right) + len(wrong)), shown, findings)
+        reading = unmet(len(right) / (len(right) + len(wrong)), shown, findings)
     elif skipped:
-        is_met, reading = met(shown, "No sum was found wrong, but not all could be worked out.")
+        reading = met(shown, "No sum was found wrong, but not all could be worked out.")
     else:
-        is_met, reading = met(shown, "Every sum is right. Whether they are the right sums, code can't tell.")
+        reading = met(shown, "Every sum is right. Whether they are the right sums, code can't tell.")
     unchecked = tuple(
         Finding(quote=quote, problem=_SKIPPED) for quote in dict.fromkeys(s.quote for s in skipped)
     )
-    return Measured(is_met, reading.model_copy(update={"unchecked": unchecked}))
+    return reading.model_copy(update={"unchecked": unchecked})
 
 
 KINDS = (

@@ -3,9 +3,8 @@
 import regex
 
 from reflection.checks import values
-from reflection.checks.kind import CheckKind
-from reflection.checks.measured import Measured, met, unmet
-from reflection.core.verdict import Finding
+from reflection.checks.kind import CheckKind, met, unmet
+from reflection.core.verdict import Finding, Reading
 from reflection.text.visible import visible
 from reflection.text.words import find_term
 
@@ -14,7 +13,7 @@ _NO_WORDS = regex.compile(r"[^\p{L}\p{N}]*")
 _CASES = {"lower": "lowercase letters, with no capital letters", "upper": "CAPITAL LETTERS"}
 
 
-def letter_case(case: str, text: str) -> Measured:
+def letter_case(case: str, text: str) -> Reading:
     seen = visible(text).text
     upper, lower = sum(map(str.isupper, seen)), sum(map(str.islower, seen))
     right, wrong = (upper, lower) if case == "upper" else (lower, upper)
@@ -25,14 +24,14 @@ def letter_case(case: str, text: str) -> Measured:
     return unmet(right / (right + wrong), f"{wrong:,} not {case} case", [finding])
 
 
-def starts_with(opening: str, text: str) -> Measured:
+def starts_with(opening: str, text: str) -> Reading:
     before = (
         form[:start] for form in (visible(text).text, text) for start, _ in find_term(form, opening)[:1]
     )
     return _edge("start", opening, any(_is_nothing(rest, opening[0]) for rest in before))
 
 
-def ends_with(closing: str, text: str) -> Measured:
+def ends_with(closing: str, text: str) -> Reading:
     after = (form[end:] for form in (visible(text).text, text) for _, end in find_term(form, closing)[-1:])
     return _edge("end", closing, any(_is_nothing(rest, closing[-1]) for rest in after))
 
@@ -42,7 +41,7 @@ def _is_nothing(rest: str, outermost: str) -> bool:
     return bool(_NO_WORDS.fullmatch(rest)) if regex.match(r"[\w*]", outermost) else not rest.strip()
 
 
-def _edge(edge: str, wanted: str, is_there: bool) -> Measured:
+def _edge(edge: str, wanted: str, is_there: bool) -> Reading:
     if is_there:
         return met(f"{edge}s so", f"The answer {edge}s with: {wanted}")
     finding = Finding(

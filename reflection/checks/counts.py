@@ -5,9 +5,8 @@ from collections.abc import Callable, Sized
 import regex
 
 from reflection.checks import values
-from reflection.checks.kind import CheckKind
-from reflection.checks.measured import Measured, met, unmet
-from reflection.core.verdict import Finding
+from reflection.checks.kind import CheckKind, met, unmet
+from reflection.core.verdict import Finding, Reading
 from reflection.text.phrases import counted
 from reflection.text.visible import visible
 from reflection.text.words import sentence_spans, words
@@ -15,7 +14,7 @@ from reflection.text.words import sentence_spans, words
 _BULLET = regex.compile(r"^[ \t]*[*+•-][ \t]+(?![ \t*-]*$)\S", regex.MULTILINE)
 
 
-def at_most(limit: int, count: int, noun: str) -> Measured:
+def at_most(limit: int, count: int, noun: str) -> Reading:
     shown = f"{counted(count, noun)}, limit {limit:,}"
     if count <= limit:
         return met(shown, f"The answer has {counted(count, noun)}, within the limit of {limit:,}.")
@@ -23,7 +22,7 @@ def at_most(limit: int, count: int, noun: str) -> Measured:
     return unmet(limit / count, shown, [Finding(problem=problem, fix=f"Use at most {counted(limit, noun)}.")])
 
 
-def at_least(least: int, count: int, noun: str) -> Measured:
+def at_least(least: int, count: int, noun: str) -> Reading:
     has = f"The answer has {counted(count, noun)}"
     if count >= least:
         return met(f"{counted(count, noun)}, minimum {least:,}", f"{has}, and needs {least:,}.")
@@ -33,7 +32,7 @@ def at_least(least: int, count: int, noun: str) -> Measured:
     return unmet(count / least, f"{count:,} of {counted(least, noun)}", [finding])
 
 
-def bullets(wanted: int, text: str) -> Measured:
+def bullets(wanted: int, text: str) -> Reading:
     count = len(_BULLET.findall(text))
     shown, has = f"{counted(count, 'bullet point')}", f"The answer has {counted(count, 'bullet point')}"
     if count == wanted:

@@ -1,6 +1,5 @@
 """An answer's figures against its sources: each is confirmed, found wrong, or named as not checked."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -127,9 +126,7 @@ async def checked_in_time(
 ) -> list[Stated]:
     """Raises Unfinished past the deadline, which grows with the documents."""
     reading = sum(len(passage.text) for passage in passages) / _CHARS_A_SECOND
-    return await asyncio.wrap_future(
-        worker.start(check_figures, draft, question, passages, likely, extra_seconds=reading)
-    )
+    return await worker.run(check_figures, draft, question, passages, likely, extra_seconds=reading)
 
 
 def as_reading(

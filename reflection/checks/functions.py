@@ -6,15 +6,15 @@ from collections.abc import Callable
 from numbers import Real
 from typing import Any
 
-from reflection.checks.measured import Measured, met, unmet, unscored
-from reflection.core.verdict import Finding
+from reflection.checks.kind import met, unmet, unscored
+from reflection.core.threads import in_thread
+from reflection.core.verdict import Finding, Reading
 
 SECONDS: float = 30
 
 
-async def measure_callable(fn: Callable[[str], object], text: str) -> Measured:
+async def measure_callable(fn: Callable[[str], object], text: str) -> Reading:
     """It can't be sent to another process, so past its deadline it is left to end by itself."""
-    from reflection.evidence.tools.tool import in_thread
 
     try:
         return await asyncio.wait_for(in_thread(lambda: _call(fn, text)), SECONDS)
@@ -22,7 +22,7 @@ async def measure_callable(fn: Callable[[str], object], text: str) -> Measured:
         return unscored(f"The Python check did not finish in {SECONDS:g} seconds.")
 
 
-def _call(fn: Callable[[str], object], text: str) -> Measured:
+def _call(fn: Callable[[str], object], text: str) -> Reading:
     """Run a user's Python check.
 
     True, None or "" is met. False is not, nor is other text or a failed `assert`, which become the

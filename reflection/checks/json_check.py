@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import regex
 
 from reflection.checks import patterns
-from reflection.checks.kind import CheckKind
-from reflection.checks.measured import Measured, met, unmet, unscored
-from reflection.core.verdict import Finding
+from reflection.checks.kind import CheckKind, met, unmet, unscored
+from reflection.core.verdict import Finding, Reading
 from reflection.text.encoding import storable
 from reflection.text.phrases import counted, shorten
 
@@ -39,7 +38,7 @@ _DEMANDS = {
 }
 
 
-def _measure(schema: Any, text: str) -> Measured:
+def _measure(schema: Any, text: str) -> Reading:
     findings = []
     try:
         value = _load(text)

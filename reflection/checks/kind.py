@@ -1,14 +1,20 @@
-"""What a kind of check declares. Flags, forms, help and patching all derive from it."""
+"""What a kind of check declares. Flags, forms, help and patching all derive from it.
+
+A check scores 100 only when it is met, and otherwise by how near it came. Each `fix` stands alone, because
+in `redraft` the writer never sees the draft.
+"""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from reflection.checks.measured import Measured
+from reflection.core.verdict import Finding, Reading
 
 # Rewrite each sentence at fault, add a sentence, or write again from the first fault on.
 Mend = Literal["rewrite", "add", "redo"]
+MET = 100
+_NEAREST_MISS = 99.0  # so that an unmet check never rounds to 100
 
 
 def _as_typed(value: object) -> str:
@@ -31,6 +37,24 @@ class CheckKind:
     help: str
     value: Value
     describe: Callable[[Any], str]
-    measure: Callable[[Any, str], Measured]
+    measure: Callable[[Any, str], Reading]
     mend: Mend | None = None  # with none, the writer writes the whole answer again
     leaves_no_room: bool = False  # one more sentence may break it
+
+
+def met(shown: str, reason: str) -> Reading:
+    return Reading(score=MET, shown=shown, reason=reason, read_as="measured by code")
+
+
+def unmet(nearness: float, shown: str, findings: Sequence[Finding]) -> Reading:
+    return Reading(
+        score=min(round(100 * nearness, 6), _NEAREST_MISS),
+        shown=shown,
+        reason=" ".join(finding.problem for finding in findings),
+        findings=tuple(findings),
+        read_as="measured by code",
+    )
+
+
+def unscored(reason: str) -> Reading:
+    return Reading(reason=reason, read_as="could not be measured")

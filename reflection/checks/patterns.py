@@ -8,10 +8,9 @@ from typing import Any
 
 import regex
 
-from reflection.checks.kind import CheckKind, Value
-from reflection.checks.measured import Measured, met, unmet
+from reflection.checks.kind import CheckKind, Value, met, unmet
 from reflection.checks.values import quoted
-from reflection.core.verdict import Finding
+from reflection.core.verdict import Finding, Reading
 from reflection.errors import BadInput
 from reflection.text.encoding import read_file
 
@@ -129,7 +128,7 @@ def schema_from_flag(text: str) -> object:
     return read_file(Path(os.path.expanduser(text)), MAX_SCHEMA_BYTES)  # noqa: PTH111 - Path raises on an unknown user
 
 
-def _matches(pattern: str, text: str) -> Measured:
+def _matches(pattern: str, text: str) -> Reading:
     if regex.search(pattern, text):
         return met("matches", "The answer matches the pattern.")
     if said := purpose(pattern):

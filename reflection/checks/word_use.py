@@ -6,9 +6,8 @@ from collections.abc import Mapping
 import regex
 
 from reflection.checks import values
-from reflection.checks.kind import CheckKind, Mend
-from reflection.checks.measured import Measured, met, unmet
-from reflection.core.verdict import Finding
+from reflection.checks.kind import CheckKind, Mend, met, unmet
+from reflection.core.verdict import Finding, Reading
 from reflection.text.phrases import counted
 from reflection.text.visible import visible
 from reflection.text.words import find_term
@@ -29,7 +28,7 @@ def _places(text: str, term: str) -> list[slice]:
     return places
 
 
-def include(terms: list[str], text: str) -> Measured:
+def include(terms: list[str], text: str) -> Reading:
     findings = [
         Finding(problem=f"The answer lacks {_named(term)}.", fix=f"Include {_named(term)}.")
         for term in terms
@@ -40,7 +39,7 @@ def include(terms: list[str], text: str) -> Measured:
     return unmet(present / len(terms), shown, findings) if findings else met(shown, "Every term is there.")
 
 
-def exclude(terms: list[str], text: str) -> Measured:
+def exclude(terms: list[str], text: str) -> Reading:
     findings = []
     for term in terms:
         if spans := _places(text, term) or [slice(*span) for span in find_term(text, term)]:  # in a link too
@@ -53,7 +52,7 @@ def exclude(terms: list[str], text: str) -> Measured:
     return unmet(avoided / len(terms), shown, findings) if findings else met(shown, "No such term is there.")
 
 
-def _uses(wanted: Mapping[str, int], text: str, bound: str) -> Measured:
+def _uses(wanted: Mapping[str, int], text: str, bound: str) -> Reading:
     findings, shares, counts = [], [], []
     for term, times in wanted.items():
         count = len(_places(text, term))
@@ -71,7 +70,7 @@ def _uses(wanted: Mapping[str, int], text: str, bound: str) -> Measured:
     return met(shown, "Each term is used as often as it should be.")
 
 
-def exclude_chars(signs: str, text: str) -> Measured:
+def exclude_chars(signs: str, text: str) -> Reading:
     findings, total = [], 0
     for sign in regex.findall(r"\X", signs):
         if count := text.count(sign):

@@ -1,31 +1,32 @@
 """Worker processes that run a function under a deadline. A thread that never ends can't be stopped."""
 
+import asyncio
 import faulthandler
 import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
-from reflection.errors import ReflectionError
+from reflection.errors import ModelError
 
 T = TypeVar("T")
 SECONDS: float = 10
 _MOST_WORKERS = 4
 
 
-class Unfinished(ReflectionError):
-    """Why a check has no result."""
+class Unfinished(ModelError):
+    """Why a check has no result. As after a failed call, its verdict is unscored."""
 
 
-def start(function: Callable[..., T], *arguments: object, extra_seconds: float = 0) -> Future[T]:
-    """`function` and its arguments are pickled. The future raises Unfinished if it gives no result."""
+async def run(function: Callable[..., T], *arguments: object, extra_seconds: float = 0) -> T:
+    """`function` and its arguments are pickled. Raises Unfinished if it gives no result."""
     threads, idle = _pool(os.getpid())
-    return threads.submit(_run, idle, function, arguments, SECONDS + extra_seconds)
+    return await asyncio.wrap_future(threads.submit(_run, idle, function, arguments, SECONDS + extra_seconds))
 
 
 @cache

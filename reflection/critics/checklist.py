@@ -1,6 +1,7 @@
 """Yes/no requirements, derived from the question once, and each judged on every draft."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -52,21 +53,16 @@ class Checklist(ModelCritic):
         return super().templates_in_use(setup) + ([] if self.items else ["checklist"])
 
     async def critique(self, case: Case) -> None:
-        journal, slot = case.caller.journal, Slot(0, self.name)
-        if not (items := self.items or next((event.items for event in journal.all(Listed)), ())):
-            try:
-                items = await derive(
-                    case.question,
-                    case.setup,
-                    lambda request: case.caller.ask(slot, case.setup.model, request),
-                )
-            except ModelError as error:
-                case.fail([self.name], error)
-                return
-            journal.add(Listed(items=items))
-        await self.judge(
-            case, [Criterion(name=item, text=item, fix=f"Meet this requirement: {item}") for item in items]
-        )
+        journal = case.caller.journal
+        with case.or_unscored(self.name):
+            if not (items := self.items or next((event.items for event in journal.all(Listed)), ())):
+                ask = partial(case.caller.ask, Slot(0, self.name), case.setup.model)
+                items = await derive(case.question, case.setup, ask)
+                journal.add(Listed(items=items))
+            criteria = [
+                Criterion(name=item, text=item, fix=f"Meet this requirement: {item}") for item in items
+            ]
+            await self.judge(case, criteria)
 
 
 async def derive(question: str, setup: Setup, ask: Callable[[Request], Awaitable[Call]]) -> tuple[str, ...]:

@@ -7,11 +7,12 @@ from pydantic import BeforeValidator
 from pydantic import model_serializer as serializer
 from pydantic import model_validator as validator
 
-from reflection.checks import describe_check, parse_check, validate_check
+from reflection.checks import describe_check, measure, parse_check, validate_check
 from reflection.checks.functions import measure_callable
-from reflection.checks.measured import Measured
-from reflection.checks.measures import ameasure
+from reflection.checks.kind import MET
 from reflection.core.settings import About, Settings
+from reflection.core.threads import name_of
+from reflection.core.verdict import Reading
 from reflection.critics.critic import Critic
 from reflection.critics.judging.case import Case
 from reflection.critics.judging.setup import Setup
@@ -28,10 +29,10 @@ class Check(Settings):
     def _as_written(self) -> dict[str, Any]:
         return {self.kind: self.value}
 
-    async def measure(self, text: str) -> Measured:
+    async def measure(self, text: str) -> Reading:
         if self.function:
             return await measure_callable(self.function, text)
-        return await ameasure(self.kind, self.value, text)
+        return await measure(self.kind, self.value, text)
 
     def describe(self) -> str:
         return str(self.value) if self.kind == "python" else describe_check(self.kind, self.value)
@@ -48,7 +49,7 @@ def read_checks(given: Any) -> list[Check]:
     if isinstance(given, Mapping):
         return [_read_check(str(kind), value) for kind, value in given.items()]
     if callable(given):
-        return [_read_check(getattr(given, "__name__", type(given).__name__).strip("<>"), given)]
+        return [_read_check(name_of(given), given)]
     raise ValueError("a check is a mapping such as {'max_words': 60}, or a function of the draft")
 
 
@@ -80,7 +81,7 @@ class Checks(Critic):
         return [f"{kind} #{count + 1}" if count else kind for kind, count in zip(kinds, repeats, strict=True)]
 
     def pass_mark_in(self, setup: Setup) -> float:
-        return 100
+        return MET
 
     @property
     def holds_functions(self) -> bool:
@@ -90,5 +91,4 @@ class Checks(Critic):
         # One after another, so that a run's slow checks leave workers free for other runs.
         for aspect, check in zip(self.aspect_names(case.setup), self.checks, strict=True):
             if not case.has(aspect):
-                met, reading = await check.measure(case.draft.text)
-                case.record(aspect, reading, "code", passed=met)
+                case.record(aspect, await check.measure(case.draft.text), "code")

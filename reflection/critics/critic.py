@@ -18,14 +18,9 @@ from reflection.critics.methods import agreement, invention, own_prompt, questio
 from reflection.critics.methods.method import Instructions, Method
 from reflection.models.choice import ModelChoice
 
-METHODS: dict[str, Method] = {
-    "rubric": rubric,
-    "yes_no": yes_no,
-    "own_prompt": own_prompt,
-    "quoting": quoting,
-    "agreement": agreement,
-    "invention": invention,
-}
+METHODS: dict[str, Method] = {"rubric": rubric, "yes_no": yes_no, "own_prompt": own_prompt}
+# No profile names these. A plan picks one for a single criterion.
+_PLANNED = {"quoting": quoting.judge, "agreement": agreement.judge, "invention": invention.judge}
 
 
 class Critic(Settings):
@@ -135,15 +130,18 @@ class ModelCritic(Critic):
 
     async def judge(self, case: Case, criteria: Sequence[Criterion]) -> None:
         """Each criterion goes to its own model, if it has one, by that model's method."""
+
+        async def put(group: list[Criterion], setup: Setup, method: str) -> None:
+            judge = _PLANNED.get(method) or METHODS[method or self.method(setup)].judge
+            with case.or_unscored(*(criterion.name for criterion in group)):
+                await judge(replace(case, setup=setup), group, self.instructions(setup))
+
         by_model = defaultdict(list)
         for criterion in criteria:
             by_model[criterion.model, "" if self.prompt else criterion.method].append(criterion)
-        jobs = []
-        for (model, own_method), group in by_model.items():
-            setup = case.setup.on(model)
-            method = METHODS[own_method or self.method(setup)]
-            jobs.append(method.judge(replace(case, setup=setup), group, self.instructions(setup)))
-        await together(jobs)
+        await together(
+            put(group, case.setup.on(model), method) for (model, method), group in by_model.items()
+        )
 
     def models(self, recipe_setup: Setup) -> list[ModelChoice]:
         """Raises if one names an endpoint that is not set up."""

@@ -13,7 +13,6 @@ from reflection.critics.judging.criteria import MAX_NAME_CHARS, Criteria, Criter
 from reflection.critics.judging.setup import Setup
 from reflection.critics.methods import invention
 from reflection.critics.methods.method import OVERALL
-from reflection.errors import ModelError
 
 _USUAL = named("accuracy", "completeness", "logic", "clarity")
 
@@ -58,15 +57,12 @@ class Critique(Aspects):
         return super().templates_in_use(setup) + (planned if self.plans(self.own_setup(setup)) else [])
 
     async def critique(self, case: Case) -> None:
-        if self.plans(case.setup):
-            try:
+        with case.or_unscored(*(criterion.name for criterion in self.criteria(case.setup))):
+            if self.plans(case.setup):
                 case = replace(case, setup=replace(case.setup, plan=await planning.plan(case)))
-            except ModelError as error:
-                case.fail([criterion.name for criterion in self.criteria(case.setup)], error)
-                return
-        elif case.setup.polish and not self.prompt:
-            await invention.judge_figures(case)
-        await super().critique(case)
+            elif case.setup.polish and not self.prompt:
+                await invention.judge_figures(case)
+            await super().critique(case)
 
     def without(self, names: Collection[str], setup: Setup) -> Self | None:
         left = super().without(names, setup)

@@ -38,9 +38,8 @@ class Grounding(ModelCritic):
 
     async def critique(self, case: Case) -> None:
         one_by_one = self.method(case.setup) == "yes_no"
-        limits = (
-            profiles()["standard"].style if one_by_one else case.style
-        )  # a small model can't take many in one prompt
+        # A small model can't take many statements in one prompt.
+        limits = profiles()["standard"].style if one_by_one else case.style
         statements = _statements(case.draft.text, limits.statements)
         passages = await asyncio.to_thread(_passages, case, statements, limits.more_passages)
         if not case.has("figures"):
@@ -59,7 +58,8 @@ class Grounding(ModelCritic):
                 source="evidence",
             )
         else:
-            await (claims.judge_each if one_by_one else claims.judge_together)(case, statements, passages)
+            with case.or_unscored("claims"):
+                await (claims.judge_each if one_by_one else claims.judge_together)(case, statements, passages)
 
 
 def _statements(text: str, most: int) -> list[str]:

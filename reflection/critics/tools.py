@@ -16,7 +16,6 @@ from reflection.critics.judging.case import LEFT_OPEN, Case, together
 from reflection.critics.judging.restating import read_own
 from reflection.critics.judging.setup import Setup
 from reflection.critics.methods.rubric import Rubric
-from reflection.errors import ModelError
 from reflection.models.tool_use import tools_used, use_tools
 
 
@@ -60,21 +59,18 @@ class Tools(ModelCritic):
         return ["ask_again", "verify_close", "restate" if self.prompt else "verify"]
 
     async def critique(self, case: Case) -> None:
-        steps = {"facts": _verify_facts, "tests": _run_tests}
-        await together(
-            steps[name](case, self) for name in self.aspect_names(case.setup) if not case.has(name)
-        )
+        async def judge(aspect: str) -> None:
+            with case.or_unscored(aspect):
+                await (_verify_facts if aspect == "facts" else _run_tests)(case, self)
+
+        await together(judge(aspect) for aspect in self.aspect_names(case.setup) if not case.has(aspect))
 
 
 async def _verify_facts(case: Case, critic: Tools) -> None:
     setup, slot = case.setup, case.slot("facts")
     rubric = Rubric(setup, ("verify", "verify_close"), critic.read_as)
     prompt = say("user", case.fill(critic.prompt or rubric.text("verify")))
-    try:
-        messages, last_word = await use_tools(case.caller, slot, setup.model, [prompt], setup.tool_turns)
-    except ModelError as error:
-        case.fail(["facts"], error)
-        return
+    messages, last_word = await use_tools(case.caller, slot, setup.model, [prompt], setup.tool_turns)
     used = tools_used(case.caller, slot)
     # A tool that failed and then worked was only mistyped.
     broken = [event for event in {event.tool: event for event in used}.values() if not event.ok]
@@ -105,11 +101,7 @@ async def _verify_facts(case: Case, critic: Tools) -> None:
         return reading
 
     if last_word:
-        try:
-            reading = (await read([*messages, say("assistant", last_word.reply.strip())]))["facts"]
-        except ModelError as error:
-            case.fail(["facts"], error)
-            return
+        reading = (await read([*messages, say("assistant", last_word.reply.strip())]))["facts"]
         if reading.score is not None or reading.read_as == LEFT_OPEN:
             case.record("facts", reading, source)
             return

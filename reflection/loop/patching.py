@@ -127,13 +127,13 @@ class _Patcher:
 
     async def _findings(self, text: str, mend: Mend) -> list[Finding]:
         chosen = [check for check in self.checks if kind_of(check.kind).mend == mend]
-        return [finding for check in chosen for finding in (await check.measure(text)).reading.findings]
+        return [finding for check in chosen for finding in (await check.measure(text)).findings]
 
     async def _changes(self, old: str, new: str, only: Sequence[Check] | None = None) -> list[float]:
         """How each check's score moves."""
 
         async def score(check: Check, text: str) -> float:
-            return (await check.measure(text)).reading.score or 0
+            return (await check.measure(text)).score or 0
 
         chosen = self.checks if only is None else only
         return [await score(check, new) - await score(check, old) for check in chosen]

@@ -1,13 +1,11 @@
 """The caller's own function, in place of the writer's model."""
 
-import asyncio
-import inspect
 import time
 from collections.abc import Awaitable, Callable
 from copy import deepcopy
-from typing import Any
 
 from reflection.core.events import Call, Message
+from reflection.core.threads import call_theirs, name_of
 from reflection.errors import ModelError
 from reflection.models.request import Request
 from reflection.text.encoding import storable
@@ -15,24 +13,6 @@ from reflection.text.phrases import shorten
 
 OwnWriter = Callable[[list[Message]], str | Awaitable[str]]
 _MAX_REPLY_CHARS = 200_000
-
-
-def name_of(function: object) -> str:
-    return str(getattr(function, "__name__", type(function).__name__)).strip("<>")
-
-
-async def call_theirs(function: Callable[[Any], object], argument: object) -> object:
-    """A plain function runs on a thread, so that it may block."""
-    is_async = inspect.iscoroutinefunction(function)
-
-    def guarded() -> object:
-        try:
-            return function(argument)
-        except (StopIteration, SystemExit) as error:  # either would stall or end the event loop
-            raise RuntimeError(repr(error)) from error
-
-    result = function(argument) if is_async else await asyncio.to_thread(guarded)
-    return await result if inspect.isawaitable(result) else result
 
 
 def raised(name: str, error: Exception) -> str:
@@ -48,7 +28,7 @@ class OwnExchange:
 
     async def complete(self, patience: float, *, batch: bool) -> None:
         try:
-            reply = await call_theirs(self._writer, deepcopy(list(self._messages)))
+            reply = await call_theirs(lambda: self._writer(deepcopy(list(self._messages))))
         except Exception as error:
             raise ModelError(raised("generate", error)) from error
         if not isinstance(reply, str):

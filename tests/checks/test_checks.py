@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from reflection import checks
 from reflection.checks import (
     KINDS,
     check_flag,
@@ -17,7 +18,6 @@ from reflection.checks import (
     validate_check,
     worker,
 )
-from reflection.checks.measures import measure
 from reflection.errors import BadInput
 
 seeded = settings(derandomize=True, deadline=None)
@@ -42,6 +42,10 @@ EXAMPLES = {
 }
 SLOW, ALMOST = r"^(a|aa)+$", "a" * 80 + "!"
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+
+
+def measure(kind, value, text):
+    return asyncio.run(checks.measure(kind, validate_check(kind, value), text))
 
 
 def measure_callable(function, text):
@@ -139,7 +143,7 @@ def test_any_value_is_refused_or_has_one_normal_form(kind, value):
     except BadInput:
         return
     assert validate_check(kind, json.loads(json.dumps(valid))) == valid
-    assert measure(kind, valid, "[1]").reading.reason
+    assert measure(kind, valid, "[1]").reason
 
 
 @pytest.mark.parametrize(
@@ -190,8 +194,8 @@ def test_any_value_is_refused_or_has_one_normal_form(kind, value):
     ids=lambda value: str(value)[:20],
 )
 def test_measures(kind, value, text, score, fixes):
-    met, reading = measure(kind, value, text)
-    assert (met, reading.score) == (not fixes, score)
+    reading = measure(kind, value, text)
+    assert (reading.passes(100), reading.score) == (not fixes, score)
     assert [finding.fix for finding in reading.findings] == fixes
 
 
@@ -201,8 +205,8 @@ def test_measures(kind, value, text, score, fixes):
     ids=lambda value: str(value)[:20],
 )
 def test_json_must_be_the_whole_answer(text, score):
-    met, reading = measure("json", True, text)
-    assert (met, reading.score) == (False, score)
+    reading = measure("json", True, text)
+    assert (reading.passes(100), reading.score) == (False, score)
     assert "JSON only" in reading.findings[0].fix
 
 
@@ -235,16 +239,16 @@ def test_json_must_be_the_whole_answer(text, score):
     ],
 )
 def test_checks_measure_what_a_reader_sees_unless_they_ask_about_markdown(kind, value, text, is_met):
-    assert measure(kind, value, text).met == is_met
+    assert measure(kind, value, text).passes(100) == is_met
 
 
 def test_a_quote_across_markdown_is_cut_from_the_draft():
-    (finding,) = measure("exclude", "money back", "Your **money** back.").reading.findings
+    (finding,) = measure("exclude", "money back", "Your **money** back.").findings
     assert finding.quote == "money** back"
 
 
 def test_an_excluded_word_is_quoted_as_written():
-    (finding,) = measure("exclude", "guarantee*", "It is Guaranteed.").reading.findings
+    (finding,) = measure("exclude", "guarantee*", "It is Guaranteed.").findings
     assert finding.quote == "Guaranteed"
 
 
@@ -257,8 +261,8 @@ def test_an_excluded_word_is_quoted_as_written():
     ],
 )
 def test_a_check_that_cannot_finish_is_unscored(kind, value, text, reason):
-    met, reading = measure(kind, value, text)
-    assert (met, reading.score) == (False, None)
+    reading = measure(kind, value, text)
+    assert (reading.passes(100), reading.score) == (False, None)
     assert reason in reading.reason
 
 
@@ -278,8 +282,8 @@ def test_every_check_ends_at_its_deadline_and_the_next_is_measured(monkeypatch):
         results = list(pool.map(lambda one: measure(*one), endless))
         results.append(measure_callable(lambda text: released.wait(), ""))
     released.set()
-    assert all(not met and one.score is None and "did not finish" in one.reason for met, one in results)
-    assert measure("regex", SLOW, "aaa").met
+    assert all(one.score is None and "did not finish" in one.reason for one in results)
+    assert measure("regex", SLOW, "aaa").passes(100)
 
 
 @pytest.mark.parametrize(
@@ -298,7 +302,7 @@ def test_every_check_ends_at_its_deadline_and_the_next_is_measured(monkeypatch):
 )
 def test_formats_are_enforced(name, good, bad):
     schema = {"$schema": "http://json-schema.org/draft-07/schema#", "items": {"format": name}}
-    (finding,) = measure("json", schema, json.dumps([good, bad, 1])).reading.findings
+    (finding,) = measure("json", schema, json.dumps([good, bad, 1])).findings
     assert finding.fix == f'Make "[1]" a text in the format "{name}".'
 
 
@@ -310,9 +314,9 @@ def test_formats_are_enforced(name, good, bad):
 )
 def test_only_a_met_check_scores_100_and_the_rest_say_what_to_fix(text):
     for kind in KINDS:
-        met, reading = measure(kind, EXAMPLES[kind], text)
+        reading = measure(kind, EXAMPLES[kind], text)
         assert 0 <= reading.score <= 100
-        assert met == (reading.score == 100) == (not reading.findings)
+        assert reading.passes(100) == (reading.score == 100) == (not reading.findings)
         assert all(finding.fix and finding.quote in text for finding in reading.findings)
 
 
@@ -327,8 +331,8 @@ def test_only_a_met_check_scores_100_and_the_rest_say_what_to_fix(text):
     ids=lambda value: repr(value)[:20],
 )
 def test_what_a_python_check_returns(result, score):
-    met, reading = measure_callable(lambda text: result, "text")
-    assert (met, reading.score) == (score == 100, score)
+    reading = measure_callable(lambda text: result, "text")
+    assert (reading.passes(100), reading.score) == (score == 100, score)
 
 
 def test_a_python_check_gives_its_message_or_its_fault():
@@ -339,7 +343,7 @@ def test_a_python_check_gives_its_message_or_its_fault():
         return True
 
     for check in (asserting, lambda text: "Name the fee.", lambda text: (False, "Name the fee.")):
-        assert measure_callable(check, "").reading.findings[0].problem == "Name the fee."
+        assert measure_callable(check, "").findings[0].problem == "Name the fee."
     for check, fault in ((lambda text: text[5], "IndexError"), (waiting, "async")):
-        reading = measure_callable(check, "").reading
+        reading = measure_callable(check, "")
         assert reading.score is None and fault in reading.reason

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reflection.checks.measures import measure
+from reflection.checks.arithmetic import arithmetic
 from reflection.checks.sums import sums
 
 seeded = settings(derandomize=True, deadline=None)
@@ -158,8 +158,8 @@ def test_what_is_no_sum(text):
 
 
 def test_a_skipped_sum_is_never_called_right():
-    met, reading = measure("arithmetic", True, "2 + 2 = 4, so x + 4 = 9.")
-    assert (met, reading.shown) == (True, "1 of 2 right, 1 not checked")
+    reading = arithmetic("2 + 2 = 4, so x + 4 = 9.")
+    assert (reading.passes(100), reading.shown) == (True, "1 of 2 right, 1 not checked")
     assert [one.quote for one in reading.unchecked] == ["x + 4 = 9"]
     assert "Every sum" not in reading.reason
 

@@ -1,7 +1,8 @@
 """What a critic works with: one draft, a way to ask a model, and a place for its verdicts."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -111,7 +112,7 @@ class Case:
         """Get these verdicts from one call, asking once more if its reply can't be read."""
         if all(map(self.has, aspects)):
             return
-        try:
+        with self.or_unscored(*aspects):
             messages = [*(await self.own_answer() if answer_first else ()), *messages]
             for last_try in (False, True):
                 call = await self.ask(aspects[0] if len(aspects) == 1 else "", Request(messages, schema))
@@ -130,15 +131,20 @@ class Case:
                 if not problems:
                     return
                 messages.append(self.ask_again(" ".join(dict.fromkeys(problems))))
-        except ModelError as error:
-            self.fail(aspects, error)
 
     def ask_again(self, problem: str) -> Message:
         return say("user", prompts.fill(self.setup.template("ask_again"), problem=problem))
 
-    def fail(self, aspects: Iterable[str], error: ModelError, **more: Any) -> None:
-        for aspect in aspects:
-            self.record(aspect, Reading(reason=str(error)), fault="setup" if error.setup else "call", **more)
+    @contextmanager
+    def or_unscored(self, *aspects: str, **more: Any) -> Iterator[None]:
+        """If a call inside fails for good, these verdicts are unscored, and say why."""
+        try:
+            yield
+        except ModelError as error:
+            for aspect in aspects:
+                self.record(
+                    aspect, Reading(reason=str(error)), fault="setup" if error.setup else "call", **more
+                )
 
 
 async def together(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:

@@ -13,7 +13,6 @@ from reflection.critics.judging import odds, schemas
 from reflection.critics.judging.case import Case
 from reflection.critics.judging.json_objects import read_object
 from reflection.critics.judging.reading import read_scored
-from reflection.errors import ModelError
 from reflection.evidence.documents.search_terms import query_terms
 from reflection.evidence.relevance import most_about
 from reflection.models.profiles import Style
@@ -49,11 +48,7 @@ async def judge_each(case: Case, statements: Sequence[str], passages: Sequence[P
         found = [*nearest, *case.caller.kit.search(statement, _PASSAGES_A_CLAIM)]
         passage, holds = most_about(statement, found) if nearest else None, False
         if source := whole or nearest:
-            try:
-                truth = await _truth(case, statement, source)
-            except ModelError as error:
-                return case.fail(["claims"], error)
-            if truth is None:
+            if (truth := await _truth(case, statement, source)) is None:
                 return case.record("claims", Reading(reason="The critic answered neither true nor false."))
             answers.append(odds.Answer(truth, threshold))
             holds = answers[-1].chance >= 0.5

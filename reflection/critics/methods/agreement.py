@@ -13,10 +13,8 @@ from reflection.core.task import say
 from reflection.core.verdict import Finding, Reading
 from reflection.critics.judging.case import Case
 from reflection.critics.judging.criteria import Criterion
-from reflection.critics.judging.setup import Setup
 from reflection.critics.methods import yes_no
 from reflection.critics.methods.method import Instructions
-from reflection.errors import ModelError
 from reflection.models.request import Request
 from reflection.text.words import find_quote
 
@@ -34,17 +32,10 @@ class WorkedResult(NamedTuple):
         return bool(self.values & other.values)
 
 
-def templates(setup: Setup, how: Instructions) -> list[str]:
-    return ["result", "rework"]
-
-
 async def judge(case: Case, criteria: Sequence[Criterion], how: Instructions) -> None:
     [criterion] = criteria
-    try:
-        drafted = await _result(case, case.slot("result"), case.draft.text)
-        results = await _workings(case) if drafted else []
-    except ModelError as error:
-        return case.fail([criterion.name], error)
+    drafted = await _result(case, case.slot("result"), case.draft.text)
+    results = await _workings(case) if drafted else []
     if not drafted or len(results) < 2:  # there is no number to compare
         return await yes_no.judge(case, criteria, how)
     found = ", ".join(result.written for result in results)

@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 
-from reflection.checks.worker import Unfinished
 from reflection.core.task import say
 from reflection.core.verdict import Finding, Reading
 from reflection.critics.judging import planning
 from reflection.critics.judging.case import Case
 from reflection.critics.judging.criteria import Criterion
-from reflection.critics.judging.setup import Setup
 from reflection.critics.methods import questions
 from reflection.critics.methods.method import Instructions
 from reflection.critics.methods.quoting import quoted
-from reflection.errors import ModelError
 from reflection.evidence.documents.search_terms import query_terms
 
 NOTHING_INVENTED = "nothing invented"
@@ -20,37 +17,26 @@ _HAS_OFFER = "Does it offer a discount, a refund, a gift or something free?"
 _SHARED_TERMS = 1 / 3  # an offer with this share of its terms in the request is the request's own
 
 
-def templates(setup: Setup, how: Instructions) -> list[str]:
-    return ["offer"]
-
-
 async def judge(case: Case, criteria: Sequence[Criterion], how: Instructions) -> None:
     [criterion] = criteria
-    try:
-        if findings := await new_figures(case):
-            return case.record(criterion.name, _reading(findings), "code")
-        return case.record(criterion.name, _reading(await _new_offer(case, criterion.name)))
-    except ModelError as error:
-        return case.fail([criterion.name], error)
+    if findings := await new_figures(case):
+        case.record(criterion.name, _reading(findings), "code")
+    else:
+        case.record(criterion.name, _reading(await _new_offer(case, criterion.name)))
 
 
 async def judge_figures(case: Case) -> None:
     """For a critic with no plan, which is asked about the request only once code has found a new figure."""
-    try:
+    with case.or_unscored(NOTHING_INVENTED):
         if (findings := await new_figures(case)) and await planning.request_kind(case) == "writing":
             case.record(NOTHING_INVENTED, _reading(findings), "code")
-    except ModelError as error:
-        case.fail([NOTHING_INVENTED], error)
 
 
 async def new_figures(case: Case) -> list[Finding]:
     """Prices, dates and measures. A bare number, as in “3 tips”, is mostly the draft's own count."""
     from reflection.checks.figures import checked_in_time
 
-    try:
-        stated = await checked_in_time(case.draft.text, _given(case), case.passages)
-    except Unfinished as why:
-        raise ModelError(str(why)) from None
+    stated = await checked_in_time(case.draft.text, _given(case), case.passages)
     return [_finding(one.quote) for one in stated if one.status == "wrong" and one.figure.family]
 
 

@@ -9,10 +9,8 @@ from reflection.core.task import say
 from reflection.core.verdict import Finding, Reading
 from reflection.critics.judging.case import Case
 from reflection.critics.judging.criteria import Criterion
-from reflection.critics.judging.setup import Setup
 from reflection.critics.methods import questions
 from reflection.critics.methods.method import Instructions
-from reflection.errors import ModelError
 from reflection.evidence.documents.search_terms import query_terms
 from reflection.models.request import Request
 from reflection.text.words import find_quote
@@ -21,16 +19,9 @@ _QUOTE_TOKENS = 16  # the opening of a quote is proof enough
 _COPIED = 0.6  # the share of a loose quote's terms that must be in the draft
 
 
-def templates(setup: Setup, how: Instructions) -> list[str]:
-    return ["quoting", "quote"]
-
-
 async def judge(case: Case, criteria: Sequence[Criterion], how: Instructions) -> None:
     [criterion], parts = criteria, case.setup.plan.parts if case.setup.plan else ()
-    try:
-        missing = [part for part in parts if not await _is_met(case, criterion.name, part)]
-    except ModelError as error:
-        return case.fail([criterion.name], error)
+    missing = [part for part in parts if not await _is_met(case, criterion.name, part)]
     reading = Reading(
         score=100 * (len(parts) - len(missing)) / len(parts),
         shown=f"{len(parts) - len(missing)} of {len(parts)} met",
@@ -41,7 +32,7 @@ async def judge(case: Case, criteria: Sequence[Criterion], how: Instructions) ->
         ),
         read_as="the odds for each part, and in doubt a quote that code looks for",
     )
-    return case.record(criterion.name, reading, mark=100)
+    case.record(criterion.name, reading, mark=100)
 
 
 async def _is_met(case: Case, aspect: str, part: str) -> bool:

@@ -35,21 +35,19 @@ def templates(setup: Setup, how: Instructions) -> list[str]:
 
 
 async def judge(case: Case, criteria: Sequence[Criterion], how: Instructions) -> None:
-    await together(_judge(case, criterion, how) for criterion in criteria if not case.has(criterion.name))
+    async def one(criterion: Criterion) -> None:
+        with case.or_unscored(criterion.name, observe=case.observe or criterion.advisory):
+            await _judge(case, criterion, how)
+
+    await together(one(criterion) for criterion in criteria if not case.has(criterion.name))
 
 
 async def _judge(case: Case, criterion: Criterion, how: Instructions) -> None:
-    aspect, is_aside = criterion.name, case.observe or criterion.advisory
-    try:
-        prompt = await render(case, criterion, how)
-        for_draft, against = choices = ("No", "Yes") if prompt.fails_on_yes else ("Yes", "No")
-        found = await odds.ask(case, aspect, prompt.messages, choices)
-    except ModelError as error:
-        return case.fail([aspect], error, observe=is_aside)
-    if found is None:
-        return case.record(
-            aspect, Reading(reason="The critic answered neither yes nor no."), observe=is_aside
-        )
+    aspect, prompt = criterion.name, await render(case, criterion, how)
+    for_draft, against = choices = ("No", "Yes") if prompt.fails_on_yes else ("Yes", "No")
+    if (found := await odds.ask(case, aspect, prompt.messages, choices)) is None:
+        unread = Reading(reason="The critic answered neither yes nor no.")
+        return case.record(aspect, unread, observe=case.observe or criterion.advisory)
     answer = odds.Answer(found, prompt.threshold)
     if criterion.advisory:
         score = 100 / (1 + math.exp(-found / _ADVISORY_SPREAD))

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from reflection.core.threads import in_thread
 from reflection.core.verdict import Passage
-from reflection.evidence.tools.tool import Tool, in_thread, text_tool
+from reflection.evidence.tools.tool import Tool, text_tool
 
 MAX_PASSAGES = 4
 SECONDS = 10

@@ -9,8 +9,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from pydantic_core import to_json
 
+from reflection.core.threads import call_theirs
 from reflection.errors import BadInput
-from reflection.evidence.tools.tool import Tool, ToolError, in_thread
+from reflection.evidence.tools.tool import Tool, ToolError
 
 SECONDS = 30
 
@@ -43,11 +44,7 @@ def from_function(fn: Callable[..., Any]) -> Tool:
         pairs = list(zip(parameters, values, strict=True))
         by_place = [value for parameter, value in pairs if parameter.kind is parameter.POSITIONAL_ONLY]
         by_name = {parameter.name: value for parameter, value in pairs[len(by_place) :]}
-        result = await in_thread(lambda: fn(*by_place, **by_name))
-        try:
-            result = await result if inspect.isawaitable(result) else result
-        except SystemExit as error:
-            raise ToolError(repr(error)) from None
+        result = await call_theirs(lambda: fn(*by_place, **by_name))
         return result if isinstance(result, str) else to_json(result, fallback=str).decode()
 
     return Tool(name, description, schema, run, SECONDS, fn)

@@ -1,12 +1,9 @@
 """What every tool is, and the limits that all of them share."""
 
 import asyncio
-import contextvars
-import threading
 from collections.abc import Awaitable, Callable, Mapping
-from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from reflection.core.schema import record
 from reflection.errors import ReflectionError
@@ -14,7 +11,6 @@ from reflection.text.encoding import storable
 
 MAX_RESULT_CHARS = 4_000
 MAX_ARGUMENT_CHARS = 20_000
-T = TypeVar("T")
 
 
 class ToolError(ReflectionError):
@@ -66,27 +62,6 @@ def text_tool(
         return await run(text)
 
     return Tool(name, description, record(**{argument: {"type": "string"}}), checked, seconds)
-
-
-def start_thread(work: Callable[[], T]) -> Future[T]:
-    """Unlike an executor's, this thread holds up neither other work nor the exit if it never ends."""
-    future: Future[T] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            # A future can't carry these two into an event loop.
-            unsafe = isinstance(error, StopIteration) or not isinstance(error, Exception)
-            future.set_exception(ToolError(repr(error)) if unsafe else error)
-
-    threading.Thread(target=contextvars.copy_context().run, args=(run,), name="tool", daemon=True).start()
-    return future
-
-
-async def in_thread(work: Callable[[], T]) -> T:
-    return await asyncio.wrap_future(start_thread(work))
 
 
 def _cut(text: str) -> str:

@@ -4,8 +4,9 @@ import json
 from typing import Any
 from urllib.parse import urlsplit
 
+from reflection.core.threads import in_thread
 from reflection.evidence.tools import settings
-from reflection.evidence.tools.tool import Tool, ToolError, in_thread, text_tool
+from reflection.evidence.tools.tool import Tool, ToolError, text_tool
 from reflection.text.phrases import shorten
 
 MAX_HITS = 5

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from reflection.checks.measures import measure
+from reflection.checks.kind import MET
 from reflection.core.draft import Draft
 from reflection.core.events import Called, Drafted, Judged, Listed, Planned, Resumed, Synthesized, ToolUsed
 from reflection.errors import BadInput, NotFound
@@ -110,16 +110,11 @@ class RowRuns:
         return cell.with_verdicts(draft for _, draft in drafts)
 
     async def _grade(self, answer: str) -> float | None:
-        grade = await asyncio.to_thread(self._grade_by_code, answer)
-        return await self._grade_by_judge(answer) if grade is None else grade
-
-    def _grade_by_code(self, answer: str) -> float | None:
-        """None if the row has nothing for code to grade by."""
         if self.plan.grade in grades.BY_EXPECTED and self.row.expected:
-            return 100.0 * grades.is_right(answer, self.row, self.plan.grade)
+            return 100.0 * await asyncio.to_thread(grades.is_right, answer, self.row, self.plan.grade)
         if self.plan.grade == "checks" and (checks := self.plan.grading_checks(self.row)):
-            return 100.0 * all(measure(check.kind, check.value, answer)[0] for check in checks)
-        return None
+            return 100.0 * all([(await check.measure(answer)).passes(MET) for check in checks])
+        return await self._grade_by_judge(answer)
 
     async def _grade_by_judge(self, answer: str) -> float | None:
         run = await self._run(f"grade {digest(answer)}", self.plan.judge, draft=answer)

@@ -3,11 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from reflection.core.events import Reviewed, Stopped, Undone, Withdrawn
+from reflection.core.threads import call_theirs
 from reflection.errors import ReflectionError
-from reflection.models.own_writer import call_theirs, raised
+from reflection.models.own_writer import raised
 from reflection.runs.journal import Journal
 from reflection.runs.run import Run
 
@@ -55,7 +57,7 @@ class Listener:
         while self._run and not self._failure and self._told < len(self._run.events):
             self._told += 1
             try:
-                await call_theirs(self._function, as_dict(self._run, self._told))
+                await call_theirs(partial(self._function, as_dict(self._run, self._told)))
             except Exception as error:
                 self._failure = raised("on_event", error)
 

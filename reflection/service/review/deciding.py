@@ -1,10 +1,11 @@
 """A person's decision on a run, its undo, and ratings of its verdicts."""
 
-from reflection.checks.measures import measure
+from reflection.checks import measure
 from reflection.core.events import Decision, Rated, Reviewed, Slot, Undone
 from reflection.errors import BadInput, Conflict
 from reflection.runs.run import Run
 from reflection.service.feed import webhook
+from reflection.service.jobs import engine
 from reflection.service.knowledge import lessons
 from reflection.service.review import links
 from reflection.service.review.appending import append
@@ -155,7 +156,7 @@ def last_decision(run: Run) -> str:
 
 def _override(run: Run, text: str | None) -> str:
     text, schema = clean_text(text, "answer"), run.started.answer_schema
-    if schema is not None and (faults := measure("json", schema or True, text)[1].findings):
+    if schema is not None and (faults := engine.call(measure("json", schema or True, text)).findings):
         raise BadInput(
             f"Its program reads this answer as JSON of a schema. {faults[0].problem} Correct that first."
         )

@@ -7,11 +7,11 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import Literal
 
+from reflection.core.threads import in_thread
 from reflection.evidence.tools.python.draft_code import code_for, global_names
 from reflection.evidence.tools.python.sandbox import Raised, Sandbox, sandbox
 from reflection.evidence.tools.python.sandbox_gaps import ignored_method, is_gap
 from reflection.evidence.tools.python.syntax import is_test, parse_python, syntax_problem, validate_asserts
-from reflection.evidence.tools.tool import in_thread
 from reflection.text.phrases import shorten
 
 SECONDS: float = 30

@@ -5,12 +5,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from reflection.core.threads import start_thread
 from reflection.errors import BadInput
 from reflection.evidence.tools import settings
 from reflection.evidence.tools.sql.data_files import Remark, as_databases
 from reflection.evidence.tools.sql.database import MAX_CELL_CHARS, MAX_ROWS, SECONDS, Rows, SqlSource
 from reflection.evidence.tools.sql.sqlite import SQLite
-from reflection.evidence.tools.tool import Tool, ToolError, start_thread, text_tool
+from reflection.evidence.tools.tool import Tool, ToolError, text_tool
 from reflection.text.phrases import shorten
 
 MAX_SAMPLED_TABLES = 12

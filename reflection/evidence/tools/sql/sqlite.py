@@ -12,9 +12,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reflection.core.threads import in_thread
 from reflection.evidence.tools.sql import database
 from reflection.evidence.tools.sql.database import Rows
-from reflection.evidence.tools.tool import ToolError, in_thread
+from reflection.evidence.tools.tool import ToolError
 
 MAX_MEMORY_BYTES = 256 * 2**20
 MAX_VALUE_BYTES = 10 * 2**20
