@@ -1,12 +1,14 @@
-"""The data folder, and safe writes into it."""
+"""The data folder, safe writes into it, and the secrets that are kept beside it."""
 
 import os
 import tempfile
+import tomllib
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_data_path
 
-from reflection.errors import StoreError
+from reflection.errors import BadInput, StoreError
 
 
 def home() -> Path:
@@ -37,3 +39,28 @@ def write_private(path: Path, text: str) -> None:
         raise StoreError(
             f"{path} can't be written ({error.strerror}); check the disk and its rights."
         ) from error
+
+
+def read_private(path: Path) -> str:
+    """Empty if there is no such file."""
+    try:
+        return path.read_text(encoding="utf-8", errors="replace")
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise StoreError(f"{path} can't be read ({error.strerror}); check its rights.") from error
+
+
+def read_secrets(*more_folders: Path) -> dict[str, Any]:
+    """Streamlit's secrets, read without Streamlit. A later folder's beat an earlier one's."""
+    found: dict[str, Any] = {}
+    for path in (
+        folder / ".streamlit" / "secrets.toml" for folder in (Path.home(), Path.cwd(), *more_folders)
+    ):
+        try:
+            found |= tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except OSError:
+            continue
+        except ValueError:
+            raise BadInput(f"{path} is not valid TOML; correct it or remove it.") from None
+    return found

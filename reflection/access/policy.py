@@ -2,12 +2,10 @@
 
 import hmac
 import os
-import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
@@ -90,19 +88,6 @@ class Policy:
         if admin and (named or not self.admins):
             return User(name, admin=True)
         return User(name, admin=False) if shared and not named else None
-
-
-def read_secrets(folders: Iterable[Path]) -> dict[str, Any]:
-    """Streamlit's secrets in these folders, for use before Streamlit has started."""
-    found: dict[str, Any] = {}
-    for path in (folder / ".streamlit" / "secrets.toml" for folder in folders):
-        try:
-            found |= tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        except OSError:
-            continue
-        except ValueError:
-            raise BadInput(f"{path} is not valid TOML; correct it or remove it.") from None
-    return found
 
 
 def same_secret(given: str, secret: str) -> bool:

@@ -71,36 +71,26 @@ class Chat(BaseModel):
         return {"type": "function", "function": {"name": named.function.name}}
 
     def task(self) -> Task:
-        if isinstance(named := self.tool_choice, _Tool) and all(
-            tool.function.name != named.function.name for tool in self.tools or ()
-        ):
-            raise Refused(
-                400,
-                "tool_choice names none of the tools; name one of them.",
-                "invalid_request",
-                "tool_choice",
-            )
-        return self._read().model_copy(update={"offers_tools": bool(self.offered_tools)})
-
-    def _read(self) -> Task:
+        names = [tool.function.name for tool in self.tools or ()]
+        if isinstance(named := self.tool_choice, _Tool) and named.function.name not in names:
+            message = "tool_choice names none of the tools; name one of them."
+            raise Refused(400, message, "invalid_request", "tool_choice")
         task = read_task(self.messages, metadata=self.metadata)
+        changes: dict[str, Any] = {"offers_tools": bool(self.offered_tools)}
+        if wanted := self._schema():
+            try:
+                changes |= {"answer_schema": read_schema(wanted.shape), "strict_schema": bool(wanted.strict)}
+            except BadInput as error:
+                param = "tools" if self.answer_function else "response_format"
+                raise Refused(400, f"{param} can't be used. {error}", "invalid_request", param) from None
+        return task.model_copy(update=changes)
+
+    def _schema(self) -> _Schema | None:
         if function := self.answer_function:
             described = {"description": function.description} if function.description else {}
-            param, given = (
-                "tools",
-                _Schema(schema=described | (function.parameters or {}), strict=function.strict),
-            )
-        elif (wanted := self.response_format) and wanted.type != "text":
-            param = "response_format"
-            given = (
-                (wanted.json_schema or _Schema(schema=None))
-                if wanted.type == "json_schema"
-                else _Schema(schema=ANY_OBJECT)
-            )
-        else:
-            return task
-        try:
-            schema = read_schema(given.shape)
-        except BadInput as error:
-            raise Refused(400, f"{param} can't be used. {error}", "invalid_request", param) from None
-        return task.model_copy(update={"answer_schema": schema, "strict_schema": bool(given.strict)})
+            return _Schema(schema=described | (function.parameters or {}), strict=function.strict)
+        if not (wanted := self.response_format) or wanted.type == "text":
+            return None
+        if wanted.type == "json_object":
+            return _Schema(schema=ANY_OBJECT)
+        return wanted.json_schema or _Schema(schema=None)

@@ -14,11 +14,7 @@ from reflection.errors import ReflectionError
 from reflection.service.feed.stream import Stream
 
 KEEP_ALIVE_SECONDS = 2
-STREAM_HEADERS = {
-    "content-type": "text/event-stream; charset=utf-8",
-    "cache-control": "no-cache",
-    "x-accel-buffering": "no",
-}
+
 News = list[tuple[str, dict[str, Any]]]
 
 

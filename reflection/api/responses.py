@@ -44,7 +44,7 @@ class _Body(BaseModel, extra="allow"):
 async def create(request: Request) -> Response:
     body = await read_json(request, _Body)
     try:
-        return await chat.reply(_as_chat(body), _Format(body))
+        return await chat.reply(request, _as_chat(body), _Format(body))
     except ValidationError as error:
         raise explain_invalid(error, Chat) from None
 
@@ -127,27 +127,27 @@ class _Format:
             **answer.outcome,
         }
 
-    def opening(self, ids: chat.Ids) -> Iterator[str]:
+    def opening(self, ids: chat.Ids) -> Iterator[chat.Event]:
         for kind in ("created", "in_progress"):
             yield self._event(f"response.{kind}", response=self._response(ids, "in_progress"))
 
-    def closing(self, ids: chat.Ids, answer: ChatAnswer) -> Iterator[str]:
+    def closing(self, ids: chat.Ids, answer: ChatAnswer) -> Iterator[chat.Event]:
         whole = self.whole(ids, answer)
         for index, item in enumerate(whole["output"]):
             for kind, fields in _item_events(item):
                 yield self._event(f"response.{kind}", output_index=index, item_id=item["id"], **fields)
         yield self._event(f"response.{whole['status']}", response=whole)
 
-    def failure(self, refused: Refused) -> Iterator[str]:
+    def failure(self, refused: Refused) -> Iterator[chat.Event]:
         """The openai package raises on `error`, and other clients read the fields beside it."""
         yield self._event("error", **refused.body["error"] | refused.body)
 
     def _response(self, ids: chat.Ids, status: str) -> Item:
         return {**self._head, "id": f"resp_{ids.reply}", "run_id": ids.run, "status": status, "output": []}
 
-    def _event(self, kind: str, /, **fields: Any) -> str:
+    def _event(self, kind: str, /, **fields: Any) -> chat.Event:
         event = {**fields, "type": kind, "sequence_number": next(self._numbers)}
-        return f"event: {kind}\ndata: {json.dumps(event)}"
+        return {"event": kind, "data": json.dumps(event)}
 
 
 def _output(reply_id: str, message: Item) -> Iterator[Item]:

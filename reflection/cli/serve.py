@@ -18,12 +18,13 @@ def ui(
     """Open the app."""
     import runpy
 
-    from reflection.access.policy import Policy, read_secrets
+    from reflection.access.policy import Policy
+    from reflection.home import read_secrets
 
     package = Path(__file__).parent.parent
     installed = package / "_app" / "app.py"
     script = installed if installed.exists() else package.parent / "app.py"
-    Policy.read(read_secrets([Path.home(), Path.cwd(), script.parent])).check(host)
+    Policy.read(read_secrets(script.parent)).check(host)
     sys.argv = [
         "streamlit",
         "run",

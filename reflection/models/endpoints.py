@@ -3,17 +3,15 @@
 import json
 import os
 import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from reflection.errors import BadInput, NotFound, StoreError
-from reflection.home import home, write_private
+from reflection.home import home, read_private, read_secrets, write_private
 from reflection.text.addresses import is_web_address
 
 BUILT_IN = "built-in"
@@ -72,21 +70,14 @@ class _Saved(BaseModel):
     endpoints: dict[str, Endpoint] = Field(default_factory=dict)
 
 
+T = TypeVar("T")
+_SAVED, _KEYS = TypeAdapter(_Saved), TypeAdapter(dict[str, dict[str, Any]])
+
+
 def setting(name: str) -> str | None:
     """A value from the environment, else from Streamlit's secrets files."""
-    if value := os.environ.get(name, "").strip():
-        return value
-    for folder in (Path.cwd(), Path.home()):
-        path = folder / ".streamlit" / "secrets.toml"
-        try:
-            found = tomllib.loads(path.read_text(encoding="utf-8-sig")).get(name)
-        except OSError:
-            continue
-        except ValueError:
-            raise BadInput(f"{path} is not valid TOML; correct it or remove it.") from None
-        if isinstance(found, str) and found.strip():
-            return found.strip()
-    return None
+    value = os.environ.get(name, "").strip() or read_secrets().get(name)
+    return (value.strip() or None) if isinstance(value, str) else None
 
 
 def max_calls(endpoint: Endpoint) -> int:
@@ -102,9 +93,8 @@ def max_calls(endpoint: Endpoint) -> int:
 def clean_url(url: str) -> str:
     version = API_VERSION.search(url.strip())
     url = API_VERSION.sub("", url.strip()).rstrip("/").removesuffix("/chat/completions")
-    if url.endswith(
-        ("/openai/responses", "/openai/v1/responses")
-    ):  # Azure's portal gives these for newer models
+    # Azure's portal gives these for newer models.
+    if url.endswith(("/openai/responses", "/openai/v1/responses")):
         url, version = f"{url.rpartition('/openai/')[0]}/openai/v1", None
     if not is_web_address(url):
         raise BadInput(
@@ -235,25 +225,19 @@ def _changing() -> Iterator[_Saved]:
 
 
 def _read() -> _Saved:
-    try:
-        return _Saved.model_validate(_read_json("endpoints.json"))
-    except ValidationError:
-        raise StoreError(f"{home() / 'endpoints.json'} is damaged; correct it or remove it.") from None
+    return _read_json("endpoints.json", _SAVED)
 
 
 def _read_keys() -> dict[str, dict[str, Any]]:
-    return _read_json("keys.json")
+    return _read_json("keys.json", _KEYS)
 
 
 def _write_keys(keys: dict[str, dict[str, Any]]) -> None:
     write_private(home() / "keys.json", json.dumps(keys, indent=2))
 
 
-def _read_json(name: str) -> dict[str, dict[str, str]]:
-    path = home() / name
+def _read_json(name: str, shape: TypeAdapter[T]) -> T:
     try:
-        return dict(json.loads(path.read_text(encoding="utf-8")))
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError, TypeError):
-        raise StoreError(f"{path} is damaged or can't be read; correct it or remove it.") from None
+        return shape.validate_json(read_private(home() / name) or "{}")
+    except ValidationError:
+        raise StoreError(f"{home() / name} is damaged; correct it or remove it.") from None

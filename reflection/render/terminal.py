@@ -101,20 +101,20 @@ class Trace:
             self._say(event.text, "yellow")
         elif isinstance(event, ToolUsed) and self._steps:
             self._say(f"Tool {event.tool}{'' if event.ok else ' failed'}: {event.input}", "cyan")
-            self._indent(Text(printable(event.result), "dim"))
+            self._indent((event.result, "dim"))
         elif isinstance(event, Drafted) and self._steps:
             self._draft(run, run.drafts[event.iteration - 1])
         elif isinstance(event, Critiqued) and self._steps:
             self._critique(run.drafts[event.iteration - 1])
         elif isinstance(event, Suggested) and self._steps:
             for finding in event.findings:
-                self._indent(Text(printable(f"Could be better: {finding.as_line(quote=True)}")))
+                self._indent(f"Could be better: {finding.as_line(quote=True)}")
         elif isinstance(event, Compared) and self._steps:
             self._say(story.comparison(run.drafts[event.iteration - 1]), "bold")
 
     def _draft(self, run: Run, draft: Draft) -> None:
         self._say(f"\nDraft {draft.iteration}" + (" (given)" if draft.given else ""), "bold")
-        self._indent(Text(printable(draft.text)))
+        self._indent(draft.text)
         if not draft.revises:
             return
         pieces = diff(run.drafts[draft.revises - 1].text, draft.text)
@@ -123,35 +123,32 @@ class Trace:
             return
         self._say(f"Changes from draft {draft.revises}", "dim")
         marks = {"same": ("{}", "dim"), "removed": ("[-{}-]", "red strike"), "added": ("{{+{}+}}", "green")}
-        self._indent(
-            Text.assemble(*((marks[k][0].format(printable(text)), marks[k][1]) for k, text in pieces))
-        )
+        self._indent(*((marks[kind][0].format(text), marks[kind][1]) for kind, text in pieces))
 
     def _critique(self, draft: Draft) -> None:
         result = "passes" if draft.passed else "does not pass"
         self._say(f"Critique of draft {draft.iteration}: {result}, score {story.score(draft.score)}", "bold")
         for verdict in draft.verdicts:
             sign, word = story.standing(verdict)
-            title = f"{sign} {verdict.aspect} {verdict.shown or word}" + (
-                " (observing)" if verdict.observe else ""
+            title = (
+                f"{sign} {verdict.aspect} {verdict.shown or word}{' (observing)' if verdict.observe else ''}"
             )
-            self._indent(
-                Text.assemble(
-                    (printable(title), _STYLES[word]), "  ", (printable(story.reason(verdict)), "dim")
-                )
-            )
+            self._indent((title, _STYLES[word]), "  ", (story.reason(verdict), "dim"))
             for finding in verdict.findings:
-                self._indent(Text(printable(f"- {finding.as_line(quote=True)}")), 4)
+                self._indent(f"- {finding.as_line(quote=True)}", columns=4)
                 if source := finding.passage:
-                    self._indent(Text(printable(f"{source.citation}: {source.text}"), "cyan"), 6)
+                    self._indent((f"{source.citation}: {source.text}", "cyan"), columns=6)
             for one in verdict.unchecked:
-                self._indent(Text(printable(f"? Not checked: {one.as_line(quote=True)}"), "yellow"), 4)
+                self._indent((f"? Not checked: {one.as_line(quote=True)}", "yellow"), columns=4)
         for remark in (story.disagreement(draft), draft.synthesis and f"Synthesis: {draft.synthesis}"):
             if remark:
-                self._indent(Text(printable(remark)))
+                self._indent(remark)
 
     def _say(self, text: str, style: str = "") -> None:
         self._console.print(Text(printable(text), style), soft_wrap=True)
 
-    def _indent(self, text: Text, columns: int = 2) -> None:
+    def _indent(self, *parts: str | tuple[str, str], columns: int = 2) -> None:
+        """A part is a text, or a text with its style."""
+        styled = ((part, "") if isinstance(part, str) else part for part in parts)
+        text = Text.assemble(*((printable(text), style) for text, style in styled))
         self._console.print(Padding(text, (0, 0, 0, columns), expand=False))

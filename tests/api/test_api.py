@@ -72,7 +72,7 @@ def test_a_stream_gives_the_same(client, usage):
 
 @pytest.mark.parametrize("stream", [True, False])
 def test_a_client_that_leaves_stops_its_run(endpoint, port, stream, monkeypatch):
-    monkeypatch.setattr(chat, "KEEP_ALIVE_SECONDS", 0)
+    monkeypatch.setattr(chat, "KEEP_ALIVE_SECONDS", 0.05)
     endpoint.drafts = [Held("A slow")]
     connection = http.client.HTTPConnection("127.0.0.1", port)
     body = json.dumps({"model": "self-reflection", "messages": WHY, "stream": stream})

@@ -58,7 +58,7 @@ def _find_objects(text: str) -> list[Found]:
             return found
         value, end = _parse(text, opening.start())
         if isinstance(value, dict):
-            if _depth(value) > MAX_DEPTH:
+            if _is_deeper(value, MAX_DEPTH):
                 raise Unreadable("The JSON was nested too deeply.")
             found.append(Found(value, opening.start(), bool(re.match(r"""[ \t,"'”)]*+\w""", text[end:]))))
     raise Unreadable("The reply held too many JSON objects. Send exactly one.")
@@ -79,16 +79,9 @@ def _parse(text: str, start: int) -> tuple[object, int]:
     raise Unreadable("The JSON was cut off before its end. Send one complete, shorter JSON object.")
 
 
-def _depth(value: object) -> int:
-    level, depth = [value], 0
-    while level := [
-        child
-        for one in level
-        if isinstance(one, dict | list)
-        for child in (one.values() if isinstance(one, dict) else one)
-    ]:
-        depth += 1
-    return depth
+def _is_deeper(value: object, levels: int) -> bool:
+    children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(not levels or _is_deeper(child, levels - 1) for child in children)
 
 
 def _keep_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -3,8 +3,8 @@
 import os
 from typing import TYPE_CHECKING
 
-from reflection.errors import BadInput, StoreError
-from reflection.home import home, write_private
+from reflection.errors import BadInput
+from reflection.home import home, read_private, write_private
 from reflection.text.addresses import is_web_address
 
 if TYPE_CHECKING:
@@ -75,15 +75,7 @@ def without_password(text: str) -> str:
 
 
 def _read(variable: str) -> str | None:
-    value = os.environ.get(variable, "").strip()
-    if not value:
-        path = home() / _FILES[variable]
-        try:
-            value = path.read_text(encoding="utf-8", errors="replace").strip()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise StoreError(f"{path} can't be read ({error.strerror}); check its rights.") from error
+    value = os.environ.get(variable, "").strip() or read_private(home() / _FILES[variable]).strip()
     return value if value and value.lower() not in _OFF else None
 
 

@@ -15,6 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
+from rich.filesize import decimal
 
 from reflection.errors import ModelError, StoreError
 from reflection.home import write_private
@@ -142,12 +143,9 @@ class Fetch:
 
         def on_bytes(count: int) -> None:
             done = min(finished + count, total)
-            amount = (
-                f"{done / 1e9:.1f} of {total / 1e9:.1f} GB"
-                if total >= 1e9
-                else f"{done / 1e6:.0f} of {total / 1e6:.0f} MB"
+            self.report(
+                f"Downloading {self.source.label}: {decimal(done)} of {decimal(total)}", done / max(total, 1)
             )
-            self.report(f"Downloading {self.source.label}: {amount}", done / max(total, 1))
 
         for file in files:
             download(file, self.work, on_bytes)

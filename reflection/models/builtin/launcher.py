@@ -4,12 +4,10 @@ import asyncio
 import signal
 import subprocess
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-
-from filelock import BaseFileLock
 
 from reflection.errors import ModelError
 from reflection.home import home
@@ -31,9 +29,8 @@ class Connection:
     api_key: str = field(repr=False)
 
 
-async def connect(source: str, on_progress: OnProgress) -> Connection:
+async def connect(source: str, report: OnProgress) -> Connection:
     """The address of a server for `source`, fetched and started if need be. Call it before each request."""
-    report = _changes_only(on_progress)
     parsed = parse(source)
     files = ServerFiles(home() / "builtin")
     try:
@@ -44,11 +41,8 @@ async def connect(source: str, on_progress: OnProgress) -> Connection:
         )
         check_gguf(weights)
         starting = f"Starting {describe(source).label}…"
-        gate = await _locked(files.gate, while_waiting=lambda: report(starting, None))
-        try:
+        async with _holding(files.gate, while_waiting=lambda: report(starting, None)):
             return await _served(weights.resolve(), files, starting, report)
-        finally:
-            gate.release()
     except OSError as error:
         raise failure(
             f"The built-in model can't be started from {files.folder} ({error.strerror})",
@@ -56,27 +50,15 @@ async def connect(source: str, on_progress: OnProgress) -> Connection:
         ) from error
 
 
-def _changes_only(on_progress: OnProgress) -> OnProgress:
-    last: tuple[str, float | None] | None = None
-
-    def report(text: str, fraction: float | None) -> None:
-        nonlocal last
-        if (text, fraction) != last:
-            last = (text, fraction)
-            on_progress(text, fraction)
-
-    return report
-
-
-async def _locked(path: Path, while_waiting: Callable[[], None]) -> BaseFileLock:
-    # Most holders let go within a millisecond, which is not worth a message.
-    quiet_until = time.monotonic() + 0.25
+@asynccontextmanager
+async def _holding(path: Path, while_waiting: Callable[[], None]) -> AsyncIterator[None]:
     while not (lock := try_lock(path)):
-        quiet = time.monotonic() < quiet_until
-        if not quiet:
-            while_waiting()
-        await asyncio.sleep(0.005 if quiet else POLL_SECONDS)
-    return lock
+        await asyncio.sleep(POLL_SECONDS)
+        while_waiting()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 async def _fetched(source: str, hub: HubSource, presence: Path, report: OnProgress) -> Path:
@@ -96,13 +78,10 @@ async def _fetched(source: str, hub: HubSource, presence: Path, report: OnProgre
     report(f"Looking up {hub.label}…", None)
     try:
         hub.folder.parent.mkdir(parents=True, exist_ok=True)
-        turn = await _locked(hub.beside("turn.lock"), while_waiting=relay)
-        try:
+        async with _holding(hub.beside("turn.lock"), while_waiting=relay):
             if not hub.weights():
                 relay()
                 await _follow(spawn("fetch", source, presence, log=log), relay)
-        finally:
-            turn.release()
     except OSError as error:
         raise disk_failure(error) from error
     if weights := hub.weights():

@@ -7,27 +7,58 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from reflection.service.jobs.lease import BEAT_SECONDS, Owner, in_store
+from reflection.errors import StoreError, Unreachable
+from reflection.service.jobs.lease import BEAT_SECONDS, Lease, describe, in_store, supervise
 from reflection.service.jobs.sweep import JobKind
 from reflection.store import jobs
 from reflection.store.database import Database, database
 from reflection.store.jobs import PLAN
 from reflection.store.jobs import Job as Job
-from reflection.store.leases import JOBS, Holder
+from reflection.store.leases import JOBS, Holder, State
 
 
-class Steps(Owner):
+class Steps(Lease):
     """What a job's work is given. After a restart the work is called again, and skips the steps that are stored."""
 
-    def __init__(self, holder: Holder, job: Job, plan: str) -> None:
+    def __init__(self, holder: Holder, job: Job, plan: str, on_beat: Callable[[], None] | None) -> None:
         super().__init__(holder)
-        self.job, self.plan = job, plan
+        self.job, self.plan, self._on_beat = job, plan, on_beat
         self.note: Callable[[], str] = lambda: job.progress  # kept up to date, for watchers and heirs
-        self.progress = lambda: {"progress": self.note()}
+        self._ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._ending: tuple[State, str | None] | None = None
 
     async def save(self, results: Mapping[str, str]) -> None:
         """One step, which may have several texts."""
         await self.write(partial(jobs.finish_step, self.holder, results, self.note()))
+
+    def end(self, state: State, error: str | None = None) -> None:
+        """Cut the work short. The first reason counts."""
+        self._ending = self._ending or (state, error)
+        self._ended.cancel()
+
+    async def run(self, work: Callable[["Steps"], Coroutine[Any, Any, None]]) -> None:
+        async def whole() -> None:
+            await self._beat()
+            if not self._stop_requested:  # asked of an owner that has died
+                await work(self)
+                self.end("done")
+
+        await supervise(self._close, whole(), self.heartbeat(self._beat), self._ended)
+
+    async def _beat(self) -> None:
+        await self.write(partial(self.holder.update, {"progress": self.note()}))
+        if self._on_beat:
+            await in_store(self.holder.db, self._on_beat)
+
+    async def _close(self, fault: Exception | None) -> None:
+        if isinstance(fault, Unreachable):
+            raise fault
+        # A full disk ends it too: resumed every few seconds, it would pay for what it can't store.
+        state, error = ("error", describe(fault)) if fault else self._ending or ("cancelled", None)
+        ending = {"progress": self.note(), "state": state, "error": error}
+        await self.write(partial(self.holder.update, ending, last=True))
+        if isinstance(fault, StoreError):
+            raise fault
 
 
 @dataclass(frozen=True)
@@ -94,7 +125,5 @@ class Stepwise:
             return (found[0], jobs.text(db, job_id, PLAN)) if found else None
 
         if stored := await in_store(db, claimed):
-            steps = Steps(holder, *stored)
-            steps.on_beat = report
-            await steps.run(partial(self.work, steps))
+            await Steps(holder, *stored, report).run(self.work)
         return bool(stored)
