@@ -1,6 +1,7 @@
 """The pinned requirements, the wheel, and the set-up script."""
 
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -67,6 +68,22 @@ def test_nothing_is_pinned_that_the_project_does_not_need():
             if not child.marker or any(child.marker.evaluate({"extra": e}) for e in ["", *package.extras]):
                 waiting += [child] if child.extras or canonicalize_name(child.name) not in needed else []
     assert needed == set(versions_here("requirements.txt"))
+
+
+def test_what_is_imported_is_declared_and_nothing_else_is():
+    sources = [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("reflection/**/*.py")]
+    statement = re.compile(r"^ *(?:import (\w+)[\w.]*(?: as \w+)?(?: +#.*)?$|from (\w+)[\w.]* import )", re.M)
+    modules = {a or b for path in sources for a, b in statement.findall(path.read_text(encoding="utf-8"))}
+    extras = (line for lines in PROJECT["project"]["optional-dependencies"].values() for line in lines)
+    declared = {canonicalize_name(Requirement(line).name) for line in (*WANTED["requirements.txt"], *extras)}
+    owners = metadata.packages_distributions()
+    needed = {
+        module: set(map(canonicalize_name, [module, *owners[module]]))
+        for module in modules - {"reflection", *sys.stdlib_module_names}
+    }
+    assert [module for module, packages in needed.items() if not packages & declared] == []
+    imported_by_others = {"authlib", "fqdn", "isoduration", "rfc3339-validator", "rfc3986-validator"}
+    assert declared.difference(*needed.values()) == imported_by_others
 
 
 @pytest.fixture(scope="module")

@@ -145,3 +145,11 @@ def test_routes():
 def test_reading_a_recipe_does_not_wait_for_the_openai_package():
     code = "import sys, reflection; reflection.Recipe(); print('openai' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_plain_run_imports_no_tool_and_no_reader_of_files(endpoint):
+    code = "import sys, reflection; print(reflection.reflect('Why?').stop_reason, *sys.modules)"
+    ending, *modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    heavy = ("reflection.tables", "reflection.evidence.tools", "reflection.evidence.documents.formats")
+    heavy += ("reflection.checks.quantities", "pandas", "numpy", "openpyxl", "lxml", "pydantic_monty")
+    assert (ending, [name for name in modules if name.startswith(heavy)]) == ("approved", [])

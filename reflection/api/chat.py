@@ -188,4 +188,4 @@ class _Pending:
             await asyncio.to_thread(background.stop, self._run.id)
 
     async def _stored(self) -> Run:
-        return await lease.through_outage(lambda: asyncio.to_thread(lambda: history.watch(self._run.id)[0]))
+        return await lease.through_outage(lambda: history.watch(self._run.id)[0])

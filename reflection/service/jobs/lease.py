@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Executor
 from typing import Any, TypeVar
 
 from reflection.errors import ReflectionError, Unreachable
@@ -21,12 +22,12 @@ async def in_store(db: Database, work: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(db.writers, work)
 
 
-async def through_outage(work: Callable[[], Awaitable[T]]) -> T:
+async def through_outage(work: Callable[[], T], threads: Executor | None = None) -> T:
     """`work` must bear repeating: a connection can be lost after its commit."""
     deadline = time.monotonic() + OUTAGE_SECONDS
     while True:
         try:
-            return await work()
+            return await asyncio.get_running_loop().run_in_executor(threads, work)
         except Unreachable:
             if time.monotonic() > deadline:
                 raise
@@ -42,7 +43,7 @@ class Lease:
     async def write(self, work: Callable[[], bool]) -> None:
         """`work` stores something as the holder, and gives the stop flag."""
         self._written_at = time.monotonic()
-        self._stop_requested |= await through_outage(lambda: in_store(self.holder.db, work))
+        self._stop_requested |= await through_outage(work, self.holder.db.writers)
 
     async def heartbeat(
         self, beat: Callable[[], Awaitable[None]], has_news: Callable[[], bool] = bool
