@@ -6,7 +6,6 @@ from reflection.viewer.prompts import (
     bench,
     edit_view,
     improve_view,
-    live_view,
     ratings_view,
     set_picker,
     versions_view,
@@ -20,13 +19,11 @@ attempts_view.take_click(label_sets.load(opened.place.labels))
 labels = label_sets.load(opened.place.labels)
 edit_view.take_typing(opened, labels)
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Prompts", anchor=False, width="content")
-    versions_view.picker(opened.saved)
-    live_view.show(opened.saved)
-    bench.show_news()
 left, right = st.columns([2, 3], gap="medium")
 with left, st.container(key="prompt-side"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.title("Prompts", anchor=False, width="content")
+        versions_view.picker(opened.saved)
     edit_view.show(opened)
     ratings_view.show()
 with right, st.container(key="draft-side"):
@@ -42,3 +39,4 @@ versions = st.expander("Versions and their scores", key="versions", on_change="r
 if versions.open:
     with versions, frame.errors_shown():
         versions_view.show(opened.saved, labels)
+bench.show_news()

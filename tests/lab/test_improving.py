@@ -45,6 +45,9 @@ def test_rules_are_learnt_saved_only_when_asked_and_paid_for_once(endpoint, cli)
     assert (found["before"]["false_passes"], found["after"]["false_passes"]) == (12, 0)
     assert (found["before"]["tokens"], found["after"]["tokens"]) == (110, 330)
     assert found["search_tokens"] <= found["budget"]
+    as_it_stands = [bool(seen.schema and "logic" in seen.schema["properties"]) for seen in endpoint.seen]
+    # One miss starts the search, and the 17 other bad answers that its rules catch are never put to the critic.
+    assert (as_it_stands.index(False), sum(as_it_stands)) == (1, 60 - 17)
     assert (found["usage"]["calls"], found["saved"], recipes.versions("shop")) == (
         len(endpoint.seen),
         None,

@@ -95,9 +95,7 @@ def show(opened: Bench, labels: LabelSet) -> None:
 
 def _summary(labels: LabelSet, attempt: Attempt | None, before: Attempt | None) -> str:
     hidden = (
-        f"{counted(len(labels.held_out), 'more draft')} held out, and never shown. "
-        if labels.held_out
-        else ""
+        f"Held out, and never shown: {counted(len(labels.held_out), 'draft')}. " if labels.held_out else ""
     )
     if not attempt:
         drafts = "this draft" if len(labels.rows) == 1 else f"these {len(labels.rows):,} drafts"

@@ -12,7 +12,7 @@ from reflection.lab.tuning.playground import edits
 from reflection.lab.tuning.playground.edits import STARTERS, Edit
 from reflection.render import html
 from reflection.service import permissions, recipes
-from reflection.viewer.prompts import attempts_view, bench
+from reflection.viewer.prompts import attempts_view, bench, live_view
 from reflection.viewer.prompts.bench import Bench
 from reflection.viewer.recipe_form import editor, form_state
 from reflection.viewer.recipe_form import saved as saving
@@ -91,13 +91,16 @@ def _keep_bar(opened: Bench) -> None:
         opened.keep(Edit(settings=saved))
         bench.open_version(kept.label, f"Kept as {kept.label}.")
         st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, gap="xsmall"):
         if opened.changed:
-            frame.small("● Not kept as a version yet.")
-            st.button("Discard edits", type="tertiary", on_click=opened.keep, args=(Edit(settings=saved),))
-        elif saved.version and st.button("Use on Reflect", icon=":material/arrow_forward:", type="tertiary"):
+            st.button(
+                "Discard edits", icon=":material/undo:", on_click=opened.keep, args=(Edit(settings=saved),)
+            )
+        elif saved.version and st.button("Use on Reflect", icon=":material/arrow_forward:"):
             form_state.load(saved)
             st.switch_page(frame.REFLECT_PAGE)
+        if not opened.changed:
+            live_view.show(saved)
 
 
 def _settings(opened: Bench) -> None:

@@ -1,5 +1,5 @@
 // The prompt editor. What is typed stays in this tab at once, and reaches the app a moment later.
-const SEND_MS = 250;
+const SEND_MS = 250, PRESS_MS = 3000;
 const TABS = {
   critique: ["Critique", "judge", "Judge", ""],
   refine: ["Refine", "revise", "Revise", "Empty: the default wording. Yours is sent as written, with {critique}, {response} and {question}."],
@@ -24,7 +24,8 @@ const place = () => `reflection-prompt:${data.stamp}`;
 function send(step) {
   clearTimeout(timer);
   timer = null;
-  if (step) press = { id: `${Date.now()}-${Math.random()}`, step };
+  if (step) press = { id: `${Date.now()}-${Math.random()}`, step, at: Date.now() };
+  else if (Date.now() - press?.at > PRESS_MS) press = null; // an app that restarts would take it for a new one
   widget.setStateValue("typed", { stamp: data.stamp, texts: { ...typed }, press });
 }
 

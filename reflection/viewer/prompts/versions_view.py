@@ -36,7 +36,6 @@ def _choice(label: str, options: dict[str, str], chosen: str) -> None:
         key,
         on_change=lambda: bench.open_version(st.session_state[key]),
         label_visibility="collapsed",
-        width=210,
     )
 
 

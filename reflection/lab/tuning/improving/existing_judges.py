@@ -24,7 +24,10 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class ExistingJudges:
-    """Checks, principles and evidence always stay. House rules are left to the search for rules."""
+    """Checks, principles and evidence always stay. House rules are left to the search for rules.
+
+    An answer with no decision counts as passed.
+    """
 
     recipe: Recipe
     rows: Sequence[Labelled]
@@ -36,7 +39,7 @@ class ExistingJudges:
         critics = {critic.name: critic for critic in recipe.critics}
         passes: dict[Part | None, Values] = {None: np.ones(len(rows))}
         for place, row in enumerate(rows):
-            draft = outcomes[row.sample].draft
+            draft = outcome.draft if (outcome := outcomes.get(row.sample)) and outcome.decided else None
             for verdict in draft.counted if draft else ():
                 if not isinstance(critic := critics.get(verdict.critic), Rules):
                     passes.setdefault(_part(critic, verdict), np.ones(len(rows)))[place] *= _chance(verdict)

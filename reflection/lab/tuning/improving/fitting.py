@@ -79,6 +79,12 @@ def fit(
     )
 
 
+def clearly_caught(good: Sequence[bool], odds: Mapping[R, Values]) -> Values:
+    """For each answer, how many of the rules that are kept come what may fail it. No judge's verdict then matters."""
+    clear = _clear_rules(np.array(good, bool), odds)
+    return sum((odds[rule] < threshold for rule, threshold in clear.items()), np.zeros(len(good)))
+
+
 def _clear_rules(is_good: NDArray[np.bool_], odds: Mapping[R, Values]) -> dict[R, float]:
     """Those that set two more bad answers far apart from all good ones.
 

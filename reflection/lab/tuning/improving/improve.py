@@ -11,7 +11,7 @@ from reflection.lab.tuning.improving.plan import Method, Plan
 from reflection.lab.tuning.improving.rewriting import rewrite
 from reflection.lab.tuning.improving.search import Progress, Search, judge_all
 from reflection.lab.tuning.judging.cached_judge import CachedJudge
-from reflection.lab.tuning.scores.agreement import Comparison, Finding, Score, decided
+from reflection.lab.tuning.scores.agreement import Comparison, Finding, Score
 from reflection.recipes.recipe import Recipe
 from reflection.text.phrases import counted
 
@@ -81,13 +81,7 @@ async def improve(plan: Plan, cached_judge: CachedJudge, progress: Progress) -> 
     """Every reply is kept and every step follows from the replies, so to resume is to call this again."""
     if plan.lack:
         return Improvement(method=plan.method, given=plan.given, lack=plan.lack)
-    progress.text = "Seeing what the critic misses"
-    seen = await judge_all(cached_judge, plan.recipe, plan.tuning, progress, keep=True)
-    rows = decided(plan.tuning, seen)
-    if len({row.good for row in rows}) < 2:
-        lack = "Too few labels to learn from: the critic's replies could not be read."
-        return Improvement(method=plan.method, given=plan.given, lack=lack)
-    search = Search(plan.recipe, rows, seen, plan.budget, plan.proposer, cached_judge, progress)
+    search = Search(plan.recipe, plan.tuning, plan.budget, plan.proposer, cached_judge, progress)
     proposal = await (learn if plan.method == "rules" else rewrite)(search)
     spent, recipe = search.spent, plan.recipe.edited(proposal.changes)
     progress.text = "Testing the critic as it stands on the held-out answers"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from reflection.critics.aspects import Aspects
 from reflection.critics.judging.criteria import MAX_CRITERIA, Criterion
 from reflection.critics.rules import Rules
 from reflection.lab.tuning.improving import fitting, proposing
@@ -22,13 +23,12 @@ _PROPOSAL_TOKENS = 400
 
 
 async def learn(search: Search) -> Proposal:
-    return await _Learning(search, ExistingJudges.of(search.recipe, search.rows, search.before)).proposal()
+    return await _Learning(search).proposal()
 
 
 @dataclass
 class _Learning:
     search: Search
-    existing: ExistingJudges
     rules: list[Criterion] = field(default_factory=list)  # all that were put to the rows
     odds: dict[int, Values] = field(default_factory=dict)  # by the rule's place
     written: dict[int, Criterion | None] = field(
@@ -39,6 +39,8 @@ class _Learning:
     async def proposal(self) -> Proposal:
         search = self.search
         own = next((critic for critic in search.recipe.critics if isinstance(critic, Rules)), None)
+        if not await self._plainly_misses():
+            await search.see(search.rows)
         if own:
             self._record(own, [search.before[row.sample] for row in search.rows])
         fit, gained = self._fit(), True
@@ -52,10 +54,27 @@ class _Learning:
             before, fit = fit, self._fit()
             gained = len(fit.thresholds) > len(before.thresholds)
             search.progress.rules = [in_words(self.rules[place]) for place in fit.thresholds]
+        caught = fitting.clearly_caught([bool(row.good) for row in search.rows], self.odds)
+        await search.see([row for row, is_caught in zip(search.rows, caught, strict=True) if not is_caught])
+        fit = self._fit()
         for place in fit.thresholds:
             if any(rule and rule.question == self.rules[place].question for rule in self.written.values()):
                 self.rules[place] = await proposing.worded(search, self.rules[place])
         return self._result(fit, own)
+
+    async def _plainly_misses(self) -> bool:
+        """Whether rules can be sought at once: the recipe has only aspects, and they pass some bad answer."""
+        search = self.search
+        if all(isinstance(critic, Aspects) and not critic.guide for critic in search.recipe.critics):
+            for row in (row for row in search.rows if not row.good):
+                await search.see([row])
+                if search.before[row.sample].passed:
+                    return True
+        return False
+
+    @property
+    def existing(self) -> ExistingJudges:
+        return ExistingJudges.of(self.search.recipe, self.search.rows, self.search.before)
 
     def _fit(self) -> Fit[int, Part]:
         good = [bool(row.good) for row in self.search.rows]

@@ -34,6 +34,7 @@ class _Target:
 
 
 async def rewrite(search: Search) -> Proposal:
+    await search.see(search.rows)
     target = _target(search)
     adapter = _Adapter(search, target, asyncio.get_running_loop())
     try:

@@ -55,7 +55,7 @@ async def judge_all(
 
     await cached_judge.each(recipe, samples, judge)
     problems = [outcome.problem for outcome in found.values() if outcome.problem]
-    if cached_judge.error or len(problems) > _FAILURES_BORNE * len(samples):
+    if cached_judge.error or len(problems) > max(1, _FAILURES_BORNE * len(samples)):
         lost = (
             f"The calls on {len(problems):,} of {len(samples):,} answers failed, so there is no result yet."
         )
@@ -67,19 +67,26 @@ async def judge_all(
 class Search:
     recipe: Recipe
     rows: Sequence[Labelled]
-    before: Outcomes
     budget: int
     proposer: ModelChoice
     cached_judge: CachedJudge
     progress: Progress
+    before: dict[Sample, Outcome] = field(
+        default_factory=dict
+    )  # the verdicts of the recipe as it stands, so far
+    _tokens_apart: int = 0
 
-    def __post_init__(self) -> None:
-        self._tokens_before = self.cached_judge.tokens
+    async def see(self, rows: Sequence[Labelled]) -> None:
+        """Have the recipe as it stands judge these. The budget does not pay for that."""
+        tokens, self.progress.text = self.cached_judge.tokens, "Seeing what the critic misses"
+        unseen = [row for row in rows if row.sample not in self.before]
+        self.before |= await judge_all(self.cached_judge, self.recipe, unseen, self.progress, keep=True)
+        self._tokens_apart += self.cached_judge.tokens - tokens
 
     @property
     def spent(self) -> int:
         """Reused replies count too, so a search that is run again takes the same steps."""
-        return self.cached_judge.tokens - self._tokens_before
+        return self.cached_judge.tokens - self._tokens_apart
 
     @property
     def left(self) -> int:
