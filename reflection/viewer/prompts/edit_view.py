@@ -66,7 +66,11 @@ def show(opened: Bench) -> None:
     _component(key=_KEY, data=data, on_typed_change=lambda: None)
     with st.container(), frame.errors_shown():
         _keep_bar(opened)
-    if (fold := st.expander("Critics, models and pass marks", key="settings", on_change="rerun")).open:
+    if (
+        fold := st.expander(
+            "Critics, models and pass marks", key="settings", on_change="rerun", bind="query-params"
+        )
+    ).open:
         with fold, frame.errors_shown():
             _settings(opened)
 

@@ -83,6 +83,27 @@ addEventListener("keydown", (event) => {
   if (!event.repeat) send(event.shiftKey ? "revise" : TABS[tab][1]);
 });
 
+// Streamlit hears of the page's other boxes only when the cursor leaves them, so a reload would lose their text.
+const UNSENT = "reflection-prompt-boxes";
+const boxes = () => [...document.querySelectorAll(":is(.stTextArea, .stTextInput) :is(textarea, input)")];
+
+addEventListener("pagehide", () => {
+  const unsent = form?.isConnected ? boxes().filter((box) => box === document.activeElement || box.closest(".stForm")) : [];
+  sessionStorage.setItem(UNSENT, JSON.stringify({ address: location.href, texts: unsent.map((box) => [box.ariaLabel, box.value]) }));
+});
+
+function restore(label, text, tries = 100) {
+  const box = boxes().find((one) => one.ariaLabel === label);
+  if (!box) return tries && setTimeout(restore, 100, label, text, tries - 1);
+  Object.getOwnPropertyDescriptor(box.constructor.prototype, "value").set.call(box, text);
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+  setTimeout(() => box.dispatchEvent(new FocusEvent("focusout", { bubbles: true })));
+}
+
+const unsent = JSON.parse(sessionStorage.getItem(UNSENT));
+sessionStorage.removeItem(UNSENT);
+if (unsent?.address === location.href) for (const [label, text] of unsent.texts) restore(label, text);
+
 export default function (component) {
   const isNew = component.data.stamp !== data?.stamp || !form?.isConnected;
   ({ data } = widget = component);

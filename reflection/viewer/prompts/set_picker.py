@@ -16,7 +16,7 @@ from reflection.viewer.prompts import bench
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import dataset_picker
 
-_ADDING, _FILE = "label-set-adding", "label-set-file"
+_FILE = "label-set-file"
 _SOURCES: dict[Source, str] = {
     "typed": "Typed here",
     "drafts": "Recent runs",
@@ -41,11 +41,9 @@ def show(labels: LabelSet) -> None:
         on_change=lambda: bench.open_set(st.session_state[key]),
         label_visibility="collapsed",
     )
-    is_adding = st.session_state.get(_ADDING)
+    is_adding = "pin" in st.query_params
     title, icon = ("Close", ":material/close:") if is_adding else ("Pin drafts", ":material/add:")
-    st.button(
-        title, "add-rows", icon=icon, on_click=st.session_state.update, args=({_ADDING: not is_adding},)
-    )
+    st.button(title, "add-rows", icon=icon, on_click=bench.look_at, kwargs={"pin": int(not is_adding)})
     if not labels.follows and identity.is_admin():
         with st.popover("Delete", type="tertiary", key=f"delete-{labels.id}"):
             frame.small("Its drafts, labels and attempts are deleted for good.")
@@ -53,7 +51,7 @@ def show(labels: LabelSet) -> None:
 
 
 def add_rows(current: LabelSet) -> None:
-    if st.session_state.get(_ADDING):
+    if "pin" in st.query_params:
         with st.container(border=True):
             _add_rows(current)
 
@@ -61,7 +59,7 @@ def add_rows(current: LabelSet) -> None:
 def _added(set_id: str) -> None:
     bench.open_set(set_id)
     dataset_picker.forget(_FILE)
-    st.session_state[_ADDING] = False
+    bench.look_at(pin=None)
     st.rerun()
 
 
