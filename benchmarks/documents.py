@@ -165,7 +165,7 @@ def beside_peer() -> None:
     data, queries = corpus()
     with new_home():
         figures = measure(ours, data, queries), measure(peer, data, queries)
-        print(f"{PAGES:,} pages, {collections.open_collection('Benchmark').passage_count:,} passages")
+        print(f"{PAGES:,} pages, {len(collections.open_collection('Benchmark').passages):,} passages")
     print(f"{'':20}{'ours':>9}{'peer':>9}{'ratio':>9}")
     for name, own, theirs in zip(
         ("index, s", "median search, ms", "slowest search, ms"), *figures, strict=True

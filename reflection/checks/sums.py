@@ -6,14 +6,13 @@ equals sign. What looks like a sum but does not fit, such as algebra, is named a
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 import regex
 
 from reflection.checks.quantities.amounts import Amount, amounts
 from reflection.checks.quantities.reader import LINK
 from reflection.checks.quantities.style import NumberStyle, style_of
-from reflection.checks.working import NOT_CHECKED, Status, SumOutcome, SumToken, work_out
+from reflection.checks.working import NOT_CHECKED, Sum, SumToken, work_out
 from reflection.text.language import COMMON_WORDS
 from reflection.text.visible import UNSEEN, visible
 
@@ -73,14 +72,6 @@ _BESIDE_A_SIGN = regex.compile(
 _MAX_PIECES = 400
 
 
-class Sum(NamedTuple):
-    quote: str  # as the draft has it
-    status: Status
-    expression: str  # without its units
-    stated: str
-    result: str
-
-
 def sums(draft: str) -> Iterator[Sum]:
     seen = visible(_without_latex(draft))
     pieces = list(_pieces(seen.text, style_of(seen.text)))
@@ -88,7 +79,7 @@ def sums(draft: str) -> Iterator[Sum]:
     for sign in regex.finditer("[=≈i]", letters):
         if found := _sum_at(sign.start(), letters, pieces):
             first, last, outcome = found
-            yield Sum(draft[seen.written(pieces[first].start, pieces[last].end)], *outcome)
+            yield outcome._replace(quote=draft[seen.written(pieces[first].start, pieces[last].end)])
 
 
 def _without_latex(text: str) -> str:
@@ -127,7 +118,7 @@ def _takes_part(amount: Amount, text: str) -> bool:
     return not amount.number.spelt or bool(_BESIDE_A_SIGN.search(near))
 
 
-def _sum_at(sign: int, letters: str, pieces: list[SumToken]) -> tuple[int, int, SumOutcome] | None:
+def _sum_at(sign: int, letters: str, pieces: list[SumToken]) -> tuple[int, int, Sum] | None:
     """The first and last piece of the sum around this equals sign, and how it came out."""
     earliest = max(0, sign - _MAX_PIECES)
     sentence = max(earliest, *(letters.rfind(end, earliest, sign) + 1 for end in "|=≈si"))
@@ -165,7 +156,7 @@ def _sum_at(sign: int, letters: str, pieces: list[SumToken]) -> tuple[int, int, 
     return start, last, outcome
 
 
-def _unread(start: int, sign: int, letters: str) -> tuple[int, int, SumOutcome] | None:
+def _unread(start: int, sign: int, letters: str) -> tuple[int, int, Sum] | None:
     """What does not fit the grammar is a sum all the same if it does something to numbers and gives one."""
     left = letters[start:sign]
     result = regex.match(r"[-(vws]{0,3}n", letters[sign + 1 : sign + 5])

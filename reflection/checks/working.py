@@ -3,6 +3,7 @@
 import ast
 import math
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations, pairwise, product
 from typing import Literal, NamedTuple
@@ -32,14 +33,15 @@ class SumToken(NamedTuple):
     amount: Amount | None = None
 
 
-class SumOutcome(NamedTuple):
+class Sum(NamedTuple):
     status: Status
     expression: str = ""  # the left side, without units
     stated: str = ""
     result: str = ""
+    quote: str = ""  # as the draft has it
 
 
-NOT_CHECKED = SumOutcome("not checked")
+NOT_CHECKED = Sum("not checked")
 
 
 class _Reading(NamedTuple):
@@ -49,14 +51,14 @@ class _Reading(NamedTuple):
     scaled: bool = True  # 84 / 12 = 7 dozen leaves the dozen out
 
 
-def work_out(left: Sequence[SumToken], right: Sequence[SumToken], *, roughly: bool) -> SumOutcome:
+def work_out(left: Sequence[SumToken], right: Sequence[SumToken], *, roughly: bool) -> Sum:
     try:
         return _work_out(left, right, roughly)
     except (SyntaxError, ValueError, ZeroDivisionError, OverflowError, RecursionError):
         return NOT_CHECKED
 
 
-def _work_out(left: Sequence[SumToken], right: Sequence[SumToken], roughly: bool) -> SumOutcome:
+def _work_out(left: Sequence[SumToken], right: Sequence[SumToken], roughly: bool) -> Sum:
     given, results = ([piece.amount for piece in side if piece.amount] for side in (left, right))
     result = results[0]
     mixed = _mixes_units([*given, *results])
@@ -83,11 +85,11 @@ def _work_out(left: Sequence[SumToken], right: Sequence[SumToken], roughly: bool
     ]
     shown = _for_writer(left, right, result, readings[0])
     if any(_is_right(value, claimed, step, roughly) for value, claimed, step in pairs):
-        return SumOutcome("right", *shown)
+        return Sum("right", *shown)
     near = any(abs(value - claimed) < max(step, abs(value) / 20 * roughly) for value, claimed, step in pairs)
     if near or (mixed and not convertible) or _may_change_unit(left, given, result, *pairs[0][:2]):
         return NOT_CHECKED
-    return SumOutcome("wrong", *shown)
+    return Sum("wrong", *shown)
 
 
 def _is_right(value: Fraction, claimed: Fraction, step: Fraction, roughly: bool) -> bool:
@@ -216,7 +218,7 @@ def _closes_fraction(side: Sequence[SumToken], at: int) -> bool:
 def _value(side: Sequence[SumToken], reading: _Reading) -> Fraction:
     def number(amount: Amount) -> str:
         value = amount.number.values[reading.mark] / (1 if reading.scaled else amount.number.scale)
-        written = next(piece.written for piece in side if piece.amount is amount)
+        written = _written(amount, side)
         sign = -1 if any(minus in written[: amount.number.start - amount.start] for minus in "-−") else 1
         return f"'{sign * value * _size(amount, reading)}{'%' * (reading.relative and _is_percent(amount))}'"
 
@@ -260,28 +262,24 @@ def _for_writer(
         result = next(piece.amount for piece in right if piece.amount)
 
     def number(amount: Amount) -> str:
-        piece = next(piece for piece in (*left, *right) if piece.amount is amount)
-        if reading.convert or "-" in piece.written:
-            return piece.written
+        if "-" in (written := _written(amount, [*left, *right])) or reading.convert:
+            return written
         return _shown(amount.number.values[reading.mark], 12) + "%" * _is_percent(amount)
 
     *_, value = _values(left, result, reading)
     true = _shown(value / _size(result, reading), max(2, result.number.places))
-    unit = next(piece.written for piece in right if piece.amount is result)[
-        result.number.end - result.start :
-    ]
-    return (
-        _formula(left, number),
-        _formula(right, number),
-        true + (unit if reading.convert else "%" * _is_percent(result)),
-    )
+    unit = _written(result, right)[result.number.end - result.start :]
+    true += unit if reading.convert else "%" * _is_percent(result)
+    return _formula(left, number), _formula(right, number), true
+
+
+def _written(amount: Amount, side: Sequence[SumToken]) -> str:
+    return next(piece.written for piece in side if piece.amount is amount)
 
 
 def _shown(value: Fraction, places: int) -> str:
     if value.denominator == 1:
         return str(value)
     places = places if abs(value) >= 1 else places - math.floor(math.log10(abs(value)))
-    scaled = round(abs(value) * 10**places)
-    return f"{'-' * (value < 0)}{scaled // 10**places}.{scaled % 10**places:0{places}}".rstrip("0").rstrip(
-        "."
-    )
+    digits = format(Decimal(f"{round(value * 10**places)}e-{places}"), "f")
+    return digits.rstrip("0").rstrip(".")

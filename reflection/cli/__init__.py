@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from reflection.cli import ask, experiments, history, recipe_flags, serve, tune, tuning, worker
+from reflection.cli import ask, experiments, history, recipe_flags, serve, tune, tuning
 from reflection.errors import BadInput, ReflectionError
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
@@ -25,7 +25,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     tuning.agreement,
     tuning.faults,
     tune.tune,
-    worker.worker,
+    serve.worker,
 )
 
 

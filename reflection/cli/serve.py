@@ -1,6 +1,8 @@
-"""The commands that keep running: `ui`."""
+"""The commands that keep running: `ui` and `worker`."""
 
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -33,3 +35,18 @@ def ui(
         *([f"--server.port={port}"] if port else []),
     ]
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def worker() -> None:
+    """Work on the runs of every app that shares this PostgreSQL database."""
+    from reflection.lab import background_work
+    from reflection.service.feed import webhook
+
+    name = background_work.shared_database()
+    print(f"Working on {name}. Ctrl-C ends this worker, and the others take over its runs.", file=sys.stderr)
+    webhook.announce()
+    sweeping = background_work.start()
+    with suppress(KeyboardInterrupt):
+        while not sweeping.done():
+            time.sleep(1)
+        sweeping.result()

@@ -87,9 +87,7 @@ async def _figures(case: Case, likely: Sequence[Passage]) -> Reading:
 
     kit, draft, question = case.caller.kit, case.draft.text, case.task.conversation
     try:
-        stated = await checked_in_time(
-            draft, question, list(dict.fromkeys([*kit.passages(), *likely])), likely
-        )
+        stated = await checked_in_time(draft, question, list(dict.fromkeys([*kit.passages, *likely])), likely)
     except Unfinished as why:
         return Reading(reason=str(why))
     return await asyncio.to_thread(as_reading, stated, draft, question, likely, kit.search)

@@ -14,5 +14,5 @@ if TYPE_CHECKING:
 class Kit:
     search: Callable[[str, int], Sequence[Passage]] = lambda query, limit: ()
     tools: Sequence["Tool"] = ()
-    passages: Callable[[], Sequence[Passage]] = tuple  # all that `search` looks through
+    passages: Sequence[Passage] = ()  # all that `search` looks through
     given: Sequence[Passage] = ()  # those of them that came with the question

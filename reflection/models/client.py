@@ -76,7 +76,8 @@ class Exchange:
         failures, spent = 0, 0.0
         while True:
             target = await self._target()
-            async with self._limiter.turn(batch=batch, on_wait=self._show_queued):
+            self._live.waiting = f"Waiting for a turn at {self._endpoint.label}"
+            async with self._limiter.turn(batch=batch):
                 began = time.monotonic()
                 if not self._retries:
                     self._began = began
@@ -112,9 +113,6 @@ class Exchange:
         if isinstance(self._choice, CappedChoice) and self._adapted()[0] == self._sent:
             self._dialect.thinks |= gave_nothing or bool(fault and _NAMES_THE_CAP.search(fault.detail))
         return self._adapted()[0] != self._sent
-
-    def _show_queued(self) -> None:
-        self._live.waiting = f"Waiting for a turn at {self._endpoint.label}"
 
     async def _try(self, target: transport.RequestTarget) -> Fault | None:
         self._live.waiting = ""

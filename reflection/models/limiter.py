@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
 
@@ -25,14 +25,13 @@ class Limiter:
         self._lock = threading.Lock()
 
     @asynccontextmanager
-    async def turn(self, *, batch: bool, on_wait: Callable[[], None]) -> AsyncIterator[None]:
+    async def turn(self, *, batch: bool) -> AsyncIterator[None]:
         ticket: Future[None] = Future()
         with self._lock:
             self._waiting[batch].append(ticket)
             self._admit()
         try:
             if not ticket.done():
-                on_wait()
                 await asyncio.wrap_future(ticket)
             yield
         finally:

@@ -65,7 +65,7 @@ async def judge_each(case: Case, statements: Sequence[str], passages: Sequence[P
 
 def whole_source(case: Case) -> Sequence[Passage]:
     """Every passage of the documents, or none if they are too long for one prompt."""
-    passages = case.caller.kit.passages()
+    passages = case.caller.kit.passages
     return passages if sum(len(passage.text) for passage in passages) <= case.style.source_chars else ()
 
 

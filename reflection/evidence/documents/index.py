@@ -12,32 +12,28 @@ class Library:
     def __init__(
         self, passages: Iterable[Passage] = (), data_files: Iterable[tuple[str, bytes]] = ()
     ) -> None:
-        self._passages = tuple(passages)
-        self.passage_count = len(self._passages)
+        self.passages = tuple(passages)
         self.data_files = list(data_files)
         self._index: Any = None
         self._indexing = threading.Lock()
 
-    def passages(self) -> list[Passage]:
-        return list(self._passages)
-
     def search(self, query: str, limit: int = 4) -> list[Passage]:
         """By BM25, best first; of equals, the earlier. A passage that shares no term is never returned."""
         terms = list(dict.fromkeys(query_terms(query)))
-        if not terms or not self._passages or limit < 1:
+        if not terms or not self.passages or limit < 1:
             return []
         self.prepare()
         scores = self._index.get_scores(terms)
         best = (-scores).argsort(kind="stable")[:limit]
-        return [self._passages[at] for at in best if scores[at] > 0]
+        return [self.passages[at] for at in best if scores[at] > 0]
 
     def prepare(self) -> None:
         """Builds the index now, which the first search would otherwise do."""
         with self._indexing:
-            if self._index is None and self._passages:
+            if self._index is None and self.passages:
                 import bm25s
 
                 index = bm25s.BM25()
                 # A passage with no terms gets one that no query has: the mean length may not be zero.
-                index.index([passage_terms(one.text) or [" "] for one in self._passages], show_progress=False)
+                index.index([passage_terms(one.text) or [" "] for one in self.passages], show_progress=False)
                 self._index = index

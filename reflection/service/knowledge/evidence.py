@@ -38,13 +38,13 @@ def prepare(task: Task, recipe: Recipe, *, paths: bool, store: bool) -> Prepared
     gathered = collections.gather(recipe.docs, paths=paths, store=store) if recipe.docs else None
     files, problems = (gathered.files, gathered.problems) if gathered else ((), ())
     library = collections.open_library(files)
-    if grounded and not (library.passage_count or task.evidence or task.offers_tools):
+    if grounded and not (library.passages or task.evidence or task.offers_tools):
         raise BadInput(
             "The grounding critic has no documents to check against; pick a collection, or give docs or context."
             + (f" {_unqueried(library.data_files)}" if library.data_files else "")
         )
     if _uses_tools(recipe) and not recipe.tools:
-        search = library.search if library.passage_count else None
+        search = library.search if library.passages else None
         filled = recipe.replace(tools=usable(search, library.data_files))
         recipe = filled.model_copy(update={"version": recipe.version})  # a default is no change
     _open_kit(recipe, files)
@@ -69,8 +69,8 @@ def kit_of(run: Run) -> Kit:
         for name, text in evidence.items()
         for number, (_, piece) in enumerate(passages.split(plain.blocks(text)), 1)
     )
-    both = Library([*given.passages(), *kit.passages()]) if kit.passages() else given
-    return Kit(both.search, kit.tools, both.passages, given.passages())
+    both = Library([*given.passages, *kit.passages]) if kit.passages else given
+    return Kit(both.search, kit.tools, both.passages, given.passages)
 
 
 def _open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
@@ -82,7 +82,7 @@ def _open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
     if not _uses_tools(recipe):
         return Kit(library.search, passages=library.passages)
     names = [tool.name for tool in recipe.tools if not tool.own]
-    built_in = toolbox(names, library.search if library.passage_count else None, library.data_files)
+    built_in = toolbox(names, library.search if library.passages else None, library.data_files)
     own = [from_function(tool.function) for tool in recipe.tools if tool.function]
     return Kit(library.search, [*built_in, *own], library.passages)
 

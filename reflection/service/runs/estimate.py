@@ -43,7 +43,7 @@ class _Rehearsal(Caller):
         super().__init__(Journal(run))
         self.calls: dict[Slot, Call] = {}
         passage = Passage(file="", number=1, text=_SENTENCE * 10)
-        self.kit = Kit(search=lambda query, limit: [passage], passages=lambda: [passage])
+        self.kit = Kit(search=lambda query, limit: [passage], passages=[passage])
 
     async def call_model(
         self, slot: Slot, attempt: int, choice: ModelChoice, request: Request, whole: bool

@@ -224,7 +224,7 @@ def test_a_folder_is_gathered_without_a_database(folder, home):
     library = open_library(gathered.files)
     assert library is open_library(list(gathered.files))
     assert library.data_files == [("sales.csv", b"item,sold\nheadphones,3\n")]
-    assert library.passage_count == 2 and library.search("headphones") == []
+    assert len(library.passages) == 2 and library.search("headphones") == []
     assert not (home / "reflection.db").exists()
 
 
@@ -279,7 +279,7 @@ def test_two_files_of_one_name_are_both_kept_and_progress_only_rises():
     assert [entry.name for entry in collections.list_files("Shop")] == ["a (2).pdf", "a.pdf"]
     assert shares == sorted(shares) and 0 < shares[1] < 0.5 and shares[-1] == 1
     collections.remove_file("Shop", "a.pdf")
-    assert [passage.text for passage in open_collection("Shop").passages()] == ["Two."]
+    assert [passage.text for passage in open_collection("Shop").passages] == ["Two."]
 
 
 @pytest.mark.parametrize(
@@ -340,7 +340,7 @@ def test_a_text_file_can_be_read_again_in_another_encoding():
         collections.set_encoding("Shop", "c.pdf", "utf-8")
     entries, library = collections.list_files("Shop"), open_collection("Shop")
     assert [reading.encoding for reading in collections.readings(entries)] == ["cp1250", "cp1250", None]
-    assert collections.sample(entries[0]) == library.passages()[0].text == "Cena: 5 zł."
+    assert collections.sample(entries[0]) == library.passages[0].text == "Cena: 5 zł."
     assert library.data_files[0][1].decode("utf-8-sig") == "a,b\nzł,1\n"
 
 

@@ -18,10 +18,15 @@ MAX_PRINTED_BYTES = 2**20
 class Raised(Exception):
     """What the code in the sandbox raised."""
 
-    def __init__(self, kind: str, message: str, *, fatal: bool = False, line: str = "") -> None:
-        super().__init__(f"{kind}: {shorten(message, 300)}" if message else kind)
-        self.kind, self.message, self.line = kind, message, line
-        self.fatal = fatal  # the sandbox can't be used again
+    def __init__(self, kind: str, message: str = "", line: str = "") -> None:
+        endings = {
+            "TimeoutError": f"still running after {CPU_SECONDS:g} seconds",
+            "MemoryError": "it used too much memory, or printed too much",
+            "SandboxError": "the sandbox stopped",
+        }
+        self.kind, self.message, self.line = kind, endings.get(kind, message), line
+        self.fatal = kind in endings  # the sandbox can't be used again
+        super().__init__(f"{kind}: {shorten(self.message, 300)}" if self.message else kind)
 
 
 class Sandbox:
@@ -40,18 +45,10 @@ class Sandbox:
             return await self._session.feed_run(code, print_callback=self._output)
         except (MontyRuntimeError, MontySyntaxError) as error:
             kind, _, message = error.display("type-msg").partition(": ")
-            if kind == "TimeoutError":
-                raise Raised(kind, f"still running after {CPU_SECONDS:g} seconds", fatal=True) from None
-            if kind == "MemoryError":
-                raise Raised(kind, "it used too much memory, or printed too much", fatal=True) from None
             line = next((frame.source_line or "" for frame in reversed(error.traceback())), "")
-            raise Raised(kind, message, line=line) from None
+            raise Raised(kind, message, line) from None
         except MontyError as error:
-            if getattr(error, "timed_out", False):
-                raise Raised(
-                    "TimeoutError", f"still running after {CPU_SECONDS:g} seconds", fatal=True
-                ) from None
-            raise Raised("SandboxError", "the sandbox stopped", fatal=True) from None
+            raise Raised("TimeoutError" if getattr(error, "timed_out", False) else "SandboxError") from None
 
 
 @asynccontextmanager
