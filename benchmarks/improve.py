@@ -12,8 +12,8 @@ from pathlib import Path
 
 from reflection import tables
 from reflection.lab.tuning.improving.improve import Improvement, improve
-from reflection.lab.tuning.improving.plan import METHODS, Plan, make_plan
-from reflection.lab.tuning.improving.search import Progress
+from reflection.lab.tuning.improving.plan import METHODS, ImprovePlan, make_plan
+from reflection.lab.tuning.improving.search import SearchProgress
 from reflection.lab.tuning.judging.cached_judge import CachedJudge
 from reflection.lab.tuning.labels import label_files, label_sets
 from reflection.service.jobs import engine
@@ -21,9 +21,9 @@ from reflection.service.permissions import PROGRAM
 from reflection.service.recipes import find_recipe
 
 
-def measured(plan: Plan) -> Improvement:
+def measured(plan: ImprovePlan) -> Improvement:
     cached_judge, began = CachedJudge(PROGRAM), time.monotonic()
-    result = engine.call(improve(plan, cached_judge, Progress()))
+    result = engine.call(improve(plan, cached_judge, SearchProgress()))
     minutes, paid = (time.monotonic() - began) / 60, cached_judge.paid
     print(f"\n{METHODS[plan.method]}: {result.sentence}")
     print(f"{minutes:.1f} minutes, {paid.calls} new calls; the search took {result.search_tokens:,} tokens.")

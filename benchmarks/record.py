@@ -4,6 +4,9 @@ python -m benchmarks.record NAME [TRIES]   run it, and print each try
 python -m benchmarks.record NAME --keep ID   keep that try, with the count of this example's stored tries
 python -m benchmarks.record experiment --keep ID   keep an experiment on one of the samples
 
+An experiment to keep is run with the command, such as:
+reflection experiment reflection/lab/experiments/samples/tight-briefs.csv --recipe checks-only --grade checks
+
 Keep one REFLECTION_HOME for all tries, so that the count is whole.
 """
 
@@ -35,7 +38,7 @@ def attempt(example: Example) -> list[Run]:
 def keep_experiment(given: str) -> None:
     experiment = stored.get(given)
     tries = sum(other.name == experiment.name for other in stored.newest())
-    kept = samples.Recording(
+    kept = samples.RecordedExperiment(
         tries=tries, experiment=experiment, plan=experiment.plan(), cells=experiment.cells()
     )
     samples.RECORDING.write_text(kept.model_dump_json() + "\n", encoding="utf-8")

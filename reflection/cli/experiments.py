@@ -77,7 +77,7 @@ def experiment(
     from dataclasses import asdict
 
     from reflection.lab.experiments import findings, runner
-    from reflection.lab.experiments.plan import Options, forecast, make_plan, with_cap
+    from reflection.lab.experiments.plan import PlanOptions, forecast, make_plan, with_cap
     from reflection.recipes.placeholders import run_warnings
 
     if (file is None) == (resume is None):
@@ -106,7 +106,7 @@ def experiment(
                 "The recipes use different endpoints, so --api-key is ambiguous; save the keys on Models."
             )
         chosen = [name for name in flags.split(baselines.lower()) or () if name not in ("none", "")]
-        options = Options(chosen, grade, judge_model, concurrency, own_key=bool(keys))
+        options = PlanOptions(chosen, grade, judge_model, concurrency, own_key=bool(keys))
         plan = with_cap(make_plan(rows, [settings for settings, _ in arms], options), cap_cost, cap_tokens)
         guess = forecast(plan, rows)
         for warning in dict.fromkeys(said for settings, _ in arms for said in run_warnings(settings)):

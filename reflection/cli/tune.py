@@ -14,7 +14,7 @@ from reflection.cli.table_files import Column, Encoding, GoodLabel, Sheet
 
 if TYPE_CHECKING:
     from reflection.lab.tuning.improving.improve import Improvement
-    from reflection.lab.tuning.improving.plan import Plan
+    from reflection.lab.tuning.improving.plan import ImprovePlan
     from reflection.lab.tuning.judging.cached_judge import CachedJudge
 
 
@@ -76,11 +76,11 @@ def tune(
     return print(printable("\n".join([*_lines(result), *ending])))
 
 
-def _follow(plan: "Plan", cached_judge: "CachedJudge") -> "Improvement":
+def _follow(plan: "ImprovePlan", cached_judge: "CachedJudge") -> "Improvement":
     import asyncio
 
     from reflection.lab.tuning.improving.improve import improve
-    from reflection.lab.tuning.improving.search import Progress
+    from reflection.lab.tuning.improving.search import SearchProgress
     from reflection.lab.tuning.judging import on_record
     from reflection.render.terminal import printable
     from reflection.service.jobs import engine
@@ -88,7 +88,7 @@ def _follow(plan: "Plan", cached_judge: "CachedJudge") -> "Improvement":
     on_record.trim()
     if not plan.lack:
         print(engine.call(plan.forecast()), file=sys.stderr)
-    progress = Progress()
+    progress = SearchProgress()
 
     async def reported() -> "Improvement":
         work, shown = asyncio.ensure_future(improve(plan, cached_judge, progress)), set[str]()

@@ -60,21 +60,18 @@ def newest(db: Database, kind: str, *, name: str | None = None, id_start: str = 
         jobs.c.id.startswith(id_start),
         sa.true() if name is None else jobs.c.name == name,
     )
-    with db.read() as connection:
-        return [Job(*row) for row in connection.execute(query.order_by(jobs.c.created_at.desc()))]
+    return [Job(*row) for row in db.rows(query.order_by(jobs.c.created_at.desc()))]
 
 
 def text(db: Database, job_id: str, name: str) -> str:
     """Empty if there is none."""
-    with db.read() as connection:
-        return connection.scalar(sa.select(job_texts.c.data).filter_by(job_id=job_id, step=name)) or ""
+    return "".join(db.column(sa.select(job_texts.c.data).filter_by(job_id=job_id, step=name)))
 
 
 def texts(db: Database, job_id: str, prefix: str) -> dict[str, str]:
     """Those whose names start with `prefix`, by the rest of the name."""
     query = sa.select(job_texts).filter_by(job_id=job_id).where(job_texts.c.step.startswith(prefix))
-    with db.read() as connection:
-        return {row.step.removeprefix(prefix): row.data for row in connection.execute(query)}
+    return {row.step.removeprefix(prefix): row.data for row in db.rows(query)}
 
 
 def finish_step(holder: Holder, results: Mapping[str, str], progress: str) -> bool:
@@ -107,8 +104,7 @@ def spent(db: Database, job_id: str) -> tuple[int, float | None]:
     """The tokens and the cost of the runs that it started."""
     unpriced = sa.func.count() - sa.func.count(runs.c.cost)
     query = sa.select(sa.func.sum(runs.c.tokens), sa.func.sum(runs.c.cost), unpriced)
-    with db.read() as connection:
-        tokens, cost, unknown = connection.execute(query.where(runs.c.batch == job_id)).one()
+    [(tokens, cost, unknown)] = db.rows(query.where(runs.c.batch == job_id))
     return int(tokens or 0), None if unknown else float(cost or 0)
 
 

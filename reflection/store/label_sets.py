@@ -14,7 +14,7 @@ from reflection.store.tables import jobs, label_rows, label_sets
 
 
 @dataclass(frozen=True)
-class Entry:
+class LabelSetEntry:
     id: str
     name: str
     source: str
@@ -27,14 +27,13 @@ class Contents(NamedTuple):
     rows: Sequence[str]
 
 
-def listed(db: Database) -> list[Entry]:
+def listed(db: Database) -> list[LabelSetEntry]:
     """Last changed first."""
-    query = sa.select(*(label_sets.c[field.name] for field in fields(Entry)))
-    with db.read() as connection:
-        return [Entry(*row) for row in connection.execute(query.order_by(label_sets.c.changed_at.desc()))]
+    query = sa.select(*(label_sets.c[field.name] for field in fields(LabelSetEntry)))
+    return [LabelSetEntry(*row) for row in db.rows(query.order_by(label_sets.c.changed_at.desc()))]
 
 
-def create(db: Database, entry: Entry, contents: Contents) -> None:
+def create(db: Database, entry: LabelSetEntry, contents: Contents) -> None:
     try:
         with db.write() as connection:
             connection.execute(label_sets.insert(), {**vars(entry), "sides": contents.sides})
@@ -60,8 +59,7 @@ def change(db: Database, set_id: str, changed: Callable[[Contents], Contents]) -
 
 
 def note_tuning(db: Database, set_id: str) -> None:
-    with db.write() as connection:
-        connection.execute(label_sets.update().filter_by(id=set_id).values(tuned_at=time.time()))
+    db.change(label_sets.update().filter_by(id=set_id).values(tuned_at=time.time()))
 
 
 def delete(db: Database, set_id: str) -> None:

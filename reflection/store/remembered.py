@@ -16,9 +16,7 @@ class Shelf:
 
     def get(self, db: Database, key: str, owner: str = "") -> str | None:
         query = sa.select(remembered.c.data).filter_by(kind=self.kind, owner=owner, key=key)
-        with db.read() as connection:
-            data: str | None = connection.scalar(query)
-        return data
+        return next(iter(db.column(query)), None)
 
     def put(self, db: Database, key: str, data: str, owner: str = "", about: str = "") -> None:
         """`about` is the key of the one answer that it may quote, if it can quote nothing else."""
@@ -28,14 +26,12 @@ class Shelf:
 
     def of(self, db: Database, owner: str, since: float = 0) -> dict[str, str]:
         query = sa.select(remembered.c.key, remembered.c.data).filter_by(kind=self.kind, owner=owner)
-        with db.read() as connection:
-            return {row.key: row.data for row in connection.execute(query.where(remembered.c.at >= since))}
+        return {row.key: row.data for row in db.rows(query.where(remembered.c.at >= since))}
 
     def stamp(self, db: Database, owner: str) -> tuple[float, ...]:
         """Changes whenever `of` would."""
         query = sa.select(sa.func.count(), sa.func.coalesce(sa.func.max(remembered.c.at), 0))
-        with db.read() as connection:
-            return tuple(connection.execute(query.where(self._mine, remembered.c.owner == owner)).one())
+        return tuple(db.rows(query.where(self._mine, remembered.c.owner == owner))[0])
 
     def trim(self, db: Database) -> None:
         newest = sa.select(remembered.c.at).where(self._mine).order_by(remembered.c.at.desc())

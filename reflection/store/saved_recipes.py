@@ -53,24 +53,18 @@ def versions(db: Database, name: str) -> list[Saved]:
 def _newest_first(db: Database, name: str, which: sa.ColumnElement[bool], limit: int | None) -> list[Saved]:
     if not name.isprintable():
         return []
-    query = sa.select(*(recipes.c[field.name] for field in fields(Saved))).where(
-        recipes.c.name == name, which
-    )
-    with db.read() as connection:
-        rows = connection.execute(query.order_by(recipes.c.version.desc()).limit(limit))
-        return [Saved(*row) for row in rows]
+    query = sa.select(*(recipes.c[field.name] for field in fields(Saved))).filter_by(name=name).where(which)
+    return [Saved(*row) for row in db.rows(query.order_by(recipes.c.version.desc()).limit(limit))]
 
 
 def newest(db: Database) -> Saved | None:
     """Under any name."""
-    with db.read() as connection:
-        name = connection.scalar(sa.select(recipes.c.name).order_by(recipes.c.id.desc()).limit(1))
-    return load(db, name) if name else None
+    found = db.column(sa.select(recipes.c.name).order_by(recipes.c.id.desc()).limit(1))
+    return load(db, found[0]) if found else None
 
 
 def names(db: Database) -> list[str]:
-    with db.read() as connection:
-        return list(connection.scalars(sa.select(recipes.c.name).distinct().order_by(recipes.c.name)))
+    return db.column(sa.select(recipes.c.name).distinct().order_by(recipes.c.name))
 
 
 @dataclass(frozen=True)
@@ -82,9 +76,11 @@ class Promotion:
 
 
 def promote(db: Database, name: str, version: int, author: str) -> None:
-    row = {"name": name, "version": version, "author": author, "at": time.time(), "rolled_back": False}
-    with db.write() as connection:
-        connection.execute(promotions.insert(), row)
+    db.change(
+        promotions.insert().values(
+            name=name, version=version, author=author, at=time.time(), rolled_back=False
+        )
+    )
 
 
 def standing_promotions(db: Database, name: str) -> list[Promotion]:
@@ -92,19 +88,14 @@ def standing_promotions(db: Database, name: str) -> list[Promotion]:
     if not name.isprintable():
         return []
     query = sa.select(*(promotions.c[field.name] for field in fields(Promotion)))
-    with db.read() as connection:
-        rows = connection.execute(
-            query.filter_by(name=name, rolled_back=False).order_by(promotions.c.id.desc())
-        )
-        return [Promotion(*row) for row in rows]
+    standing = query.filter_by(name=name, rolled_back=False).order_by(promotions.c.id.desc())
+    return [Promotion(*row) for row in db.rows(standing)]
 
 
 def roll_back(db: Database, promotion: Promotion) -> None:
-    with db.write() as connection:
-        connection.execute(promotions.update().filter_by(id=promotion.id).values(rolled_back=True))
+    db.change(promotions.update().filter_by(id=promotion.id).values(rolled_back=True))
 
 
 def live_names(db: Database) -> list[str]:
     query = sa.select(promotions.c.name).filter_by(rolled_back=False).distinct().order_by(promotions.c.name)
-    with db.read() as connection:
-        return list(connection.scalars(query))
+    return db.column(query)

@@ -13,7 +13,7 @@ from reflection.lab import deleting
 from reflection.lab.datasets import Row
 from reflection.lab.experiments import findings, runner, stored
 from reflection.lab.experiments.blind_labels import BlindLabels
-from reflection.lab.experiments.plan import Options, make_plan
+from reflection.lab.experiments.plan import PlanOptions, make_plan
 from reflection.lab.experiments.results import results
 from reflection.lab.tuning.labels import label_sets
 from reflection.lab.tuning.labels.rows import Labels
@@ -258,7 +258,7 @@ def test_the_app_goes_on_with_its_own_after_a_restart(learner, app):
     write, held = learner.writer, Held("It is", " 4242.")
     learner.writer = lambda seen: held if number(seen) == 2 and is_revision(seen) else write(seen)
     rows = [Row(f"What is sum {n}?", "4242") for n in (1, 2)]
-    runner.create("Sums", make_plan(rows, [Recipe()], Options(concurrency=1, rights=ADMIN)), rows)
+    runner.create("Sums", make_plan(rows, [Recipe()], PlanOptions(concurrency=1, rights=ADMIN)), rows)
     app.start()
     wait_until(lambda: len(learner.seen) == 9)
     app.kill()
@@ -274,7 +274,7 @@ def test_on_postgresql_workers_do_the_runs_of_the_apps_experiments(learner, spaw
     rows = [Row(f"What is sum {n}?", "4242") for n in (1, 2)]
     monkeypatch.setenv("OPENAI_API_KEY", "key-of-the-app")
     runner.EXPERIMENT.kind.start(
-        runner.create("Sums", make_plan(rows, [Recipe()], Options(rights=ADMIN)), rows)
+        runner.create("Sums", make_plan(rows, [Recipe()], PlanOptions(rights=ADMIN)), rows)
     )
     spawn("worker", env={**os.environ, "OPENAI_API_KEY": "key-of-the-worker"})
     wait_until(lambda: latest().state == "done")

@@ -224,6 +224,7 @@ def test_the_job_can_be_cancelled_and_resumed(endpoint, store, method, request, 
     IMPROVE.resume(job_id)
     done = wait_until(lambda: (one := IMPROVE.find(job_id)).state != "running" and one)
     assert (done.error, job.read(done)[1].finding) == (None, "better")
+    assert ("mention Friday?" in str(job.status(done).progress.rules)) == (method == "rules")
     assert abs(job.status(done).paid.calls - len(endpoint.seen)) <= 2 * AT_ONCE
     assert len(endpoint.seen) - len({json.dumps(seen.body) for seen in endpoint.seen}) <= 2 * AT_ONCE
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from reflection.lab.experiments.plan import Arm
-from reflection.lab.experiments.results import Comparison
+from reflection.lab.experiments.results import ArmDifference
 from reflection.lab.statistics import mean_interval, paired_difference, sign_test, wilson
 
 # Student (1908): the extra hours of sleep that a second drug gave ten patients.
@@ -57,7 +57,7 @@ def comparisons(rows, rate, rate_against):
         differences = [
             100 * ((chance.random() < rate) - (chance.random() < rate_against)) for _ in range(rows)
         ]
-        yield Comparison(Arm("a", "recipe", 0), Arm("b", "best-of-n", 0), True, 1, differences)
+        yield ArmDifference(Arm("a", "recipe", 0), Arm("b", "best-of-n", 0), True, 1, differences)
 
 
 @pytest.mark.parametrize("rows", [5, 12, 30, 100])

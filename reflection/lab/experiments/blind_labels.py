@@ -25,7 +25,7 @@ Votes = dict[Item, tuple[Vote, ...]]  # for or against its first answer
 _VALUES = {"good": 1, "bad": -1, "a": 1, "b": -1, "tie": 0, "skip": None}
 
 
-class Preference(NamedTuple):
+class HeadToHead(NamedTuple):
     arm: int
     against: int
     wins: int
@@ -90,7 +90,7 @@ class BlindLabels:
         }
         return replace(found, cells=cells, by_labels=True)
 
-    def preferences(self) -> list[Preference]:
+    def preferences(self) -> list[HeadToHead]:
         """How each arm fared against each earlier one, on the pairs that people compared."""
         leads = {item: lead for item, votes in self.votes().items() if (lead := _lead(votes)) is not None}
         leads |= {item[::-1]: -lead for item, lead in leads.items()}
@@ -99,7 +99,7 @@ class BlindLabels:
             for (earlier, theirs), (later, its) in combinations(enumerate(samples), 2):
                 if (lead := leads.get((its, theirs))) is not None:
                     tallies[later, earlier][(lead > 0) - (lead < 0)] += 1
-        return [Preference(*arms, tally[1], tally[-1], tally[0]) for arms, tally in sorted(tallies.items())]
+        return [HeadToHead(*arms, tally[1], tally[-1], tally[0]) for arms, tally in sorted(tallies.items())]
 
     def _samples(self) -> dict[int, list[Sample]]:
         rows = self.experiment.rows()

@@ -4,7 +4,7 @@ from typing import Any
 
 from reflection.lab.experiments import findings
 from reflection.lab.experiments.blind_labels import BlindLabels
-from reflection.lab.experiments.results import ArmResult, Comparison, Results, table
+from reflection.lab.experiments.results import ArmDifference, ArmResult, Results, table
 from reflection.lab.experiments.stored import Experiment
 from reflection.render import story
 from reflection.tables import spreadsheets
@@ -49,7 +49,7 @@ def _arm(result: ArmResult) -> dict[str, Any]:
     }
 
 
-def _comparison(comparison: Comparison) -> dict[str, Any]:
+def _comparison(comparison: ArmDifference) -> dict[str, Any]:
     return {
         "arm": comparison.arm.name,
         "against": comparison.against.name,

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from reflection.lab.experiments.plan import Plan
-from reflection.lab.experiments.results import FEWEST_ROWS, ArmResult, Comparison, Results
+from reflection.lab.experiments.results import FEWEST_ROWS, ArmDifference, ArmResult, Results
 from reflection.lab.experiments.stored import Experiment
 from reflection.lab.grading.grades import BY_EXPECTED
 from reflection.lab.statistics import Interval
@@ -31,7 +31,7 @@ CLEAR_NOTE = (
 _OPPONENTS = {"first": "the first draft", "best-of-n": "fresh drafts"}
 
 
-def deciding(results: Results) -> Comparison:
+def deciding(results: Results) -> ArmDifference:
     """The best recipe against resampling, or with no such baseline against the first draft."""
     best = max(results.recipes, key=lambda result: quality.mean if (quality := result.quality) else -1)
     found = results.against(best.arm, "best-of-n") or results.against(best.arm, "first")
@@ -63,7 +63,9 @@ def doubts(results: Results) -> list[Doubt]:
         return found
     grades = {grade for result in results.arms for grade in result.grades}
     if unscored := max(result.count("unscored") for result in results.arms):
-        text = f"The judge's verdict could not be read on {unscored:,} of {counted(results.rows, 'row')}."
+        text = (
+            f"The fixed critic's verdict could not be read on {unscored:,} of {counted(results.rows, 'row')}."
+        )
         found.append(Doubt(text, not grades))
     graded = (cell for row in results.cells.values() for cell in row if cell.grade is not None)
     matched = {any((cell.grade, *cell.curve)) for cell in graded if cell.has_expected}
@@ -113,7 +115,7 @@ def details(results: Results) -> list[str]:
     ]
 
 
-def _rivals(comparison: Comparison) -> str:
+def _rivals(comparison: ArmDifference) -> str:
     word = {1: "is better than", 0: "is not clearly different from", -1: "is worse than"}[
         comparison.direction
     ]
@@ -127,7 +129,7 @@ def _cap(result: ArmResult, *, named: bool) -> str:
     return f"Nothing was gained beyond {counted(enough, 'draft')}{who}."
 
 
-def _price(comparison: Comparison) -> str:
+def _price(comparison: ArmDifference) -> str:
     return f"for {comparison.token_ratio:.1f} times the tokens"
 
 
@@ -139,7 +141,7 @@ def points(difference: Interval) -> str:
 def grade_note(plan: Plan, by_labels: bool = False) -> str:
     if by_labels:
         return "Graded by people's blind labels: the share of answers labelled good."
-    judge = f"one fixed judge for all answers ({story.model_name(plan.judge.critic.model or 'the default model')})"
+    judge = f"one fixed critic for all answers ({story.model_name(plan.judge.critic.model or 'the default model')})"
     if plan.grade == "judge":
         return f"Graded by {judge}, with a prompt that the loop never saw."
     rest = f" For {counted(plan.judged_rows, 'row')} with none, {judge} decides." if plan.judged_rows else ""
@@ -153,11 +155,11 @@ def cautions(plan: Plan, by_labels: bool = False) -> list[str]:
         "These checks were seen by the loop, so the grade shows that it meets them, not that answers got better.": (
             plan.grade == "checks" and not by_labels
         ),
-        "The judge's model also works in the loop, so it may favour the loop's answers. "
+        "The fixed critic's model also works in the loop, so it may favour the loop's answers. "
         "Name another model, or label some answers blind.": (
             plan.judged_rows and plan.judge.critic.model in models and not by_labels
         ),
-        "The expected answers are long, so few answers will match them word for word; the judge may suit better.": (
+        "The expected answers are long, so few answers will match them word for word; the fixed critic may suit better.": (
             plan.long_expected and plan.grade in ("exact", "contains") and not by_labels
         ),
         f"The recipes' writers differ, but they share the first draft, which {first.name} writes.": (

@@ -87,7 +87,7 @@ class Plan(Settings):
 
 
 @dataclass(frozen=True)
-class Options:
+class PlanOptions:
     baselines: Sequence[str] = BASELINES
     grade: str | None = None
     judge_model: str | None = None
@@ -96,7 +96,7 @@ class Options:
     own_key: bool = False
 
 
-def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: Options) -> Plan:
+def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: PlanOptions) -> Plan:
     if not 1 <= len(recipes) <= MAX_RECIPES:
         raise BadInput(f"An experiment takes 1 to {MAX_RECIPES} recipes; choose that many.")
     if any(recipe.holds_functions for recipe in recipes):
@@ -225,7 +225,7 @@ def _grade(given: Any, rows: Sequence[Row]) -> grades.Grade:
     return grade
 
 
-def _judge(first: Recipe, options: Options) -> Recipe:
+def _judge(first: Recipe, options: PlanOptions) -> Recipe:
     """One judge for all arms, with a prompt that no arm can change."""
     model = ModelChoice(endpoint=first.critic.endpoint, model=options.judge_model or first.critic.model)
     judge = Recipe(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from reflection.lab.experiments import findings
 from reflection.lab.experiments.blind_labels import BlindLabels
-from reflection.lab.experiments.results import ArmResult, Comparison, Interval, Results
+from reflection.lab.experiments.results import ArmDifference, ArmResult, Interval, Results
 from reflection.render import experiment_charts, html, story
 from reflection.render.charts import Figure
 from reflection.render.report import offline
@@ -135,7 +135,7 @@ def _bar(interval: Interval | None) -> str:
     return f'<div class="rs-range" aria-hidden="true">{reach}</div>'
 
 
-def _comparison(comparison: Comparison) -> list[str]:
+def _comparison(comparison: ArmDifference) -> list[str]:
     word, tone, _ = _VERDICTS[comparison.direction]
     return [
         html.escape(comparison.arm.title),

@@ -79,7 +79,7 @@ class ArmResult:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ArmDifference:
     """One arm against another, on the rows that both have a grade for."""
 
     arm: Arm
@@ -90,7 +90,7 @@ class Comparison:
     token_ratio: float = 1
 
     @classmethod
-    def of(cls, one: ArmResult, other: ArmResult, tries: int) -> "Comparison":
+    def of(cls, one: ArmResult, other: ArmResult, tries: int) -> "ArmDifference":
         differences = (one.cells["grade"] - other.cells["grade"]).dropna()
         tokens, against = (side.cells["tokens"][differences.index].sum() for side in (one, other))
         return cls(one.arm, other.arm, one.rates, tries, differences.tolist(), tokens / max(1, against))
@@ -142,13 +142,13 @@ class Results:
         ]
 
     @cached_property
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self) -> list[ArmDifference]:
         recipes, rivals = self.recipes, list(combinations(self.recipes, 2))
         resampling = [result for result in self.arms if result.arm.kind == "best-of-n"]
         return [
-            *(Comparison.of(recipes[fresh.arm.recipe], fresh, len(recipes)) for fresh in resampling),
-            *(Comparison.of(later, earlier, len(rivals)) for earlier, later in rivals),
-            *(Comparison.of(result, self.arms[0], len(recipes)) for result in recipes + resampling),
+            *(ArmDifference.of(recipes[fresh.arm.recipe], fresh, len(recipes)) for fresh in resampling),
+            *(ArmDifference.of(later, earlier, len(rivals)) for earlier, later in rivals),
+            *(ArmDifference.of(result, self.arms[0], len(recipes)) for result in recipes + resampling),
         ]
 
     @property
@@ -167,7 +167,7 @@ class Results:
     def recipes(self) -> list[ArmResult]:
         return [result for result in self.arms if result.arm.kind == "recipe"]
 
-    def against(self, arm: Arm, kind: str) -> Comparison | None:
+    def against(self, arm: Arm, kind: str) -> ArmDifference | None:
         return next((c for c in self.comparisons if c.arm == arm and c.against.kind == kind), None)
 
 

@@ -103,7 +103,7 @@ class RowRuns:
                     run, best = owner, draft
                 curve.append(await self._grade(best.text))
         except _JudgeFailed as failure:
-            return Cell(run.id, spend=spend, error=f"The judge failed: {failure}")
+            return Cell(run.id, spend=spend, error=f"The fixed critic failed: {failure}")
         cell = Cell(
             run.id, curve[-1], tuple(curve), spend, has_expected=bool(self.row.expected), answer=best.text
         )

@@ -19,7 +19,7 @@ def amount(wanted: str) -> "Figure | None":
 
 def has(answer: str, wanted: "Figure") -> bool:
     """In any spelling or unit, or as the bare number if that is all the answer gives."""
-    found = _figures(next(final.marked(answer), "")) or _figures(answer)
+    found = _figures(next(final.stated(answer), "")) or _figures(answer)
     if len(found) == 1 and not (found[0].family or found[0].counts):
         return bool(found[0].numbers & wanted.numbers)
     return any((one.meanings | one.implies) & wanted.meanings and one.per == wanted.per for one in found)

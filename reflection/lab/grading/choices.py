@@ -53,7 +53,7 @@ def letter(expected: str, offered: dict[str, str]) -> str | None:
 def picked(answer: str, offered: dict[str, str]) -> str | None:
     """None for an answer that picks none, or several."""
     called = [found[1] or found[2] for found in _CALLED_RIGHT.finditer(answer)][-1:]
-    for text in (*final.marked(answer), *called):
+    for text in (*final.stated(answer), *called):
         if one := _leading(text) or _named(text, offered):
             return one
     answer = _RULED_OUT.sub("", answer)
@@ -79,7 +79,7 @@ def yes_or_no(expected: str) -> bool | None:
 
 def said(answer: str) -> bool | None:
     """The “no” of “there is no fee” is not an answer."""
-    for text in (*final.marked(answer), answer):
+    for text in (*final.stated(answer), answer):
         if opening := _OPENS.match(text):
             return bool(opening["yes"])
         if found := list(_SAID.finditer(text)):

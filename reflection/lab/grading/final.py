@@ -15,7 +15,7 @@ _SENTENCE = re.compile(r".*?(?=[.!?]\s|[。\n]|\Z)")
 _BOLD = re.compile(r"\*\*([^*\n]{1,80})\*\*")
 
 
-def marked(answer: str) -> Iterator[str]:
+def stated(answer: str) -> Iterator[str]:
     """The last box, and what follows the last “The answer is”."""
     answer = answer[-20_000:]
     if box := boxed(answer):

@@ -34,12 +34,12 @@ def is_formula(plain: str) -> bool:
 
 
 def same(answer: str, expected: str) -> bool:
-    marked = next(final.marked(answer), answer if len(answer.split()) < 4 else "")
-    ending = _as_latex(marked or answer.strip().rpartition("\n")[2]).replace("**", "")
+    stated = next(final.stated(answer), answer if len(answer.split()) < 4 else "")
+    ending = _as_latex(stated or answer.strip().rpartition("\n")[2]).replace("**", "")
     written = r"\s*".join(map(re.escape, "".join(_as_latex(expected).strip("$").split())))
     if re.search(rf"(?<![\w+*/^{{\\-])(?<![+*/-] ){written}(?![\w^{{(/\\]|\s*[+*/-]\s?[\w\\])", ending):
         return True
-    return _verified(_in_math(expected), *([_in_math(marked)] if marked else []), _as_latex(answer[-2000:]))
+    return _verified(_in_math(expected), *([_in_math(stated)] if stated else []), _as_latex(answer[-2000:]))
 
 
 @lru_cache(maxsize=1024)

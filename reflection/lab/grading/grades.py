@@ -12,7 +12,7 @@ from reflection.text.words import find_term
 
 Grade = Literal["exact", "contains", "number", "choice", "checks", "judge"]
 BY_EXPECTED = ("exact", "contains", "number", "choice")
-_WORKED = "####"  # in a worked solution, the result follows this mark
+_WORKED = "####"  # in a worked solution, the result follows this sign
 _WRAPPING = " \t\n*_`\"'“”‘’()[].!。"
 
 
@@ -61,11 +61,11 @@ def matches(answer: str, expected: str, grade: Grade, question: str = "") -> boo
     return _contains(answer, wanted) or _has_object(answer, wanted)
 
 
-def _has_number(answer: str, number: numbers.Number, wanted: str, *, anywhere: bool) -> bool:
-    marked = next(final.marked(answer), "")
-    if re.search(r"\\(?:sqrt|pi|frac)|[√π]", numbers.plain(marked)):
+def _has_number(answer: str, number: numbers.WrittenNumber, wanted: str, *, anywhere: bool) -> bool:
+    stated = next(final.stated(answer), "")
+    if re.search(r"\\(?:sqrt|pi|frac)|[√π]", numbers.plain(stated)):
         return formulas.same(answer, wanted)
-    given = numbers.all_in(answer) if anywhere and not numbers.all_in(marked) else [numbers.result(answer)]
+    given = numbers.all_in(answer) if anywhere and not numbers.all_in(stated) else [numbers.result(answer)]
     return any(one and numbers.same(one, number) for one in given)
 
 

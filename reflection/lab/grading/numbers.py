@@ -41,7 +41,7 @@ _UNSETTLED = re.compile(r"\d(?: or | ?[+×*÷] ?| - )\$?\d")  # two guesses, or 
 _ASIDE = re.compile(r"(?<=\S) \([^()\n]*\)")
 
 
-class Number(NamedTuple):
+class WrittenNumber(NamedTuple):
     value: Fraction
     places: int | None  # the decimals that it was written with; None for a fraction or a power
     scale: Fraction = Fraction(1)  # of a word or sign after it: 2 million, 25%
@@ -51,7 +51,7 @@ class Number(NamedTuple):
         return self.value * self.scale
 
 
-def bare(text: str) -> Number | None:
+def bare(text: str) -> WrittenNumber | None:
     """The number, if the text is nothing else. 007 is a name."""
     outline, found = _outline(text := plain(text).strip()[:200], spelt=False)
     return (
@@ -61,16 +61,16 @@ def bare(text: str) -> Number | None:
     )
 
 
-def all_in(text: str) -> list[Number]:
+def all_in(text: str) -> list[WrittenNumber]:
     """Numbers in words count only where there are no digits."""
     text = _LIST.sub(lambda listed: listed[0].replace(",", ", "), _NO_NUMBER.sub(" ", plain(text)))
     return _numbers(*_outline(text, spelt=False)) or _numbers(*_outline(text[-2000:], spelt=True))
 
 
-def result(answer: str) -> Number | None:
-    """The one that is marked as the answer, or else the last."""
-    for marked in final.marked(answer):
-        for clause in re.split("[,;] ", _ASIDE.sub("", marked)):
+def result(answer: str) -> WrittenNumber | None:
+    """The one that is stated as the answer, or else the last."""
+    for stated in final.stated(answer):
+        for clause in re.split("[,;] ", _ASIDE.sub("", stated)):
             if found := all_in(part := clause.rpartition("=")[2]):
                 return (
                     None
@@ -85,7 +85,7 @@ def result(answer: str) -> Number | None:
     return found[-1] if found else None
 
 
-def same(given: Number, wanted: Number) -> bool:
+def same(given: WrittenNumber, wanted: WrittenNumber) -> bool:
     """25% is 0.25, and 3.333 is the 3.33 that a sheet shows; but 0.54 is not 0.5."""
     if given.scaled == wanted.scaled:
         return True
@@ -111,16 +111,16 @@ def plain(text: str) -> str:
     return text
 
 
-def _is_restated(text: str, found: list[Number]) -> bool:
+def _is_restated(text: str, found: list[WrittenNumber]) -> bool:
     return " or " in text and same(found[1], found[0])
 
 
-def _is_rounded(short: Number, value: Fraction) -> bool:
+def _is_rounded(short: WrittenNumber, value: Fraction) -> bool:
     places = short.places or 0
     return places >= 2 and short.value != 0 and abs(short.value - value) <= Fraction(1, 2 * 10**places)
 
 
-def _never_ends(number: Number) -> bool:
+def _never_ends(number: WrittenNumber) -> bool:
     return 10**5 % number.value.denominator != 0
 
 
@@ -132,7 +132,7 @@ def _outline(text: str, *, spelt: bool) -> tuple[str, list[Numeral]]:
     return _SLOT.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)), found
 
 
-def _numbers(outline: str, found: list[Numeral]) -> list[Number]:
+def _numbers(outline: str, found: list[Numeral]) -> list[WrittenNumber]:
     """Joins numerals into what they write together: -3, 1 1/2, 2^10, 1.5 × 10^6, 25%."""
     waiting, joined = iter(found), []
     for match in _NUMBER.finditer(outline):
@@ -149,5 +149,5 @@ def _numbers(outline: str, found: list[Numeral]) -> list[Number]:
             None if sign or (value * 10 ** max(0, numeral.places)).denominator > 1 else max(0, numeral.places)
         )
         scale = Fraction(numeral.scale, 100 if match["percent"] else 1)
-        joined.append(Number(-(whole + value) if match["minus"] else whole + value, places, scale))
+        joined.append(WrittenNumber(-(whole + value) if match["minus"] else whole + value, places, scale))
     return joined

@@ -15,8 +15,8 @@ from reflection.lab.experiments.plan import (
     BASELINES,
     MAX_CONCURRENCY,
     MAX_RECIPES,
-    Options,
     Plan,
+    PlanOptions,
     forecast,
     make_plan,
     named_apart,
@@ -89,7 +89,7 @@ def show() -> None:
         st.button("Start", type="primary", icon=":material/science:", disabled=True, key="experiment-idle")
         return
     rows, name = chosen[0][:limit], chosen[1]
-    options = Options(baselines, grade, judge.strip() or None, concurrency, identity.rights())
+    options = PlanOptions(baselines, grade, judge.strip() or None, concurrency, identity.rights())
     with frame.errors_shown():
         _start(name, with_cap(make_plan(rows, recipes, options), cost, tokens), rows)
 

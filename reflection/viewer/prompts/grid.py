@@ -74,10 +74,10 @@ def table(
 ) -> str:
     """Each column is an attempt, with the one before it."""
     changed = [flips(*both) for both in columns]
-    marks = ["open" if attempt is opened else "" for attempt, _ in columns]
+    states = ["open" if attempt is opened else "" for attempt, _ in columns]
     head = "".join(
-        f'<th data-column="{mark}">{_heading(attempt)}</th>'
-        for (attempt, _), mark in zip(columns, marks, strict=True)
+        f'<th data-column="{state}">{_heading(attempt)}</th>'
+        for (attempt, _), state in zip(columns, states, strict=True)
     )
     body = []
     for row in rows:
@@ -86,8 +86,8 @@ def table(
             "span", html.escape(excerpt(sample.answer, 160))
         )
         cells = "".join(
-            f'<td data-column="{mark}">{_cell(attempt, row, flip.get(row))}</td>'
-            for (attempt, _), mark, flip in zip(columns, marks, changed, strict=True)
+            f'<td data-column="{state}">{_cell(attempt, row, flip.get(row))}</td>'
+            for (attempt, _), state, flip in zip(columns, states, changed, strict=True)
         )
         thumbs = "".join(_thumb(row, good, locked) for good in (True, False))
         current = json.dumps(sample == focus.sample)

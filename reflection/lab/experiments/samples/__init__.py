@@ -18,7 +18,7 @@ SAMPLES = {
 RECORDING = Path(__file__).with_name("recording.json")  # written by `python -m benchmarks.record`
 
 
-class Recording(BaseModel):
+class RecordedExperiment(BaseModel):
     tries: int  # that it was picked from
     experiment: Experiment
     plan: Plan
@@ -27,5 +27,5 @@ class Recording(BaseModel):
 
 @cache
 def recorded() -> tuple[Results, int]:
-    kept = Recording.model_validate_json(RECORDING.read_bytes())
+    kept = RecordedExperiment.model_validate_json(RECORDING.read_bytes())
     return Results(kept.experiment, kept.plan, kept.cells), kept.tries

@@ -79,10 +79,10 @@ def fit(
     )
 
 
-def clearly_caught(good: Sequence[bool], odds: Mapping[R, Values]) -> Values:
-    """For each answer, how many of the rules that are kept come what may fail it. No judge's verdict then matters."""
+def clearly_caught(good: Sequence[bool], odds: Mapping[R, Values]) -> list[bool]:
+    """For each answer, whether it fails a rule that is sure to be kept. No other verdict on it then matters."""
     clear = _clear_rules(np.array(good, bool), odds)
-    return sum((odds[rule] < threshold for rule, threshold in clear.items()), np.zeros(len(good)))
+    return [any(odds[rule][place] < clear[rule] for rule in clear) for place in range(len(good))]
 
 
 def _clear_rules(is_good: NDArray[np.bool_], odds: Mapping[R, Values]) -> dict[R, float]:

@@ -7,9 +7,9 @@ from pydantic import BaseModel
 from reflection.lab.statistics import as_dict
 from reflection.lab.tuning import prompts_in_use
 from reflection.lab.tuning.improving.learning import learn
-from reflection.lab.tuning.improving.plan import Method, Plan
+from reflection.lab.tuning.improving.plan import ImprovePlan, Method
 from reflection.lab.tuning.improving.rewriting import rewrite
-from reflection.lab.tuning.improving.search import Progress, Search, judge_all
+from reflection.lab.tuning.improving.search import Search, SearchProgress, judge_all
 from reflection.lab.tuning.judging.cached_judge import CachedJudge
 from reflection.lab.tuning.scores.agreement import Comparison, Finding, Score
 from reflection.recipes.recipe import Recipe
@@ -77,7 +77,7 @@ def _score(score: Score) -> dict[str, Any]:
     return {"agreement": as_dict(score.agreement), **score._asdict(), "tokens": round(score.tokens)}
 
 
-async def improve(plan: Plan, cached_judge: CachedJudge, progress: Progress) -> Improvement:
+async def improve(plan: ImprovePlan, cached_judge: CachedJudge, progress: SearchProgress) -> Improvement:
     """Every reply is kept and every step follows from the replies, so to resume is to call this again."""
     if plan.lack:
         return Improvement(method=plan.method, given=plan.given, lack=plan.lack)

@@ -21,7 +21,7 @@ MOST_ROWS = 200  # on each side
 _READINGS = 20  # of each tuning row, which the usual budget pays for
 
 
-class Plan(BaseModel):
+class ImprovePlan(BaseModel):
     given: Recipe  # as its author wrote it, which is what a proposal changes
     recipe: Recipe  # with its models settled
     judge: str
@@ -71,7 +71,7 @@ def make_plan(
     budget: int | None = None,
     proposer: ModelChoice | None = None,
     set_id: str = "",
-) -> Plan:
+) -> ImprovePlan:
     if recipe.holds_functions:
         raise BadInput("A recipe with Python functions can't be improved; take them out first.")
     settled = permissions.complete(recipe, rights)
@@ -79,7 +79,7 @@ def make_plan(
     labelled = [row for row in rows if row.good is not None]
     used = [row for side in (False, True) for row in _some([row for row in labelled if row.held_out is side])]
     size = sum(reading_tokens(row, settled, method) for row in used if not row.held_out)
-    return Plan(
+    return ImprovePlan(
         given=recipe,
         recipe=settled,
         judge=judge_of(recipe, rights),

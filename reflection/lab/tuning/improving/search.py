@@ -29,7 +29,7 @@ def wording() -> Mapping[str, Any]:
 
 
 @dataclass
-class Progress:
+class SearchProgress:
     text: str = "Starting"
     done: int = 0
     total: int = 1
@@ -43,7 +43,12 @@ class Proposal:
 
 
 async def judge_all(
-    cached_judge: CachedJudge, recipe: Recipe, rows: Sequence[Labelled], progress: Progress, *, keep: bool
+    cached_judge: CachedJudge,
+    recipe: Recipe,
+    rows: Sequence[Labelled],
+    progress: SearchProgress,
+    *,
+    keep: bool,
 ) -> Outcomes:
     """Raises if the calls on more than a few failed. Resuming then pays only for those."""
     samples, found = list(dict.fromkeys(row.sample for row in rows)), {}
@@ -70,7 +75,7 @@ class Search:
     budget: int
     proposer: ModelChoice
     cached_judge: CachedJudge
-    progress: Progress
+    progress: SearchProgress
     before: dict[Sample, Outcome] = field(
         default_factory=dict
     )  # the verdicts of the recipe as it stands, so far

@@ -19,7 +19,7 @@ from reflection.store import label_sets as stored
 from reflection.store import reviews
 from reflection.store.database import Database, database
 from reflection.store.label_sets import Contents
-from reflection.store.label_sets import Entry as Entry
+from reflection.store.label_sets import LabelSetEntry as LabelSetEntry
 from reflection.text.encoding import storable
 
 MAX_ROWS = 10_000
@@ -64,11 +64,11 @@ class LabelSet:
         return [row.sample for row in self.rows]
 
 
-def listed() -> list[Entry]:
+def listed() -> list[LabelSetEntry]:
     """Last changed first. The reviews' set is there once somebody has decided on a run."""
     entries = stored.listed(database())
     if all(entry.id != REVIEWS for entry in entries) and reviews.reviewed(database(), 1):
-        entries.append(Entry(REVIEWS, REVIEWS_NAME, REVIEWS, 0))
+        entries.append(LabelSetEntry(REVIEWS, REVIEWS_NAME, REVIEWS, 0))
     return entries
 
 
@@ -86,7 +86,7 @@ def load(set_id: str) -> LabelSet:
 
 
 @lru_cache(maxsize=16)
-def _load(db: Database, entry: Entry) -> LabelSet:
+def _load(db: Database, entry: LabelSetEntry) -> LabelSet:
     contents = stored.read(db, entry.id)
     rows = _split(list(map(_ROW.validate_json, contents.rows)), contents.sides)[0]
     return LabelSet(entry.id, entry.name, entry.source, rows)
@@ -103,7 +103,7 @@ def create(name: str, source: Source, rows: Sequence[Labelled]) -> str:
         raise BadInput(f"Give the label set a name of 1 to {MAX_NAME_CHARS} characters.")
     if name == REVIEWS_NAME:
         raise BadInput(f"“{name}” is the set that follows the Review page; choose another name.")
-    entry = Entry(uuid4().hex[:12], name, source, time.time())
+    entry = LabelSetEntry(uuid4().hex[:12], name, source, time.time())
     stored.create(database(), entry, _contents(rows, "{}"))
     return entry.id
 
@@ -161,7 +161,7 @@ def new_decisions() -> int:
 def follow(set_id: str, name: str, source: Source, changed: Change) -> None:
     """Change a set of a known id. Its first change makes it."""
     with suppress(Conflict):
-        stored.create(database(), Entry(set_id, name, source, time.time()), Contents("{}", ()))
+        stored.create(database(), LabelSetEntry(set_id, name, source, time.time()), Contents("{}", ()))
     _store(set_id, changed)
 
 

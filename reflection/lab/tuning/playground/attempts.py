@@ -29,7 +29,7 @@ _in_flight: dict[
 ] = {}  # by the job and the task, for pages in this process to stream
 
 
-class Plan(BaseModel):
+class AttemptPlan(BaseModel):
     number: int
     given: Recipe  # as it was typed
     recipe: Recipe  # with its models settled
@@ -41,7 +41,7 @@ class Plan(BaseModel):
 @dataclass(frozen=True, eq=False)
 class Attempt:
     labels: LabelSet
-    plan: Plan
+    plan: AttemptPlan
     jobs: Sequence[Job]  # newest first
 
     @property
@@ -54,9 +54,7 @@ class Attempt:
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        known = {
-            key: one for job in reversed(self.jobs) for key, one in _outcomes(job.id, job.steps_done).items()
-        }
+        known = {key: one for job in reversed(self.jobs) for key, one in _outcomes(job, self.labels).items()}
         return {sample: known[sample.key] for sample in self.labels.samples if sample.key in known}
 
     @cached_property
@@ -117,7 +115,7 @@ def start(
     ]
     number = same.number if same else last.number + 1 if last else 1
     if tasks:
-        plan = Plan(number=number, given=given, recipe=recipe, tasks=tasks, fresh=fresh, rights=rights)
+        plan = AttemptPlan(number=number, given=given, recipe=recipe, tasks=tasks, fresh=fresh, rights=rights)
         ATTEMPT.launch(labels.id, plan.model_dump_json(), len(tasks))
     stop([one for one in every if alone and one is not same])
     return bool(tasks)
@@ -140,20 +138,21 @@ def _name(step: Step, key: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def plan_of(job_id: str) -> Plan:
-    return Plan.model_validate_json(ATTEMPT.text(job_id))
+def plan_of(job_id: str) -> AttemptPlan:
+    return AttemptPlan.model_validate_json(ATTEMPT.text(job_id))
 
 
 @lru_cache(maxsize=64)
-def _outcomes(job_id: str, steps_done: int) -> dict[str, Outcome]:
-    return {key: _OUTCOME.validate_json(text) for key, text in ATTEMPT.texts(job_id, "outcome ").items()}
+def _outcomes(job: Job, labels: LabelSet) -> dict[str, Outcome]:
+    """Read anew when the set changes too, as an answer that leaves it takes its outcomes along."""
+    return {key: _OUTCOME.validate_json(text) for key, text in ATTEMPT.texts(job.id, "outcome ").items()}
 
 
 async def _work(steps: Steps) -> None:
-    job, plan = steps.job, Plan.model_validate_json(steps.plan)
+    job, plan = steps.job, AttemptPlan.model_validate_json(steps.plan)
     labels = await asyncio.to_thread(label_sets.load, job.name)
     rows, judge = {row.sample.key: row for row in labels.rows}, CachedJudge(plan.rights, fresh=plan.fresh)
-    done = await asyncio.to_thread(_outcomes, job.id, job.steps_done)
+    done = await asyncio.to_thread(_outcomes, job, labels)
 
     async def do(task: tuple[Step, str]) -> None:
         step, row, name = task[0], rows[task[1]], _name(*task)

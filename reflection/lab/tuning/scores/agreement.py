@@ -71,16 +71,16 @@ class Score(NamedTuple):
     def agreement(self) -> Interval | None:
         return rate(self.agreed, self.total)
 
-    def figures(self) -> list["Figure"]:
+    def figures(self) -> list["Share"]:
         return [
-            Figure("Agreement", self.agreed, self.total, "answers"),
-            Figure("False passes", self.false_passes, self.bad, "bad answers"),
-            Figure("False fails", self.false_fails, self.good, "good answers"),
+            Share("Agreement", self.agreed, self.total, "answers"),
+            Share("False passes", self.false_passes, self.bad, "bad answers"),
+            Share("False fails", self.false_fails, self.good, "good answers"),
         ]
 
 
 @dataclass(frozen=True)
-class Figure:
+class Share:
     name: str
     count: int
     total: int
@@ -108,14 +108,14 @@ class Pairs(NamedTuple):
         signs = [(ranks[a] > ranks[b]) - (ranks[a] < ranks[b]) for a, b in pairs if a in ranks and b in ranks]
         return cls(signs.count(1), signs.count(-1), signs.count(0))
 
-    def figures(self) -> list[Figure]:
+    def figures(self) -> list[Share]:
         return [
-            Figure("Pair accuracy", self.right, self.right + self.wrong, "pairs with no tie"),
-            Figure("Ties", self.ties, sum(self), "pairs"),
+            Share("Pair accuracy", self.right, self.right + self.wrong, "pairs with no tie"),
+            Share("Ties", self.ties, sum(self), "pairs"),
         ]
 
 
-class Fit(NamedTuple):
+class FittedPassMark(NamedTuple):
     """Both accuracies are balanced ones. The fitted pass mark's is from rows that it was not fitted on."""
 
     pass_mark: float
@@ -129,7 +129,7 @@ class Agreement:
     score: Score
     kappa: Interval | None
     pairs: Pairs | None
-    fit: Fit | None
+    fit: FittedPassMark | None
 
     @classmethod
     def of(cls, labels: Labels, outcomes: Outcomes, pass_mark: float) -> "Agreement":
@@ -252,10 +252,10 @@ def _table(rows: Sequence[Labelled], **sides: Outcomes) -> "DataFrame":
     )
 
 
-def _fit(table: "DataFrame", current: float) -> Fit:
+def _fit(table: "DataFrame", current: float) -> FittedPassMark:
     fitted = table.assign(before=table["passed"], passed=cross_validated(table, current))
     after, before = statistics.balanced_accuracy(fitted), statistics.balanced_accuracy(table)
-    return Fit(best_pass_mark(table, current), after, before, statistics.gain(fitted))
+    return FittedPassMark(best_pass_mark(table, current), after, before, statistics.gain(fitted))
 
 
 def best_pass_mark(table: "DataFrame", current: float) -> float:

@@ -4,7 +4,7 @@ from typing import Any
 
 from reflection.lab.statistics import as_dict
 from reflection.lab.tuning.labels.rows import Labels, Outcome, Outcomes, Sample
-from reflection.lab.tuning.scores.agreement import Agreement, Figure, decided
+from reflection.lab.tuning.scores.agreement import Agreement, Share, decided
 from reflection.tables import spreadsheets
 
 
@@ -39,7 +39,7 @@ def to_dict(found: Agreement, labels: Labels, outcomes: Outcomes) -> dict[str, A
     }
 
 
-def _rates(figures: list[Figure], *keys: str) -> dict[str, Any]:
+def _rates(figures: list[Share], *keys: str) -> dict[str, Any]:
     return {key: as_dict(figure.rate) for key, figure in zip(keys, figures, strict=True)}
 
 

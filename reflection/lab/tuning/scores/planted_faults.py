@@ -7,7 +7,7 @@ from typing import Any
 from reflection.lab.statistics import as_dict
 from reflection.lab.tuning.labels.planting import KINDS
 from reflection.lab.tuning.labels.rows import Labelled, Outcomes
-from reflection.lab.tuning.scores.agreement import ENOUGH, Figure, decided
+from reflection.lab.tuning.scores.agreement import ENOUGH, Share, decided
 from reflection.lab.tuning.scores.export import answer_dict
 
 BY_CODE = (
@@ -31,16 +31,16 @@ class Catch:
                 found.append(row)
         return decided(found, self.outcomes)
 
-    def caught(self, kind: str) -> Figure:
+    def caught(self, kind: str) -> Share:
         return self._failed(KINDS[kind][0], self.tried(kind), "caught")
 
     @property
-    def false_alarms(self) -> Figure:
+    def false_alarms(self) -> Share:
         untouched = decided([row for row in self.rows if not row.fault], self.outcomes)
         return self._failed("False alarms", untouched, "untouched answers")
 
-    def _failed(self, name: str, rows: Sequence[Labelled], of: str) -> Figure:
-        return Figure(name, sum(not self.outcomes[row.sample].passed for row in rows), len(rows), of)
+    def _failed(self, name: str, rows: Sequence[Labelled], of: str) -> Share:
+        return Share(name, sum(not self.outcomes[row.sample].passed for row in rows), len(rows), of)
 
     @property
     def sentence(self) -> str:
@@ -78,5 +78,5 @@ class Catch:
         }
 
 
-def _share(figure: Figure) -> dict[str, Any]:
+def _share(figure: Share) -> dict[str, Any]:
     return {"count": figure.count, "of": figure.total, "rate": as_dict(figure.rate)}
