@@ -14,7 +14,7 @@ from reflection.service.review.deciding import review
 from reflection.service.review.send_back import send_back
 from reflection.service.runs import history
 from reflection.store import runs
-from tests.support.scripted import Raw, chunk, error, wait_until
+from tests.support.scripted import Held, Raw, chunk, error, wait_until
 
 WHERE = [{"role": "user", "content": "Where is order 7?"}]
 TOOLS = [{"type": "function", "function": {"name": "find_order"}}]
@@ -143,13 +143,17 @@ def test_idle_streams_read_no_run_and_hear_of_a_deletion(endpoint, web, monkeypa
     assert web.delete(f"/runs/{run.id}").status_code == 404
 
 
-def test_an_open_stream_does_not_keep_the_app_from_ending(endpoint, app):
-    run = judge("Why?", "A vague answer.")
-    with urllib.request.urlopen(f"{app.start().url}/v1/runs/{run.id}/events") as stream:
+def test_open_streams_do_not_keep_the_app_from_ending(endpoint, app):
+    run, url = judge("Why?", "A vague answer."), f"{app.start().url}/v1"
+    endpoint.drafts = [Held("Never finished")]
+    body = json.dumps({"model": "self-reflection", "messages": WHERE, "stream": True}).encode()
+    chat = urllib.request.Request(f"{url}/chat/completions", body, {"content-type": "application/json"})
+    with urllib.request.urlopen(f"{url}/runs/{run.id}/events") as stream, urllib.request.urlopen(chat):
         stream.readline()
         app.process.terminate()
         app.process.wait(20)
         assert b'"stopped"' in stream.read()
+    assert history.list_runs()[0].state == "running"  # and so is resumed at the next start
 
 
 def test_the_openai_package_parses_a_reply(endpoint, client):
