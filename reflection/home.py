@@ -1,5 +1,6 @@
 """The data folder, safe writes into it, and the secrets that are kept beside it."""
 
+import getpass
 import os
 import tempfile
 import tomllib
@@ -23,6 +24,13 @@ def home() -> Path:
             "set REFLECTION_HOME to a folder that you can write to."
         ) from error
     return folder
+
+
+def os_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "reviewer"
 
 
 def write_private(path: Path, text: str) -> None:

@@ -1,6 +1,5 @@
 """The commands on stored runs: `runs`, `show`, `export`, `import`, `review` and `delete`."""
 
-import getpass
 import json
 import sys
 from collections.abc import Iterable
@@ -12,6 +11,7 @@ from typer import Argument, Option, confirm
 
 from reflection.cli import options as flags
 from reflection.errors import BadInput
+from reflection.home import os_user
 from reflection.text.phrases import excerpt
 
 
@@ -101,7 +101,7 @@ def review(
         raise BadInput("Give exactly one of --approve, --reject and --override TEXT.")
     decision: Decision = "approved" if approve else "rejected" if reject else "overridden"
     run = service.review_for_caller(
-        run_id, decision, text=override, note=note, reviewer=_user(), replace=True
+        run_id, decision, text=override, note=note, reviewer=os_user(), replace=True
     )
     if as_json:
         flags.print_json(run.to_dict())
@@ -128,10 +128,3 @@ def delete(
     deleting.delete_run(run.id)
     forks = [fork.id for fork in history.forks_of(run)]
     print(f"Run {run.id} is deleted." + (f" Its forks stay: {', '.join(forks)}." if forks else ""))
-
-
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError):
-        return ""

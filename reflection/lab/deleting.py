@@ -85,7 +85,8 @@ def _delete_runs(run_ids: Sequence[str], loaded: Sequence[Run]) -> None:
     if any(run.recipe.lessons for run in loaded):
         deletion.erase_lessons(db, gone)
 
-    samples = [sources.of_run(run, one.text) for run in loaded for one in (*run.drafts, *run.all(Reviewed))]
+    samples = [sources.of_run(run, draft.text) for run in loaded for draft in run.drafts]
+    samples += [sources.of_run(run, decision.text) for run in loaded for decision in run.all(Reviewed)]
     tasks, changed = {_task(sample) for sample in samples}, set()
     for labels in label_sets.as_stored():
         by_question = tasks if labels.source in _FROM_RUNS else ()

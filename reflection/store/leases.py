@@ -28,22 +28,19 @@ class Leases:
 
     def request_stop(self, db: Database, job_id: str) -> None:
         update = self.table.update().where(self.table.c.id == job_id, self.running)
-        with db.write() as connection:
-            connection.execute(update.values(stop_requested=True))
+        db.change(update.values(stop_requested=True))
 
     def cancel(self, db: Database, job_id: str) -> None:
         """The owner will see the flag. With no owner, it ends here; so not for a run, whose events end it."""
         unowned = self.table.update().where(self.free(db, job_id), self.running)
         self.request_stop(db, job_id)
-        with db.write() as connection:
-            connection.execute(unowned.values(state="cancelled", owner=None, stop_requested=False))
+        db.change(unowned.values(state="cancelled", owner=None, stop_requested=False))
 
     def abandoned(self, db: Database, origins: Sequence[str], limit: int, **equal: str) -> list[str]:
         """The unfinished that nobody owns, oldest first."""
         c = self.table.c
         query = sa.select(c.id).where(self.running, c.origin.in_(origins), c.lease_until <= db.now)
-        with db.read() as connection:
-            return list(connection.scalars(query.filter_by(**equal).order_by(c.created_at).limit(limit)))
+        return db.column(query.filter_by(**equal).order_by(c.created_at).limit(limit))
 
     @property
     def running(self) -> sa.ColumnElement[bool]:

@@ -10,7 +10,7 @@ from reflection.store.tables import remembered
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Cache:
     kind: str
     kept: int
 
@@ -44,7 +44,7 @@ class Shelf:
         return remembered.c.kind == self.kind
 
 
-REPLIES = Shelf("reply", 300_000)
-OUTCOMES = Shelf("outcome", 100_000)  # owned by the judge that gave them
-EDITS = Shelf("edit", 1000)
-OPEN_RUNS = Shelf("open run", 1000)  # by the browser that has it open
+REPLIES = Cache("reply", 300_000)
+OUTCOMES = Cache("outcome", 100_000)  # owned by the judge that gave them
+EDITS = Cache("edit", 1000)
+OPEN_RUNS = Cache("open run", 1000)  # by the browser that has it open

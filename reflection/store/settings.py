@@ -6,7 +6,7 @@ from reflection.store.database import Database, upsert
 from reflection.store.tables import settings
 
 WEBHOOK, ADDRESS, LAST_DELIVERY, REASONS = "webhook", "address", "last delivery", "reasons"
-SCRUB_DUE = "scrub due"
+SCRUBBED = "scrubbed"  # nothing was deleted since the file was last rebuilt
 
 
 def get(db: Database, name: str) -> str | None:

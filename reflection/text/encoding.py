@@ -6,6 +6,12 @@ from typing import NamedTuple
 from reflection.errors import BadInput
 from reflection.text.phrases import shorten
 
+ENCODINGS = (
+    *("utf-8", "utf-16", "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254"),
+    *("windows-1255", "windows-1256", "windows-1257", "windows-1258", "iso-8859-2", "koi8-r", "mac-roman"),
+    *("gb18030", "big5", "cp932", "euc-jp", "cp949", "cp874"),
+)
+
 
 class Decoded(NamedTuple):
     text: str

@@ -2,6 +2,7 @@
 
 import subprocess
 from pathlib import Path
+from urllib.request import Request, urlopen
 
 import pytest
 import sqlalchemy as sa
@@ -166,6 +167,14 @@ def test_an_experiment(places, cli):
         deleting.delete_run(next(cell.run_id for cell in experiment.cells()[1] if cell.run_id))
     deleting.delete_experiment(experiment.id)
     assert places() == set()
+
+
+def test_the_log_is_emptied_while_the_app_has_the_file_open(endpoint, app, home):
+    run = judge(f"{WORD}?", f"{WORD}.")
+    url = f"{app.start().url}/v1/runs/{run.id}"
+    assert WORD.encode() in urlopen(url).read()
+    urlopen(Request(url, method="DELETE"))
+    assert not any(WORD.encode() in read_apart(path) for path in [app.log, *home.glob("reflection.db*")])
 
 
 def test_a_large_file_is_rebuilt_when_the_app_starts(endpoint, home, monkeypatch):

@@ -126,8 +126,8 @@ def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
     rate(run.id, slot, True)
     rate(run.id, slot, False, reviewer="Ann")
     assert review(run.id, "approved", seen=0).seconds == run.seconds
-    [found] = review_labels.verdict_ratings()
-    assert (found.verdict.aspect, found.right, found.reviewer, found.answer) == (
+    [(rated, found)] = review_labels.verdict_ratings()
+    assert (found.aspect, found.right, found.reviewer, rated.output) == (
         "logic",
         False,
         "Ann",

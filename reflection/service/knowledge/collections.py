@@ -24,11 +24,6 @@ LIMITS = (
     f"Up to {extract.MAX_BYTES >> 20} MB, {extract.MAX_PAGES:,} pages and "
     f"{extract.MAX_CHARACTERS // 10**6} million characters a file, and {file_refs.MAX_FILES:,} files a collection."
 )
-ENCODINGS = (
-    *("utf-8", "utf-16", "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254"),
-    *("windows-1255", "windows-1256", "windows-1257", "windows-1258", "iso-8859-2", "koi8-r", "mac-roman"),
-    *("gb18030", "big5", "cp932", "euc-jp", "cp949", "cp874"),
-)
 _CAUSES_SHOWN = 10
 _OUTDATED = "An earlier version read this file, and may have misread its figures and tables. Add it again."
 

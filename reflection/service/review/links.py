@@ -75,9 +75,7 @@ def follow(run: Run) -> None:
 
 
 def _withdraw(run_id: str, withdrawn: bool) -> None:
-    from reflection.service.runs import (
-        background,
-    )  # it loads the whole loop, which listing runs has no need of
+    from reflection.service.runs import background  # it loads the whole loop
 
     db = database()
     deadline = time.monotonic() + 2 * LEASE_SECONDS
@@ -98,13 +96,11 @@ def undo_dead_ends(run: Run) -> Run:
 
 def sent_on(run: Run) -> list[Run]:
     """This run, and every stored one that began as a send-back of it, whether that stands or not."""
-    found = {run.id: run}
-    for sender in (queue := [run]):
-        new = [e.sent_to for e in sender.all(Reviewed) if e.sent_to and e.sent_to not in found]
-        for following in runs.load_many(database(), new):
-            found[following.id] = following
-            queue.append(following)
-    return queue
+    found = [run]
+    for sender in found:
+        new = {decision.sent_to for decision in sender.all(Reviewed)} - {one.id for one in found}
+        found += runs.load_many(database(), list(filter(None, new)))
+    return found
 
 
 def after_deletion(deleted: Run, was_decided: bool) -> None:

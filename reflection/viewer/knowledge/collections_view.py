@@ -8,6 +8,7 @@ from reflection.core.verdict import Passage
 from reflection.render import html
 from reflection.service.knowledge import collections
 from reflection.service.knowledge.collections import Entry
+from reflection.text.encoding import ENCODINGS
 from reflection.text.phrases import counted
 from reflection.viewer.shell import frame
 from reflection.viewer.widgets.paging import page_of
@@ -128,7 +129,7 @@ def _encoding(collection: str, entry: Entry, used: str) -> None:
         with form.container(horizontal=True, vertical_alignment="bottom"):
             encoding = st.selectbox(
                 "Wrong letters? Set the file's encoding",
-                collections.ENCODINGS,
+                ENCODINGS,
                 index=None,
                 accept_new_options=True,
                 width=260,

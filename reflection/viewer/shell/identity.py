@@ -1,6 +1,5 @@
 """Who is at the screen, and what they may change."""
 
-import getpass
 from functools import cache
 from urllib.parse import quote, unquote
 from uuid import uuid4
@@ -10,6 +9,7 @@ import streamlit as st
 from reflection.access import oidc, password
 from reflection.access.policy import Policy, User
 from reflection.errors import BadInput
+from reflection.home import os_user
 from reflection.service import permissions
 from reflection.text.encoding import storable
 
@@ -31,7 +31,7 @@ def user() -> User | None:
         return oidc.remembered(policy(), st.user.to_dict())
     if policy().password:
         return password.remembered(policy(), st.context.cookies)
-    return User(_typed_name() or _os_user(), admin=True)
+    return User(_typed_name() or os_user(), admin=True)
 
 
 def reviewer() -> str:
@@ -59,7 +59,7 @@ def name_box() -> None:
 
     st.session_state[_BOX] = _typed_name()
     st.text_input(
-        "Your name", key=_BOX, on_change=keep, placeholder=_os_user(), max_chars=_MAX_NAME_CHARS, width=220
+        "Your name", key=_BOX, on_change=keep, placeholder=os_user(), max_chars=_MAX_NAME_CHARS, width=220
     )
     if _NAME in st.session_state:
         cookie = (
@@ -88,10 +88,3 @@ def _typed_name() -> str:
     kept = st.context.cookies.get(_NAME_COOKIE)
     name = st.session_state.get(_NAME, unquote(kept) if isinstance(kept, str) else "")
     return storable(name)[:_MAX_NAME_CHARS]
-
-
-def _os_user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return "reviewer"

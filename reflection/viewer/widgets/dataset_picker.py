@@ -10,14 +10,11 @@ from reflection.errors import BadInput
 from reflection.render import html
 from reflection.tables import Columns, Table
 from reflection.tables.usage import Usage
+from reflection.text.encoding import ENCODINGS
 from reflection.text.phrases import counted, shorten
 from reflection.viewer.shell import frame
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARS = 5, 8, 160
-_ENCODINGS = (
-    *("utf-8", "utf-16", *(f"windows-{page}" for page in range(1250, 1259)), "koi8-r", "mac-roman"),
-    *("cp874", "cp932", "cp949", "gb18030", "big5"),
-)
 _ROLES = {
     "question": "Question column",
     "expected": "Expected answer column",
@@ -104,7 +101,7 @@ def _reading_options(key: str, table: Table | str, *, is_text: bool) -> None:
     if is_text:
         st.selectbox(
             "Encoding",
-            _ENCODINGS,
+            ENCODINGS,
             None,
             key=f"{key}-encoding",
             placeholder="detected" if isinstance(table, str) else f"{table.encoding} (detected)",
