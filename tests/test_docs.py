@@ -117,6 +117,7 @@ def test_python(code, endpoint, port, capsys):
 def files(endpoint):
     Path("questions.csv").write_text("question,expected\nWhat is the agent's number?,007\n")
     Path("labels.csv").write_text("question,response,label\nWhy?,A vague answer.,bad\nHow?,Like this.,good\n")
+    Path("checked.csv").write_text("question,response,hallucination\nWhy?,A vague answer.,yes\nHow?,So.,no\n")
     Path("good-answers.csv").write_text("question,response\nHow long?,It is 30 days. Bring the receipt.\n")
     for mark in (50, 60, 75):
         recipes.save_recipe(Recipe(pass_mark=mark), "support")

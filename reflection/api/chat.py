@@ -2,9 +2,8 @@
 
 import asyncio
 import json
-import math
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple, Protocol
 
@@ -71,30 +70,29 @@ async def reply(request: Request, chat: Chat, format: Format) -> Response:
     if not chat.offered_tools:  # else only once the writer has answered with text
         await pending.launch()
     if chat.stream:
+        shutdown: Any = asyncio.Event()
         return EventSourceResponse(
-            _events(pending, format),
+            _events(pending, format, shutdown),
             ping=KEEP_ALIVE_SECONDS,
             sep="\n",
             client_close_handler_callable=lambda _: pending.stop(),
-            shutdown_grace_period=math.inf,  # a client would take a cut stream for an empty answer
+            shutdown_event=shutdown,
+            shutdown_grace_period=KEEP_ALIVE_SECONDS,
         )
-    answer, gone = asyncio.create_task(pending.answer()), asyncio.ensure_future(request.receive())
-    try:
-        await asyncio.wait([answer, gone], return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        gone.cancel()
-        answer.cancel()
-    if answer.done():
-        return JSONResponse(format.whole(pending.ids, answer.result()))
+    if answer := await pending.answer_before(request.receive()):
+        return JSONResponse(format.whole(pending.ids, answer))
     await pending.stop()
     raise ClientDisconnect
 
 
-async def _events(pending: "_Pending", format: Format) -> AsyncIterator[Event]:
+async def _events(pending: "_Pending", format: Format, shutdown: asyncio.Event) -> AsyncIterator[Event]:
     for event in format.opening(pending.ids):
         yield event
     try:
-        answer = await pending.answer()
+        if not (answer := await pending.answer_before(shutdown.wait())):
+            # A client would take a stream that just ends for an empty answer.
+            later = f"get the answer from /v1/runs/{pending.ids.run}" if pending.ids.run else "ask again"
+            raise Refused(503, f"The server is shutting down; {later} once it is back.", "shutting_down")
         ending = format.closing(pending.ids, answer)
     except ReflectionError as error:
         ending = format.failure(as_refusal(error))
@@ -171,7 +169,16 @@ class _Pending:
         self.ids = Ids(self._run.id, self._run.id)
         await asyncio.to_thread(background.launch, self._run, "api")
 
-    async def answer(self) -> ChatAnswer:
+    async def answer_before(self, interruption: Awaitable[object]) -> ChatAnswer | None:
+        answer, interrupted = asyncio.create_task(self._answer()), asyncio.ensure_future(interruption)
+        try:
+            await asyncio.wait([answer, interrupted], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            interrupted.cancel()
+            answer.cancel()
+        return answer.result() if answer.done() else None
+
+    async def _answer(self) -> ChatAnswer:
         chat, run = self._chat, self._run
         if not self.ids.run:
             turn = tool_turn.take(run, chat.offered_tools, chat.choice, chat.parallel_tool_calls is False)

@@ -148,11 +148,15 @@ def test_open_streams_do_not_keep_the_app_from_ending(endpoint, app):
     endpoint.drafts = [Held("Never finished")]
     body = json.dumps({"model": "self-reflection", "messages": WHERE, "stream": True}).encode()
     chat = urllib.request.Request(f"{url}/chat/completions", body, {"content-type": "application/json"})
-    with urllib.request.urlopen(f"{url}/runs/{run.id}/events") as stream, urllib.request.urlopen(chat):
+    with (
+        urllib.request.urlopen(f"{url}/runs/{run.id}/events") as stream,
+        urllib.request.urlopen(chat) as reply,
+    ):
         stream.readline()
         app.process.terminate()
         app.process.wait(20)
         assert b'"stopped"' in stream.read()
+        assert b"shutting_down" in reply.read()
     assert history.list_runs()[0].state == "running"  # and so is resumed at the next start
 
 
