@@ -71,11 +71,16 @@ async def reply(request: Request, chat: Chat, format: Format) -> Response:
         await pending.launch()
     if chat.stream:
         shutdown: Any = asyncio.Event()
+
+        async def disconnected(_: object) -> None:
+            if not shutdown.is_set():  # else the run is resumed at the next start
+                await pending.stop()
+
         return EventSourceResponse(
             _events(pending, format, shutdown),
             ping=KEEP_ALIVE_SECONDS,
             sep="\n",
-            client_close_handler_callable=lambda _: pending.stop(),
+            client_close_handler_callable=disconnected,
             shutdown_event=shutdown,
             shutdown_grace_period=KEEP_ALIVE_SECONDS,
         )
