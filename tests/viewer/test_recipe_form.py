@@ -41,7 +41,7 @@ def test_a_picked_recipe_follows_its_latest_version_unless_that_loses_an_edit(en
 
 def test_unpicking_an_example_keeps_a_rewritten_question(endpoint):
     page = open_page("reflect")
-    labelled(page.pills, "Examples").set_value("sum").run()
+    labelled(page.pills, "Examples").set_value("guide").run()
     labelled(page.text_area, "Question").set_value("My own words?").run()
     labelled(page.pills, "Examples").set_value(None).run()
     assert labelled(page.text_area, "Question").value == "My own words?"
@@ -50,7 +50,7 @@ def test_unpicking_an_example_keeps_a_rewritten_question(endpoint):
 def test_an_example_can_be_taken_back(endpoint):
     page = open_page("reflect")
     labelled(page.text_area, "Question").set_value("My own words?").run()
-    for name in ("sum", "launch"):
+    for name in ("guide", "rules"):
         labelled(page.pills, "Examples").set_value(name).run()
     labelled(page.button, "Back to what I typed").click().run()
     assert labelled(page.text_area, "Question").value == "My own words?"
