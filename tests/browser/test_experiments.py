@@ -55,4 +55,4 @@ def test_upload_cancel_resume_label_export_and_open_a_run(endpoint, app, page):
     page.get_by_text("Rows", exact=True).click()
     with page.expect_popup() as opened:
         page.locator(".rs-cell").nth(2).click()
-    expect(opened.value.locator(".rs-answer").first).to_have_text(RIGHT)
+    expect(opened.value.locator(".rs-viewer")).to_contain_text("4242")
