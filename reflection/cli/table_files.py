@@ -14,7 +14,7 @@ from reflection.errors import BadInput
 if TYPE_CHECKING:
     from reflection.lab.tuning.labels.rows import Labels
     from reflection.tables import Columns, Table
-    from reflection.tables.usage import Usage
+    from reflection.tables.usage import ColumnUse
 
 T = TypeVar("T", bound=Sized)
 Column = Annotated[str | None, Option(metavar="NAME", help="Where the header leaves it open.")]
@@ -31,7 +31,7 @@ def read(
     sheet: str | None,
     named: Mapping[str, str | None],
     rows: "Callable[[Table, Columns, str], T]",
-    describe: "Callable[[Table, Columns], Usage]",
+    describe: "Callable[[Table, Columns], ColumnUse]",
     limit: int | None,
 ) -> T:
     """`named` has each role that the command has a flag for. The caller applies the limit."""

@@ -90,7 +90,7 @@ def asked(row: dict[str, str], columns: Columns) -> Row:
     return Row(question, None, _passages(context) or None, checks or None, _passages(history) or None)
 
 
-def describe(table: Table, columns: Columns) -> usage.Usage:
+def describe(table: Table, columns: Columns) -> usage.ColumnUse:
     used = usage.roles_of(columns, "question", "history", "expected", "context", "checks")
     used |= dict.fromkeys(expected.columns_of(table, columns.expected), "expected answer")
     roles, remarks = usage.describe(table, used, [columns.question])
@@ -99,7 +99,7 @@ def describe(table: Table, columns: Columns) -> usage.Usage:
         remarks.append(
             f"Rows whose question is sent whole, though it may hold an answer: {usage.which_rows(raw)}."
         )
-    return usage.Usage(roles, remarks + expected.remarks(table, columns.expected))
+    return usage.ColumnUse(roles, remarks + expected.remarks(table, columns.expected))
 
 
 def _graded(row: Row, wanted: expected.Expected) -> Row:

@@ -20,8 +20,8 @@ from reflection.service.runs.tasks import MAX_KEY_CHARS, MAX_METADATA_KEYS, clea
 from reflection.store import reviews, runs, uploads
 from reflection.store.database import database
 from reflection.store.uploads import Progress as Progress
-from reflection.store.uploads import Row
 from reflection.store.uploads import Upload as Upload
+from reflection.store.uploads import UploadRow
 from reflection.tables import Columns, Table, usage
 from reflection.text.phrases import quoted
 
@@ -58,17 +58,17 @@ def start(
         try:
             task = _task(cells, Columns(question, context=context, history=history, draft=draft))
         except BadInput as error:
-            rows.append(Row(number, cells, None, str(error)))
+            rows.append(UploadRow(number, cells, None, str(error)))
             continue
         started.append(new_run(task, recipe, batch=upload.id, rights=rights))
-        rows.append(Row(number, cells, started[-1].id, None))
+        rows.append(UploadRow(number, cells, started[-1].id, None))
     if not started:
         raise BadInput(f"No row has a usable question in the column “{question}”; pick another column.")
     uploads.create(database(), upload, rows, started)
     return upload
 
 
-def describe(table: Table, columns: Columns) -> usage.Usage:
+def describe(table: Table, columns: Columns) -> usage.ColumnUse:
     columns = Columns(columns.question, context=columns.context, history=columns.history, draft=columns.draft)
     used = usage.roles_of(columns, "question", "history", "draft", "context")
     kept = list(dict.fromkeys(name for row in table.rows for name in _metadata(row, columns)))
@@ -77,7 +77,7 @@ def describe(table: Table, columns: Columns) -> usage.Usage:
         roles += " No column holds answers, so the model writes them."
     if kept:
         roles += f" Each run's metadata comes from {quoted(kept)}."
-    return usage.Usage(f"{roles} The export keeps every column.", remarks)
+    return usage.ColumnUse(f"{roles} The export keeps every column.", remarks)
 
 
 def _metadata(cells: dict[str, str], columns: Columns) -> dict[str, str]:
@@ -156,7 +156,7 @@ def try_failed_again(upload_id: str) -> None:
             runs.append_unchanged(db, runs.Change.of(run, position))
 
 
-def source(run: Run) -> tuple[Upload, Row] | None:
+def source(run: Run) -> tuple[Upload, UploadRow] | None:
     """The file and the row that a run came from."""
     db = database()
     if not run.started.batch:
@@ -193,5 +193,5 @@ def progress(upload_id: str) -> Progress:
     return uploads.progress(database(), upload_id)
 
 
-def left_out(upload_id: str) -> list[Row]:
+def left_out(upload_id: str) -> list[UploadRow]:
     return uploads.left_out(database(), upload_id)

@@ -29,7 +29,7 @@ class Upload:
 
 
 @dataclass(frozen=True)
-class Row:
+class UploadRow:
     number: int  # from 1, not counting the headings
     cells: dict[str, str]
     run_id: str | None
@@ -46,7 +46,7 @@ class Progress:
     failed: int  # those among the waiting that ended in an error
 
 
-def create(db: Database, upload: Upload, rows: Sequence[Row], started: Sequence[Run]) -> None:
+def create(db: Database, upload: Upload, rows: Sequence[UploadRow], started: Sequence[Run]) -> None:
     """All or nothing. The runs have no owner, so the app takes them up a few at a time."""
     about = {
         "id": upload.id,
@@ -84,20 +84,20 @@ def load(db: Database, upload_id: str) -> Upload:
     raise NotFound("This upload was deleted; upload the file again.")
 
 
-def _rows(db: Database, *where: sa.ColumnElement[bool]) -> list[Row]:
+def _rows(db: Database, *where: sa.ColumnElement[bool]) -> list[UploadRow]:
     query = sa.select(upload_rows).where(*where).order_by(upload_rows.c.number)
-    return [Row(r.number, json.loads(r.cells), r.run_id, r.problem) for r in db.rows(query)]
+    return [UploadRow(r.number, json.loads(r.cells), r.run_id, r.problem) for r in db.rows(query)]
 
 
-def rows(db: Database, upload_id: str) -> list[Row]:
+def rows(db: Database, upload_id: str) -> list[UploadRow]:
     return _rows(db, upload_rows.c.upload_id == upload_id)
 
 
-def left_out(db: Database, upload_id: str) -> list[Row]:
+def left_out(db: Database, upload_id: str) -> list[UploadRow]:
     return _rows(db, upload_rows.c.upload_id == upload_id, upload_rows.c.problem.is_not(None))
 
 
-def row_of(db: Database, run_id: str) -> Row | None:
+def row_of(db: Database, run_id: str) -> UploadRow | None:
     return next(iter(_rows(db, upload_rows.c.run_id == run_id)), None)
 
 

@@ -11,7 +11,7 @@ from reflection.tables.nested import unpacked
 from reflection.tables.records import read_records
 from reflection.tables.table import Source, Table
 from reflection.tables.workbook import read_sheet, read_sheets
-from reflection.text.encoding import decode
+from reflection.text.encoding import decode, read_bytes
 
 MAX_BYTES = 50_000_000
 SUFFIXES = ("csv", "tsv", "xlsx", "json", "jsonl", "ndjson", "txt")
@@ -37,12 +37,7 @@ def read_table(data: bytes, name: str, *, encoding: str | None = None, sheet: st
 
 
 def read_path(path: Path, *, encoding: str | None = None, sheet: str | None = None) -> Table:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"{path} can't be read ({error.strerror}); check the path.") from None
-    return read_table(data, path.name, encoding=encoding, sheet=sheet)
+    return read_table(read_bytes(path, MAX_BYTES), path.name, encoding=encoding, sheet=sheet)
 
 
 def read_data(data: bytes, name: str, *, max_rows: int, max_columns: int) -> list[Table]:

@@ -11,14 +11,14 @@ _WORDS = {"expected": "expected answer", "draft": "answer", "history": "earlier 
 _ROWS_NAMED = 8
 
 
-class Usage(NamedTuple):
+class ColumnUse(NamedTuple):
     roles: str
     remarks: list[str]
 
 
 def describe(
     table: Table, used: Mapping[str, str], needed: Collection[str | None], kept: Collection[str] = ()
-) -> Usage:
+) -> ColumnUse:
     """`used` gives the role of each column that has one, and those `kept` serve without one.
 
     A row needs a cell in each `needed` column.
@@ -35,7 +35,7 @@ def describe(
             remarks.append(f"Rows left out because they have no {used[column]}: {which_rows(empty)}.")
             rows = {number: row for number, row in rows.items() if row[column]}
     where = f"In the sheet {quoted([table.sheet])}, " if table.sheet and others else ""
-    return Usage(f"{where}{roles}.", remarks)
+    return ColumnUse(f"{where}{roles}.", remarks)
 
 
 def roles_of(columns: Columns, *roles: str) -> dict[str, str]:

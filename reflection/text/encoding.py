@@ -38,13 +38,17 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
     return Decoded(storable(text).removeprefix("\ufeff").replace("\r\n", "\n"), used)
 
 
-def read_file(path: Path, most_bytes: int) -> str:
+def read_bytes(path: Path, most_bytes: int) -> bytes:
+    """One byte more if the file is over the limit, and never the rest."""
     try:
         with path.open("rb") as file:
-            data = file.read(most_bytes + 1)
+            return file.read(most_bytes + 1)
     except OSError as error:
         raise BadInput(f"{path} can't be read ({error.strerror}); check the path.") from None
-    if len(data) > most_bytes:
+
+
+def read_file(path: Path, most_bytes: int) -> str:
+    if len(data := read_bytes(path, most_bytes)) > most_bytes:
         raise BadInput(f"{path} is over {most_bytes:,} bytes; give a smaller file.")
     return decode(data, str(path)).text
 

@@ -12,7 +12,7 @@ _ALIKE = 0.5  # the share of words that an edit keeps
 _MOST_COMPARED = 40_000
 
 
-class Pair(NamedTuple):
+class Aligned(NamedTuple):
     """A moved item comes twice: with no `new` at the place that it left, and with both where it went."""
 
     old: int | None
@@ -20,7 +20,7 @@ class Pair(NamedTuple):
     moved: bool = False
 
 
-def align(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
+def align(old: Sequence[str], new: Sequence[str]) -> list[Aligned]:
     keys = _as_before(old, new)
     gaps = list(_gaps(old, keys))
     left: defaultdict[str, deque[int]] = defaultdict(deque)
@@ -29,14 +29,14 @@ def align(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
     origins = {j: left[keys[j]].popleft() for _, news, _ in gaps for j in news if left[keys[j]]}
     moved, pairs = set(origins.values()), []
     for olds, news, same in gaps:
-        pairs += [Pair(i, None, True) for i in olds if i in moved]
+        pairs += [Aligned(i, None, True) for i in olds if i in moved]
         replaced = deque(i for i in olds if i not in moved)
         for j in news:
             if j in origins:
-                pairs.append(Pair(origins[j], j, True))
+                pairs.append(Aligned(origins[j], j, True))
             else:
-                pairs.append(Pair(replaced.popleft() if replaced else None, j))
-        pairs += [Pair(i, None) for i in replaced] + same
+                pairs.append(Aligned(replaced.popleft() if replaced else None, j))
+        pairs += [Aligned(i, None) for i in replaced] + same
     return pairs
 
 
@@ -55,12 +55,12 @@ def _as_before(old: Sequence[str], new: Sequence[str]) -> list[str]:
     return keys
 
 
-def _gaps(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[range, range, list[Pair]]]:
+def _gaps(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[range, range, list[Aligned]]]:
     """What differs in each, and the matches that follow it."""
     numbers = {text: number for number, text in enumerate({*old, *new})}
     i = j = 0
     for a, b, size in Indel.editops(
         [numbers[t] for t in old], [numbers[t] for t in new]
     ).as_matching_blocks():
-        yield range(i, a), range(j, b), [Pair(a + step, b + step) for step in range(size)]
+        yield range(i, a), range(j, b), [Aligned(a + step, b + step) for step in range(size)]
         i, j = a + size, b + size

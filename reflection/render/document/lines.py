@@ -73,7 +73,7 @@ class Line:
             at = end
 
 
-class Block(NamedTuple):
+class LineBlock(NamedTuple):
     kind: str
     lines: list[Line]
     text: str
@@ -81,14 +81,14 @@ class Block(NamedTuple):
 
 class Document:
     def __init__(self, source: str) -> None:
-        self.blocks: list[Block] = []
+        self.blocks: list[LineBlock] = []
         at = 0
         for kind, markups in markdown.blocks(source):
             lines = []
             for markup in markups:
                 lines.append(Line(markup, at))
                 at += len(lines[-1].text) + 1
-            self.blocks.append(Block(kind, lines, "\n".join(line.text for line in lines)))
+            self.blocks.append(LineBlock(kind, lines, "\n".join(line.text for line in lines)))
         self.text = "\n".join(block.text for block in self.blocks)
 
     def marks(self, quotes: Mapping[str, str]) -> list[Wrap]:

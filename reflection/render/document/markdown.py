@@ -20,14 +20,14 @@ _STRUCTURES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Dict)
 _MOST_COLOURED = 20_000  # characters; some lexers are slow on long input
 
 
-class Block(NamedTuple):
+class MarkupBlock(NamedTuple):
     """A paragraph, a heading or a list's item is one line. Code has its lines, and a table its rows."""
 
     kind: str
     lines: Sequence[str]
 
 
-def blocks(text: str) -> list[Block]:
+def blocks(text: str) -> list[MarkupBlock]:
     if _is_bare_code(text):
         return [_code(text, "python")]
     parser, found = _parser(), []
@@ -37,9 +37,9 @@ def blocks(text: str) -> list[Block]:
             continue
         markup = parser.renderer.render(tokens, parser.options, {}).strip()
         if tokens[0].type == "table_open":
-            found.append(Block("table", _TABLE_ROW.findall(markup)))
+            found.append(MarkupBlock("table", _TABLE_ROW.findall(markup)))
         else:
-            found.append(Block("heading" if tokens[0].type == "heading_open" else "text", [markup]))
+            found.append(MarkupBlock("heading" if tokens[0].type == "heading_open" else "text", [markup]))
     return found
 
 
@@ -66,7 +66,7 @@ def _groups(tokens: Sequence[Token]) -> Iterator[list[Token]]:
             group, number = [], 0
 
 
-def _code(source: str, language: str) -> Block:
+def _code(source: str, language: str) -> MarkupBlock:
     from pygments import highlight
     from pygments.formatters import HtmlFormatter
     from pygments.lexers import get_lexer_by_name
@@ -75,8 +75,8 @@ def _code(source: str, language: str) -> Block:
     with suppress(ClassNotFound):
         lexer = get_lexer_by_name(language if len(source) < _MOST_COLOURED else "", stripnl=False)
         coloured = highlight(source, lexer, HtmlFormatter(nowrap=True, classprefix="py-"))
-        return Block("code", coloured.removesuffix("\n").split("\n"))
-    return Block("code", [escape(line) for line in source.removesuffix("\n").split("\n")])
+        return MarkupBlock("code", coloured.removesuffix("\n").split("\n"))
+    return MarkupBlock("code", [escape(line) for line in source.removesuffix("\n").split("\n")])
 
 
 @cache

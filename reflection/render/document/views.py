@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reflection.render import html
 from reflection.render.diff import Piece, diff, is_rewrite
 from reflection.render.document.alignment import align
-from reflection.render.document.lines import Block, Line, Wrap, document, within
+from reflection.render.document.lines import Line, LineBlock, Wrap, document, within
 from reflection.text.phrases import counted
 from reflection.text.words import words
 
@@ -20,7 +20,7 @@ _FRAMES = {
 _PROSE_FRAME = ("{}", '<div class="{}" dir="auto">{}</div>')
 
 
-class Compared(NamedTuple):
+class DiffViews(NamedTuple):
     changes: str
     sides: str
 
@@ -40,10 +40,10 @@ def clean(text: str, quotes: Quotes | None = None) -> str:
     return _prose(_row(_whole(block, "", marks)) for block in page.blocks)
 
 
-def compared(old: str, new: str, old_quotes: Quotes | None = None, quotes: Quotes | None = None) -> Compared:
+def compared(old: str, new: str, old_quotes: Quotes | None = None, quotes: Quotes | None = None) -> DiffViews:
     before, after = document(old), document(new)
     old_marks, marks = before.marks(old_quotes or {}), after.marks(quotes or {})
-    rows: list[tuple[_Shown, Block]] = []
+    rows: list[tuple[_Shown, LineBlock]] = []
     for i, j, moved in align([b.text for b in before.blocks], [b.text for b in after.blocks]):
         left, right = None if i is None else before.blocks[i], None if j is None else after.blocks[j]
         shown = _blocks(left, right, old_marks, marks)
@@ -55,10 +55,10 @@ def compared(old: str, new: str, old_quotes: Quotes | None = None, quotes: Quote
         rows += [(shown, block) for block in [right or left] if block]
     changes = [_row(shown.both, shown.changed) for shown, _ in rows]
     sides = [_row(html.tag("div", s.old) + html.tag("div", s.new), s.changed) for s, _ in rows]
-    return Compared(_prose(_folded(changes, rows)), _prose(_folded(sides, rows), "rs-beside"))
+    return DiffViews(_prose(_folded(changes, rows)), _prose(_folded(sides, rows), "rs-beside"))
 
 
-def _blocks(old: Block | None, new: Block | None, old_marks: list[Wrap], marks: list[Wrap]) -> _Shown:
+def _blocks(old: LineBlock | None, new: LineBlock | None, old_marks: list[Wrap], marks: list[Wrap]) -> _Shown:
     if not (old and new and _FRAMES.get(old.kind) == _FRAMES.get(new.kind)):
         left = _whole(old, "del", old_marks) if old else ""
         right = _whole(new, "ins", marks) if new else ""
@@ -81,7 +81,7 @@ def _framed(parts: Sequence[_Shown], frame: str) -> _Shown:
     return _Shown(old, new, both, any(part.changed for part in parts))
 
 
-def _line_pairs(old: Block, new: Block) -> Iterator[tuple[int | None, int | None]]:
+def _line_pairs(old: LineBlock, new: LineBlock) -> Iterator[tuple[int | None, int | None]]:
     for i, j, moved in align([line.text for line in old.lines], [line.text for line in new.lines]):
         yield None if moved and j is not None else i, j
 
@@ -132,7 +132,7 @@ def _form(line: Line) -> str:
     )
 
 
-def _whole(block: Block, tag: str, marks: list[Wrap]) -> str:
+def _whole(block: LineBlock, tag: str, marks: list[Wrap]) -> str:
     frame = _FRAMES.get(block.kind, _PROSE_FRAME)[0]
     return frame.format("".join(_line(block.kind, line, tag, marks) for line in block.lines))
 
@@ -142,7 +142,7 @@ def _line(kind: str, line: Line, tag: str, marks: list[Wrap]) -> str:
     return _FRAMES.get(kind, _PROSE_FRAME)[1].format(tag and f"rs-{tag} rs-whole", line.marked(wraps))
 
 
-def _folded(drawn: Sequence[str], rows: Sequence[tuple[_Shown, Block]]) -> Iterator[str]:
+def _folded(drawn: Sequence[str], rows: Sequence[tuple[_Shown, LineBlock]]) -> Iterator[str]:
     """Long stretches with no change and no finding. A change keeps its heading."""
     stays = [shown.changed or "<mark" in shown.both for shown, _ in rows] + [False]
     for at, (_, block) in enumerate(rows):

@@ -40,14 +40,14 @@ class Gathered:
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileReading:
     """How a file of a collection was read."""
 
     encoding: str | None
     warning: str
 
 
-def gather(refs: Sequence[str], *, paths: bool, store: bool, on_progress: Progress | None = None) -> Gathered:
+def gather(refs: Sequence[str], *, paths: bool, store: bool) -> Gathered:
     """Reads and keeps what a run is given: files, folders, example files and collections.
 
     Without `paths` nothing on disk but the examples can be named, as suits a caller on the network.
@@ -60,7 +60,7 @@ def gather(refs: Sequence[str], *, paths: bool, store: bool, on_progress: Progre
         if place is None:
             files += _from_collection(ref, problems)
         else:
-            files += _from_disk(place, problems, store=store, on_progress=on_progress)
+            files += _from_disk(place, problems, store=store)
     if refs and not files:
         more = f" And {len(problems) - _CAUSES_SHOWN:,} more." if len(problems) > _CAUSES_SHOWN else ""
         raise BadInput(f"No file could be used. {' '.join(problems[:_CAUSES_SHOWN])}{more}")
@@ -123,14 +123,14 @@ def add_files(
     return problems
 
 
-def readings(entries: Sequence[Entry]) -> list[Reading]:
+def readings(entries: Sequence[Entry]) -> list[FileReading]:
     abouts = _abouts([entry.digest for entry in entries])
     found = []
     for entry in entries:
         if about := abouts.get(entry.digest):
-            found.append(Reading(about.encoding, about.unread and f"Not read: {about.unread}."))
+            found.append(FileReading(about.encoding, about.unread and f"Not read: {about.unread}."))
         else:
-            found.append(Reading(None, _OUTDATED if entry.passage_count else ""))
+            found.append(FileReading(None, _OUTDATED if entry.passage_count else ""))
     return found
 
 
@@ -209,15 +209,11 @@ def _from_collection(collection: str, problems: list[str]) -> list[StoredFile]:
     return [StoredFile(name=entry.name, digest=entry.digest) for entry in entries]
 
 
-def _from_disk(
-    root: Path, problems: list[str], *, store: bool, on_progress: Progress | None
-) -> list[StoredFile]:
-    found = file_refs.files_under(root, problems)
+def _from_disk(root: Path, problems: list[str], *, store: bool) -> list[StoredFile]:
     files = []
-    for at, (name, path) in enumerate(found):
-        report = partial(_report, on_progress, name, at, len(found))
+    for name, path in file_refs.files_under(root, problems):
         try:
-            content = _content(name, file_refs.read(name, path), report, store=store)
+            content = _content(name, file_refs.read(name, path), lambda share: None, store=store)
         except BadInput as error:
             problems.append(str(error))
             continue

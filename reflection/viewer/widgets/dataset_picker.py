@@ -9,7 +9,7 @@ from reflection import tables
 from reflection.errors import BadInput
 from reflection.render import html
 from reflection.tables import Columns, Table
-from reflection.tables.usage import Usage
+from reflection.tables.usage import ColumnUse
 from reflection.text.encoding import ENCODINGS
 from reflection.text.phrases import counted, shorten
 from reflection.viewer.shell import frame
@@ -27,7 +27,7 @@ _ROLES = {
 
 
 def upload(
-    label: str, key: str, roles: Sequence[str], describe: Callable[[Table, Columns], Usage]
+    label: str, key: str, roles: Sequence[str], describe: Callable[[Table, Columns], ColumnUse]
 ) -> tuple[Table, Columns, str] | None:
     """The table, its columns and the file's name; None until there is a file and nothing is ambiguous.
 
@@ -47,7 +47,7 @@ def forget(key: str) -> None:
 
 
 def _upload(
-    label: str, key: str, roles: Sequence[str], describe: Callable[[Table, Columns], Usage]
+    label: str, key: str, roles: Sequence[str], describe: Callable[[Table, Columns], ColumnUse]
 ) -> tuple[Table, Columns, str] | None:
     megabytes = tables.MAX_BYTES // 10**6
     file = st.file_uploader(

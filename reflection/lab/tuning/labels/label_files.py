@@ -85,7 +85,7 @@ def unclear_values(table: Table, columns: Columns) -> list[str]:
     return [] if set(values) <= _clear_meanings(columns.label) else list(values.values())
 
 
-def describe(table: Table, columns: Columns, *, only_good: bool = False) -> usage.Usage:
+def describe(table: Table, columns: Columns, *, only_good: bool = False) -> usage.ColumnUse:
     """`only_good` is for `read_good_answers`."""
     both = _pair_columns(table, columns)
     answer = columns.draft or (columns.expected if only_good and not columns.label else None)
@@ -102,7 +102,7 @@ def describe(table: Table, columns: Columns, *, only_good: bool = False) -> usag
     roles, remarks = usage.describe(table, used, [columns.question, *answers])
     if columns.label in used and (bare := [n for n, r in enumerate(table.rows, 1) if not _cells(r, columns)]):
         remarks.append(f"Rows with no label: {usage.which_rows(bare)}.")
-    return usage.Usage(roles, remarks)
+    return usage.ColumnUse(roles, remarks)
 
 
 def examples(rows: Sequence[Labelled]) -> list[tuple[str, str, str]]:
