@@ -129,7 +129,7 @@ def main() -> None:
             page.get_by_role("button", name="Approve").wait_for()
             reflect(
                 "Why?",
-                writer=_long_drafts(),
+                generate=_long_drafts(),
                 critics=["aspects"],
                 max_iterations=10,
                 base_url=instant,
