@@ -41,3 +41,16 @@ true_false:
 
     According to the source, is this true or false? "{statements}"
     Reply True or False.
+courtesy:
+  about: Asks whether a short statement that the source does not bear out claims anything. Examples follow it.
+  text: |-
+    Say whether the sentence is Social (only a greeting, thanks, sympathy, a good wish or an offer of help) or a Claim (it states a fact or a rule, or promises something).
+  # A sentence, and the reply to it.
+  examples:
+    - ["Hello, and thanks for writing to us.", Social]
+    - [The museum is closed on Mondays., Claim]
+    - ["We apologise, and will send a voucher.", Claim]
+    - [I am sorry that the lamp broke., Social]
+    - [There is no charge., Claim]
+    - ["Certainly, that is fine!", Claim]
+    - [Do get in touch if I can help further., Social]

@@ -31,7 +31,8 @@ class Grounding(ModelCritic):
 
     def templates_in_use(self, setup: Setup) -> list[str]:
         method = self.method(self.own_setup(setup))
-        return ["ask_again", {"own_prompt": "restate", "yes_no": "true_false"}.get(method, "grounding")]
+        own = {"own_prompt": ["restate"], "yes_no": ["true_false", "courtesy"]}
+        return ["ask_again", *own.get(method, ["grounding"])]
 
     def method(self, setup: Setup) -> str:
         return "own_prompt" if self.prompt else setup.method("grounding")

@@ -20,9 +20,9 @@ def test_a_recording_opens_before_any_download_and_steps_by_keyboard(app, page, 
         page.keyboard.press("ArrowRight")
     expect(page.locator("[data-part=heads] b")).to_have_text(["Without reflection", "With reflection"])
     page.goto(f"{app.url}/?recording=nope")
-    page.get_by_role("link", name="Too much detail").click()
+    page.get_by_role("link", name="Support reply").click()
     button(page, "Run it yourself").click()
-    expect(page.get_by_label("Start from my answer")).to_have_value(re.compile("Priya"))
+    expect(page.get_by_label("Start from my answer")).to_have_value(re.compile("pinch"))
     assert not list((tmp_path / "no-models").rglob("*.*"))
 
 

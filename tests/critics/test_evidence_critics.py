@@ -71,6 +71,19 @@ def test_a_finding_cites_the_passage_about_its_subject(endpoint, tmp_path, draft
     assert ["$9" in finding.passage.text for _, finding in run.drafts[0].open_findings] == [True, True]
 
 
+def test_a_small_critic_lets_a_courtesy_pass_and_no_promise(endpoint, policy):
+    def judge(seen):
+        asked = seen.body["messages"][-1]["content"]
+        if "True or False" in asked:
+            return weighted(**{"False": 0.9, "True": 0.1})
+        return weighted(Social=0.9, Claim=0.1) if asked.startswith("Sorry") else weighted(Social=0.6, Claim=0.4)
+
+    endpoint.judge = judge
+    recipe = Recipe(critics=["grounding"], yes_no=True, max_iterations=1)
+    run = reflect(QUESTION, draft="Sorry about that. We will send a gift.", docs=[policy], recipe=recipe)
+    assert [finding.quote for _, finding in run.drafts[0].open_findings] == ["We will send a gift."]
+
+
 def test_figures_that_take_too_long_are_unscored(endpoint, monkeypatch):
     monkeypatch.setattr("reflection.checks.worker.SECONDS", 0.05)
     endpoint.judge = lambda seen: claims("supported")

@@ -16,10 +16,12 @@ from reflection.critics.judging.reading import read_scored
 from reflection.evidence.documents.search_terms import query_terms
 from reflection.evidence.relevance import most_about
 from reflection.models.profiles import Style
+from reflection.text.words import words
 
 _NO_CLAIM = "no claim"
 _CONTRADICTED_AT_MOST = 25
 _PASSAGES_A_CLAIM = 3
+_COURTESY_WORDS, _CLEAR_ODDS = 15, 1
 _CHOICES = ("True", "False")
 _FIX = "Say only what the source says."
 
@@ -46,12 +48,15 @@ async def judge_each(case: Case, statements: Sequence[str], passages: Sequence[P
     for statement in (one for one in statements if not one.endswith(("?", "？"))):
         nearest = _nearest(case, statement, whole or passages)
         found = [*nearest, *case.caller.kit.search(statement, _PASSAGES_A_CLAIM)]
-        passage, holds = most_about(statement, found) if nearest else None, False
+        passage, answer = most_about(statement, found) if nearest else None, None
         if source := whole or nearest:
             if (truth := await _truth(case, statement, source)) is None:
                 return case.record("claims", Reading(reason="The critic answered neither true nor false."))
-            answers.append(odds.Answer(truth, threshold))
-            holds = answers[-1].chance >= 0.5
+            answer = odds.Answer(truth, threshold)
+        holds = bool(answer and answer.chance >= 0.5)
+        if not holds and await _is_courtesy(case, statement):
+            continue
+        answers += [answer] if answer else []
         status: ClaimStatus = "supported" if holds else "contradicted" if passage else "not covered"
         claims.append(Claim(quote=statement, status=status, passage=passage))
         if not holds:
@@ -85,6 +90,13 @@ async def _truth(case: Case, statement: str, source: Sequence[Passage]) -> float
     text = "\n\n".join(passage.text for passage in in_order)
     prompt = prompts.fill(case.setup.template("true_false"), passages=text, statements=statement)
     return await odds.ask(case, "claims", [say("user", prompt)], _CHOICES)
+
+
+async def _is_courtesy(case: Case, statement: str) -> bool:
+    if len(words(statement)) > _COURTESY_WORDS or any(map(str.isdigit, statement)):
+        return False
+    asked = [*case.setup.primed("courtesy", str), say("user", statement)]
+    return (await odds.ask(case, "claims", asked, ("Social", "Claim")) or 0) > _CLEAR_ODDS
 
 
 def _schema(statements: int, passages: int, style: Style) -> schemas.Schema:

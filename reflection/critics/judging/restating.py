@@ -128,9 +128,10 @@ async def _settled_by_odds(
     """A small model may say which end of a scale or which label is good. It can't make a mention a pass."""
     if mentions(APPROVED, talk[-1]["content"]) and (stands := _last_line(lines, case.pass_mark)):
         return stands
-    good = await odds.ask(
-        case, aspect, [*talk, say("user", case.setup.template("good_or_bad"))], ("Good", "Bad")
-    )
+    for template in ("good_or_bad", "good_or_bad_again"):
+        question = say("user", case.setup.template(template))
+        if (good := await odds.ask(case, aspect, [*talk, question], ("Good", "Bad"))) is not None:
+            break
     if good is None or abs(good) <= _CLEAR_ODDS or (good > 0 and mentions(APPROVED, talk[-1]["content"])):
         return None
     if good < 0:

@@ -29,3 +29,7 @@ good_or_bad:
   about: Asks a small critic what its reply to your own prompt meant.
   text: |-
     Does your reply mean that the answer is good or bad? Say Good or Bad.
+good_or_bad_again:
+  about: The same, for a small critic that answered with its scores.
+  text: |-
+    Does your reply mean that the answer is good or bad? Give no score. Answer with one word: Good or Bad.
