@@ -32,6 +32,10 @@ def show(sample: Sample, attempt: Attempt | None, before: Attempt | None, key: s
         frame.notice(run.error, "error")
     elif run.passed and len(run.drafts) == 1 and st.session_state.get(STEP) == "revise":
         frame.notice("The critic passes this draft, so the writer has nothing to revise.")
+    elif attempt and (outcome := attempt.outcomes.get(sample)) and outcome.terse:
+        frame.small(
+            "To save time, only the open draft is explained. With this prompt, Ctrl+Enter explains this one."
+        )
     if (
         fold := st.expander(
             "The exact prompts and replies", key=f"calls-{key}", on_change="rerun", type="compact"

@@ -48,7 +48,7 @@ def what_changed(attempt: Attempt, before: Attempt | None) -> str:
         else:
             said = f"{title} {', '.join(counts)}, against attempt {before.number}"
     lost = sum(not outcome.decided for outcome in judged) if len(rows) > 1 else 0
-    so_far = ", so far" if len(judged) < len(rows) else ""
+    so_far = f", with {len(rows) - len(judged):,} still to judge" if len(judged) < len(rows) else ""
     return f"{said}{so_far}." + (f" {lost:,} got no verdict." if lost else "")
 
 

@@ -14,6 +14,7 @@ from reflection.lab.tuning.judging.cached_judge import CachedJudge, judge_of
 from reflection.lab.tuning.labels import label_sets
 from reflection.lab.tuning.labels.label_sets import LabelSet
 from reflection.lab.tuning.labels.rows import Outcome, Outcomes, Sample
+from reflection.models import endpoints
 from reflection.models.request import Live
 from reflection.recipes.recipe import Recipe
 from reflection.runs.events import Event
@@ -66,10 +67,8 @@ class Attempt:
         name = _name("write" if written else "judge", sample.key)
         for job in self.jobs:
             if journal := _in_flight.get((job.id, name)):
-                return (run := Run(journal.run.id, list(journal.run.events))), {
-                    **journal.live,
-                    **_being_restated(run),
-                }
+                run = Run(journal.run.id, list(journal.run.events))
+                return run, _with_replies(run, dict(journal.live))
             if events := ATTEMPT.text(job.id, f"run {name}"):
                 return Run(job.id + name, _EVENTS.validate_json(events)), {}
         return None
@@ -100,11 +99,12 @@ def start(
     recipe = permissions.complete(given, rights).model_copy(update={"name": "attempt", "version": None})
     last = every[-1] if (every := attempts(labels)) else None
     same = last if last and last.plan.recipe == recipe and not fresh else None
-    done = (
-        {("judge", one.key) for one, outcome in same.outcomes.items() if not outcome.problem}
-        if same
-        else set()
-    )
+    judged = same.outcomes.items() if same else ()
+    done = {
+        ("judge", one.key)
+        for one, got in judged
+        if not (got.problem or (got.terse and first == ("judge", one)))
+    }
     tasks: list[tuple[Step, str]] = [(first[0], first[1].key)] if first else []
     revised = first[1] if first and first[0] == "revise" else None  # a revision begins with its critique
     tasks += [
@@ -126,11 +126,12 @@ def stop(some: Sequence[Attempt]) -> None:
         ATTEMPT.cancel(job.id)
 
 
-def _being_restated(run: Run) -> dict[Slot, Live]:
-    """A reply to one's own prompt stays in view while the critic is asked what it meant."""
-    judging = run.drafts and not run.drafts[-1].critiqued
-    calls = (one for one in run.all(Called) if judging and one.iteration == len(run.drafts) and one.critic)
-    return {one.slot: Live(one.call.reply) for one in calls if not one.attempt and not one.call.odds}
+def _with_replies(run: Run, live: dict[Slot, Live]) -> dict[Slot, Live]:
+    """A critic's reply stays in view while it is asked what that meant."""
+    for event in run.all(Called):
+        if event.critic and event.slot in live and not (event.attempt or event.call.odds):
+            live[event.slot] = Live(f"{event.call.reply}\n\n*Asking it for quotes and a score…*")
+    return live
 
 
 def _name(step: Step, key: str) -> str:
@@ -153,6 +154,8 @@ async def _work(steps: Steps) -> None:
     labels = await asyncio.to_thread(label_sets.load, job.name)
     rows, judge = {row.sample.key: row for row in labels.rows}, CachedJudge(plan.rights, fresh=plan.fresh)
     done = await asyncio.to_thread(_outcomes, job, labels)
+    # Explaining takes the built-in model most of its time, so it explains only the open draft.
+    is_slow = plan.recipe.critic.endpoint == endpoints.BUILT_IN
 
     async def do(task: tuple[Step, str]) -> None:
         step, row, name = task[0], rows[task[1]], _name(*task)
@@ -164,10 +167,9 @@ async def _work(steps: Steps) -> None:
             _in_flight[job.id, name] = journal
 
         try:
+            reasons = not row.held_out and (task == plan.tasks[0] or not is_slow)
             drafts = 2 if step == "revise" else 1
-            outcome = await judge.verdicts(
-                plan.recipe, sample, reasons=not row.held_out, drafts=drafts, watch=watch
-            )
+            outcome = await judge.verdicts(plan.recipe, sample, reasons=reasons, drafts=drafts, watch=watch)
             results = {f"outcome {name}": _OUTCOME.dump_json(outcome, exclude_defaults=True).decode()}
             if journals and not row.held_out:
                 results[f"run {name}"] = _EVENTS.dump_json(journals[0].run.events).decode()
