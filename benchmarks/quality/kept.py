@@ -22,7 +22,22 @@ from reflection.service.runs import advance
 from reflection.service.runs.start import new_run
 
 FOLDER = Path(__file__).parent / "kept"
-_CHOICES = ("yes", "no", "true", "false", "a", "b", "math", "fact", "writing", "open", "good", "bad", "social", "claim")
+_CHOICES = (
+    "yes",
+    "no",
+    "true",
+    "false",
+    "a",
+    "b",
+    "math",
+    "fact",
+    "writing",
+    "open",
+    "good",
+    "bad",
+    "social",
+    "claim",
+)
 
 
 class Kept:

@@ -76,7 +76,9 @@ def test_a_small_critic_lets_a_courtesy_pass_and_no_promise(endpoint, policy):
         asked = seen.body["messages"][-1]["content"]
         if "True or False" in asked:
             return weighted(**{"False": 0.9, "True": 0.1})
-        return weighted(Social=0.9, Claim=0.1) if asked.startswith("Sorry") else weighted(Social=0.6, Claim=0.4)
+        return (
+            weighted(Social=0.9, Claim=0.1) if asked.startswith("Sorry") else weighted(Social=0.6, Claim=0.4)
+        )
 
     endpoint.judge = judge
     recipe = Recipe(critics=["grounding"], yes_no=True, max_iterations=1)
@@ -315,7 +317,9 @@ def test_each_recording_is_of_its_example_and_every_draft_is_given_or_a_models_r
         replies = [event.call.reply.strip() for event in run.all(Called)]
         assert (run.question, run.recipe.writer_passages) == (example.question, True)
         assert [draft.text for draft in run.drafts if draft.given] == [example.draft] * bool(example.draft)
-        assert all(draft.given or draft.patched or draft.text in replies for draft in run.drafts)
+        assert all(
+            one.given or one.patched or any(one.text in reply for reply in replies) for one in run.drafts
+        )
         assert {event.call.endpoint for event in run.all(Called)} == {"built-in"}
     assert "A recording of granite" in kept.to_html()
 

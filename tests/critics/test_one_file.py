@@ -67,7 +67,7 @@ def test_in_the_commands(endpoint, cli):
 
 def test_in_the_form(endpoint):
     page = open_page("reflect")
-    labelled(page.pills, "Mix critics").set_value(["tone"]).run()
+    labelled(page.pills, "Critics").set_value(["tone"]).run()
     labelled(page.text_area, "Audience").set_value("a judge")
     labelled(page.text_input, "Save these settings as").set_value("mine")
     labelled(page.button, "Save recipe").click().run()

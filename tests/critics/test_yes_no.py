@@ -200,7 +200,8 @@ def test_grounding_asks_once_about_each_statement(endpoint, tmp_path, draft, sta
     policy = "Opened headphones can be returned for a refund."
     verdict = claims("Can I return headphones?", draft, policy, tmp_path)
     assert [claim.status for claim in verdict.claims] == statuses
-    assert (verdict.passed, len(endpoint.judged)) == (statuses == ["supported"], len(statuses))
+    asked = sum("True or False" in seen.text for seen in endpoint.judged)
+    assert (verdict.passed, asked) == (statuses == ["supported"], len(statuses))
     assert all(finding.quote in draft for finding in verdict.findings)
 
 

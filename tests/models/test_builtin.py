@@ -15,9 +15,9 @@ import psutil
 import pytest
 
 from reflection.errors import ModelError
-from reflection.models.builtin import DEFAULT_SOURCE, Description, connect, describe
+from reflection.models.builtin import DEFAULT_SOURCE, connect, describe
 from reflection.models.builtin.server import IDLE_SECONDS, is_busy
-from reflection.models.builtin.source import parse
+from reflection.models.builtin.source import Description, parse
 from tests.support.app import ROOT
 from tests.support.small_model import SMALL, start
 

@@ -13,7 +13,10 @@ from reflection.critics.methods.method import Instructions, with_fix
 
 
 def templates(setup: Setup, how: Instructions) -> list[str]:
-    return ["restate", *([] if setup.profile.trusted or how.read_as else ["good_or_bad", "good_or_bad_again"])]
+    return [
+        "restate",
+        *([] if setup.profile.trusted or how.read_as else ["good_or_bad", "good_or_bad_again"]),
+    ]
 
 
 async def judge(case: Case, criteria: Sequence[Criterion], how: Instructions) -> None:
