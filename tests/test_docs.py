@@ -21,7 +21,7 @@ from reflection.service.runs import history
 from tests.support.app import ROOT
 from tests.support.scripted import Raw, chunk, wait_until
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCKS = [
     (page.stem, language, text)
     for page in PAGES

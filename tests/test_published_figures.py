@@ -1,5 +1,5 @@
 """The built-in model's kept replies give the published figures. A changed question, example or threshold
-fails here until it is measured: run `python -m benchmarks.quality` as docs/does-reflection-help.md says."""
+fails here until it is measured: run `python -m benchmarks.quality` as docs/measurements/does-reflection-help.md says."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""The commands behind docs/does-reflection-help.md, on made-up records and a scripted endpoint."""
+"""The commands behind docs/measurements/does-reflection-help.md, on made-up records and a scripted endpoint."""
 
 import json
 import subprocess

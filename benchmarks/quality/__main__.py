@@ -1,4 +1,4 @@
-"""Does reflection help? One command for each figure in docs/does-reflection-help.md.
+"""Does reflection help? One command for each figure in docs/measurements/does-reflection-help.md.
 
 python -m benchmarks.quality WORK [FILE] [--base-url URL] [--model NAME] [--recipe NAME]
 

@@ -210,7 +210,7 @@ def test_notices_outlast_an_outage_and_a_kill_and_need_only_the_app_to_be_set_up
 @pytest.mark.slow
 def test_the_page_on_a_bot_of_ones_own(endpoint, spawn, monkeypatch):
     port = free_port()
-    page = (ROOT / "docs/own-bot.md").read_text(encoding="utf-8").replace("8600", str(port))
+    page = (ROOT / "docs/guides/own-bot.md").read_text(encoding="utf-8").replace("8600", str(port))
     bot, listener = re.findall(r"^```python\n(.*?)^```", page, re.S | re.M)
     export, decide = re.findall(r"^```sh\n(.*?)^```", page, re.S | re.M)
     for name, value in re.findall(r"(\w+)=(\S+)", re.sub(r"\$\(.*?\)", SECRET[6:], export)):
