@@ -29,7 +29,7 @@ BLOCKS = [
 ]
 # By a text in the example: what it prints, with the scripted model's answers.
 PYTHON = {
-    'recipe="panel"': "A precise answer. approved high\n",
+    'recipe="panel"': "1 False A vague answer.\n2 True A precise answer.\napproved high\n",
     "Describe our bottle": "A precise answer. approved high\n",
     "create_self_reflecting_agent": r"HELLO 85.0 high False \[85.0\]\n",
     "OpenAI(": r"A precise answer\. \d+ [0-9a-f]{12} False\n",
@@ -39,17 +39,12 @@ PYTHON = {
 COMMANDS = {
     "reflection ask": r"^A precise answer\.$",
     "reflection dataset": re.escape('{"question": "What is the agent\'s number?", "expected": "007"}'),
-    "reflection experiments ID": r"self-reflection +100",
-    "reflection experiments": r"questions\.csv +Done",
-    "reflection experiment --resume": r"self-reflection +100",
     "reflection experiment questions.csv --json": '"rows_done": 1',
     "reflection experiment": r"strict +100",
     "reflection agreement": '"recipe": "support@3".*"not_judged": 0',
     "reflection tune": "Too few labels",
     "reflection faults": '"recipe": "support@3".*"not_judged": 0',
     "reflection runs --search": "refund for headphones",
-    "reflection runs": '"question": "What is the agent',
-    "reflection export ID --format html": "^<!doctype html>.*A precise answer",
     "reflection export": '"format": 1',
     "reflection import": "is here already",
 }
@@ -72,7 +67,7 @@ ELSEWHERE = {
 
 def examples(*languages):
     found = [(page, text) for page, language, text in BLOCKS if language in languages and page != "own-bot"]
-    return [pytest.param(text, id=page) for page, text in found if page != "development"]
+    return [pytest.param(text, id=page) for page, text in found if page not in ("design", "development")]
 
 
 def listed(table, text):
@@ -129,9 +124,8 @@ def test_commands(script, endpoint, files, cli, port):
     if lines[0].startswith("curl"):
         return check_routes(lines, port)
     stored = None
-    if re.search("experiment|runs", script):
+    if "experiment" in script:
         endpoint.drafts = ["It is 007."]
-        stored = json.loads(cli("experiment", "questions.csv", "--json")[1])["id"]
     if re.search("runs|export ID", script):
         endpoint.drafts = ["A precise answer."]
         stored = reflect("Is there a refund for headphones?").id

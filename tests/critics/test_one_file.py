@@ -1,4 +1,4 @@
-"""What docs/development.md adds in a few lines works, and its critic is found everywhere."""
+"""What docs/design.md and docs/development.md add in a few lines works, and its critic is found everywhere."""
 
 import re
 from types import SimpleNamespace
@@ -23,7 +23,7 @@ from tests.support.widgets import labelled, open_page
 
 @pytest.fixture(autouse=True)
 def tone(tmp_path, monkeypatch):
-    page = (ROOT / "docs/development.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/design.md").read_text(encoding="utf-8")
     (folder := tmp_path / "critics").mkdir()
     (folder / "tone.py").write_text(re.search(r"^```python\n(.*?)^```", page, re.S | re.M)[1])
     monkeypatch.setattr(critics, "__path__", [*critics.__path__, str(folder)])
