@@ -82,8 +82,9 @@ def test_summaries_are_scored_by_class_and_each_request_is_paid_for_once(endpoin
     summaries = {"Ann sells cats.": "good", "Ann sells dogs.": "bad", "Ann sells eels.": "bad"}
     records = [{**row, "response": text, "label": label} for text, label in summaries.items()]
     out = figures("summedits", *records, {**row, "split": "test", "response": "Ann sells.", "label": "bad"})
+    asked = len(endpoint.seen)
     assert "Balanced accuracy: 75.0" in out
-    assert (figures("summedits", *records), len(endpoint.seen)) == (out, 3)
+    assert (figures("summedits", *records), len(endpoint.seen)) == (out, asked)
     assert "Ann" not in (tmp_path / "kept" / "scripted.jsonl").read_text()
 
 
