@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -17,7 +16,13 @@ pytest_plugins = [
 ]
 
 
-_MARKS = {"browser": "browser", "postgres": "postgres", "retire_server": "real_model", "spawn": "slow"}
+_MARKS = {
+    "browser": "browser",
+    "postgres": "postgres",
+    "retire_server": "real_model",
+    "spawn": "slow",
+    "app": "slow",
+}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -101,33 +106,8 @@ def spawn():
 
 
 @pytest.fixture
-def app(spawn, tmp_path):
-    app = App(spawn, tmp_path / "app.log")
+def app(tmp_path):
+    app = App(tmp_path / "app.log")
     yield app
+    app.kill()
     assert "Traceback" not in app.log.read_text(), app.log.read_text()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import expect, sync_playwright
-
-    from tests.support.browser import skip_stale_copies
-
-    expect.set_options(timeout=30_000)
-    on_path = next(
-        filter(
-            None,
-            map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")),
-        ),
-        None,
-    )
-    with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
-        skip_stale_copies(patch)
-        yield playwright.chromium.launch(executable_path=on_path, args=["--disable-gpu"])
-
-
-@pytest.fixture
-def page(browser):
-    context = browser.new_context(viewport={"width": 1280, "height": 1000}, reduced_motion="reduce")
-    yield context.new_page()
-    context.close()

@@ -154,7 +154,7 @@ def test_open_streams_do_not_keep_the_app_from_ending(endpoint, app):
     ):
         stream.readline()
         app.process.terminate()
-        app.process.wait(20)
+        wait_until(lambda: not app.process.is_alive(), 20)
         assert b'"stopped"' in stream.read()
         assert b"shutting_down" in reply.read()
     assert history.list_runs()[0].state == "running"  # and so is resumed at the next start
