@@ -14,17 +14,22 @@ from random import Random
 from statistics import median
 from urllib.request import urlopen
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Locator, Page, sync_playwright
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 from benchmarks import slow_endpoint
 from tests.support.long_answer import FIRST
+from tests.support.scripted import Endpoint, Held, Seen
 
 CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 MODEL_SECONDS = 0.3
-WATCHERS, WATCH_SECONDS = 20, 10
+TRIES, WATCHERS, WATCH_SECONDS = 5, 20, 10
+_CLICK = "element.click()"
+_CONTROL_ENTER = (
+    "element.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter', ctrlKey: true, bubbles: true}))"
+)
 
 
 @contextmanager
@@ -50,18 +55,43 @@ def app(endpoint: str) -> Iterator[str]:
             process.kill()
 
 
-def _click_to_see(page: Page, target: str, text: str) -> float:
-    """Timed inside the page, from the click to the frame that has the text."""
-    script = """(element, text) => new Promise(done => {
+def _time_to_see(target: Locator, text: str, action: str = _CLICK) -> float:
+    """Timed inside the page, from the action until the frame that has the text is painted."""
+    script = f"""(element, text) => new Promise(done => {{
         const began = performance.now();
-        element.click();
+        {action};
         const look = () => document.body.textContent.includes(text)
-            ? done((performance.now() - began) / 1000) : requestAnimationFrame(look);
-        look();
-    })"""
-    page.locator(target).first.wait_for()
-    page.wait_for_timeout(1500)
-    return float(page.locator(target).first.evaluate(script, text))
+            ? setTimeout(() => done((performance.now() - began) / 1000)) : requestAnimationFrame(look);
+        requestAnimationFrame(look);
+    }})"""
+    target.first.wait_for()
+    target.page.wait_for_timeout(1500)
+    return float(target.first.evaluate(script, text))
+
+
+def _first_words_of_critiques(page: Page, url: str) -> list[float]:
+    """In the playground, each after an edit of the prompt."""
+    from reflection import reflect
+
+    endpoint, prompt, times = Endpoint(), "{question} {response} Say APPROVED.", []
+    endpoint.judge = lambda _: "APPROVED"
+    run = reflect("Why?", draft=FIRST, critique_prompt=prompt, base_url=endpoint.url, model="scripted")
+    page.goto(f"{url}/prompts?run={run.id}")
+    box = page.get_by_role("textbox", name="Critique prompt", exact=True)
+    for number in range(1, TRIES + 1):
+        reply = Held(f"The first words of critique {number}.", " It is vague.")
+
+        def critic(seen: Seen, reply: Held = reply) -> object:
+            time.sleep(MODEL_SECONDS)
+            return 2 if seen.restates else reply
+
+        endpoint.judge = critic
+        box.fill(f"{prompt} Edit {number}.")
+        times.append(_time_to_see(box, reply.first, _CONTROL_ENTER) - MODEL_SECONDS)
+        reply.release.set()
+        page.get_by_text(f"Attempt {number} fails").wait_for()
+    endpoint.close()
+    return times
 
 
 def _long_drafts() -> Callable[..., str]:
@@ -119,12 +149,13 @@ def main() -> None:
         )
         page, runs_link = browser.new_page(), "header a[href$='/runs']"
         first_token, opening, listing, stepping = [], [], [], []
-        for _ in range(5):
+        for _ in range(TRIES):
             page.goto(url)
             page.get_by_label("Question", exact=True).fill("Why?")
             page.keyboard.press("Control+Enter")
             first_token.append(
-                _click_to_see(page, ".st-key-ask button[kind=primary]", "Some words follow") - MODEL_SECONDS
+                _time_to_see(page.locator(".st-key-ask button[kind=primary]"), "Some words follow")
+                - MODEL_SECONDS
             )
             page.get_by_role("button", name="Approve").wait_for()
             reflect(
@@ -135,16 +166,18 @@ def main() -> None:
                 base_url=instant,
                 model="scripted",
             )
-            listing.append(_click_to_see(page, runs_link, "10 drafts"))
-            opening.append(_click_to_see(page, "a[href*='run=']", "from Draft 1:"))
-            stepping.append(_click_to_see(page, ".rs-steps [data-step='5']", "from Draft 4:"))
+            listing.append(_time_to_see(page.locator(runs_link), "10 drafts"))
+            opening.append(_time_to_see(page.locator("a[href*='run=']"), "from Draft 1:"))
+            stepping.append(_time_to_see(page.locator(".rs-steps [data-step='5']"), "from Draft 4:"))
+        first_words = _first_words_of_critiques(page, url)
         browser.close()
         for name, times in (
             ("Click to first token, beyond the model's delay", first_token),
             ("Opening a run of 10 long drafts", opening),
             ("A step between its drafts", stepping),
+            ("Ctrl+Enter to a critique's first words, beyond the model's delay", first_words),
         ):
-            print(f"{name}: {median(times):.2f} s, {median(times) / median(listing):.1f} times the Runs page")
+            print(f"{name}: {median(times):.3f} s, {median(times) / median(listing):.1f} times the Runs page")
 
         recipe = recipes.find_recipe("multi-aspect").replace(
             max_iterations=10, writer={"endpoint": slow}, model="scripted"
