@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from reflection.viewer.review.title import review_title
+from reflection.viewer.review.desk_state import review_title
 from reflection.viewer.shell import frame, server
 
 

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from reflection.viewer.review import decisions_view, learning_view, list_view, queue_view, uploads_view
+from reflection.viewer.review import decisions_view, list_view, queue_view, uploads_view
 from reflection.viewer.review.desk_state import VIEW, desk
 from reflection.viewer.shell import frame, identity
 
@@ -20,7 +20,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     view = st.segmented_control(
         "View", list(views), key=VIEW, required=True, persist_state="session", label_visibility="collapsed"
     )
-    learning_view.offer_to_improve()
+    decisions_view.offer_to_improve()
     st.space("stretch")
     identity.name_box()
 if view not in ("Queue", None, asked):

@@ -1,21 +1,25 @@
 """Small HTML parts. An argument named `text` is escaped here; one named `inner` is HTML already."""
 
+import html
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from reflection.render.diff_html import escape
-
-__all__ = ["escape"]
-
 Tone = Literal["good", "bad", "warn", "info", "plain", "error"]
 _SIGNS = {"good": "✓", "bad": "✗", "warn": "!", "info": "i", "plain": "·", "error": "✗"}
+_UNSENDABLE = re.compile("[\0\ud800-\udfff]")
 
 
 @cache
 def stylesheet() -> str:
     return "".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("style.css", "viewer.css"))
+
+
+def escape(text: str) -> str:
+    """Text as HTML on one line, because `st.html` dedents and strips what it is given."""
+    return html.escape(_UNSENDABLE.sub("\ufffd", text)).replace("\n", "&#10;").replace("\r", "&#13;")
 
 
 def tag(name: str, inner: str, classes: str = "") -> str:
@@ -51,6 +55,10 @@ def row(*inner: str) -> str:
     return tag("div", " ".join(part for part in inner if part), "rs-row")
 
 
+def passage(source: str, text: str) -> str:
+    return tag("blockquote", small(source, "cite") + plain(text), "rs-passage")
+
+
 def card(inner: str, classes: str = "") -> str:
     return tag("div", inner, f"rs-card {classes}".strip())
 
@@ -75,10 +83,3 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     head = tag("tr", "".join(tag("th", escape(heading)) for heading in headings))
     body = "".join(tag("tr", "".join(tag("td", cell) for cell in cells)) for cells in rows)
     return tag("table", head + body, "rs-table")
-
-
-def share(count: int, part: float | None) -> str:
-    """`part` goes from 0 to 1."""
-    if part is None:
-        return "–"
-    return f'{part:.0%} {small(f"({count:,})")}<span class="rs-bar"><i style="width:{part:.0%}"></i></span>'

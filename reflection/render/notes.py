@@ -84,18 +84,15 @@ def fate(run: Run, draft: Draft, note: Note) -> Fate:
     if unfixed < len(later):
         return Fate("fixed", f"Fixed in draft {later[unfixed].iteration}")
     last, kept = later[-1], not note.span or _find(later[-1].text, note.quote)
+    if note.kind == "comment" and kept:
+        return Fate("other", f"Sent to the writer of draft {later[0].iteration}")
     if note.kind == "comment":
-        return Fate(
-            "other",
-            f"{'Sent to the writer of' if kept else 'Changed by'} draft {later[0 if kept else -1].iteration}",
-        )
+        return Fate("other", f"Changed by draft {last.iteration}")
     if _passes(note, last):
         return Fate("other", f"Unchanged, but draft {last.iteration} passes")
-    return (
-        Fate("open", "Still open")
-        if kept
-        else Fate("other", f"Reworded, but draft {last.iteration} does not pass")
-    )
+    if kept:
+        return Fate("open", "Still open")
+    return Fate("other", f"Reworded, but draft {last.iteration} does not pass")
 
 
 def repeated(draft: Draft, later: Draft) -> list[str]:

@@ -10,7 +10,7 @@ from reflection.loop.stopping import spent_budget
 from reflection.models.profiles import profile_for
 from reflection.recipes.recipe import Recipe
 from reflection.render import notes
-from reflection.runs.run import Run
+from reflection.runs.run import Run, Usage
 from reflection.text.phrases import counted, excerpt
 
 _PLAIN_NAMES = {
@@ -35,35 +35,15 @@ STOP_LABELS = {
 def headline(run: Run) -> str:
     """One sentence: what reflection did, or why it stopped."""
     count = len(run.drafts)
-    if run.paused:
-        return f"Paused for you after the critique of draft {count}."
     if run.stop_reason is None:
-        if count and run.drafts[-1].critiqued and run.drafts[-1].lost:
-            return f"The critic is comparing draft {count} with the one before."
-        judging = count and not run.drafts[-1].critiqued
-        return (
-            f"The critics are judging draft {count}."
-            if judging
-            else f"The writer is working on draft {count + 1}."
-        )
+        return _in_progress(run)
     if run.stop_reason == "approved":
-        verb = "passed, unverified," if run.unverified else "passed"
-        if polished := [draft for draft in run.contenders() if draft.comparison and not draft.commented]:
-            return _polished(run, polished)
-        if count == 1:
-            return f"The first draft {verb} with no revision."
-        if fixed := notes.fixed(run):
-            doubt = ", unverified" if run.unverified else ""
-            return f"Fixed {counted(fixed, 'problem')} in {counted(count - 1, 'revision')}{doubt}."
-        return f"Draft {count} {verb} after {counted(count - 1, 'revision')}."
-    if run.stop_reason == "cancelled" and count and run.drafts[-1].commented and run.review:
-        return f"A person ended the run at draft {count}, which had not passed."
+        return _passed(run)
+    stopped = run.stop_reason == "cancelled"
     if not count:
-        return (
-            "Stopped before the first draft was done."
-            if run.stop_reason == "cancelled"
-            else "No draft was written."
-        )
+        return "Stopped before the first draft was done." if stopped else "No draft was written."
+    if stopped and run.drafts[-1].commented and run.review:
+        return f"A person ended the run at draft {count}, which had not passed."
     why = {
         "critic_failed": "a critic gave no usable verdict",
         "max_iterations": f"the cap of {counted(run.recipe.max_iterations, 'draft')} was reached",
@@ -76,8 +56,30 @@ def headline(run: Run) -> str:
     return f"No draft passed: {why}." + (f" Draft {run.best} is the best." if count > 1 else "")
 
 
-def _polished(run: Run, tries: list[Draft]) -> str:
-    fixed = notes.fixed(run)
+def _in_progress(run: Run) -> str:
+    count = len(run.drafts)
+    if run.paused:
+        return f"Paused for you after the critique of draft {count}."
+    if count and not run.drafts[-1].critiqued:
+        return f"The critics are judging draft {count}."
+    if count and run.drafts[-1].lost:
+        return f"The critic is comparing draft {count} with the one before."
+    return f"The writer is working on draft {count + 1}."
+
+
+def _passed(run: Run) -> str:
+    count, fixed = len(run.drafts), notes.fixed(run)
+    verb, revisions = "passed, unverified," if run.unverified else "passed", counted(count - 1, "revision")
+    if tries := [draft for draft in run.contenders() if draft.comparison and not draft.commented]:
+        return _polished(run, tries, fixed)
+    if count == 1:
+        return f"The first draft {verb} with no revision."
+    if fixed:
+        return f"Fixed {counted(fixed, 'problem')} in {revisions}{', unverified' * run.unverified}."
+    return f"Draft {count} {verb} after {revisions}."
+
+
+def _polished(run: Run, tries: list[Draft], fixed: int) -> str:
     opening = f"Fixed {counted(fixed, 'problem')}" if fixed else "The first draft passed"
     opening = opening if fixed or tries[0].revises == 1 else f"Draft {tries[0].revises} passed"
     if run.best == tries[0].revises:
@@ -102,12 +104,9 @@ def fault_name(run: Run, verdict: Verdict, finding: Finding) -> str:
         status = {claim.quote: claim.status for claim in verdict.claims}.get(finding.quote, "contradicted")
         if verdict.score is None or verdict.passed:
             return "Against your documents"
-        contradicts = finding.passage and status == "contradicted"
-        return (
-            f"Contradicts {finding.passage.file}"
-            if finding.passage and contradicts
-            else "Not in your documents"
-        )
+        if finding.passage and status == "contradicted":
+            return f"Contradicts {finding.passage.file}"
+        return "Not in your documents"
     name = aspect_name(run, verdict)
     return name[:1].upper() + name[1:]
 
@@ -116,19 +115,13 @@ def why_unverified(run: Run) -> str:
     """With the miss rate, if the judging was set up just as when that was measured."""
     recipe = run.recipe
     profile, usual = profile_for(recipe.critic), Recipe()
-    same = (recipe.critics, recipe.pass_mark, recipe.setup.profile) == (
-        usual.critics,
-        usual.pass_mark,
-        profile,
-    )
-    found = profile.measured if same and not prompts.reworded(recipe.judging["templates"]) else None
-    record = (
-        f"This critic missed {found.rows - found.caught} of {found.rows} plain faults in a test, "
-        "and misses more subtle ones."
-        if found
-        else "How often this critic misses a fault has not been measured."
-    )
-    return f"This pass rests only on the opinion of a small model. {record}"
+    is_usual = (recipe.critics, recipe.pass_mark) == (usual.critics, usual.pass_mark)
+    is_measured = is_usual and recipe.setup.profile == profile
+    said = "This pass rests only on the opinion of a small model."
+    if is_measured and (found := profile.measured) and not prompts.reworded(recipe.judging["templates"]):
+        missed = f"{found.rows - found.caught} of {found.rows} plain faults"
+        return f"{said} This critic missed {missed} in a test, and misses more subtle ones."
+    return f"{said} How often this critic misses a fault has not been measured."
 
 
 def why_doubt(run: Run) -> str | None:
@@ -147,9 +140,7 @@ def why_doubt(run: Run) -> str | None:
 
 
 def disagreement(draft: Draft) -> str | None:
-    panel = [
-        verdict for verdict in draft.verdicts if verdict.critic == "ensemble" and verdict.score is not None
-    ]
+    panel = [one for one in draft.verdicts if one.critic == "ensemble" and one.score is not None]
     passing = [f"{verdict.aspect} ({shown(verdict)})" for verdict in panel if verdict.passed]
     failing = [f"{verdict.aspect} ({shown(verdict)})" for verdict in panel if not verdict.passed]
     if not (passing and failing):
@@ -207,6 +198,15 @@ def cost(dollars: float | None) -> str:
     if 0 < dollars < 0.0001:
         return "under $0.0001"
     return "$0" if dollars == 0 else f"${dollars:.4f}" if dollars < 1 else f"${dollars:,.2f}"
+
+
+def price(dollars: float | None) -> str:
+    """Of work that is yet to be done."""
+    return "price unknown" if dollars is None else cost(dollars) if dollars else "free"
+
+
+def spent(usage: Usage) -> str:
+    return f"{usage.tokens:,} tokens in {counted(usage.calls, 'call')}, cost {cost(usage.cost)}"
 
 
 def duration(seconds: float) -> str:

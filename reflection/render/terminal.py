@@ -17,7 +17,6 @@ from reflection.render.diff import diff, is_rewrite
 from reflection.runs.events import Event
 from reflection.runs.journal import Journal
 from reflection.runs.run import Run
-from reflection.text.phrases import counted
 
 _TELL_SECONDS = 5
 _STYLES = {"passes": "green", "fails": "red", "unscored": "yellow"}
@@ -69,18 +68,15 @@ class Trace:
             self._say(answer)
 
     def outcome(self, run: Run) -> None:
-        usage = run.usage
         self._say(f"\n{story.headline(run)}", "bold")
         if problem := run.error or story.why_doubt(run):
             self._say(problem, "red" if run.error else "yellow")
         if run.drafts:
             rules = f" ({change})" if (change := story.blocking_change(run)) else ""
-            self._say(
-                f"Score {story.score_change(run)}{rules} · confidence {run.confidence or 'not yet known'} · "
-                f"{story.duration(run.seconds)} · {counted(usage.calls, 'call')} · "
-                f"{usage.tokens:,} tokens · cost {story.cost(usage.cost)}\n",
-                "dim",
+            result = (
+                f"Score {story.score_change(run)}{rules} · confidence {run.confidence or 'not yet known'}"
             )
+            self._say(f"{result} · {story.duration(run.seconds)} · {story.spent(run.usage)}\n", "dim")
 
     def _now(self) -> Spinner:
         """The line that moves: the end of the streaming draft, or what the run waits for."""
@@ -91,9 +87,8 @@ class Trace:
             self._told_at = time.monotonic()
             self._say(waiting)  # a log has no moving line
         doing = story.headline(self.run) if self.run else "Starting"
-        self._spinner.update(
-            text=Text(printable(waiting or " ".join(writing.split())[-300:] or doing), "dim")
-        )
+        line = waiting or " ".join(writing.split())[-300:] or doing
+        self._spinner.update(text=Text(printable(line), "dim"))
         return self._spinner
 
     def _step(self, run: Run, event: Event) -> None:
@@ -130,9 +125,7 @@ class Trace:
         self._say(f"Critique of draft {draft.iteration}: {result}, score {story.score(draft.score)}", "bold")
         for verdict in draft.verdicts:
             sign, word = story.standing(verdict)
-            title = (
-                f"{sign} {verdict.aspect} {verdict.shown or word}{' (observing)' if verdict.observe else ''}"
-            )
+            title = f"{sign} {verdict.aspect} {verdict.shown or word}{' (observing)' * verdict.observe}"
             self._indent((title, _STYLES[word]), "  ", (story.reason(verdict), "dim"))
             for finding in verdict.findings:
                 self._indent(f"- {finding.as_line(quote=True)}", columns=4)

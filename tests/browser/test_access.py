@@ -92,7 +92,7 @@ def test_the_shared_password(endpoint, app, page, monkeypatch):
     page.goto(f"{app.url}/models")
     expect(button(page, "Connect")).to_be_visible()
     page.get_by_text("Key, prices and limits").click()
-    page.get_by_label("Most calls at once").fill("3")
+    page.get_by_label("Max calls at once").fill("3")
     button(page, "Save").click()
     assert wait_until(lambda: endpoints.find("environment").max_calls) == 3
 

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from reflection import reflect
 from reflection.service.runs.history import get_run, list_runs
+from reflection.store import tables
+from reflection.store.database import database
 from tests.support.browser import ask, button, gone, settled, type_in
 from tests.support.scripted import Held, wait_until
 
@@ -54,6 +56,7 @@ def test_a_killed_app_resumes_its_run_and_stop_keeps_what_is_done(endpoint, app,
     run_id = ask(page, app.start())
     expect(page.locator(".rs-page")).to_contain_text("before the crash")
     app.kill()
+    database().change(tables.runs.update().values(lease_until=0))  # as it would be in a few seconds
     app.start()
     wait_until(lambda: len(endpoint.written) == 3)
     page.reload()

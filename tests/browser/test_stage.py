@@ -64,9 +64,12 @@ def test_compare_live_reload_pick_and_export(endpoint, app, page, tmp_path):
     expect(columns).to_have_count(3)
 
 
-def test_a_finished_run_tries_another_strategy(endpoint, app, page):
-    run = reflect("Why?")
-    page.goto(f"{app.start().url}/?run={run.id}")
+def test_a_finished_run_tries_another_strategy_and_a_new_question_starts_afresh(endpoint, app, page):
+    page.goto(app.start().url)
+    type_in(page.get_by_label("Question", exact=True), "Why?")
+    type_in(page.get_by_label("Start from my answer"), "A precise answer.")
+    button(page, "Reflect").click()
+    expect(button(page, "Approve")).to_be_visible()
     menu(page, "Try another strategy")
     card(page, "Safety and fairness").click()
     settled(page)
@@ -75,6 +78,9 @@ def test_a_finished_run_tries_another_strategy(endpoint, app, page):
         ["No reflection", "One critic", "One critic + Safety and fairness"]
     )
     gone(page.get_by_role("dialog"))
+    expect(button(page, "Export")).to_be_visible()
+    button(page, "New question").click()
+    expect(page.get_by_label("Start from my answer")).to_have_value("")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

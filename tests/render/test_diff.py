@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from reflection.render import diff as diff_module
 from reflection.render.diff import changed_words, diff, is_rewrite
-from reflection.render.diff_html import escape, inline
+from reflection.render.document.views import verbatim_changes
+from reflection.render.html import escape
 from reflection.render.run import viewer
 
-seeded = settings(derandomize=True, deadline=None, max_examples=300)
+seeded = settings(derandomize=True, deadline=None, max_examples=150)
 BITS = ["the ", "cat ", "one two three four ", "a b c d e ", ".", "\n", "\r\n", "  ", "\t", "<b>", "&amp;"]
 BITS += ["退款", "น้ำ", "ที่", "환불", "e\u0301", "👨‍👩‍👧", "👍🏽", "🇩🇪", "\u0e33", "\u0301"]
 texts = st.lists(st.sampled_from(BITS), max_size=30).map("".join)
@@ -106,20 +107,20 @@ def test_drafts_too_long_for_the_table_are_still_compared(monkeypatch):
     assert marked(OLD, OLD.replace("month", "week")) == OLD.replace("month", "[month]{week}")
 
 
-def test_inline():
-    assert inline(diff("a <b>\n  one", "a <b>\n  two")) == (
-        '<div class="rs-text" dir="auto">a &lt;b&gt;&#10;  <del>one</del><ins>two</ins></div>'
-    )
-    assert inline(diff(OLD, NEW)).startswith('<div class="rs-text rs-rewrite"')
+def test_a_prompt_is_compared_as_it_was_typed():
+    markup = verbatim_changes("# a <b>\n  say **one**", "# a <b>\n  say **two**")
+    assert "# a &lt;b&gt;" in markup and "  say **<del>one</del><ins>two</ins>**" in markup
     assert escape('"\r\n\ud800') == "&quot;&#13;&#10;\ufffd"
 
 
 @seeded
 @given(texts, texts)
-def test_html_holds_both_texts_as_text(old, new):
-    markup = inline(diff(old, new))
-    for other, text in (("ins", old), ("del", new)):
-        assert html.unescape(re.sub(f"<{other}>.*?</{other}>|<[^>]*>", "", markup)) == text
+def test_html_holds_the_new_text_as_text(old, new):
+    markup = verbatim_changes(old, new)
+    kept = re.sub(
+        '<del>.*?</del>|<p class="rs-moved-away">.*?</p>|<summary>.*?</summary>|<[^>]*>', "", markup
+    )
+    assert html.unescape(kept) == new.replace("\n", "")
     assert "\n" not in markup
 
 

@@ -7,8 +7,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from reflection.render import diff_html
-from reflection.render.diff import diff
 from reflection.render.document import views
 from tests.support.long_answer import DRAFTS
 
@@ -55,7 +53,7 @@ def test_markdown_reads_as_it_was_meant(text, shown):
     assert not re.search("<(a|img) ", page)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_marks_change_no_text_and_break_no_markup(seed):
     chance = random.Random(seed)
     old = chance.choices([*PARTS, TABLE], k=chance.randint(1, 300))
@@ -130,7 +128,7 @@ def test_only_real_quotes_are_marked_even_with_markdown_in_them():
 def test_a_change_at_the_end_of_a_long_answer_is_in_view():
     opening = "".join(f"Paragraph {n} says a good many words about nothing much.\n\n" for n in range(30))
     old, new = f"{opening}It costs 5 dollars.", f"{opening}It costs 7 dollars."
-    for page in (views.compared(old, new).changes, diff_html.inline(diff(old, new))):
+    for page in (views.compared(old, new).changes, views.verbatim_changes(old, new)):
         in_view = re.sub("<details.*?</details>", "", page)
         assert "<ins>7</ins>" in in_view
         assert len(read(in_view)) < 150

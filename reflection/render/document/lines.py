@@ -80,10 +80,10 @@ class LineBlock(NamedTuple):
 
 
 class Document:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, verbatim: bool = False) -> None:
         self.blocks: list[LineBlock] = []
         at = 0
-        for kind, markups in markdown.blocks(source):
+        for kind, markups in markdown.verbatim(source) if verbatim else markdown.blocks(source):
             lines = []
             for markup in markups:
                 lines.append(Line(markup, at))

@@ -43,6 +43,11 @@ def blocks(text: str) -> list[MarkupBlock]:
     return found
 
 
+def verbatim(text: str) -> list[MarkupBlock]:
+    """A text that is not Markdown, such as a prompt: each line is a block, as it was typed."""
+    return [MarkupBlock("text", [escape(line)]) for line in text.split("\n")]
+
+
 def _is_bare_code(text: str) -> bool:
     """Python or JSON with no fence, whose indents and underscores Markdown would take."""
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError):

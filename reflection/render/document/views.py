@@ -7,17 +7,33 @@ from typing import NamedTuple
 from reflection.render import html
 from reflection.render.diff import Piece, diff, is_rewrite
 from reflection.render.document.alignment import align
-from reflection.render.document.lines import Line, LineBlock, Wrap, document, within
+from reflection.render.document.lines import Document, Line, LineBlock, Wrap, document, within
 from reflection.text.phrases import counted
 from reflection.text.words import words
 
 Quotes = Mapping[str, str]  # by the ids of their notes
 _FOLD_WORDS = 40
+
+
+class _Frame(NamedTuple):
+    """The HTML around a block and around each of its lines, and what stands opposite a line with no match."""
+
+    block: str = "{}"
+    line: str = '<div class="{}" dir="auto">{}</div>'
+    filler: str = ""
+
+
+_PROSE = _Frame()
 _FRAMES = {
-    "code": ("<pre>{}</pre>", '<span class="rs-line {}">{}</span>'),
-    "table": ('<div class="rs-wide"><table>{}</table></div>', '<tr class="{}">{}</tr>'),
+    "text": _PROSE,
+    "heading": _PROSE,
+    "code": _Frame("<pre>{}</pre>", '<span class="rs-line {}">{}</span>', '<span class="rs-line"></span>'),
+    "table": _Frame(
+        '<div class="rs-wide"><table>{}</table></div>',
+        '<tr class="{}">{}</tr>',
+        '<tr class="rs-filler"><td>&nbsp;</td></tr>',
+    ),
 }
-_PROSE_FRAME = ("{}", '<div class="{}" dir="auto">{}</div>')
 
 
 class DiffViews(NamedTuple):
@@ -42,7 +58,15 @@ def clean(text: str, quotes: Quotes | None = None) -> str:
 
 def compared(old: str, new: str, old_quotes: Quotes | None = None, quotes: Quotes | None = None) -> DiffViews:
     before, after = document(old), document(new)
-    old_marks, marks = before.marks(old_quotes or {}), after.marks(quotes or {})
+    return _compared(before, after, before.marks(old_quotes or {}), after.marks(quotes or {}))
+
+
+def verbatim_changes(old: str, new: str) -> str:
+    """Between texts that are not Markdown, such as prompts."""
+    return html.block(_compared(Document(old, verbatim=True), Document(new, verbatim=True), [], []).changes)
+
+
+def _compared(before: Document, after: Document, old_marks: list[Wrap], marks: list[Wrap]) -> DiffViews:
     rows: list[tuple[_Shown, LineBlock]] = []
     for i, j, moved in align([b.text for b in before.blocks], [b.text for b in after.blocks]):
         left, right = None if i is None else before.blocks[i], None if j is None else after.blocks[j]
@@ -59,21 +83,12 @@ def compared(old: str, new: str, old_quotes: Quotes | None = None, quotes: Quote
 
 
 def _blocks(old: LineBlock | None, new: LineBlock | None, old_marks: list[Wrap], marks: list[Wrap]) -> _Shown:
-    if not (old and new and _FRAMES.get(old.kind) == _FRAMES.get(new.kind)):
+    if not (old and new and _FRAMES[old.kind] == _FRAMES[new.kind]):
         left = _whole(old, "del", old_marks) if old else ""
         right = _whole(new, "ins", marks) if new else ""
         return _Shown(left, right, left + right)
-    lines = [
-        _lines(
-            new.kind,
-            None if i is None else old.lines[i],
-            None if j is None else new.lines[j],
-            old_marks,
-            marks,
-        )
-        for i, j in _line_pairs(old, new)
-    ]
-    return _framed(lines, _FRAMES.get(new.kind, _PROSE_FRAME)[0])
+    lines = [_lines(new.kind, left, right, old_marks, marks) for left, right in _line_pairs(old, new)]
+    return _framed(lines, _FRAMES[new.kind].block)
 
 
 def _framed(parts: Sequence[_Shown], frame: str) -> _Shown:
@@ -81,9 +96,11 @@ def _framed(parts: Sequence[_Shown], frame: str) -> _Shown:
     return _Shown(old, new, both, any(part.changed for part in parts))
 
 
-def _line_pairs(old: LineBlock, new: LineBlock) -> Iterator[tuple[int | None, int | None]]:
+def _line_pairs(old: LineBlock, new: LineBlock) -> Iterator[tuple[Line | None, Line | None]]:
+    """A line that moved within its block is a removed one and an added one."""
     for i, j, moved in align([line.text for line in old.lines], [line.text for line in new.lines]):
-        yield None if moved and j is not None else i, j
+        right = None if j is None else new.lines[j]
+        yield None if i is None or (moved and right) else old.lines[i], right
 
 
 def _lines(kind: str, old: Line | None, new: Line | None, old_marks: list[Wrap], marks: list[Wrap]) -> _Shown:
@@ -93,11 +110,7 @@ def _lines(kind: str, old: Line | None, new: Line | None, old_marks: list[Wrap],
     if not (old and new) or reshaped or is_rewrite(pieces):
         left = _line(kind, old, "del", old_marks) if old else ""
         right = _line(kind, new, "ins", marks) if new else ""
-        filler = (
-            _FRAMES[kind][1].format("rs-filler", "<td>&nbsp;</td>" * (kind == "table"))
-            if kind in _FRAMES
-            else ""
-        )
+        filler = _FRAMES[kind].filler
         return _Shown(left or filler, right or filler, left + right)
     faults, found = within(old, old_marks), within(new, marks)
     removed, added, carried, inserts = [], [], [], {}
@@ -117,7 +130,7 @@ def _lines(kind: str, old: Line | None, new: Line | None, old_marks: list[Wrap],
                 f._replace(start=max(f.start - i, 0) + j, end=min(f.end - i, size) + j) for f in touched
             ]
         i, j = i + size * (change != "added"), j + size * (change != "removed")
-    frame = _FRAMES.get(kind, _PROSE_FRAME)[1]
+    frame = _FRAMES[kind].line
     left = frame.format("rs-del" * bool(pieces), old.marked(removed + faults))
     right = frame.format("rs-ins" * bool(pieces), new.marked(added + found))
     if kind == "code" and pieces:
@@ -133,13 +146,14 @@ def _form(line: Line) -> str:
 
 
 def _whole(block: LineBlock, tag: str, marks: list[Wrap]) -> str:
-    frame = _FRAMES.get(block.kind, _PROSE_FRAME)[0]
-    return frame.format("".join(_line(block.kind, line, tag, marks) for line in block.lines))
+    return _FRAMES[block.kind].block.format(
+        "".join(_line(block.kind, line, tag, marks) for line in block.lines)
+    )
 
 
 def _line(kind: str, line: Line, tag: str, marks: list[Wrap]) -> str:
     wraps = within(line, marks) + [Wrap(0, len(line.text), tag)] * bool(tag)
-    return _FRAMES.get(kind, _PROSE_FRAME)[1].format(tag and f"rs-{tag} rs-whole", line.marked(wraps))
+    return _FRAMES[kind].line.format(tag and f"rs-{tag} rs-whole", line.marked(wraps))
 
 
 def _folded(drawn: Sequence[str], rows: Sequence[tuple[_Shown, LineBlock]]) -> Iterator[str]:
@@ -151,11 +165,8 @@ def _folded(drawn: Sequence[str], rows: Sequence[tuple[_Shown, LineBlock]]) -> I
         places = list(group)
         whole = "".join(drawn[at] for at in places)
         size = 0 if in_view or not any(stays) else sum(len(words(rows[at][1].text)) for at in places)
-        yield (
-            whole
-            if size < _FOLD_WORDS
-            else html.folded(f"{counted(size, 'word')} unchanged", whole, "rs-fold")
-        )
+        summary = f"{counted(size, 'word')} unchanged"
+        yield whole if size < _FOLD_WORDS else html.folded(summary, whole, "rs-fold")
 
 
 def _row(inner: str, changed: bool = False) -> str:

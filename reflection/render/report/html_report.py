@@ -9,28 +9,21 @@ from reflection.runs.run import Run
 
 
 def page(run: Run, notice: str = "") -> str:
+    recipe = html.tag("div", html.plain(run.recipe.to_yaml()), "rs-code")
     sections = [
         html.tag("div", overview.headline(run) + overview.figures(run) + overview.notices(run)),
         _viewer(run),
         *_decisions(run),
         html.folded("Every call: its exact prompt and reply", calls.calls(run), "rs-card"),
-        html.folded(
-            "The recipe of this run", html.tag("div", html.plain(run.recipe.to_yaml()), "rs-code"), "rs-card"
-        ),
+        html.folded("The recipe of this run", recipe, "rs-card"),
     ]
     return _document(run, notice, sections)
 
 
 def comparison(runs: Sequence[Run], notice: str = "") -> str:
-    columns = strategies.columns(runs)
-    sections = [
-        strategies.side_by_side(runs),
-        *_decisions(runs[0]),
-        *(
-            html.tag("h2", html.escape(one.name)) + _viewer(run)
-            for one, run in zip(columns[1:], runs, strict=True)
-        ),
-    ]
+    sections = [strategies.side_by_side(runs), *_decisions(runs[0])]
+    for column, run in zip(strategies.columns(runs)[1:], runs, strict=True):
+        sections.append(html.tag("h2", html.escape(column.name)) + _viewer(run))
     return _document(runs[0], notice, sections)
 
 

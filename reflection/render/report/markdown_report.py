@@ -9,9 +9,8 @@ from reflection.core.task import as_text
 from reflection.core.verdict import Passage, Verdict
 from reflection.render import story
 from reflection.render.diff import diff
-from reflection.render.report import facts as report_facts
+from reflection.render.report import facts
 from reflection.runs.run import Run
-from reflection.text.phrases import counted
 
 # The last three alternatives are what some renderers turn into a link or an emoji.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#]|@|:(?=[^\s\d])|(?<=www)\.", re.IGNORECASE)
@@ -38,25 +37,21 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _blocks(run: Run) -> Iterator[str]:
-    usage = run.usage
-    facts = [
-        *report_facts.about(run)[1:],
+    remarks = (run.error, story.why_doubt(run), *(note.text for note in run.all(Noted)))
+    summary = [
+        *facts.about(run)[1:],
         ("Score", story.score_change(run)),
         ("Confidence", run.confidence or "–"),
         ("Time", story.duration(run.seconds)),
-        ("Cost", f"{story.cost(usage.cost)}, {usage.tokens:,} tokens in {counted(usage.calls, 'call')}"),
-        *(
-            ("Note", note)
-            for note in (run.error, story.why_doubt(run), *(n.text for n in run.all(Noted)))
-            if note
-        ),
+        ("Used", story.spent(run.usage)),
+        *(("Note", remark) for remark in remarks if remark),
     ]
     yield f"# Run {run.id}"
     yield story.headline(run)
-    yield "\n".join(f"- **{name}:** {inline(value)}" for name, value in facts)
+    yield "\n".join(f"- **{name}:** {inline(value)}" for name, value in summary)
     given = {
         "Earlier messages": "\n\n".join(
-            f"{said['role']}: {said['content']}" for said in run.started.messages
+            f"{turn['role']}: {turn['content']}" for turn in run.started.messages
         ),
         "Question": run.question,
         "Context": "\n\n".join(run.started.evidence.values()),
@@ -68,9 +63,9 @@ def _blocks(run: Run) -> Iterator[str]:
         waiting = "waits for a review" if run.state == "awaiting_review" else ""
         standing = run.review.outcome if run.review else waiting
         yield from (f"## Answer ({standing})" if standing else "## Answer", fenced(answer))
-    if decisions := report_facts.decisions(run):
+    if decisions := facts.decisions(run):
         rows = ((*row[:3], row[3].replace("\n", " · ")) for row in decisions)
-        yield from ("## Decisions", _table(report_facts.DECISION_HEADINGS, rows))
+        yield from ("## Decisions", _table(facts.DECISION_HEADINGS, rows))
     if any(draft.verdicts for draft in run.drafts):
         yield from ("## Scores", _scores(run))
     for draft in run.drafts:
@@ -105,10 +100,8 @@ def _iteration(run: Run, draft: Draft) -> Iterator[str]:
     if draft.comparison:
         yield inline(story.comparison(draft))
     if draft.suggestions:
-        yield from (
-            "What could be better:",
-            "\n".join(f"- {inline(one.as_line(quote=True))}" for one in draft.suggestions),
-        )
+        yield "What could be better:"
+        yield "\n".join(f"- {inline(one.as_line(quote=True))}" for one in draft.suggestions)
     if draft.synthesis:
         yield from ("The panel's synthesis:", fenced(draft.synthesis))
     for used in run.all(ToolUsed):

@@ -8,11 +8,7 @@ from reflection.runs.run import Run
 
 
 def calls(run: Run) -> str:
-    return (
-        html.tag("div", "".join(map(_call, run.all(Called))), "rs-code")
-        if run.all(Called)
-        else html.small("None.")
-    )
+    return html.tag("div", "".join(map(_call, run.all(Called))) or html.small("None."), "rs-code")
 
 
 def _call(event: Called) -> str:
@@ -29,8 +25,8 @@ def _call(event: Called) -> str:
     title = f"{html.bold(name)} {html.small(' · '.join(facts))}"
     parts = [
         *(
-            (str(message["role"]), message.get("content") or _json(message.get("tool_calls")))
-            for message in call.messages
+            (str(turn["role"]), turn.get("content") or _json(turn.get("tool_calls")))
+            for turn in call.messages
         ),
         ("reasoning", call.reasoning),
         ("reply", call.reply or _json(call.tool_calls)),
@@ -41,7 +37,7 @@ def _call(event: Called) -> str:
     ]
     body = "".join(html.label(name) + html.plain(text, "rs-scroll") for name, text in parts if text)
     failed = " " + html.chip("✗ failed", "bad") if call.error else ""
-    return html.tag("details", html.tag("summary", title + failed) + body, "rs-call")
+    return html.folded(title + failed, body, "rs-call")
 
 
 def _json(value: object) -> str:

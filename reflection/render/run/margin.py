@@ -4,7 +4,7 @@ from reflection.core.draft import Draft
 from reflection.render import html, notes, story
 from reflection.render.document import views
 from reflection.render.notes import Note
-from reflection.render.run import evidence
+from reflection.render.run import verdicts
 from reflection.runs.run import Run
 from reflection.text.phrases import excerpt
 
@@ -45,14 +45,13 @@ def _card(run: Run, draft: Draft, note: Note, scores: bool) -> str:
     findings = [finding for verdict, finding in note.found if scores or verdict.findings or verdict.reason]
     problems = dict.fromkeys(finding.problem for finding in findings if finding.problem)
     fix = next((finding.fix for finding in findings if finding.fix), "")
+    quote = excerpt(note.quote, 90)
+    misquote = quote and html.small(f"It quotes “{quote}”, which is not in the draft.", "p")
     body = [
-        html.tag("q", html.escape(excerpt(note.quote, 90))) if note.span else "",
-        html.small(f"It quotes “{excerpt(note.quote, 90)}”, which is not in the draft.", "p")
-        if note.quote and not note.span
-        else "",
+        html.tag("q", html.escape(quote)) if note.span else misquote,
         *(html.plain(text) if note.kind == "comment" else views.clean(text) for text in problems),
         html.tag("div", views.clean(fix), "rs-fix") if fix else "",
-        *map(evidence.passage, dict.fromkeys(finding.passage for finding in findings)),
+        *map(verdicts.cited, dict.fromkeys(finding.passage for finding in findings)),
     ]
     facts = f'data-note="{note.id}" data-kind="{note.kind}" data-fate="{state}" tabindex="0"'
     return f'<article class="rs-note rs-{tone}" {facts}>{head}{"".join(body)}</article>'

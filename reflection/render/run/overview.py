@@ -19,8 +19,8 @@ TONES: dict[str, html.Tone] = {
 
 def question(run: Run) -> str:
     version = html.small(f"Recipe {run.recipe.label}", "p") if run.recipe.version else ""
-    asked = task.conversation(run, in_view=False) + html.plain(run.question, "rs-question")
-    return html.label("Question") + asked + task.context(run, in_view=False) + task.metadata(run) + version
+    asked = task.question(run, in_view=False) + task.context(run, in_view=False)
+    return html.label("Question") + asked + task.metadata(run) + version
 
 
 def headline(run: Run) -> str:
@@ -87,9 +87,7 @@ def notices(run: Run) -> str:
 
 def streaming(live: Live) -> str:
     bar = (
-        ""
-        if live.progress is None
-        else f'<progress class="rs-progress" value="{live.progress:.3f}"></progress>'
+        "" if live.progress is None else f'<progress class="rs-progress" value="{live.progress}"></progress>'
     )
     waiting = html.small(f"{live.waiting.rstrip('.…')}…", "p") if live.waiting else ""
     cursor = "" if live.waiting else '<span class="rs-cursor"></span>'

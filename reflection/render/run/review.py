@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from reflection.core.draft import REVIEWER, SENT_BACK
+from reflection.core.verdict import Finding, Verdict
 from reflection.render import html, story
 from reflection.render.document import views
 from reflection.render.run import overview, task
@@ -26,33 +27,27 @@ def origin(run: Run, file: str, number: int, cells: Mapping[str, str]) -> str:
 
 def question(run: Run, source: str) -> str:
     title = html.row(html.label("Conversation" if run.started.messages else "Question"), html.small(source))
-    asked = task.conversation(run, in_view=True) + html.plain(run.question, "rs-question")
-    return title + task.metadata(run) + asked + html.tag("div", task.context(run, in_view=True), "rs-context")
+    context = html.tag("div", task.context(run, in_view=True), "rs-context")
+    return title + task.metadata(run) + task.question(run, in_view=True) + context
 
 
 def in_list(run: Run, *, scores: bool, is_open: bool, is_edited: bool) -> str:
     """With the whole answer, as it may be approved from here."""
-    chips = [
+    chips = html.row(
         html.chip("Somebody has this open", "warn") * is_open,
         html.chip("You have an unsaved override", "warn") * is_edited,
-    ]
-    if scores and run.confidence:
-        chips.append(html.chip(f"{run.confidence.capitalize()} confidence", _CONFIDENCE[run.confidence]))
-    asked = (
-        task.metadata(run) + task.conversation(run, in_view=False) + html.plain(run.question, "rs-question")
+        _confidence(run) * scores,
     )
-    problems = dict.fromkeys(
-        found.problem for _, found in (run.best_draft.open_findings if run.best_draft else ())
-    )
+    asked = task.metadata(run) + task.question(run, in_view=False) + chips
+    problems = dict.fromkeys(finding.problem for _, finding in _open_findings(run))
     said = views.clean(run.answer) if run.answer else html.small("No answer was written.", "p")
     found = html.small(excerpt(" ".join(problems), 240), "p")
-    return html.tag("div", html.pair(asked + html.row(*chips), said + found), "rs-trial rs-listed")
+    return html.tag("div", html.pair(asked, said + found), "rs-trial rs-listed")
 
 
 def doubt(run: Run, *, scores: bool) -> str:
     """Why the run is before a reviewer: first of all, what may be wrong with its answer."""
-    best = run.best_draft
-    names = dict.fromkeys(story.fault_name(run, *pair) for pair in (best.open_findings if best else ()))
+    names = dict.fromkeys(story.fault_name(run, *pair) for pair in _open_findings(run))
     sent_back = [
         finding.problem
         for draft in run.drafts
@@ -63,18 +58,14 @@ def doubt(run: Run, *, scores: bool) -> str:
     reason = {
         "needs_help": story.why_doubt(run),
         "did_not_pass": story.headline(run),
-        "all": "It passed, and comes back to you."
-        if sent_back
-        else "It passed, and every run of this kind is reviewed.",
+        "all": f"It passed, and {'comes back to you' if sent_back else 'every run of this kind is reviewed'}.",
         "sample": "It passed, and was drawn for the random sample.",
         "no_draft": "Its run ended with no answer. Try it again, write the answer, or reject it.",
         None: "You opened it; it did not wait for a review.",
     }[run.review_reason]
     reason = f"In doubt: {' · '.join(names)}." if names else reason
     said = [
-        html.chip(f"{run.confidence.capitalize()} confidence", _CONFIDENCE[run.confidence])
-        if run.confidence
-        else "",
+        _confidence(run),
         "" if run.self_score is None else html.chip(f"Score {story.score(run.self_score)}"),
         html.chip("Unverified pass", "warn") if run.unverified else "",
         html.bold(reason or ""),
@@ -82,6 +73,14 @@ def doubt(run: Run, *, scores: bool) -> str:
     said = said if scores or not run.drafts else [html.small("Why it is here is hidden with the scores.")]
     note = html.small(f"It was sent back with the note “{sent_back[-1]}”") if sent_back else ""
     error = html.notice(run.error, "error") if run.error else ""
-    return html.tag(
-        "div", html.row(*said, note, overview.state(run) if run.review else "") + error, "rs-doubt"
-    )
+    decided = overview.state(run) if run.review else ""
+    return html.tag("div", html.row(*said, note, decided) + error, "rs-doubt")
+
+
+def _confidence(run: Run) -> str:
+    level = run.confidence
+    return html.chip(f"{level.capitalize()} confidence", _CONFIDENCE[level]) if level else ""
+
+
+def _open_findings(run: Run) -> list[tuple[Verdict, Finding]]:
+    return run.best_draft.open_findings if run.best_draft else []

@@ -2,6 +2,7 @@
 
 from reflection.core.verdict import Verdict
 from reflection.render import html, notes, story
+from reflection.render.run import verdicts
 from reflection.runs.run import Run
 from reflection.text.phrases import counted
 
@@ -17,18 +18,20 @@ def chart(run: Run) -> str:
                 aspects.setdefault((verdict.critic, verdict.aspect), {})[draft.iteration] = verdict
     if not aspects:
         return ""
-    clean = [
-        one for one in aspects.values() if all(v.passed and (v.score or 0) >= _CLEAN for v in one.values())
-    ]
-    clean = clean if len(aspects) > _MOST_ROWS and 1 < len(clean) < len(aspects) else []
-    rows = "".join(_row(run, one) for one in aspects.values() if not any(one is other for other in clean))
+    clean = {name: scores for name, scores in aspects.items() if all(map(_is_clean, scores.values()))}
+    clean = clean if len(aspects) > _MOST_ROWS and 1 < len(clean) < len(aspects) else {}
+    rows = "".join(_row(run, scores) for name, scores in aspects.items() if name not in clean)
     if clean:
         summary = f"✓ {counted(len(clean), 'more aspect')} with no fault"
-        rows += html.folded(summary, "".join(_row(run, one) for one in clean), "rs-fold")
+        rows += html.folded(summary, "".join(_row(run, one) for one in clean.values()), "rs-fold")
     numbers = "".join(f'<span style="left:{_x(run, d.iteration)}%">{d.iteration}</span>' for d in run.drafts)
     axis = html.tag("div", numbers * (len(run.drafts) > 1), "rs-axis")
     head = html.tag("div", html.label("Scores") + axis + html.small("┅ pass"), "rs-aspect")
     return html.tag("div", head + rows, "rs-scores")
+
+
+def _is_clean(verdict: Verdict) -> bool:
+    return verdict.passed and (verdict.score or 0) >= _CLEAN
 
 
 def _x(run: Run, iteration: int) -> float:
@@ -50,9 +53,8 @@ def _row(run: Run, scores: Scores) -> str:
 
 def _bar(run: Run, verdict: Verdict, name: str) -> str:
     tick = "" if verdict.advisory else f'<u style="left:{verdict.mark:.0f}%"></u>'
-    return html.tag(
-        "div", _point(run, 1, verdict, name, f"width:{verdict.score or 0:.0f}%") + tick, "rs-track"
-    )
+    bar = _point(run, 1, verdict, name, f"width:{verdict.score or 0:.0f}%")
+    return html.tag("div", bar + tick, "rs-track")
 
 
 def _lines(run: Run, scores: Scores, name: str) -> str:
@@ -76,15 +78,7 @@ def _point(run: Run, number: int, verdict: Verdict, name: str, style: str) -> st
 
 
 def _tone(verdict: Verdict) -> html.Tone:
-    return (
-        "warn"
-        if verdict.score is None
-        else "info"
-        if verdict.observe
-        else "good"
-        if verdict.passed
-        else "bad"
-    )
+    return "info" if verdict.observe and verdict.score is not None else verdicts.tone(verdict)
 
 
 def _value(verdict: Verdict) -> str:

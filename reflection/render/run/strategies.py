@@ -1,5 +1,6 @@
 """Strategies on one first draft, a column each."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -27,6 +28,11 @@ class Column(NamedTuple):
     def pick_note(self) -> str:
         return f"Picked “{self.name}” in a comparison."
 
+    @property
+    def card(self) -> str:
+        title = html.tag("h3", html.escape(self.name)) + _PICKED * self.picked
+        return html.card(title + self.body, "rs-column")
+
 
 def headline(runs: Sequence[Run]) -> str:
     busy = sum(run.stop_reason is None for run in runs)
@@ -47,42 +53,27 @@ def caveat(runs: Sequence[Run]) -> str:
 
 
 def side_by_side(runs: Sequence[Run]) -> str:
-    return (
-        headline(runs)
-        + html.tag("div", "".join(one.body for one in columns(runs)), "rs-rivals")
-        + caveat(runs)
-    )
+    cards = "".join(column.card for column in columns(runs))
+    return headline(runs) + html.tag("div", cards, "rs-rivals") + caveat(runs)
 
 
 def columns(runs: Sequence[Run], live: Sequence[Mapping[Slot, Live]] = ()) -> list[Column]:
     streams = live or [{}] * len(runs)
-    names = [story.strategy(run.recipe) for run in runs]
-    names = [
-        f"{name} ({names[:at].count(name) + 1})" if name in names[:at] else name
-        for at, name in enumerate(names)
-    ]
-    found = [_unreflected(runs[0], streams[0]), *map(_strategy, runs, names, streams)]
-    chosen = runs[0].review
-    return [
-        column._replace(
-            body=html.card(
-                html.tag("h3", html.escape(column.name)) + _PICKED * picked + column.body, "rs-column"
-            ),
-            picked=picked,
-        )
-        for column in found
-        for picked in [bool(chosen and (chosen.text, chosen.note) == (column.text, column.pick_note))]
-    ]
+    found = [_unreflected(runs[0], streams[0])]
+    seen = Counter[str]()
+    for run, stream in zip(runs, streams, strict=True):
+        seen[name := story.strategy(run.recipe)] += 1
+        found.append(_strategy(run, f"{name} ({seen[name]})" if seen[name] > 1 else name, stream))
+    chosen = runs[0].review and (runs[0].review.text, runs[0].review.note)
+    return [column._replace(picked=chosen == (column.text, column.pick_note)) for column in found]
 
 
 def _unreflected(lead: Run, live: Mapping[Slot, Live]) -> Column:
     if not lead.drafts:
-        waiting = (
-            html.small("No draft was written.")
-            if lead.stop_reason
-            else overview.streaming(live.get(Slot(1), Live()))
+        writing = overview.streaming(live.get(Slot(1), Live()))
+        return Column(
+            NO_REFLECTION, None, html.small("No draft was written.") if lead.stop_reason else writing
         )
-        return Column(NO_REFLECTION, None, waiting)
     first = lead.drafts[0]
     about = "The given answer." if first.given else "The first draft, which all strategies start from."
     spend = "" if first.given else _spend(lead, first_draft=True)

@@ -27,49 +27,34 @@ def ids(run: Run) -> str:
     return html.small(" · ".join(facts[:3]), "p")
 
 
-def conversation(run: Run, *, in_view: bool) -> str:
-    """With `in_view`, the latest turns are open."""
+def question(run: Run, *, in_view: bool) -> str:
+    """After the conversation that led to it, whose latest turns are open with `in_view`."""
     messages = run.started.messages
     spoken = [place for place, message in enumerate(messages) if message["role"] != "system"]
     shown = set(spoken[-_TURNS_IN_VIEW:] if in_view else ())
     folded = [message for place, message in enumerate(messages) if place not in shown]
     fold = html.folded(counted(len(folded), "earlier message"), _turns(folded), "rs-fold") if folded else ""
-    return fold + _turns([messages[place] for place in sorted(shown)])
+    return (
+        fold + _turns([messages[place] for place in sorted(shown)]) + html.plain(run.question, "rs-question")
+    )
 
 
 def context(run: Run, *, in_view: bool) -> str:
-    given = [(f"Context {number}", text) for number, text in enumerate(run.started.context, 1)]
-    calls = {
-        call.get("id"): call.get("function")
-        for turn in run.started.tool_turns
-        for call in turn.get("tool_calls", ())
-    }
-    for turn in run.started.tool_turns:
+    given = [html.passage(f"Context {number}", text) for number, text in enumerate(run.started.context, 1)]
+    turns = run.started.tool_turns
+    calls = {call.get("id"): call.get("function") for turn in turns for call in turn.get("tool_calls", ())}
+    for turn in turns:
         if turn["role"] == "tool":
             called = calls.get(turn.get("tool_call_id")) or {}
-            given.append(
-                (
-                    excerpt(f"Tool {called.get('name', '')} {called.get('arguments', '')}", 120),
-                    turn["content"],
-                )
-            )
-    listed = "".join(
-        html.tag("blockquote", html.small(name, "cite") + html.plain(text), "rs-passage")
-        for name, text in given
-    )
-    return (
-        listed
-        if in_view or not given
-        else html.folded(f"Context: {counted(len(given), 'text')}", listed, "rs-fold")
-    )
+            source = excerpt(f"Tool {called.get('name', '')} {called.get('arguments', '')}", 120)
+            given.append(html.passage(source, turn["content"]))
+    if in_view or not given:
+        return "".join(given)
+    return html.folded(f"Context: {counted(len(given), 'text')}", "".join(given), "rs-fold")
 
 
 def _turns(messages: Sequence[Message]) -> str:
-    said = "".join(
-        html.tag(
-            "div", html.small(str(message["role"]).capitalize()) + html.plain(message["content"]), "rs-turn"
-        )
-        for message in messages
-    )
+    turns = (html.small(str(turn["role"]).capitalize()) + html.plain(turn["content"]) for turn in messages)
+    said = "".join(html.tag("div", turn, "rs-turn") for turn in turns)
     # Reversed, it opens scrolled to the latest turn.
     return said and html.tag("div", html.tag("div", said), "rs-turns")

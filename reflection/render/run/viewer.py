@@ -98,12 +98,10 @@ def _step(run: Run, step: Step, is_answer: bool, scores: bool) -> Json:
 def _result(draft: Draft) -> tuple[str, html.Tone, str]:
     if not draft.critiqued:
         return "…", "info", "is being judged"
+    if draft.passed and draft.lost and draft.comparison:
+        return "✓", "plain", "passes, but does not win"
     if draft.passed:
-        return (
-            ("✓", "plain", "passes, but does not win")
-            if draft.lost and draft.comparison
-            else ("✓", "good", "passes")
-        )
+        return "✓", "good", "passes"
     return ("✗", "bad", "does not pass") if draft.failing else ("?", "warn", "is not fully judged")
 
 
@@ -111,9 +109,8 @@ def _captions(run: Run, step: Step, result: str) -> list[str]:
     """For a replay: one as the text appears, and one with its critique."""
     if not (draft := step.draft):
         return [f"A person has the last word: {step.label}."]
-    blind = ", without having seen the documents" * bool(
-        run.started.passages and not run.recipe.writer_passages
-    )
+    is_blind = bool(run.started.passages) and not run.recipe.writer_passages
+    blind = ", without having seen the documents" * is_blind
     if draft.given:
         written = "A person edits the draft." if draft.revises else "The run starts from this given answer."
     else:
@@ -138,20 +135,14 @@ def pair(old: Step, new: Step) -> Json:
         edits[-1][0] += text * (kind != "added")
         edits[-1][1] += text * (kind != "removed")
     removed, added = changed_words(pieces)
-    size = (
-        "no change"
-        if old.text == new.text
-        else "rewritten"
-        if is_rewrite(pieces)
-        else f"+{added} −{removed} words"
-    )
+    size = "rewritten" if is_rewrite(pieces) else f"+{added} −{removed} words"
     repeated = notes.repeated(old.draft, new.draft) if old.draft and new.draft else []
     earlier = {name: quote for name, quote in _quotes(old).items() if name not in repeated}
     return {
         **views.compared(old.text, new.text, earlier, _quotes(new))._asdict(),
         "repeated": repeated,
         "edits": edits,
-        "size": size,
+        "size": "no change" if old.text == new.text else size,
     }
 
 
@@ -161,12 +152,9 @@ def streams(run: Run, live: Mapping[Slot, Live]) -> Json:
     asked = {slot: stream for slot, stream in live.items() if slot.critic}
     names = ("its own answer first" if s.critic == OWN_ANSWER else s.aspect or s.critic for s in asked)
     said = dict.fromkeys(stream.waiting or readable(stream.text) for stream in asked.values())
-    title = html.row(
-        html.tag("b", "Judging", "rs-toned rs-busy"), html.small(", ".join(names).replace("_", " "))
-    )
-    critique = (
-        html.tag("article", title + "".join(map(views.clean, said)), "rs-note rs-info") if asked else ""
-    )
+    doing = html.tag("b", "Judging", "rs-toned rs-busy")
+    title = html.row(doing, html.small(", ".join(names).replace("_", " ")))
+    critique = html.tag("article", title + "".join(map(views.clean, said)), "rs-note rs-info") * bool(asked)
     is_written = writing or not (run.drafts or run.stop_reason)
     return {"writing": overview.streaming(writing or Live()) if is_written else "", "critique": critique}
 

@@ -22,17 +22,11 @@ def show(endpoint: Endpoint, *, in_use: bool) -> None:
     name = endpoint.name
     with st.container(border=True), frame.errors_shown():
         title = {BUILT_IN: "Built-in model", ENVIRONMENT: "From the environment"}.get(name, name)
-        st.html(
-            html.row(
-                html.bold(title),
-                html.chip("✓ in use", "good") if in_use else "",
-                html.small(endpoint.base_url),
-            )
-        )
+        chip = html.chip("✓ in use", "good") * in_use
+        st.html(html.row(html.bold(title), chip, html.small(endpoint.base_url)))
         if not identity.is_admin():
-            frame.small(
-                model_picker.WEAK if name == BUILT_IN else _model(endpoint) or "It uses its default model."
-            )
+            model = _model(endpoint) or "It uses its default model."
+            frame.small(model_picker.WEAK if name == BUILT_IN else model)
             return
         if name == BUILT_IN:
             _built_in(endpoint)
@@ -133,7 +127,7 @@ def _remote(endpoint: Endpoint) -> None:
         )
         usual = endpoints.max_calls(endpoint.model_copy(update={"max_calls": None}))
         max_calls = right.number_input(
-            "Most calls at once", 1, None, endpoint.max_calls, placeholder=str(usual)
+            "Max calls at once", 1, None, endpoint.max_calls, placeholder=str(usual)
         )
         if st.form_submit_button("Save"):
             prices = {other: value for other, value in endpoint.prices.items() if other != model}

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from reflection.lab.tuning.labels.rows import Labelled, Outcome
 from reflection.lab.tuning.playground.attempts import Attempt
 from reflection.lab.tuning.scores.agreement import Score, flipped
-from reflection.render import diff_html, html, story
-from reflection.render.diff import diff
+from reflection.render import html, story
+from reflection.render.document import views
 from reflection.text.phrases import counted, excerpt
 
 _SIGNS: dict[str, tuple[str, html.Tone]] = {
@@ -139,7 +139,7 @@ def changes(found: Sequence[tuple[str, str, str]]) -> str:
     def change(name: str, before: str, after: str) -> str:
         title = html.bold(name.removeprefix("critics › "))
         if before:
-            return html.tag("div", html.row(title) + diff_html.inline(diff(before, after)))
+            return html.tag("div", html.row(title) + views.verbatim_changes(before, after))
         return html.tag("div", html.row(html.chip("+ new", "good"), title) + html.plain(after))
 
     listed = "".join(change(*one) for one in found)

@@ -8,19 +8,23 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from reflection.core import prompts
+from reflection.core.settings import described
 from reflection.critics import registry
 from reflection.critics.critic import Critic, ModelCritic
 from reflection.critics.critique import Critique
 from reflection.errors import BadInput, ReflectionError
+from reflection.evidence.tools.registry import TOOLS
 from reflection.lab.tuning import prompts_in_use
 from reflection.recipes import placeholders
-from reflection.recipes.recipe import Recipe
+from reflection.recipes.recipe import MAX_ITERATIONS, Recipe
 from reflection.service import connections, permissions
-from reflection.viewer.recipe_form import boxes, critic_choice, sources, special_boxes
+from reflection.service.knowledge import collections
+from reflection.viewer.recipe_form import boxes, special_boxes
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.recipe_form.special_boxes import Fields
 from reflection.viewer.shell import frame, identity
 
+_SOURCES = ("docs", "writer_passages", "tools")
 _PLACE = re.compile(r"^Bad recipe(?: at [\w.]+)?: (.)")
 
 
@@ -36,16 +40,14 @@ class Places(NamedTuple):
 def show(form: Form, places: Places, *, comparing: bool = False) -> Recipe:
     """Draws it all, then raises if what is typed is no recipe."""
     recipe = form.recipe
-    names = critic_choice.show(form, places.choice)
-    cap = recipe.max_iterations if comparing else critic_choice.cap(form, places.cap)
+    names = _choose_critics(form, places.choice)
+    cap = recipe.max_iterations if comparing else max_iterations(form, places.cap)
     with places.critics:
         changes: Fields = {"critics": [_critic(form, name, places) for name in names], "max_iterations": cap}
     with places.settings:
-        changes |= boxes.show(
-            form, recipe, "recipe", but=(*changes, *sources.SETTINGS), wording=places.wording
-        )
+        changes |= boxes.show(form, recipe, "recipe", but=(*changes, *_SOURCES), wording=places.wording)
     with places.choice:
-        changes |= sources.show(form, names, changes["writer_tools"])
+        changes |= _sources(form, names, changes["writer_tools"])
     if places.templates:
         with places.templates:
             changes["templates"] = _templates(form, changes)
@@ -58,6 +60,58 @@ def show(form: Form, places: Places, *, comparing: bool = False) -> Recipe:
     with places.wording or places.critics:
         boxes.warn(_lost_thresholds(edited))
     return edited
+
+
+def _choose_critics(form: Form, place: DeltaGenerator) -> list[str]:
+    kinds, widget = registry.critics(), form.widget("critics")
+    st.session_state.setdefault(widget["key"], [critic.name for critic in form.recipe.critics])
+    names: list[str] = place.pills(
+        "Critics",
+        list(kinds),
+        selection_mode="multi",
+        format_func=lambda name: kinds[name].plain_name(),
+        help="\n\n".join(f"**{kind.plain_name()}**: {kind.help}" for kind in kinds.values()),
+        wrap=True,
+        **widget,
+    )
+    return names
+
+
+def max_iterations(form: Form, place: DeltaGenerator, critic: str = "") -> int:
+    label = f"Max iterations: {registry.critics()[critic].plain_name()}" if critic else "Max iterations"
+    widget = form.widget(f"cap-{critic}")
+    most: int = place.number_input(
+        label, 1, MAX_ITERATIONS, form.recipe.max_iterations, width=250 if critic else 130, **widget
+    )
+    return most
+
+
+def _sources(form: Form, names: list[str], writer_tools: bool) -> Fields:
+    """The documents and tools, which are offered when a critic or the writer needs them."""
+    recipe, labels = form.recipe, {name: about.label for name, about in described(Recipe).items()}
+    critics = [registry.critics()[name].model_construct(name=name) for name in names]
+    with_tools = writer_tools or any(critic.uses_tools for critic in critics)
+    if not (with_tools or any(one.needs_documents for one in critics) or (recipe.docs and not form.example)):
+        return {"docs": ()}
+    options = list(dict.fromkeys([*recipe.docs, *collections.collection_names()]))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        hint = "Pick a collection" if options else "No collections yet"
+        docs = st.multiselect(
+            labels["docs"], options, list(recipe.docs), _source_name, placeholder=hint, **form.widget("docs")
+        )
+        st.page_link("pages/knowledge.py", label="Add files", icon=":material/upload_file:")
+    passages = st.toggle(labels["writer_passages"], recipe.writer_passages, **form.widget("passages"))
+    changes: Fields = {"docs": docs, "writer_passages": passages}
+    if with_tools:
+        chosen = [tool.name for tool in recipe.tools if tool.name in TOOLS]
+        changes["tools"] = st.pills(
+            labels["tools"], list(TOOLS), selection_mode="multi", default=chosen, **form.widget("tools")
+        )
+    return changes
+
+
+def _source_name(source: str) -> str:
+    return f"{source.rsplit('/', 1)[-1]} (example)" if source.startswith("example:") else source
 
 
 def _lost_thresholds(recipe: Recipe) -> list[str]:
@@ -102,9 +156,8 @@ def _critic(form: Form, name: str, places: Places) -> Fields:
 def _offer_to_derive(form: Form, critic: Critic) -> None:
     if st.button("Derive it from the question now"):
         with st.spinner("Asking the critics' model"), frame.errors_shown():
-            items = connections.derive_checklist(
-                st.session_state.get("question", ""), form.recipe, identity.rights()
-            )
+            question = st.session_state.get("question", "")
+            items = connections.derive_checklist(question, form.recipe, identity.rights())
             st.session_state[form.widget(f"{critic.name}-items")["key"]] = "\n".join(items)
 
 

@@ -7,6 +7,7 @@ from uuid import uuid4
 import streamlit as st
 
 from reflection.recipes.recipe import Recipe
+from reflection.runs.run import Run
 from reflection.service.recipes import find_recipe
 from reflection.service.runs.examples import Example, examples
 from reflection.viewer.shell import identity
@@ -59,6 +60,14 @@ def load(recipe: Recipe, *, question: str | None = None, example: str | None = N
     st.session_state["form"] = Form(_polishing(recipe), example)
     if question is not None:
         st.session_state["question"] = question
+
+
+def new_question(run: Run) -> None:
+    """Back to the form, without the last answer. The texts of a run that wrote nothing need no typing again."""
+    if not run.drafts and "form" not in st.session_state:
+        st.session_state["question"] = run.question
+    st.session_state["draft"] = "" if run.drafts else run.started.draft or ""
+    st.query_params.clear()
 
 
 def restore() -> None:

@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from reflection.errors import ReflectionError
 from reflection.lab.tuning import prompts_in_use
 from reflection.recipes.recipe import Recipe
 from reflection.render import html
@@ -40,7 +39,7 @@ def newer(form: Form, typed: Recipe) -> Recipe | None:
     if latest == form.recipe:
         kept = recipes.just_saved()
         if kept and kept != form.recipe:
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with frame.row():
                 st.html(html.small(f"Just kept: {kept.label}"), width="content")
                 st.button("Use it", icon=":material/bookmark:", on_click=form_state.load, args=(kept,))
         return None
@@ -54,19 +53,15 @@ def newer(form: Form, typed: Recipe) -> Recipe | None:
 def _overtaken(name: str, source: Recipe) -> Saved | None:
     """The latest version under this name, if saving would set aside work that `source` does not hold."""
     latest = next(iter(recipes.versions(name.strip())), None)
-    return (
-        latest
-        if latest and (latest.name != source.name or latest.version > (source.version or inf))
-        else None
-    )
+    is_other_work = latest and (latest.name != source.name or latest.version > (source.version or inf))
+    return latest if is_other_work else None
 
 
 def save_button(label: str, name: str, source: Recipe, key: str, **options: Any) -> bool:
     """Over other work it is another button, so a click that was made before the warning showed saves nothing."""
     taken = latest.version if (latest := _overtaken(name, source)) else None
-    return st.button(
-        f"{label}, as its version {taken + 1}" if taken else label, key=f"{key}-{taken}", **options
-    )
+    label = f"{label}, as its version {taken + 1}" if taken else label
+    return st.button(label, key=f"{key}-{taken}", **options)
 
 
 def warn_if_taken(name: str, source: Recipe) -> None:
@@ -98,16 +93,8 @@ def keep(recipe: Recipe) -> None:
         with frame.errors_shown():
             saved = recipes.save_recipe(recipe, name, author=identity.reviewer(), rights=identity.rights())
             frame.notice(f"Saved as {saved.label}. Pick it under Recipe, or pass it to --recipe.", "good")
-    upload = st.file_uploader(
-        "Load a recipe from YAML",
-        ["yaml", "yml"],
-        key=f"{form_state.current().token}-upload",
-        max_upload_size=4,
-    )
-    if upload:
-        try:
+    key = f"{form_state.current().token}-upload"
+    if upload := st.file_uploader("Load a recipe from YAML", ["yaml", "yml"], key=key, max_upload_size=4):
+        with frame.errors_shown():
             form_state.load(Recipe.from_upload(upload.getvalue(), upload.name))
-        except ReflectionError as error:
-            frame.notice(str(error), "error")
-        else:
             st.rerun()

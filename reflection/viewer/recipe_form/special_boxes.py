@@ -16,47 +16,32 @@ from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.shell import frame
 
 Fields = dict[str, Any]
+_NO_RULE = Criterion.model_construct(name="", question="")
 
 
 def model(form: Form, about: About, choice: ModelChoice) -> dict[str, Any]:
     names = list(dict.fromkeys([*endpoints.available(), *filter(None, [choice.endpoint])]))
-    label, default = about.label, about.empty
     index = names.index(choice.endpoint) if choice.endpoint else None
-    endpoint = st.selectbox(
-        f"{label} endpoint", names, index, placeholder=default, **form.widget(f"{label}-endpoint")
-    )
-    model = st.text_input(
-        f"{label} model", choice.model or "", placeholder=default, **form.widget(f"{label}-model")
-    )
-    heat, length = st.columns(2)
-    return {
-        "endpoint": endpoint,
-        "model": model.strip() or None,
-        "temperature": heat.number_input(
-            f"{label} temperature",
-            0.0,
-            2.0,
-            choice.temperature,
-            0.1,
-            placeholder="0.7" if label == "Writer" else "0",
-            **form.widget(f"{label}-heat"),
-        ),
-        "max_tokens": length.number_input(
-            f"{label} max_tokens", 1, None, choice.max_tokens, 256, **form.widget(f"{label}-length")
-        ),
-    }
+
+    def box(part: str, placeholder: str | None) -> Fields:
+        label = f"{about.label} {part}"
+        return {"label": label, "placeholder": placeholder, **form.widget(label)}
+
+    endpoint = st.selectbox(options=names, index=index, **box("endpoint", about.empty))
+    model = st.text_input(value=choice.model or "", **box("model", about.empty))
+    left, right = st.columns(2)
+    usual = box("temperature", "0.7" if about.label == "Writer" else "0")
+    heat = left.number_input(min_value=0.0, max_value=2.0, value=choice.temperature, step=0.1, **usual)
+    length = right.number_input(min_value=1, value=choice.max_tokens, step=256, **box("max_tokens", None))
+    return {"endpoint": endpoint, "model": model.strip() or None, "temperature": heat, "max_tokens": length}
 
 
 def criteria(form: Form, about: About, before: Sequence[Criterion], key: str) -> list[Fields]:
-    shown = "\n".join(
-        f"{criterion.name}: {' '.join(criterion.text.split())}".removesuffix(": ") for criterion in before
-    )
+    shown = "\n".join(f"{one.name}: {' '.join(one.text.split())}".removesuffix(": ") for one in before)
     label = f"{about.label}, one a line, as “name: what to look for”"
     lines = st.text_area(label, shown, height="content", **form.widget(key))
-    return [dict(criterion) for criterion in before] if lines == shown else _read_criteria(lines, before)
-
-
-def _read_criteria(lines: str, before: Sequence[Criterion]) -> list[Fields]:
+    if lines == shown:
+        return [dict(one) for one in before]
     known = {one.name: dict(one) for one in before}
     parts = (line.replace("：", ":", 1).partition(":") for line in lines.splitlines() if line.strip())
     return [
@@ -69,14 +54,11 @@ def rules(form: Form, before: Sequence[Criterion]) -> list[Fields]:
     """One card a rule, and an empty one. A rule with no question is gone."""
     typed = form.typed
     filled = [int(name.split("-")[1]) for name in typed if name.endswith("-rule-question") and typed[name]]
-    found = []
-    for number in range(1, max([len(before), *filled]) + 2):
-        rule = (
-            before[number - 1] if number <= len(before) else Criterion.model_construct(name="", question="")
-        )
-        is_new = number > max([len(before), *filled])
+    count, found = max([len(before), *filled]), []
+    for number in range(1, count + 2):
+        rule = before[number - 1] if number <= len(before) else _NO_RULE
         with st.container(border=True, gap="xsmall"):
-            found.append(_rule(form, number, rule, is_new))
+            found.append(_rule(form, number, rule, is_new=number > count))
     return [rule for rule in found if rule]
 
 
@@ -84,9 +66,7 @@ def _rule(form: Form, number: int, rule: Criterion, is_new: bool) -> Fields:
     def box(part: str) -> Fields:
         return form.widget(f"n-{number}-rule-{part}")
 
-    hint = (
-        "Add a yes/no question, such as: Does it name a price?" if is_new else "Empty, so this rule is gone."
-    )
+    hint = "Add a yes/no question, such as: Does it name a price?" if is_new else "Empty, so it is gone."
     title = st.empty()
     asked = st.text_area(
         f"Rule {number}", rule.question, 68, placeholder=hint, label_visibility="collapsed", **box("question")
@@ -102,33 +82,23 @@ def _rule(form: Form, number: int, rule: Criterion, is_new: bool) -> Fields:
             )
         fix = st.text_input(f"Fix for rule {number}", rule.fix, **box("fix"))
         alone = st.checkbox(f"Judge rule {number} by the reply alone", rule.reply_only, **box("alone"))
-    title.html(html.row(html.bold(name or f"rule {number}"), html.chip(f"fails on {fails_on}")))
+    name = name or f"rule {number}"
+    title.html(html.row(html.bold(name), html.chip(f"fails on {fails_on}")))
     same = (asked, fails_on, alone) == (rule.question.strip(), rule.fails_on, rule.reply_only)
     if rule.thresholds and not same:
         frame.small(
             "Its threshold was fitted to another question, so it passes at even odds until Improve fits one."
         )
     kept: Fields = {} if same else {"question": asked, "thresholds": {}}
-    return {
-        **dict(rule),
-        "name": name or f"rule {number}",
-        "fails_on": fails_on,
-        "fix": fix,
-        "reply_only": alone,
-        **kept,
-    }
+    return {**dict(rule), "name": name, "fails_on": fails_on, "fix": fix, "reply_only": alone, **kept}
 
 
 def persona_models(form: Form, criteria: list[Fields]) -> None:
     with st.container(horizontal=True):
         for number, criterion in enumerate(criteria, 1):
             own = dict(criterion["model"] or {})
-            model = st.text_input(
-                f"Model of persona {number}",
-                own.get("model") or "",
-                placeholder="the critics'",
-                **form.widget(f"persona-{number}"),
-            )
+            label, box = f"Model of persona {number}", form.widget(f"persona-{number}")
+            model = st.text_input(label, own.get("model") or "", placeholder="the critics'", **box)
             criterion["model"] = {**own, "model": model.strip() or None} if own or model.strip() else None
 
 

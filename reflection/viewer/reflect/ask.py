@@ -13,7 +13,7 @@ from reflection.service.runs import background, history, rivals
 from reflection.service.runs.estimate import estimate
 from reflection.service.runs.examples import examples
 from reflection.service.runs.start import new_run
-from reflection.viewer.recipe_form import critic_choice, editor, form_state, saved
+from reflection.viewer.recipe_form import editor, form_state, saved
 from reflection.viewer.reflect import recordings
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import model_picker
@@ -29,22 +29,15 @@ def show() -> None:
         identity.run_script(Path(__file__).with_name("keep_typed.js").read_text(encoding="utf-8"))
         form = form_state.current()
         question, draft = _texts()
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with frame.row():
             st.html(html.small("Or try"), width="content")
             _examples(form)
             if form_state.REPLACED in st.session_state:
-                st.button(
-                    "Back to what I typed",
-                    type="tertiary",
-                    icon=":material/undo:",
-                    on_click=form_state.restore,
-                )
+                st.button("Back to what I typed", type="tertiary", on_click=form_state.restore)
         choice, critics = st.container(), st.container()
         row = st.container(horizontal=True, vertical_alignment="bottom")
-        cap, switches = (
-            row.container(horizontal=True, width="content"),
-            row.container(width="content", gap="xxsmall"),
-        )
+        cap = row.container(horizontal=True, width="content")
+        switches = row.container(width="content", gap="xxsmall")
         comparing = switches.toggle("Compare strategies", key="comparing", persist_state="session")
         pauses = switches.toggle(
             "Pause after each critique", key="pauses", persist_state="session", disabled=comparing
@@ -72,7 +65,9 @@ def show() -> None:
             model_picker.cautions(complete)
         with more:
             saved.keep(recipe)
-        caps = [critic_choice.cap(form, cap, critic.name) for critic in recipe.critics] if comparing else []
+        caps = (
+            [editor.max_iterations(form, cap, critic.name) for critic in recipe.critics] if comparing else []
+        )
         with notes, frame.errors_shown():
             if newer := saved.newer(form, recipe):
                 form_state.load(recipe := newer)
@@ -121,14 +116,12 @@ def _examples(form: form_state.Form) -> None:
 def _button(question: str, recipes: list[Recipe]) -> bool:
     guesses = [estimate(question, recipe) for recipe in recipes]
     costs = [guess.cost for guess in guesses if guess.cost is not None]
-    price = "price unknown" if len(costs) < len(guesses) else story.cost(sum(costs)) if any(costs) else "free"
+    price = story.price(sum(costs) if len(costs) == len(guesses) else None)
     seconds, tokens = sum(guess.seconds for guess in guesses), sum(guess.tokens for guess in guesses)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with frame.row():
         clicked = st.button("Reflect", type="primary", icon=":material/autorenew:", width=150)
-        frame.small(
-            f"With every draft, roughly {story.duration(max(10, round(seconds, -1)))}, "
-            f"{round(tokens, -2):,} tokens, {price}."
-        )
+        time = story.duration(max(10, round(seconds, -1)))
+        frame.small(f"With every draft, roughly {time}, {round(tokens, -2):,} tokens, {price}.")
     return clicked
 
 
@@ -136,7 +129,6 @@ def _start(question: str, recipes: list[Recipe], draft: str | None, comparing: b
     if comparing:
         st.query_params["comparison"] = rivals.start(question, recipes, draft, identity.rights())
     else:
-        st.query_params["run"] = background.launch(
-            new_run(question, recipes[0], draft=draft, pauses=pauses, rights=identity.rights())
-        )
+        run = new_run(question, recipes[0], draft=draft, pauses=pauses, rights=identity.rights())
+        st.query_params["run"] = background.launch(run)
     st.rerun()

@@ -5,7 +5,7 @@ import streamlit as st
 from reflection.errors import NotFound
 from reflection.render import html
 from reflection.render.document import views
-from reflection.render.run import margin, overview, strategies
+from reflection.render.run import margin, strategies
 from reflection.runs.run import Run
 from reflection.service.runs import examples
 from reflection.viewer.recipe_form import form_state
@@ -19,7 +19,7 @@ def first_result(*, in_full: bool) -> None:
     with st.container(key="first-result" if in_full else None, border=in_full, gap="xsmall"):
         if in_full:
             st.html(_teaser(kept.runs[0]))
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with frame.row(gap="xsmall"):
             st.button(
                 "Watch it happen",
                 icon=":material/play_arrow:",
@@ -48,12 +48,10 @@ def show(name: str) -> None:
         _links(examples.recorded())
         st.button("New question", on_click=st.query_params.clear)
         return
-    with st.container(horizontal=True, vertical_alignment="top"):
-        st.container().html(overview.question(kept.runs[0]))
-        with st.container(horizontal=True, width="content", gap="xsmall"):
-            st.button("Run it yourself", icon=":material/autorenew:", on_click=_try, args=(kept.example,))
-            frame.export_button(kept.to_html, f"recording-{name}")
-            st.button("Close", icon=":material/close:", on_click=st.query_params.clear)
+    with run_viewer.header(kept.runs[0]):
+        st.button("Run it yourself", icon=":material/autorenew:", on_click=_try, args=(kept.example,))
+        frame.export_button(kept.to_html, f"recording-{name}")
+        st.button("Close", icon=":material/close:", on_click=st.query_params.clear)
     st.html(html.row(html.chip("Recording", "info"), html.small(f"{kept.label} {kept.example.about}")))
     if kept.example.compare:
         st.html(strategies.side_by_side(kept.runs))

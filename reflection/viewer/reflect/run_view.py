@@ -4,7 +4,6 @@ import time
 
 import streamlit as st
 
-from reflection.errors import NotFound
 from reflection.render.run import calls, overview
 from reflection.runs.run import Run
 from reflection.service.runs import background, follow_up, history, retry
@@ -12,7 +11,7 @@ from reflection.service.runs.history import Pulse
 from reflection.viewer.recipe_form import form_state
 from reflection.viewer.reflect import run_menu
 from reflection.viewer.shell import frame, identity
-from reflection.viewer.widgets import decision, model_picker
+from reflection.viewer.widgets import decision, model_picker, run_viewer
 
 _POLL_SECONDS = 0.2
 _ORPHANED = "The program that began this run is gone."
@@ -20,45 +19,22 @@ _UNFINISHED = "This run was exported before it finished. It goes on only if you 
 
 
 def show(given_id: str) -> None:
-    try:
-        run, pulse = history.watch(history.full_id(given_id))
-    except NotFound as error:
-        if run_menu.just_deleted(given_id):
-            frame.notice("The run was stopped and deleted.")
-        else:
-            frame.notice(str(error), "error")
-        st.button("New question", on_click=st.query_params.clear)
-        return
-    _top(run)
+    run, pulse = history.watch(history.full_id(given_id))
+    with run_viewer.header(run):
+        if run.drafts and not run.started.rival:
+            address = {"run": run.id}
+            st.page_link(
+                "pages/prompts.py", label="Tune this prompt", icon=":material/tune:", query_params=address
+            )
+        run_menu.show(run)
+        st.button("New question", icon=":material/add:", on_click=form_state.new_question, args=(run,))
+    run_menu.relatives(run)
     if run.state == "running":
         _live(run.id)
     else:
         with st.container():
             _body(run, pulse)
         _folded(run)
-
-
-def _top(run: Run) -> None:
-    with st.container(horizontal=True, vertical_alignment="top"):
-        st.container().html(overview.question(run))
-        with st.container(horizontal=True, width="content", gap="xsmall", vertical_alignment="center"):
-            if run.drafts and not run.started.rival:
-                address = {"run": run.id}
-                st.page_link(
-                    "pages/prompts.py", label="Tune this prompt", icon=":material/tune:", query_params=address
-                )
-            run_menu.show(run)
-            st.button("New question", icon=":material/add:", on_click=_back_to_form, args=(run,))
-    run_menu.relatives(run)
-
-
-def _back_to_form(run: Run) -> None:
-    if "form" not in st.session_state and not run.drafts:
-        form_state.load(
-            form_state.current().recipe, question=run.question
-        )  # after a reload, what failed is not typed twice
-    st.session_state["draft"] = "" if run.drafts else run.started.draft or ""
-    st.query_params.clear()
 
 
 @st.fragment(run_every=_POLL_SECONDS)
@@ -99,7 +75,7 @@ def _recovery(run: Run, pulse: Pulse) -> None:
         frame.notice(_UNFINISHED if pulse.origin == "import" else _ORPHANED, "warn")
     if (orphaned or run.failed) and follow_up.can_go_on(run):
         replaced = model_picker.replacement_note(run)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with frame.row():
             if st.button("Resume" if orphaned else "Try again", icon=":material/refresh:"):
                 st.query_params["run"] = retry.try_again(run, identity.reviewer(), identity.rights())
                 st.rerun()
@@ -120,12 +96,8 @@ def _edit_checklist(run: Run) -> None:
 
 def _folded(run: Run) -> None:
     if run.checklist and follow_up.can_go_on(run):
-        st.button(
-            "Edit the checklist and ask again",
-            icon=":material/checklist:",
-            on_click=_edit_checklist,
-            args=(run,),
-        )
+        label = "Edit the checklist and ask again"
+        st.button(label, icon=":material/checklist:", on_click=_edit_checklist, args=(run,))
     if (fold := st.expander("Every call: its exact prompt and reply", key="calls", on_change="rerun")).open:
         fold.html(calls.calls(run))
     if (fold := st.expander("The recipe of this run", key="recipe", on_change="rerun")).open:

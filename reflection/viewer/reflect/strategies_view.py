@@ -4,38 +4,31 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from reflection.errors import NotFound, ReflectionError
+from reflection.errors import ReflectionError
 from reflection.render import story
 from reflection.render.report import html_report
-from reflection.render.run import overview, strategies
+from reflection.render.run import strategies
 from reflection.runs.run import Run
 from reflection.service.runs import background, follow_up, rivals
 from reflection.service.runs.history import Pulse
-from reflection.viewer.recipe_form import editor
-from reflection.viewer.recipe_form.form_state import Form
+from reflection.viewer.recipe_form import editor, form_state
 from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets import run_viewer
 
 _POLL_SECONDS = 0.3
 
 
 def show(given_id: str) -> None:
-    try:
-        members = rivals.watch(given_id)
-    except NotFound as error:
-        frame.notice(str(error), "error")
-        st.button("New question", on_click=st.query_params.clear)
-        return
+    members = rivals.watch(given_id)
     runs = [run for run, _ in members]
     lead, done = runs[0], all(run.stop_reason for run in runs)
-    with st.container(horizontal=True, vertical_alignment="top"):
-        st.container().html(overview.question(lead))
-        with st.container(horizontal=True, width="content", gap="xsmall"):
-            if done:
-                has_room = len(runs) < rivals.MOST and lead.drafts and follow_up.can_go_on(lead)
-                if has_room and st.button("Try another strategy", icon=":material/view_column:"):
-                    ask_for_another(lead)
-                frame.export_button(lambda: html_report.comparison(runs), f"comparison-{lead.id}")
-            st.button("New question", icon=":material/add:", on_click=st.query_params.clear)
+    with run_viewer.header(lead):
+        if done:
+            has_room = len(runs) < rivals.MOST and lead.drafts and follow_up.can_go_on(lead)
+            if has_room and st.button("Try another strategy", icon=":material/view_column:"):
+                ask_for_another(lead)
+            frame.export_button(lambda: html_report.comparison(runs), f"comparison-{lead.id}")
+        st.button("New question", icon=":material/add:", on_click=form_state.new_question, args=(lead,))
     if done:
         _body(members, done=True)
     else:
@@ -61,35 +54,33 @@ def _body(members: Sequence[tuple[Run, Pulse]], *, done: bool) -> None:
         if done and any(run.failed for run in runs) and st.button("Try again", icon=":material/refresh:"):
             st.query_params["comparison"] = rivals.try_again(runs, identity.rights())
             st.rerun()
-    if problem := st.session_state.pop("pick-problem", None):
-        frame.notice(problem, "error")
     columns = strategies.columns(runs, [pulse.live for _, pulse in members])
     with st.container(key="strategies"):
         for place, (space, column) in enumerate(zip(st.columns(len(columns)), columns, strict=True)):
             with space:
-                st.html(column.body)
+                st.html(column.card)
                 if done:
                     _actions(runs[0], column, runs[place - 1] if place else None, place)
     st.html(strategies.caveat(runs))
 
 
 def _actions(lead: Run, column: strategies.Column, run: Run | None, place: int) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with frame.row(gap="xsmall"):
         if column.text and not (column.picked or lead.withdrawn):
             st.button("Use this answer", key=f"pick-{place}", on_click=_pick, args=(lead, column))
         if run:
-            st.page_link(frame.REFLECT_PAGE, label="Details", query_params={"run": run.id})
+            frame.link_to_run(run.id, "Details")
 
 
 def _pick(lead: Run, column: strategies.Column) -> None:
     try:
         rivals.pick(lead, column.text or "", column.pick_note, identity.reviewer())
     except ReflectionError as error:
-        st.session_state["pick-problem"] = str(error)
+        frame.tell(str(error), "error")
 
 
 def ask_for_another(run: Run) -> None:
-    st.session_state["another"] = Form(run.recipe)
+    st.session_state["another"] = form_state.Form(run.recipe)
     _another(run)
 
 

@@ -1,11 +1,12 @@
 """One reviewer's place in the queue, and the decisions that they can take back."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import streamlit as st
 
-from reflection.errors import BadInput, NotFound
+from reflection.errors import BadInput, NotFound, StoreError
 from reflection.runs.run import Run
 from reflection.service.review import review_queue
 from reflection.service.runs import history
@@ -36,15 +37,14 @@ class Desk:
             self.run_id = review_queue.first(upload, viewer=identity.browser())
         if not self.run_id:
             return None, ""
+        last_seen = self.shown if self.shown and self.shown.id == self.run_id else None
         try:
             self.run_id = history.full_id(self.run_id)
             run = history.watch(self.run_id)[0]
         except BadInput:
-            kept = self.shown if self.shown and self.shown.id == self.run_id else None
-            return kept, "This run was deleted. Skip goes on to the next."
+            return last_seen, "This run was deleted. Skip goes on to the next."
         if run.stop_reason is None:
-            kept = self.shown if self.shown and self.shown.id == run.id else None
-            return kept, "This run is running again. Wait for its new answer, or skip it."
+            return last_seen, "This run is running again. Wait for its new answer, or skip it."
         self.shown = run
         return run, ""
 
@@ -88,6 +88,14 @@ def desk() -> Desk:
     return kept
 
 
-def go_to_queue(*, upload: str | None = None, run_id: str | None = None) -> None:
+def go_to_queue(upload: str | None, run_id: str | None = None) -> None:
     st.session_state.update({VIEW: "Queue", UPLOAD: upload})
     desk().run_id = run_id
+
+
+def review_title() -> str:
+    """The page's name in the navigation."""
+    with suppress(StoreError):  # the page itself says what is wrong
+        if waiting := review_queue.length():
+            return f"Review ({waiting:,})"
+    return "Review"

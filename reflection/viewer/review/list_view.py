@@ -16,14 +16,13 @@ from reflection.viewer.widgets import decision, run_viewer
 from reflection.viewer.widgets.paging import page_of
 
 _PAGE_SIZE = 20
-_NEWS = "review-list-news"
 
 
 def show() -> None:
-    top = st.container(horizontal=True, vertical_alignment="center")
-    news, listed = st.container(), st.container(gap="xsmall")
+    top = frame.row()
+    listed = st.container(gap="xsmall")
     with top:
-        buttons = st.container(horizontal=True, vertical_alignment="center")
+        buttons = frame.row()
         search = st.text_input(
             "Search", type="search", placeholder="Search", label_visibility="collapsed", width=220
         )
@@ -51,38 +50,20 @@ def show() -> None:
                 args=(run, box),
                 label_visibility="collapsed",
             )
-            st.container().html(
-                review.in_list(run, scores=scores, is_open=run.id in elsewhere, is_edited=run.id in edited)
-            )
-            st.button(
-                "Open",
-                f"open-{run.id}",
-                type="tertiary",
-                on_click=go_to_queue,
-                kwargs={"upload": None if search else upload, "run_id": run.id},
-            )
+            is_open, is_edited = run.id in elsewhere, run.id in edited
+            st.container().html(review.in_list(run, scores=scores, is_open=is_open, is_edited=is_edited))
+            place = (None if search else upload, run.id)
+            st.button("Open", f"open-{run.id}", type="tertiary", on_click=go_to_queue, args=place)
     with buttons:
-        st.button(
-            f"Approve {len(selected)} selected",
-            "approve-selected",
-            type="primary",
-            disabled=not selected,
-            on_click=_approve,
-        )
-        st.button(
-            "Select this page",
-            disabled=not free,
-            on_click=selected.update,
-            args=({run.id: run for run in free},),
-        )
+        approve = f"Approve {len(selected)} selected"
+        st.button(approve, "approve-selected", type="primary", disabled=not selected, on_click=_approve)
+        this_page = {run.id: run for run in free}
+        st.button("Select this page", disabled=not free, on_click=selected.update, args=(this_page,))
         if selected:
             st.button("Select none", on_click=selected.clear)
         frame.small(f"{total:,} waiting")
-    with news:
-        for text, tone in st.session_state.pop(_NEWS, ()):
-            frame.notice(text, tone)
-        if not total:
-            frame.notice("No waiting run matches." if search else "Nothing waits for review.")
+    if not total:
+        frame.notice("No waiting run matches." if search else "Nothing waits for review.")
 
 
 def _tick(run: Run, box: str) -> None:
@@ -94,13 +75,13 @@ def _tick(run: Run, box: str) -> None:
 
 def _approve() -> None:
     """Each as it was drawn, whatever the queue holds by the time of the click."""
-    approved, problems = 0, []
+    approved = 0
     chosen, desk().selected = desk().selected, {}
     for run in chosen.values():
         try:
             desk().settled(deciding.approve_as_shown(run, identity.reviewer()))
             approved += 1
         except ReflectionError as error:
-            problems.append((f"“{excerpt(run.question, 60)}”: {error}", "warn"))
-    done = [(f"Approved {counted(approved, 'answer')}. Each can be undone under Decisions.", "good")]
-    st.session_state[_NEWS] = done * bool(approved) + problems
+            frame.tell(f"“{excerpt(run.question, 60)}”: {error}", "warn")
+    if approved:
+        frame.tell(f"Approved {counted(approved, 'answer')}. Each can be undone under Decisions.", "good")

@@ -28,7 +28,7 @@ def show() -> None:
     if (asked := st.query_params.get("run")) and asked != state.in_address:
         state.run_id = asked
     with st.container(key="review-queue"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with frame.row():
             status = st.container()
             upload = pick_upload(state)
             st.session_state.setdefault(BLIND, st.query_params.get("scores") == "hidden")
@@ -39,13 +39,10 @@ def show() -> None:
         if address != st.query_params.to_dict():
             st.query_params.from_dict(address)
         state.in_address = state.run_id
-        shared = bool(run and run.id in review_queue.open_elsewhere(identity.browser()))
+        is_shared = bool(run and run.id in review_queue.open_elsewhere(identity.browser()))
+        shared = html.chip("Somebody else has this open", "warn") * is_shared
         waiting = html.bold(f"{review_queue.length(upload):,} waiting")
-        status.html(
-            html.row(
-                waiting, html.chip("Somebody else has this open", "warn") * shared, html.small(state.last)
-            )
-        )
+        status.html(html.row(waiting, shared, html.small(state.last)))
         st.html(_heading(run, scores) if run else html.notice(warning, "warn") if warning else _empty(upload))
         decision.show(run, queue=True, scores=scores, warning=warning)
         with st.container(), frame.errors_shown():
@@ -125,16 +122,14 @@ def _more(run: Run) -> None:
     can_retry = run.failed and run.state == "awaiting_review" and follow_up.can_go_on(run)
     if can_retry:
         model_picker.replacement_note(run)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with frame.row():
         if can_retry and st.button("Try again", key=f"again-{run.id}", icon=":material/refresh:"):
             if retry.try_again(run, identity.reviewer(), identity.rights()) != run.id:
                 desk().last = "It runs again, and then comes back to the queue."
                 desk().leave()
             st.rerun()
         st.space("stretch")
-        st.page_link(
-            frame.REFLECT_PAGE, label="Whole run", icon=":material/timeline:", query_params={"run": run.id}
-        )
+        frame.link_to_run(run.id, "Whole run", ":material/timeline:")
 
 
 def _verdicts(run: Run, scores: bool) -> None:
@@ -147,16 +142,15 @@ def _verdicts(run: Run, scores: bool) -> None:
         number = run.best or 1
         if len(run.drafts) > 1:
             numbers = [draft.iteration for draft in run.drafts]
-            picked = st.segmented_control(
-                "Verdicts on", numbers, default=number, format_func="Draft {}".format, key=f"rated-{run.id}"
+            number = st.radio(
+                "Verdicts on", numbers, number - 1, "Draft {}".format, f"rated-{run.id}", horizontal=True
             )
-            number = picked or number
         if number != run.best:
             st.html(html.plain(run.drafts[number - 1].text, "rs-scroll"))
         for place, verdict in enumerate(run.drafts[number - 1].verdicts):
             known = run.ratings.get(slot := Slot(number, verdict.critic, verdict.aspect))
             rated = None if known is None else "Right" if known.right else "Wrong"
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with frame.row():
                 st.html(verdicts.verdict(run, verdict, scores=scores))
                 chosen = st.segmented_control(
                     f"Verdict {place + 1}",

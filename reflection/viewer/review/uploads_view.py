@@ -43,12 +43,8 @@ def show() -> None:
 
 def _new() -> None:
     started = st.session_state.setdefault("uploads-started", 0)
-    picked = dataset_picker.upload(
-        "A file of questions, with or without answers",
-        f"review-file-{started}",
-        ("question", "draft", "context"),
-        uploads.describe,
-    )
+    label, roles = "A file of questions, with or without answers", ("question", "draft", "context")
+    picked = dataset_picker.upload(label, f"review-file-{started}", roles, uploads.describe)
     if picked is None:
         frame.small(f"Up to {uploads.MAX_ROWS:,} rows. Every row joins the queue, and keeps its own columns.")
         return
@@ -61,7 +57,7 @@ def _new() -> None:
         judge_only = columns.draft is not None and st.checkbox(
             "Only judge the existing answers", help="Nothing is revised. A row with no answer gets one draft."
         )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with frame.row():
         clicked = st.button(f"Run {counted(len(table.rows), 'row')}", type="primary")
         first = table.rows[0].get(columns.question, "") if table.rows else ""
         frame.small(_price(first, recipe.replace(max_iterations=1 if judge_only else None), len(table.rows)))
@@ -84,7 +80,7 @@ def _new() -> None:
 def _price(question: str, recipe: Recipe, rows: int) -> str:
     recipe = permissions.complete(recipe, identity.rights())
     guess = estimate(question, recipe)
-    price = "price unknown" if guess.cost is None else story.cost(guess.cost * rows) if guess.cost else "free"
+    price = story.price(guess.cost and guess.cost * rows)
     model = story.model_name(recipe.writer.model or "the default model")
     return f"With {model}, at most about {guess.calls * rows:,} calls, {price}. It goes on if you leave."
 
@@ -102,7 +98,7 @@ def _card(upload: Upload) -> None:
         if left_out := uploads.left_out(upload.id):
             told = " ".join(f"Row {row.number}: {row.problem}" for row in left_out[:_PROBLEMS_SHOWN])
             frame.notice(f"{counted(len(left_out), 'row')} not run, but kept in the export. {told}", "warn")
-        with st.container(horizontal=True, vertical_alignment="center", key=f"upload-{upload.id}"):
+        with frame.row(key=f"upload-{upload.id}"):
             _actions(upload, progress)
 
 
@@ -126,9 +122,7 @@ def _counts(progress: Progress) -> str:
 
 def _actions(upload: Upload, progress: Progress) -> None:
     if progress.running or progress.waiting:
-        st.button(
-            "Review these", key=f"review-{upload.id}", on_click=go_to_queue, kwargs={"upload": upload.id}
-        )
+        st.button("Review these", f"review-{upload.id}", on_click=go_to_queue, args=(upload.id,))
     if progress.failed and st.button("Try failed rows again", key=f"again-{upload.id}"):
         uploads.try_failed_again(upload.id)
         st.rerun()

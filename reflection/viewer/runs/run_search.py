@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import date, datetime, time
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -26,6 +27,7 @@ _DECISIONS = {
 # Each is a widget's key, which no other page may use, and its name in the address.
 _DAYS = {"from": "from_day", "to": "to_day"}
 _FILTERS = ("by_recipe", "by_model", "by_stop", "by_confidence", "by_decision", *_DAYS.values())
+_FILTER_BOX: dict[str, Any] = {"width": 156, "bind": "query-params"}
 
 
 def show() -> None:
@@ -37,7 +39,7 @@ def show() -> None:
         results(only)
         return
     frame.notice("No runs yet. Ask a question, and its run is kept here.")
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with frame.row():
         st.page_link(frame.REFLECT_PAGE, label="Ask a question", icon=":material/autorenew:")
         _import()
 
@@ -76,7 +78,7 @@ def controls() -> Filter:
 def results(only: Filter, compare_with: str | None = None) -> None:
     total = history.count_runs(only)
     narrowed = only != Filter(experiments=only.experiments)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with frame.row():
         frame.small(" · ".join([counted(total, "run"), *_in_words(only)]))
         if narrowed:
             st.button("Clear", icon=":material/close:", type="tertiary", on_click=_clear)
@@ -89,23 +91,12 @@ def results(only: Filter, compare_with: str | None = None) -> None:
 
 
 def _choice(label: str, key: str, options: Mapping[str, str]) -> str | None:
-    return st.selectbox(
-        label,
-        list(options),
-        None,
-        options.__getitem__,
-        key,
-        placeholder="Any",
-        width=156,
-        bind="query-params",
-    )
+    return st.selectbox(label, [*options], None, options.__getitem__, key, placeholder="Any", **_FILTER_BOX)
 
 
 def _day(label: str, key: str) -> float | None:
     """When the chosen day begins, where the browser is."""
-    day = st.date_input(
-        label, None, date(2020, 1, 1), date(2099, 12, 31), key, width=156, bind="query-params"
-    )
+    day = st.date_input(label, None, date(2020, 1, 1), date(2099, 12, 31), key, **_FILTER_BOX)
     return datetime.combine(day, time(), run_list.local_zone()).timestamp() if day else None
 
 
@@ -140,8 +131,6 @@ def _import_dialog() -> None:
         given = archive.from_json(file.getvalue())
         run, new = transfer.import_run(given, identity.rights())
         if new:
-            frame.open_run(run.id)
+            st.switch_page(frame.REFLECT_PAGE, query_params={"run": run.id})
         frame.notice("This run is here already.")
-        st.page_link(
-            frame.REFLECT_PAGE, label="Open it", icon=":material/arrow_forward:", query_params={"run": run.id}
-        )
+        frame.link_to_run(run.id, "Open it", ":material/arrow_forward:")

@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+from uuid import uuid4
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from reflection.errors import ReflectionError
 from reflection.render import html
 from reflection.viewer.shell import identity, sign_in
 
-REFLECT_PAGE = "pages/reflect.py"
+REFLECT_PAGE, RUNS_PAGE = "pages/reflect.py", "pages/runs.py"
+_NEWS = "news"
 _HERE = Path(__file__).parent
 
 
@@ -36,6 +40,8 @@ def show(sections: Mapping[str, Sequence[st.Page]]) -> None:
         sign_in.badge(user)
     with errors_shown():
         page.run()
+    news = "".join(st.session_state.pop(_NEWS, ()))
+    st.html(f'<div class="rs-news" id="news-{uuid4().hex}">{news}</div>')  # with a new id, it shows anew
 
 
 @contextmanager
@@ -49,6 +55,15 @@ def errors_shown() -> Iterator[None]:
 def notice(text: str, tone: html.Tone = "info") -> None:
     """Streamlit's own alerts read Markdown, so text from elsewhere goes through here."""
     st.html(html.notice(text, tone))
+
+
+def tell(text: str, tone: html.Tone = "info") -> None:
+    """A notice at the top of the window, which outlasts a rerun and can come from a callback."""
+    st.session_state.setdefault(_NEWS, []).append(html.notice(text, tone))
+
+
+def row(**options: Any) -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", **options)
 
 
 def small(text: str) -> None:
@@ -66,5 +81,5 @@ def export_button(page: Callable[[], str], name: str) -> None:
     st.download_button("Export", page, f"{name}.html", "text/html", icon=icon, help=hint, on_click="ignore")
 
 
-def open_run(run_id: str) -> None:
-    st.switch_page(REFLECT_PAGE, query_params={"run": run_id})
+def link_to_run(run_id: str, label: str, icon: str | None = None, **options: Any) -> None:
+    st.page_link(REFLECT_PAGE, label=label, icon=icon, query_params={"run": run_id}, **options)

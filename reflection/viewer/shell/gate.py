@@ -27,6 +27,11 @@ _HEALTH = "/_stcore/health"
 _FOR_SIGNING_IN = ("/_stcore/stream", "/_stcore/host-config")  # st.login runs in a page
 _DATA = ("/_stcore/", "/media/", "/app/static/", "/component/")
 _MAX_FORM_BYTES, _MAX_NAME_CHARS = 20_000, 80
+_SAFE_HEADERS = {
+    "Content-Security-Policy": "img-src 'self' data: blob:; frame-ancestors 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
 _HERE = Path(__file__).parent
 
 
@@ -47,9 +52,18 @@ class Gate:
         if scope["type"] == "websocket":
             answer_socket = WebSocketClose(1008) if answer else self._app
             return await answer_socket(scope, self._while_signed_in(request, receive), send)
-        if self._policy.oidc and _whole_path(scope) == base_path() + _OIDC_IN:
-            send = _noting_the_page(request, send)
-        return await (answer or self._app)(scope, receive, send)
+        return await (answer or self._app)(scope, receive, self._with_headers(request, send))
+
+    def _with_headers(self, request: HTTPConnection, send: Send) -> Send:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_SAFE_HEADERS)
+                if self._policy.oidc and _whole_path(request.scope) == base_path() + _OIDC_IN:
+                    headers.append("set-cookie", _cookie_of_the_page(request))
+            await send(message)
+
+        return send_with_headers
 
     def _user(self, request: HTTPConnection) -> User | None:
         if self._policy.oidc:
@@ -73,9 +87,8 @@ class Gate:
         is_route = f"{whole_path}/".startswith(f"{api.PREFIX}/")
         linkable = not is_route and path not in (SIGN_OUT, _OIDC_OUT)
         if problem := origin.refusal(policy, request, linkable=linkable):
-            return (
-                Refused(403, problem, "forbidden").response() if is_route else PlainTextResponse(problem, 403)
-            )
+            refused = Refused(403, problem, "forbidden")
+            return refused.response() if is_route else PlainTextResponse(problem, 403)
         if is_route or path == _HEALTH or not policy.sign_in:
             return None  # the routes ask for their own token
         if path == SIGNED_IN:
@@ -84,11 +97,9 @@ class Gate:
             if self._user(request) or (policy.oidc and path in _FOR_SIGNING_IN):
                 return None
             return PlainTextResponse("You are not signed in; open Reflection Studio and sign in.", 401)
-        return (
-            self._oidc_page(request, path)
-            if policy.oidc
-            else await self._password_page(request, path, receive)
-        )
+        if policy.oidc:
+            return self._oidc_page(request, path)
+        return await self._password_page(request, path, receive)
 
     def _oidc_page(self, request: HTTPConnection, path: str) -> Response | None:
         if path == _OIDC_OUT:
@@ -153,18 +164,11 @@ def _to_page(target: str) -> Response:
     return RedirectResponse(target if own_page else f"{base_path()}/", 303)
 
 
-def _noting_the_page(request: HTTPConnection, send: Send) -> Send:
+def _cookie_of_the_page(request: HTTPConnection) -> str:
     """Streamlit ends every sign-in on the first page, so a cookie keeps the page that it began on."""
     page = urlsplit(request.headers.get("referer", ""))
     target = quote(f"{page.path}?{page.query}".removesuffix("?"), safe="")
-    cookie = f"{_NEXT_COOKIE}={target}; Max-Age={_NEXT_SECONDS}; Path=/; HttpOnly; SameSite=lax"
-
-    async def send_with_cookie(message: Message) -> None:
-        if message["type"] == "http.response.start":
-            MutableHeaders(scope=message).append("set-cookie", cookie)
-        await send(message)
-
-    return send_with_cookie
+    return f"{_NEXT_COOKIE}={target}; Max-Age={_NEXT_SECONDS}; Path=/; HttpOnly; SameSite=lax"
 
 
 def _form(target: str, problem: str = "", name: str = "", status: int = 200) -> Response:

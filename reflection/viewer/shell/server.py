@@ -1,43 +1,22 @@
-"""What the web server does around the pages: start-up, headers, the gate and the routes."""
+"""What the web server does around the pages: start-up, the gate and the routes."""
 
 import asyncio
 import inspect
 import sys
-import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 import uvicorn
-from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.routing import Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from reflection import api
 from reflection.errors import BadInput, StoreError
 from reflection.models import endpoints
 from reflection.viewer.shell import identity
 from reflection.viewer.shell.gate import Gate, base_path
-
-_HEADERS = {
-    "Content-Security-Policy": "img-src 'self' data: blob:; frame-ancestors 'self'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-}
-
-
-class SafeHeaders:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
-            await send(message)
-
-        await self._app(scope, receive, send_with_headers)
 
 
 class CheckedStart:
@@ -55,7 +34,7 @@ class CheckedStart:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(CheckedStart), Middleware(SafeHeaders), Middleware(Gate, identity.policy)]
+    return [Middleware(CheckedStart), Middleware(Gate, identity.policy)]
 
 
 def routes() -> list[Route]:
@@ -101,7 +80,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         await asyncio.to_thread(webhook.announce, _address())
         await asyncio.to_thread(deleting.finish_scrubbing)
     sweeping = background_work.start()
-    threading.Thread(target=_warm_up, daemon=True).start()
     yield
     sweeping.cancel()
 
@@ -112,10 +90,3 @@ def _address() -> str:
     if not first or "*" in first:
         return f"http://127.0.0.1:{st.get_option('server.port')}{base_path()}"
     return f"{'' if '://' in first else 'https://'}{first}{base_path()}"
-
-
-def _warm_up() -> None:
-    """Load now what the first run would otherwise wait for."""
-    import plotly.graph_objects as go
-
-    go.Figure(go.Scatter()).to_json()

@@ -46,15 +46,12 @@ def undelivered() -> None:
         trying, given_up = webhook.counts()
         arrived = webhook.last_arrival()
         st.subheader("Not yet delivered", anchor=False)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with frame.row():
             if (trying or given_up) and identity.is_admin():
                 st.button("Send all again", icon=":material/replay:", on_click=webhook.send_again)
             last = f" The last one arrived on {local_time(arrived)}." if arrived else ""
-            frame.small(
-                f"{trying:,} being tried, and {given_up:,} given up.{last}"
-                if trying or given_up
-                else f"None.{last}"
-            )
+            waiting = f"{trying:,} being tried, and {given_up:,} given up." if trying or given_up else "None."
+            frame.small(waiting + last)
         for notice in webhook.undelivered(_LISTED):
             _row(notice)
 
@@ -62,7 +59,7 @@ def undelivered() -> None:
 def _row(notice: Notice) -> None:
     state = html.chip("✗ given up", "bad") if notice.due_at is None else html.chip("being tried", "warn")
     facts = f"run {notice.run_id} · {local_time(notice.created_at)} · {counted(notice.tries, 'failure')}"
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+    with frame.row(border=True):
         st.html(html.row(html.bold(notice.kind), state, html.small(facts)) + html.plain(notice.problem or ""))
         if identity.is_admin():
             st.button(

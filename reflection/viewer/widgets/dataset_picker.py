@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from reflection import tables
 from reflection.errors import BadInput
@@ -24,31 +25,18 @@ _ROLES = {
     "label": "Label column",
     "reason": "Reason column",
 }
+Describe = Callable[[Table, Columns], ColumnUse]
+# An argument that begins with an underscore is no part of what this goes by.
+_until_another = st.cache_resource(scope="session", max_entries=1, show_spinner=False)
 
 
 def upload(
-    label: str, key: str, roles: Sequence[str], describe: Callable[[Table, Columns], ColumnUse]
+    label: str, key: str, roles: Sequence[str], describe: Describe
 ) -> tuple[Table, Columns, str] | None:
     """The table, its columns and the file's name; None until there is a file and nothing is ambiguous.
 
     Streamlit forgets an upload while its box is not drawn, so the table is kept until another comes.
     """
-    kept = f"{key}-kept"
-    if (given := _upload(label, key, roles, describe)) or st.session_state.get(key):
-        st.session_state[kept] = given
-    elif given := st.session_state.get(kept):
-        frame.small(f"Using {given[2]}, which you uploaded earlier.")
-        _show_usage(key)
-    return given
-
-
-def forget(key: str) -> None:
-    st.session_state.pop(f"{key}-kept", None)
-
-
-def _upload(
-    label: str, key: str, roles: Sequence[str], describe: Callable[[Table, Columns], ColumnUse]
-) -> tuple[Table, Columns, str] | None:
     megabytes = tables.MAX_BYTES // 10**6
     file = st.file_uploader(
         label,
@@ -59,45 +47,53 @@ def _upload(
         max_upload_size=megabytes,
         help=f"A table, or text with one question a line. Up to {tables.MAX_ROWS:,} rows and {megabytes} MB.",
     )
-    kept = f"{key}-table"
-    if file is None:
-        st.session_state.pop(kept, None)
+    kept = f"{key}-kept"
+    if file:
+        forget(key)
+        if (table := _read(file)) and (columns := _choose_columns(table, file.file_id, roles)):
+            use = _described((file.file_id, table.encoding, table.sheet), columns, table, describe)
+            st.session_state[kept] = table, columns, file.name, use
+    if kept not in st.session_state:
         return None
-    own = f"{key}-{file.file_id}"
-    encoding, sheet = (st.session_state.get(f"{own}-{option}") for option in ("encoding", "sheet"))
-    if st.session_state.get(kept, (None,))[0] != (own, encoding, sheet):
-        found: Table | str
-        try:
-            found = tables.read_table(file.getvalue(), file.name, encoding=encoding, sheet=sheet)
-            st.session_state[f"{own}-sheets"] = found.sheets
-        except BadInput as error:
-            found = str(error)
-        st.session_state[kept] = ((own, encoding, sheet), found)
-    table: Table | str = st.session_state[kept][1]
-    _reading_options(own, table, is_text=not tables.is_workbook(file.getvalue()))
+    table, columns, name, use = st.session_state[kept]
+    frame.small(use.roles if file else f"Using {name}, which you uploaded earlier. {use.roles}")
+    if use.remarks:
+        frame.notice(" ".join(use.remarks), "warn")
+    return table, columns, name
+
+
+def forget(key: str) -> None:
+    st.session_state.pop(f"{key}-kept", None)
+
+
+def _read(file: UploadedFile) -> Table | None:
+    encoding, sheet = (st.session_state.get(f"{file.file_id}-{option}") for option in ("encoding", "sheet"))
+    table = _parsed(file.file_id, encoding, sheet, file)
+    _reading_options(file.file_id, table, is_text=not tables.is_workbook(file.getvalue()))
     if isinstance(table, str):
         frame.notice(table, "error")
         return None
     preview(table)
-    if not (columns := _choose_columns(table, f"{own}-{encoding}-{table.sheet}", roles)):
-        return None
-    if st.session_state.get(f"{key}-usage", (None,))[0] != (about := (own, encoding, sheet, columns)):
-        st.session_state[f"{key}-usage"] = (about, describe(table, columns))
-    _show_usage(key)
-    return table, columns, file.name
+    return table
 
 
-def _show_usage(key: str) -> None:
-    """What becomes of the file that was last chosen under this key."""
-    if kept := st.session_state.get(f"{key}-usage"):
-        frame.small(kept[1].roles)
-        if kept[1].remarks:
-            frame.notice(" ".join(kept[1].remarks), "warn")
+@_until_another
+def _parsed(file_id: str, encoding: str | None, sheet: str | None, _file: UploadedFile) -> Table | str:
+    try:
+        return tables.read_table(_file.getvalue(), _file.name, encoding=encoding, sheet=sheet)
+    except BadInput as error:
+        return str(error)
+
+
+@_until_another
+def _described(reading: object, columns: Columns, _table: Table, _describe: Describe) -> ColumnUse:
+    return _describe(_table, columns)
 
 
 def _reading_options(key: str, table: Table | str, *, is_text: bool) -> None:
     """They stay when the file can't be read, as another choice may cure that."""
-    sheets = st.session_state.get(f"{key}-sheets", ())
+    sheets = st.session_state.get(f"{key}-sheets", ()) if isinstance(table, str) else table.sheets
+    st.session_state[f"{key}-sheets"] = sheets
     if is_text:
         st.selectbox(
             "Encoding",
@@ -144,7 +140,7 @@ def _choose_columns(table: Table, key: str, roles: Sequence[str]) -> Columns | N
                 options,
                 index=None if role in unsure else options.index(guessed or ""),
                 format_func=lambda column: column or "(none)",
-                key=f"{key}-{role}",
+                key=f"{key}-{table.encoding}-{table.sheet}-{role}",
             )
     if missing := [_ROLES[role].lower() for role in roles if chosen[role] is None]:
         frame.notice(f"The header leaves it open, so choose the {' and the '.join(missing)}.", "warn")

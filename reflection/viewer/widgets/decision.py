@@ -23,6 +23,7 @@ from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import run_viewer
 
 _KEY, _REPLY = "decision", "decision-reply"
+_NO_RUN: dict[str, Any] = {"run": "", "answer": None, "decisions": 0, "own": 0, "reasons": []}
 
 
 class _Press(Data):
@@ -54,15 +55,8 @@ def show(
         st.rerun()
     offered = _offered(run, queue) if run and not warning else []
     offered += ["skip"] * (queue and bool(run or warning)) + ["undo last"] * (queue and bool(desk().decided))
-    facts = {
-        "run": "",
-        "answer": None,
-        "decisions": 0,
-        "own": 0,
-        "reasons": [],
-        **(_facts(run, queue) if run else {}),
-    }
-    facts |= {"offered": offered, "keys": queue, "reply": reply, "warning": warning, "owner": owner()}
+    facts = {"offered": offered, "keys": queue, "reply": reply, "warning": warning, "owner": owner()}
+    facts |= _facts(run, queue) if run else _NO_RUN
     opening: run_viewer.Opening = "worst finding" if queue else "changes"
     run_viewer.show(run, _KEY, live=live, opening=opening, scores=scores, decision=facts, on_press=_answer)
     if _unanswered():  # a session's first run calls no callbacks
@@ -71,8 +65,7 @@ def show(
     if run and run.withdrawn:
         frame.notice("The send-back that began this run was taken back, so it needs no decision.")
     if run and run.sent_to:
-        address = {"run": run.sent_to}
-        st.page_link(frame.REFLECT_PAGE, label="The new answer", icon=":material/link:", query_params=address)
+        frame.link_to_run(run.sent_to, "The new answer", ":material/link:")
 
 
 def owner() -> str:
@@ -134,20 +127,16 @@ def _act(press: _Press) -> dict[str, Any]:
     if press.action == "undo" or press.action == "undo last":
         run_id, seen = (press.run, press.seen) if press.action == "undo" else desk().take_last()
         undone = history.get_run(run_id).review
-        desk().undid(
-            deciding.undo(run_id, reviewer=who, seen=seen, replace=press.replace),
-            reopen=press.action == "undo last",
-        )
+        run = deciding.undo(run_id, reviewer=who, seen=seen, replace=press.replace)
+        desk().undid(run, reopen=press.action == "undo last")
         return {"undone": {"run": run_id, "note": undone.note if undone and undone.reviewer == who else ""}}
     run = history.get_run(press.run)
     if press.action == "continue":
         follow_up.go_on(run, _feedback(run, press))
         return {"recorded": True}
     if press.action == "revise":
-        return {
-            "recorded": True,
-            "linked": follow_up.revise_again(run, _feedback(run, press), identity.rights()),
-        }
+        linked = follow_up.revise_again(run, _feedback(run, press), identity.rights())
+        return {"recorded": True, "linked": linked}
     if press.action == "accept":
         follow_up.end_at(run, _feedback(run, press))
         is_edited = press.text != run.drafts[-1].text
@@ -174,8 +163,6 @@ def _decide(run: Run, press: _Press, decision: Decision | Literal["sent back"]) 
 def _feedback(run: Run, press: _Press) -> follow_up.Feedback:
     """Feedback on an override goes on from the best draft, with the override as its edit."""
     draft = run.drafts[(press.number if press.number <= len(run.drafts) else run.best or 1) - 1]
-    dismissed = (
-        finding for note in notes.of(draft) if note.id in press.dismissed for _, finding in note.found
-    )
+    dismissed = [one for note in notes.of(draft) if note.id in press.dismissed for _, one in note.found]
     who = identity.reviewer()
     return follow_up.Feedback(draft.iteration, who, press.text, press.note, press.comments, tuple(dismissed))

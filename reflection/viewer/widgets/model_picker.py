@@ -3,6 +3,7 @@
 import streamlit as st
 
 from reflection.models import builtin, endpoints
+from reflection.models.choice import ModelChoice
 from reflection.recipes.recipe import Recipe
 from reflection.render import html, story
 from reflection.runs.run import Run
@@ -18,12 +19,10 @@ _FAVOUR = "One model both writes and judges here, and a model tends to favour it
 
 def show(recipe: Recipe) -> None:
     """`recipe` has its defaults filled in."""
-    writer, critic = (
-        story.model_name(choice.model or "its default model") for choice in (recipe.writer, recipe.critic)
-    )
+    writer, critic = _name(recipe.writer), _name(recipe.critic)
     where = endpoints.find(recipe.writer.endpoint or endpoints.BUILT_IN)
     place = "built in" if where.name == endpoints.BUILT_IN else where.label
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with frame.row():
         judged = html.small(f"judged by {critic}", "p") if critic != writer else ""
         st.html(html.small(f"Model · {place}", "p") + html.bold(writer) + judged)
         if not identity.is_admin():
@@ -34,11 +33,9 @@ def show(recipe: Recipe) -> None:
 
 def cautions(recipe: Recipe) -> None:
     favour = _FAVOUR if judges_itself(recipe) else ""
-    if recipe.writer.endpoint == endpoints.BUILT_IN or recipe.critic.endpoint == endpoints.BUILT_IN:
-        choice = recipe.writer if recipe.writer.endpoint == endpoints.BUILT_IN else recipe.critic
-        frame.small(
-            " ".join(filter(None, [WEAK, favour, download_note(choice.model or builtin.DEFAULT_SOURCE)]))
-        )
+    built_in = [choice for choice in (recipe.writer, recipe.critic) if choice.endpoint == endpoints.BUILT_IN]
+    if built_in:
+        frame.small(f"{WEAK} {favour} {download_note(built_in[0].model or builtin.DEFAULT_SOURCE)}")
     elif favour and recipe.second_model:
         frame.notice(f"This recipe wants a second model: name a critic model below. {favour}", "warn")
     elif favour:
@@ -49,9 +46,12 @@ def replacement_note(run: Run) -> bool:
     """Says where Try again goes, if not to the model that failed."""
     if new := retry.replacement(run):
         place = endpoints.find(new.endpoint or endpoints.BUILT_IN).label
-        model = story.model_name(new.model or "its default model")
-        frame.small(f"Try again starts a linked run with the model now in use: {model}, at {place}.")
+        frame.small(f"Try again starts a linked run with the model now in use: {_name(new)}, at {place}.")
     return bool(new)
+
+
+def _name(choice: ModelChoice) -> str:
+    return story.model_name(choice.model or "its default model")
 
 
 def download_note(source: str) -> str:

@@ -15,7 +15,6 @@ from reflection.viewer.shell import frame
 from reflection.viewer.widgets.paging import page_of
 
 PAGE_SIZE = 20
-RUNS_PAGE = "pages/runs.py"
 _ORIGINS = {"import": "imported", "experiment": "experiment"}
 _LINK_WIDTH = 84  # as in the stylesheet, which keeps the headings above their columns
 _HEADINGS = ("Question", "Answer", "Strategy", "Score", "Decision")
@@ -34,12 +33,10 @@ def show(
             if compare_with:
                 pair, itself = {"compare": compare_with, "with": run.id}, run.id == compare_with
                 st.page_link(
-                    RUNS_PAGE, label="Compare", query_params=pair, disabled=itself, width=_LINK_WIDTH
+                    frame.RUNS_PAGE, label="Compare", query_params=pair, disabled=itself, width=_LINK_WIDTH
                 )
             else:
-                st.page_link(
-                    frame.REFLECT_PAGE, label="Open →", query_params={"run": run.id}, width=_LINK_WIDTH
-                )
+                frame.link_to_run(run.id, "Open →", width=_LINK_WIDTH)
 
 
 def local_zone() -> timezone:
@@ -52,19 +49,16 @@ def local_time(timestamp: float) -> str:
 
 def _row(summary: Summary, run: Run) -> str:
     kind = "comparison" if run.started.rival else "fork" if summary.parent else ""
-    when = [local_time(summary.created_at), kind, _ORIGINS.get(summary.origin)]
+    when = " · ".join(filter(None, [local_time(summary.created_at), kind, _ORIGINS.get(summary.origin)]))
     ending = f"{story.STOP_LABELS.get(run.stop_reason or '', run.state.capitalize())} · {counted(len(run.drafts), 'draft')}"
-    return _cells(
-        [
-            html.bold(excerpt(run.question, 110))
-            + html.small(" · ".join(filter(None, when)), "p")
-            + task.ids(run),
-            html.tag("bdi", html.escape(excerpt(run.answer or "–", 110))),
-            html.escape(story.strategy(run.recipe)) + html.small(story.model_name(summary.model), "p"),
-            html.bold(story.score_change(run)) + html.small(ending, "p"),
-            overview.state(run),
-        ]
-    )
+    cells = [
+        html.bold(excerpt(run.question, 110)) + html.small(when, "p") + task.ids(run),
+        html.tag("bdi", html.escape(excerpt(run.answer or "–", 110))),
+        html.escape(story.strategy(run.recipe)) + html.small(story.model_name(summary.model), "p"),
+        html.bold(story.score_change(run)) + html.small(ending, "p"),
+        overview.state(run),
+    ]
+    return _cells(cells)
 
 
 def _cells(cells: list[str], classes: str = "") -> str:

@@ -6,12 +6,14 @@ from functools import lru_cache
 from typing import Any, Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from reflection.core.events import Slot
 from reflection.models.request import Live
 from reflection.render.document import views
-from reflection.render.run import viewer
+from reflection.render.run import overview, viewer
 from reflection.runs.run import Run
+from reflection.viewer.shell import frame
 
 Opening = Literal["changes", "worst finding", "replay"]
 _SCRIPT = viewer.script(*viewer.SCRIPTS, "typed", "editor", "comments", "keys", "decision", "component")
@@ -21,6 +23,13 @@ _NO_RUN = json.dumps({"id": "", "steps": [], "pairs": {}, "chart": ""})
 
 def _nothing() -> None:
     """A component keeps only the state that it has a callback for."""
+
+
+def header(run: Run) -> DeltaGenerator:
+    """Draws the question, and gives the place beside it for buttons."""
+    with st.container(horizontal=True, vertical_alignment="top"):
+        st.container().html(overview.question(run))
+        return frame.row(width="content", gap="xsmall")
 
 
 def show(
@@ -73,7 +82,5 @@ def _preview(run: Run | None, typed: dict[str, Any] | None) -> viewer.Json | Non
     if not typed:
         return None
     step = _steps(run, typed).get(typed["number"])
-    return {
-        "text": typed["text"],
-        "changes": views.compared(step.text if step else "", typed["text"]).changes,
-    }
+    changes = views.compared(step.text if step else "", typed["text"]).changes
+    return {"text": typed["text"], "changes": changes}
