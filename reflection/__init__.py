@@ -23,22 +23,13 @@ __all__ = [
     "reflect",
 ]
 
-# Loaded on first use, so that `reflection --help` does not wait for them.
-_MODULES = {
-    "Recipe": "recipes.recipe",
-    "Run": "runs.run",
-    "areflect": "library",
-    "create_self_reflecting_agent": "agent",
-    "get_run": "library",
-    "judge": "library",
-    "reflect": "library",
-}
-
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
+    """Loaded on first use, so that `reflection --help` does not wait for the library."""
+    if name not in __all__:
         raise AttributeError(f"module 'reflection' has no attribute {name!r}")
-    return getattr(import_module(f"reflection.{_MODULES[name]}"), name)
+    modules = {"Recipe": "recipes.recipe", "Run": "runs.run", "create_self_reflecting_agent": "agent"}
+    return getattr(import_module(f"reflection.{modules.get(name, 'library')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -59,17 +60,15 @@ class Agent:
         )
 
     def _judge(self, output: Any) -> Verdict:
-        unscored = Verdict(critic="self", aspect="score")
+        verdict = partial(Verdict, critic="self", aspect="score")
         try:
             score = _result(self._evaluate(output))
         except Exception as fault:
-            return unscored.model_copy(update={"reason": f"evaluate_fn raised {fault!r}."})
+            return verdict(reason=f"evaluate_fn raised {fault!r}.")
         if isinstance(score, bool) or not isinstance(score, Real) or not 0 <= float(score) <= 100:
-            return unscored.model_copy(
-                update={"reason": f"evaluate_fn gave {score!r}, not a number from 0 to 100."}
-            )
+            return verdict(reason=f"evaluate_fn gave {score!r}, not a number from 0 to 100.")
         self.history.append(float(score))
-        return unscored.model_copy(update={"score": float(score), "passed": float(score) >= _GATE.pass_mark})
+        return verdict(score=float(score), passed=float(score) >= _GATE.pass_mark)
 
 
 def _result(value: Any) -> Any:

@@ -1,21 +1,19 @@
 """The loop as a LangGraph graph. Its nodes call the loop's own steps."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from typing import Any, Literal, TypedDict
 from uuid import uuid4
 
 from reflection.core.events import Drafted, StopReason
-from reflection.errors import ModelError
 from reflection.loop import steps, stopping
 from reflection.loop.caller import Caller
 from reflection.recipes.recipe import Recipe
 from reflection.runs.events import EVENT, Started
-from reflection.runs.journal import Journal
 from reflection.runs.run import Run
 from reflection.service.jobs import engine
-from reflection.service.knowledge import evidence
 from reflection.service.recipes import RecipeRef, find_recipe
+from reflection.service.runs.advance import take_step
 from reflection.service.runs.start import new_run
 from reflection.service.runs.tasks import clean_text
 
@@ -47,45 +45,36 @@ def build_graph(recipe: RecipeRef | None = None, **options: Any) -> CompiledStat
         # A checkpointer's thread still holds the last run when the next question comes.
         if not run or run.stop_reason or run.question != state["question"] or not run.drafts[-1].critiqued:
             run = await asyncio.to_thread(new_run, state.get("question", ""), chosen)
-        return await _take_step(run, steps.write)
+        await take_step(run, steps.write)
+        return _as_state(run)
 
     async def critique(state: State) -> State:
         run = _restore(state, chosen)
-        if run.stop_reason:
-            return _as_state(run)
-        return await _take_step(_with_response(run, state["response"]), _critique_and_decide)
+        if not run.stop_reason:
+            run = _with_response(run, state["response"])
+            await take_step(run, _critique_and_decide)
+        return _as_state(run)
 
     def go_on(state: State) -> Literal["revise", "stop"]:
         return "stop" if state["stop_reason"] else "revise"
 
     graph = StateGraph(State)
-    graph.add_node(
-        "generate", RunnableLambda(lambda state: engine.call(generate(state)), generate, "generate")
-    )
-    graph.add_node(
-        "critique", RunnableLambda(lambda state: engine.call(critique(state)), critique, "critique")
-    )
+    for step in (generate, critique):
+        graph.add_node(step.__name__, _sync_and_async(step))
     graph.add_edge(START, "generate")
     graph.add_edge("generate", "critique")
     graph.add_conditional_edges("critique", go_on, {"revise": "generate", "stop": END})
     return graph.compile(**options)
 
 
+def _sync_and_async(step: Callable[[State], Coroutine[Any, Any, State]]) -> RunnableLambda[State, State]:
+    return RunnableLambda(lambda state: engine.call(step(state)), step, step.__name__)
+
+
 async def _critique_and_decide(caller: Caller) -> None:
     await steps.critique(caller)
     if reason := stopping.decide(caller.journal.run):
         steps.stop(caller, reason)
-
-
-async def _take_step(run: Run, step: Callable[[Caller], Awaitable[None]]) -> State:
-    caller = Caller(Journal(run))
-    if evidence.needs_kit(run.recipe):
-        caller.kit = await asyncio.to_thread(evidence.kit_of, run)
-    try:
-        await step(caller)
-    except ModelError as error:
-        steps.stop(caller, "error", str(error))
-    return _as_state(run)
 
 
 def _restore(state: State, recipe: Recipe) -> Run:

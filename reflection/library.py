@@ -62,15 +62,12 @@ async def areflect(question: Asked, **options: Unpack[Options]) -> Run:
         raise TypeError(
             f"reflect() has no argument “{unknown[0]}”; it takes {', '.join(Options.__annotations__)}."
         )
-    given: dict[str, Any] = {"recipe": None, "base_url": None, "api_key": None, **options}
+    given: dict[str, Any] = dict(options)
     task = read_task(
         question, **{name: given.pop(name, None) for name in ("draft", "context", "metadata", "schema")}
     )
-    store, writer, on_event = (
-        given.pop("store", True),
-        given.pop("generate", None),
-        given.pop("on_event", None),
-    )
+    store = given.pop("store", True)
+    writer, on_event = given.pop("generate", None), given.pop("on_event", None)
     if not all(function is None or callable(function) for function in (writer, on_event)):
         raise BadInput("generate and on_event must be functions.")
     recipe, keys = recipe_from_arguments(**given)

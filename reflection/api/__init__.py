@@ -10,7 +10,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from reflection.access.policy import Policy, same_secret
-from reflection.api import chat, events, responses, runs
+from reflection.api import chat, responses, runs
 from reflection.api.errors import Refused, explain
 from reflection.errors import ReflectionError
 
@@ -22,7 +22,7 @@ def routes(policy: Callable[[], Policy]) -> list[Route]:
     api = Starlette(
         routes=[
             Route(f"{PREFIX}/runs", runs.start_or_list, methods=["GET", "POST"]),
-            Route(f"{PREFIX}/runs/{{id}}/events", events.stream, methods=["GET"]),
+            Route(f"{PREFIX}/runs/{{id}}/events", runs.events, methods=["GET"]),
             Route(f"{PREFIX}/runs/{{id}}", runs.get_or_delete, methods=["GET", "DELETE"]),
             Route(f"{PREFIX}/runs/{{id}}/review", runs.decide, methods=["POST"]),
             Route(f"{PREFIX}/chat/completions", chat.complete, methods=["POST"]),

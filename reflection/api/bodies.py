@@ -1,6 +1,6 @@
 """Reading a request's body, within its limit."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
@@ -28,31 +28,25 @@ async def read_json(request: Request, shape: type[Body]) -> Body:
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         message = "The body must be JSON; send it with “Content-Type: application/json”."
         raise Refused(415, message, "unsupported_media_type")
+    return read_fields(await read_bytes(request, MAX_BODY_BYTES), shape)
+
+
+def read_fields(given: bytes | dict[str, Any], shape: type[Body], also_taken: str = "") -> Body:
+    """From JSON or a mapping. A refusal names the first field that is wrong."""
     try:
-        return shape.model_validate_json(await read_bytes(request, MAX_BODY_BYTES))
+        return shape.model_validate_json(given) if isinstance(given, bytes) else shape.model_validate(given)
     except ValidationError as error:
-        raise explain_invalid(error, shape) from None
-
-
-def read_query(given: dict[str, str], shape: type[Body]) -> Body:
-    try:
-        return shape.model_validate(given)
-    except ValidationError as error:
-        raise explain_invalid(error, shape, "; or metadata.KEY") from None
-
-
-def explain_invalid(error: ValidationError, shape: type[BaseModel], more: str = "") -> Refused:
-    first = error.errors()[0]
+        first = error.errors()[0]
     if first["type"] == "json_invalid":
-        return Refused(
+        raise Refused(
             400, f"The body is not valid JSON ({first['ctx']['error']}); correct it.", "invalid_json"
         )
     param = ".".join(map(str, first["loc"]))[:100]
-    problem = first["msg"].removeprefix("Input ").removeprefix("Value error, ")
-    message = {
-        "missing": f"The body has no “{param}”; add it.",
-        "extra_forbidden": f"This route takes no “{param}”; send only {', '.join(shape.model_fields)}{more}.",
-    }.get(
-        first["type"], f"{f'“{param}”' if param else 'The body'} is wrong: {problem[0].lower()}{problem[1:]}."
-    )
-    return Refused(400, message, "invalid_request", param or None)
+    if first["type"] == "missing":
+        message = f"The body has no “{param}”; add it."
+    elif first["type"] == "extra_forbidden":
+        message = f"This route takes no “{param}”; send only {', '.join(shape.model_fields)}{also_taken}."
+    else:
+        problem = first["msg"].removeprefix("Input ").removeprefix("Value error, ")
+        message = f"{f'“{param}”' if param else 'The body'} is wrong: {problem[0].lower()}{problem[1:]}."
+    raise Refused(400, message, param=param or None)

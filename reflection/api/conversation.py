@@ -74,7 +74,7 @@ class Chat(BaseModel):
         names = [tool.function.name for tool in self.tools or ()]
         if isinstance(named := self.tool_choice, _Tool) and named.function.name not in names:
             message = "tool_choice names none of the tools; name one of them."
-            raise Refused(400, message, "invalid_request", "tool_choice")
+            raise Refused(400, message, param="tool_choice")
         task = read_task(self.messages, metadata=self.metadata)
         changes: dict[str, Any] = {"offers_tools": bool(self.offered_tools)}
         if wanted := self._schema():
@@ -82,7 +82,7 @@ class Chat(BaseModel):
                 changes |= {"answer_schema": read_schema(wanted.shape), "strict_schema": bool(wanted.strict)}
             except BadInput as error:
                 param = "tools" if self.answer_function else "response_format"
-                raise Refused(400, f"{param} can't be used. {error}", "invalid_request", param) from None
+                raise Refused(400, f"{param} can't be used. {error}", param=param) from None
         return task.model_copy(update=changes)
 
     def _schema(self) -> _Schema | None:

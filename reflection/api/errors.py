@@ -21,7 +21,9 @@ _TYPES = {401: "authentication_error", 403: "permission_error"}
 
 
 class Refused(ReflectionError):
-    def __init__(self, status: int, message: str, code: str, param: str | None = None, **more: str) -> None:
+    def __init__(
+        self, status: int, message: str, code: str = "invalid_request", param: str | None = None, **more: str
+    ) -> None:
         super().__init__(message)
         self.status = status
         kind = _TYPES.get(status, "server_error" if status >= 500 else "invalid_request_error")

@@ -1,20 +1,18 @@
 """OpenAI's Responses API: its request is read as a chat, and the chat's answer is written in its shapes."""
 
 import json
-import time
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import Response
 
-from reflection.api import chat
-from reflection.api.answers import ChatAnswer
-from reflection.api.bodies import explain_invalid, read_json
+from reflection.api.bodies import read_fields, read_json
 from reflection.api.conversation import Chat
 from reflection.api.errors import Refused
+from reflection.api.replying import ChatAnswer, ChatReply, Event
 
 Item = dict[str, Any]
 # The recipe sets these, or they change nothing in the answer.
@@ -42,11 +40,7 @@ class _Body(BaseModel, extra="allow"):
 
 
 async def create(request: Request) -> Response:
-    body = await read_json(request, _Body)
-    try:
-        return await chat.reply(request, _as_chat(body), _Format(body))
-    except ValidationError as error:
-        raise explain_invalid(error, Chat) from None
+    return await _Response(await read_json(request, _Body)).respond(request)
 
 
 def _as_chat(body: _Body) -> Chat:
@@ -61,15 +55,14 @@ def _as_chat(body: _Body) -> Chat:
         else:
             messages.append(message)
     wanted, choice = body.text.format if body.text else None, body.tool_choice
-    return Chat.model_validate(
-        {
-            **body.model_dump(include={"model", "stream", "parallel_tool_calls", "metadata"}),
-            "messages": messages,
-            "response_format": wanted and {"type": wanted.get("type"), "json_schema": wanted},
-            "tools": [_as_tool(tool, "tools") for tool in body.tools or ()],
-            "tool_choice": _as_tool(choice, "tool_choice") if isinstance(choice, dict) else choice,
-        }
-    )
+    chat = {
+        **body.model_dump(include={"model", "stream", "parallel_tool_calls", "metadata"}),
+        "messages": messages,
+        "response_format": wanted and {"type": wanted.get("type"), "json_schema": wanted},
+        "tools": [_as_tool(tool, "tools") for tool in body.tools or ()],
+        "tool_choice": _as_tool(choice, "tool_choice") if isinstance(choice, dict) else choice,
+    }
+    return read_fields(chat, Chat)
 
 
 def _as_message(item: Item) -> Item:
@@ -97,13 +90,14 @@ def _unsupported(name: object, param: str, cure: str) -> Refused:
     return Refused(400, f"“{name!s:.100}” is not supported; {cure}.", "unsupported_parameter", param[:100])
 
 
-class _Format:
+class _Response(ChatReply):
     def __init__(self, body: _Body) -> None:
+        super().__init__(_as_chat(body))
         self._numbers = count()
         self._head = {
             **body.model_dump(include={"model", "instructions"}),
             "object": "response",
-            "created_at": int(time.time()),
+            "created_at": self.created,
             "tools": body.tools or [],
             "tool_choice": body.tool_choice or "auto",
             "parallel_tool_calls": body.parallel_tool_calls is not False,
@@ -111,12 +105,12 @@ class _Format:
             "error": None,
         }
 
-    def whole(self, ids: chat.Ids, answer: ChatAnswer) -> Item:
+    def whole(self, answer: ChatAnswer) -> Item:
         is_filtered = answer.finish == "content_filter"
         return {
-            **self._response(ids, "incomplete" if is_filtered else "completed"),
+            **self._response("incomplete" if is_filtered else "completed"),
             "incomplete_details": {"reason": answer.finish} if is_filtered else None,
-            "output": list(_output(ids.reply, answer.message)),
+            "output": list(_output(self.run.id, answer.message)),
             "usage": {
                 "input_tokens": answer.usage.input_tokens,
                 "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
@@ -127,25 +121,31 @@ class _Format:
             **answer.outcome,
         }
 
-    def opening(self, ids: chat.Ids) -> Iterator[chat.Event]:
+    def opening(self) -> Iterator[Event]:
         for kind in ("created", "in_progress"):
-            yield self._event(f"response.{kind}", response=self._response(ids, "in_progress"))
+            yield self._event(f"response.{kind}", response=self._response("in_progress"))
 
-    def closing(self, ids: chat.Ids, answer: ChatAnswer) -> Iterator[chat.Event]:
-        whole = self.whole(ids, answer)
+    def closing(self, answer: ChatAnswer) -> Iterator[Event]:
+        whole = self.whole(answer)
         for index, item in enumerate(whole["output"]):
             for kind, fields in _item_events(item):
                 yield self._event(f"response.{kind}", output_index=index, item_id=item["id"], **fields)
         yield self._event(f"response.{whole['status']}", response=whole)
 
-    def failure(self, refused: Refused) -> Iterator[chat.Event]:
+    def failure(self, refused: Refused) -> Iterator[Event]:
         """The openai package raises on `error`, and other clients read the fields beside it."""
         yield self._event("error", **refused.body["error"] | refused.body)
 
-    def _response(self, ids: chat.Ids, status: str) -> Item:
-        return {**self._head, "id": f"resp_{ids.reply}", "run_id": ids.run, "status": status, "output": []}
+    def _response(self, status: str) -> Item:
+        return {
+            **self._head,
+            "id": f"resp_{self.run.id}",
+            "run_id": self.run_id,
+            "status": status,
+            "output": [],
+        }
 
-    def _event(self, kind: str, /, **fields: Any) -> chat.Event:
+    def _event(self, kind: str, /, **fields: Any) -> Event:
         event = {**fields, "type": kind, "sequence_number": next(self._numbers)}
         return {"event": kind, "data": json.dumps(event)}
 

@@ -1,20 +1,25 @@
-"""Starting, reading and reviewing runs."""
+"""Starting, reading, following and reviewing runs."""
 
+import json
 from asyncio import to_thread
-from typing import Any, Literal
+from collections.abc import AsyncIterator
+from typing import Any
 
 from pydantic import BaseModel, Field
+from sse_starlette import EventSourceResponse
 from starlette.requests import Request
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, Response
 
-from reflection.api.bodies import read_json, read_query
-from reflection.api.errors import Refused, about_run
+from reflection.api.bodies import read_fields, read_json
+from reflection.api.errors import Refused, about_run, as_refusal
+from reflection.api.replying import KEEP_ALIVE_SECONDS
 from reflection.core.draft import Confidence
-from reflection.core.events import StopReason
-from reflection.errors import BadInput
+from reflection.core.events import Decision, StopReason
+from reflection.errors import BadInput, ReflectionError
 from reflection.lab import deleting
 from reflection.runs.run import State
 from reflection.service import recipes
+from reflection.service.feed import stream
 from reflection.service.permissions import ADMIN
 from reflection.service.review import deciding
 from reflection.service.runs import background, history
@@ -40,7 +45,7 @@ class _List(BaseModel, extra="forbid"):
     """Each `metadata.KEY=VALUE` filters too."""
 
     state: State | None = None
-    decision: Literal["approved", "overridden", "rejected"] | None = None
+    decision: Decision | None = None
     confidence: Confidence | None = None
     stop_reason: StopReason | None = None
     recipe: str | None = None
@@ -50,7 +55,7 @@ class _List(BaseModel, extra="forbid"):
 
 
 class _Review(BaseModel, extra="forbid"):
-    decision: Literal["approved", "overridden", "rejected"]
+    decision: Decision
     text: str | None = None
     note: str | None = None
     reviewer: str | None = Field(None, max_length=200)
@@ -69,16 +74,14 @@ async def start_or_list(request: Request) -> JSONResponse:
 def _launch(body: _Start) -> str:
     """A request can only name a recipe that somebody was allowed to save."""
     if body.question is None and body.messages is None:
-        raise Refused(
-            400, "The body has no “question”; add it, or “messages”.", "invalid_request", "question"
-        )
+        raise Refused(400, "The body has no “question”; add it, or “messages”.", param="question")
     last = [] if body.question is None else [Said(role="user", content=clean_text(body.question, "question"))]
     task = read_task(
         [*(body.messages or ()), *last], draft=body.draft, context=body.context, metadata=body.metadata
     )
     named = recipes.named_recipe(body.recipe) if body.recipe else None
     recipe, _ = recipe_from_arguments(
-        named, None, None, checks=body.checks, max_iterations=body.max_iterations, polish=body.polish
+        named, checks=body.checks, max_iterations=body.max_iterations, polish=body.polish
     )
     if recipe.holds_functions:
         raise BadInput("A request can't hold a Python check; use the library for that.")
@@ -92,7 +95,8 @@ def _page(request: Request) -> dict[str, Any]:
     )
     if len(metadata) > MAX_METADATA_KEYS:
         raise BadInput(f"A list is filtered by {MAX_METADATA_KEYS} metadata keys at most.")
-    asked = read_query({name: value for name, value in given if not name.startswith("metadata.")}, _List)
+    others = {name: value for name, value in given if not name.startswith("metadata.")}
+    asked = read_fields(others, _List, "; or metadata.KEY")
     filters = asked.model_dump(exclude={"search", "limit", "after"})
     after = history.full_id(asked.after) if asked.after else None
     only = history.Filter(text=asked.search, metadata=metadata, after=after, **filters)
@@ -129,3 +133,22 @@ async def decide(request: Request) -> JSONResponse:
         replace=body.replace,
     )
     return JSONResponse(run.to_dict())
+
+
+async def events(request: Request) -> Response:
+    """As server-sent events: those so far, then live ones, until the run is done."""
+    batches = stream.follow(request.path_params["id"], request.headers.get("last-event-id", ""))
+    if (first := await anext(batches, None)) is None:
+        return Response(status_code=204)  # which tells a browser not to connect again
+
+    async def sent(batch: stream.Batch | None) -> AsyncIterator[dict[str, str]]:
+        try:
+            while batch is not None:
+                for event_id, event in batch.items():
+                    yield {"id": event_id, "data": json.dumps(event)}
+                batch = await anext(batches, None)
+        except ReflectionError as error:
+            yield {"event": "error", "data": json.dumps(as_refusal(error).body)}
+
+    # It sends the keep-alive comments, and ends when the server shuts down.
+    return EventSourceResponse(sent(first), ping=KEEP_ALIVE_SECONDS, sep="\n")

@@ -1,7 +1,7 @@
 """A run: its events, and the result that follows from them."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import pairwise
 from typing import Any, Literal, TypeVar
 
@@ -36,6 +36,7 @@ from reflection.runs.events import Event, Started
 State = Literal["running", "paused", "awaiting_review", "done"]
 ReviewReason = Literal["needs_help", "did_not_pass", "all", "sample", "no_draft"]
 E = TypeVar("E")
+_DRAFT_FIELDS = {field.name for field in fields(Draft)}
 
 
 @dataclass(frozen=True)
@@ -75,17 +76,7 @@ class Run:
         self.events.append(event)
         match event:
             case Drafted():
-                own = {
-                    "iteration",
-                    "text",
-                    "given",
-                    "revises",
-                    "inherited",
-                    "patched",
-                    "borrowed",
-                    "polishes",
-                }
-                self.drafts.append(Draft(**event.model_dump(include=own)))
+                self.drafts.append(Draft(**event.model_dump(include=_DRAFT_FIELDS)))
             case Judged():
                 verdicts = self.drafts[event.iteration - 1].verdicts
                 verdicts.append(event.verdict)

@@ -9,7 +9,7 @@ import openai
 import pytest
 
 from reflection import Recipe
-from reflection.api import chat
+from reflection.api import replying
 from reflection.api.bodies import MAX_BODY_BYTES
 from reflection.errors import StoreError
 from reflection.service import recipes
@@ -72,7 +72,7 @@ def test_a_stream_gives_the_same(client, usage):
 
 @pytest.mark.parametrize("stream", [True, False])
 def test_a_client_that_leaves_stops_its_run(endpoint, port, stream, monkeypatch):
-    monkeypatch.setattr(chat, "KEEP_ALIVE_SECONDS", 0.05)
+    monkeypatch.setattr(replying, "KEEP_ALIVE_SECONDS", 0.05)
     endpoint.drafts = [Held("A slow")]
     connection = http.client.HTTPConnection("127.0.0.1", port)
     body = json.dumps({"model": "self-reflection", "messages": WHY, "stream": stream})

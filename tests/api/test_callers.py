@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from reflection import judge
 from reflection.models import dialect
 from reflection.service.review.deciding import review
-from reflection.service.review.send_back import send_back
 from reflection.service.runs import history
+from reflection.service.runs.follow_up import send_back
 from reflection.store import runs
 from tests.support.scripted import Held, Raw, chunk, error, wait_until
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from reflection import reflect
 from reflection.lab import deleting, uploads
 from reflection.recipes.recipe import Recipe
-from reflection.service.review import review_labels, review_queue
+from reflection.service.review import decision_record, review_queue
 from reflection.service.review.deciding import review
 from reflection.service.runs.history import get_run
 from reflection.tables import Table
@@ -240,7 +240,7 @@ def test_a_held_key_approves_nothing_then_undo_rate_send_back_and_pick_a_draft(e
     settled(page)
     page.get_by_text("Rate verdicts right or wrong").click()
     page.get_by_text("Wrong", exact=True).first.click()
-    assert wait_until(review_labels.verdict_ratings)[0][1].aspect == "accuracy"
+    assert wait_until(decision_record.verdict_ratings)[0][1].aspect == "accuracy"
     press(page, "b")
     on_screen(page, "Question 1?")
     wait_until(lambda: review_queue.length() == 3)

@@ -4,7 +4,7 @@ import pytest
 
 from reflection import Recipe, reflect
 from reflection.render.run import calls
-from reflection.service.runs.fork import fork
+from reflection.service.runs.follow_up import fork
 from tests.support.scripted import error, weighted
 from tests.support.viewer import drawn
 

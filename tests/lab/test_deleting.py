@@ -20,8 +20,8 @@ from reflection.service.jobs import engine
 from reflection.service.knowledge import collections
 from reflection.service.permissions import ADMIN
 from reflection.service.review.deciding import review
-from reflection.service.review.send_back import send_back
 from reflection.service.runs.advance import resume
+from reflection.service.runs.follow_up import send_back
 from reflection.store import knowledge, scrubbing
 from reflection.store.database import database
 from reflection.tables import Table

@@ -4,7 +4,7 @@ from reflection import Recipe, reflect
 from reflection.core import prompts
 from reflection.core.events import Noted
 from reflection.recipes import placeholders
-from reflection.service.runs.fork import fork
+from reflection.service.runs.follow_up import fork
 
 
 @pytest.mark.parametrize(

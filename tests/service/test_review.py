@@ -13,10 +13,10 @@ from reflection.render.run import review as screen
 from reflection.runs.archive import from_archive, to_archive
 from reflection.service.jobs import engine
 from reflection.service.knowledge import lessons
-from reflection.service.review import decision_record, review_labels, review_queue
+from reflection.service.review import decision_record, review_queue
 from reflection.service.review.deciding import rate, require_shown, review, undo
-from reflection.service.review.send_back import send_back
 from reflection.service.runs.advance import resume
+from reflection.service.runs.follow_up import send_back
 from reflection.service.runs.history import count_runs, get_run
 from reflection.store import reviews, runs
 from reflection.store.database import database
@@ -73,7 +73,7 @@ def test_the_queue_is_least_confident_first_and_rates_follow_decisions(endpoint,
     assert decision_record.preference_pairs() == [
         {"prompt": "About text 3?", "chosen": "Better.", "rejected": "text 3"}
     ]
-    assert [(label.answer, label.good) for label in review_labels.review_labels(9)] == [
+    assert [(label.answer, label.good) for label in decision_record.review_labels(9)] == [
         ("text 1", False),
         ("text 3", False),
         ("Better.", True),
@@ -126,7 +126,7 @@ def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
     rate(run.id, slot, True)
     rate(run.id, slot, False, reviewer="Ann")
     assert review(run.id, "approved", seen=0).seconds == run.seconds
-    [(rated, found)] = review_labels.verdict_ratings()
+    [(rated, found)] = decision_record.verdict_ratings()
     assert (found.aspect, found.right, found.reviewer, rated.output) == (
         "logic",
         False,
@@ -134,7 +134,7 @@ def test_a_mark_can_be_changed_and_collides_with_no_decision(endpoint):
         "Poor text.",
     )
     rate(run.id, slot, None)
-    assert review_labels.verdict_ratings() == []
+    assert decision_record.verdict_ratings() == []
     with pytest.raises(BadInput, match="no such verdict"):
         rate(run.id, Slot(2, "critique", "logic"), True)
 
@@ -257,7 +257,7 @@ def test_approving_an_overridden_run_keeps_the_override(endpoint, cli):
         {"prompt": "When?", "chosen": "In 30 days.", "rejected": "Soon."}
     ]
     assert [row["decision"] for row in decision_record.record()] == ["overridden", *2 * ["override approved"]]
-    assert [(one.answer, one.good) for one in review_labels.review_labels()] == [
+    assert [(one.answer, one.good) for one in decision_record.review_labels()] == [
         ("Soon.", False),
         ("In 30 days.", True),
     ]
@@ -271,7 +271,7 @@ def test_rejecting_and_sending_back_are_about_the_override_too(endpoint):
     rejected = review(run_id, "rejected")
     assert (rejected.review.text, rejected.final_answer) == ("In 30 days.", None)
     assert "In 30 days." in drawn(rejected)
-    assert not any(label.good for label in review_labels.review_labels())
+    assert not any(label.good for label in decision_record.review_labels())
     assert decision_record.preference_pairs() == []
     assert review(run_id, "approved").final_answer == "In 30 days."
     sent(run_id)

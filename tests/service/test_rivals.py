@@ -7,7 +7,7 @@ from reflection.errors import BadInput, Conflict
 from reflection.render.report import html_report
 from reflection.render.run import strategies
 from reflection.service.runs import background, history, rivals
-from reflection.service.runs.fork import fork
+from reflection.service.runs.follow_up import fork
 from tests.support.scripted import Held, error, wait_until
 
 MIX = Recipe(critics=["critique", "checks"], checks={"max_words": 10})

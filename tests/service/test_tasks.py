@@ -10,8 +10,8 @@ from reflection import BadInput, Recipe, areflect, get_run, judge, reflect
 from reflection.runs.archive import from_json, to_json
 from reflection.service import recipes
 from reflection.service.review.deciding import review
-from reflection.service.review.send_back import send_back
 from reflection.service.runs import follow_up, history
+from reflection.service.runs.follow_up import send_back
 from reflection.service.runs.transfer import export_run
 from tests.support.scripted import error, refusing, wait_until
 

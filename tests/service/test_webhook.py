@@ -16,7 +16,7 @@ from reflection.errors import StoreError
 from reflection.lab import deleting
 from reflection.service.feed import webhook
 from reflection.service.review.deciding import review, undo
-from reflection.service.review.send_back import send_back
+from reflection.service.runs.follow_up import send_back
 from reflection.store import tables
 from reflection.store.database import database
 from tests.support.app import ROOT, free_port

@@ -8,7 +8,7 @@ from reflection.service.feed import webhook
 from reflection.service.jobs import engine
 from reflection.service.knowledge import lessons
 from reflection.service.review import links
-from reflection.service.review.appending import append
+from reflection.service.review.links import append
 from reflection.service.runs import history
 from reflection.service.runs.tasks import clean_text
 from reflection.text.phrases import shorten

@@ -1,13 +1,14 @@
 """An answer that was sent back goes on in a linked run. Of such a chain, exactly one run holds the answer."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from reflection.core.events import Reviewed, Undone, Withdrawn
-from reflection.errors import BadInput, NotFound
+from reflection.errors import BadInput, Conflict, NotFound
+from reflection.runs.events import Event
 from reflection.runs.run import Run
 from reflection.service.knowledge import lessons
-from reflection.service.review.appending import append
 from reflection.store import reviews, runs
 from reflection.store.database import database
 from reflection.store.leases import LEASE_SECONDS
@@ -15,6 +16,7 @@ from reflection.store.leases import LEASE_SECONDS
 _STOP_POLL_SECONDS = 0.1
 _LAUNCH_SECONDS = 30
 _LINK_DELETED = "Its linked run was deleted."
+_TRIES = 20
 
 
 def linked(run: Run) -> Run | None:
@@ -115,3 +117,17 @@ def after_deletion(deleted: Run, was_decided: bool) -> None:
     sender = append(sender_id, rejected) if was_decided else undo_dead_ends(runs.load(database(), sender_id))
     lessons.relearn(sender)
     follow(sender)
+
+
+def append(run_id: str, make: Callable[[Run], Event]) -> Run:
+    """Losing a race means reading the run again, so that `make` judges what the winner wrote."""
+    db = database()
+    for _ in range(_TRIES):
+        run = runs.load(db, runs.resolve_id(db, run_id))
+        if run.stop_reason is None:
+            raise BadInput(f"Run {run.id} is still running; wait for it, or stop it, before you review it.")
+        position = len(run.events)
+        run.apply(make(run))
+        if runs.append_unchanged(db, runs.Change.of(run, position)):
+            return run
+    raise Conflict("Somebody else is changing this run just now; look at it again, then decide.")

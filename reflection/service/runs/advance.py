@@ -1,12 +1,13 @@
 """The one way a run moves on, whoever began it."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from typing import TypeVar
 
 from reflection.core.draft import Draft
 from reflection.core.events import Called, Drafted, Resumed, Stopped
-from reflection.errors import BadInput, Conflict, NotFound, StoreError
+from reflection.errors import BadInput, Conflict, ModelError, NotFound, StoreError
 from reflection.loop import steps
 from reflection.loop.caller import Caller
 from reflection.models.own_writer import OwnWriter
@@ -19,6 +20,7 @@ from reflection.service.runs.stored_journal import LeasedJournal
 from reflection.store import runs
 from reflection.store.database import Database, database
 
+T = TypeVar("T")
 Watcher = Callable[[Journal], None]
 _MAX_RESUMES = 3  # in a row, with nothing gained
 
@@ -27,25 +29,39 @@ async def advance(
     journal: Journal, keys: Mapping[str, str] | None = None, writer: OwnWriter | None = None
 ) -> Run:
     """Take a run to its end, or its next pause. Being cancelled, or asked to stop, ends it as cancelled."""
-    caller = Caller(journal, keys, writer)
+    run, caller, is_stored = journal.run, Caller(journal, keys, writer), isinstance(journal, LeasedJournal)
 
     async def close(fault: Exception | None) -> None:
         if isinstance(fault, Conflict | StoreError):
             raise fault
-        if journal.run.paused:
-            return await journal.saved()
-        if not journal.run.stop_reason:
+        if not (run.paused or run.stop_reason):
             steps.stop(caller, "error" if fault else "cancelled", describe(fault) if fault else None)
         await journal.saved()
-        spans.export(journal.run)
-        if isinstance(journal, LeasedJournal):
-            webhook.nudge(journal.run)
-        return None
+        if not run.paused:
+            spans.export(run)
+        if is_stored and not run.paused:
+            webhook.nudge(run)
 
     await supervise(close, _work(caller), journal.stop_requested())
-    if journal.run.recipe.lessons and journal.run.stop_reason and isinstance(journal, LeasedJournal):
-        await asyncio.to_thread(lessons.learn, journal.run)
-    return journal.run
+    if is_stored and run.recipe.lessons and run.stop_reason:
+        await asyncio.to_thread(lessons.learn, run)
+    return run
+
+
+async def take_step(run: Run, step: Callable[[Caller], Awaitable[T]]) -> T | None:
+    """One step of a run that is not stored. A failed call ends the run, and gives None."""
+    caller = Caller(Journal(run))
+    await _equip(caller)
+    try:
+        return await step(caller)
+    except ModelError as error:
+        steps.stop(caller, "error", str(error))
+        return None
+
+
+async def _equip(caller: Caller) -> None:
+    if evidence.needs_kit(caller.journal.run.recipe):
+        caller.kit = await asyncio.to_thread(evidence.kit_of, caller.journal.run)
 
 
 async def _work(caller: Caller) -> None:
@@ -55,8 +71,7 @@ async def _work(caller: Caller) -> None:
     if resumes > _MAX_RESUMES:
         error = f"Its process ended {resumes} times in a row at the same step, so it is not resumed again."
         return steps.stop(caller, "error", error)
-    if evidence.needs_kit(run.recipe):
-        caller.kit = await asyncio.to_thread(evidence.kit_of, run)
+    await _equip(caller)
     if run.started.rival and run.started.parent and not run.drafts:
         first = await _first_draft(run.started.parent)
         if first is None:
@@ -92,12 +107,8 @@ def is_running(run: Run) -> bool:
     return run.state == "running"
 
 
-def is_unfinished(run: Run) -> bool:
-    return run.stop_reason is None
-
-
 def can_resume(run: Run) -> bool:
-    return is_unfinished(run) or run.failed
+    return not run.stop_reason or run.failed
 
 
 async def take_over(
@@ -147,6 +158,6 @@ async def resume(
 async def cancel(db: Database, run_id: str) -> None:
     """Ask the owner to stop; if there is none, close the run from here."""
     await in_store(db, lambda: runs.request_stop(db, run_id))
-    if journal := await take_over(db, run_id, is_unfinished):
+    if journal := await take_over(db, run_id, lambda run: not run.stop_reason):
         steps.stop(Caller(journal), "cancelled")
         await journal.saved()

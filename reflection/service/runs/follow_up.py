@@ -2,26 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from uuid import uuid4
 
 from reflection.core.draft import REVIEWER, SENT_BACK
-from reflection.core.events import Commented, Drafted, Judged
+from reflection.core.events import Commented, Compared, Critiqued, Drafted, Judged, Work
 from reflection.core.verdict import Finding, Verdict
 from reflection.errors import BadInput, Conflict
 from reflection.loop import steps
 from reflection.loop.caller import Caller
 from reflection.models import endpoints
-from reflection.runs.events import Event
+from reflection.recipes.recipe import MAX_ITERATIONS
+from reflection.runs.events import Event, Started
 from reflection.runs.journal import Journal
 from reflection.runs.run import Run
 from reflection.service.jobs import engine
 from reflection.service.permissions import MEMBER, Permissions, require_allowed
-from reflection.service.runs.advance import advance, take_over
+from reflection.service.review.deciding import require_seen, review
+from reflection.service.runs.advance import advance, require_resumable, take_over
 from reflection.service.runs.background import launch
-from reflection.service.runs.fork import MORE_DRAFTS, fork
+from reflection.service.runs.history import get_run
+from reflection.service.runs.start import prompt_notes
 from reflection.service.runs.tasks import clean_text
 from reflection.store.database import database
 
 COMMENTS = "comments"
+MORE_DRAFTS = 2
+_NOT_INHERITED = ("at", "review_draw", "inherited", "batch", "experiment", "rival", "original", "draft")
 
 
 @dataclass(frozen=True)
@@ -131,3 +137,62 @@ def _events(run: Run, feedback: Feedback, aspect: str) -> list[Event]:
         *events,
         Commented(iteration=at, attempt=turn, reviewer=feedback.reviewer, dismissed=feedback.dismissed),
     ]
+
+
+def fork(run: Run, iteration: int) -> Run:
+    """A run that inherits all that was paid for up to this draft, and may write more.
+
+    Near the most drafts, it keeps that one alone.
+    """
+    if not 1 <= iteration <= len(run.drafts):
+        raise BadInput(f"Run {run.id} has no draft {iteration}; it has {len(run.drafts)}.")
+    require_resumable(run)
+    alone = iteration + 1 + MORE_DRAFTS > MAX_ITERATIONS  # a person's edit takes a place too
+    events: dict[object, Event] = {}
+    for event in run.events:
+        if _is_inherited(run, event, iteration) and not (alone and 0 < event.iteration < iteration):
+            moved: dict[str, object] = {"iteration": 1} if alone and event.iteration else {}
+            if alone and isinstance(event, Drafted):
+                moved |= {"revises": None, "patched": False, "polishes": False}
+            key = event.iteration if isinstance(event, Critiqued) else event.key  # a resume repeats it
+            events.setdefault(key, event.model_copy(update={**moved, "inherited": True}))
+    opening = {name: value for name, value in run.started if name not in _NOT_INHERITED}
+    opening["recipe"] = run.recipe.replace(max_iterations=(1 if alone else iteration) + MORE_DRAFTS)
+    started = Started(**{**opening, "parent": run.id})
+    return Run(uuid4().hex[:12], [started, *prompt_notes(run.recipe), *events.values()])
+
+
+def _is_inherited(run: Run, event: Event, iteration: int) -> bool:
+    if not isinstance(event, Work) or event.iteration > iteration:
+        return False
+    if isinstance(event, Judged) and event.verdict not in run.drafts[event.iteration - 1].verdicts:
+        return False  # a resume asked for it again
+    if event.iteration < iteration:
+        return True
+    ask_again = {verdict.critic for verdict in run.drafts[iteration - 1].verdicts if verdict.score is None}
+    return not (isinstance(event, Critiqued | Compared | Commented) or event.critic in {REVIEWER, *ask_again})
+
+
+def send_back(
+    run_id: str, note: str, *, reviewer: str = "", seen: int | None = None, feedback: Feedback | None = None
+) -> Run:
+    """Reject the answer and start a linked run whose writer gets the note, or all of the `feedback`."""
+    run = get_run(run_id)
+    require_seen(run, seen)
+    if not (note.strip() or feedback):
+        raise BadInput("The writer needs to know what to change; write a note, then send it back.")
+    if run.best is None:
+        raise BadInput(f"Run {run.id} has no draft to send back; try it again, or write the answer yourself.")
+    new = forked(run, feedback or Feedback(run.best, reviewer, run.answer, note), rejected=True)
+    # Whoever asked for a change sees the result, and an uploaded row stays with its file.
+    opening = {
+        "recipe": new.recipe.replace(review="all"),
+        "pauses": False,
+        "batch": run.started.batch,
+        "original": run.original_id,
+    }
+    linked = Run(new.id, [new.started.model_copy(update=opening), *new.events[1:]])
+    seen = len(run.decisions)  # the fork is of the text as it was just read
+    decided = review(run.id, "rejected", note=note, reviewer=reviewer, seen=seen, sent_to=linked.id)
+    launch(linked)
+    return decided

@@ -1,7 +1,7 @@
 """Checking what a run is asked to do, and starting it."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 from uuid import uuid4
 
@@ -16,7 +16,7 @@ from reflection.models import endpoints
 from reflection.models.own_writer import OwnWriter
 from reflection.recipes.placeholders import run_warnings
 from reflection.recipes.recipe import Recipe
-from reflection.runs.events import Event, Started
+from reflection.runs.events import Started
 from reflection.runs.journal import Journal
 from reflection.runs.run import Run
 from reflection.service import permissions
@@ -36,7 +36,7 @@ _ONE_MODEL = (
 
 
 def recipe_from_arguments(
-    recipe: RecipeRef | None, base_url: str | None, api_key: str | None, **changes: Any
+    recipe: RecipeRef | None = None, base_url: str | None = None, api_key: str | None = None, **changes: Any
 ) -> tuple[Recipe, dict[str, str]]:
     """The recipe with `reflect()`'s arguments laid over it, and the given key under its address."""
     base = find_recipe(recipe)
@@ -44,10 +44,7 @@ def recipe_from_arguments(
     if recipe is None and changes.get("critics") is None and (changes.get("checks") or docs or tools):
         changes["critics"] = []
     if docs or tools:
-        named = changes.get("critics")
-        changes["critics"] = _with_evidence_critics(
-            base, named, base.replace(docs=docs).docs if docs else (), bool(tools)
-        )
+        changes["critics"] = _with_evidence_critics(base, changes.get("critics"), docs, bool(tools))
     if base_url:
         base_url = endpoints.clean_url(base_url)
     elif api_key and not base.writer.endpoint:
@@ -58,15 +55,15 @@ def recipe_from_arguments(
     return result, keys_for(result, api_key)
 
 
-def _with_evidence_critics(base: Recipe, named: Any, docs: Sequence[str], tools: bool) -> list[Any]:
+def _with_evidence_critics(base: Recipe, named: Any, docs: Any, tools: bool) -> list[Any]:
     """Documents add `grounding`; tools and data files add `tools`."""
     critics = list(base.critics if named is None else named.split(",") if isinstance(named, str) else named)
+    docs = base.replace(docs=docs).docs if docs else ()
     data = [doc for doc in docs if doc.lower().endswith(_DATA_FILES)]
     wanted = {"grounding": len(data) < len(docs), "tools": tools or bool(data)}
     try:
         present = {
-            critic["name"]
-            for critic in name_critics([c.strip() if isinstance(c, str) else c for c in critics])
+            one["name"] for one in name_critics([c.strip() if isinstance(c, str) else c for c in critics])
         }
     except ValueError:
         return critics  # the recipe will say what is wrong with them
@@ -85,47 +82,33 @@ def new_run(
     recipe: Recipe,
     *,
     draft: str | None = None,
-    parent: str | None = None,
-    rival: bool = False,
-    batch: str | None = None,
-    experiment: bool = False,
-    pauses: bool = False,
-    own_key: bool = False,
-    own_writer: str | None = None,
     rights: permissions.Permissions = permissions.PROGRAM,
     store: bool = True,
+    **opening: Any,
 ) -> Run:
-    """A run that is ready to start. `draft` goes with a bare question."""
+    """A run that is ready to start. `draft` goes with a bare question, and `opening` has fields of `Started`."""
     task = task if isinstance(task, Task) else read_task(task, draft=draft)
     recipe = _enforcing(task.answer_schema, permissions.complete(recipe, rights))
     checks = (check for critic in recipe.critics if isinstance(critic, Checks) for check in critic.checks)
     if any(check.kind == "json" and patterns.is_too_large(check.value) for check in checks):
         raise BadInput(f"A schema is over the limit of {patterns.MAX_SCHEMA_CHARS:,} characters; shorten it.")
-    if experiment:
+    if opening.get("experiment"):
         recipe = recipe.model_copy(update={"lessons": False})  # they would pass between its arms
-    self_judged = judges_itself(recipe) and not own_writer
+    self_judged = judges_itself(recipe) and not opening.get("own_writer")
     ready = evidence.prepare(task, recipe, paths=rights.any_file, store=store)
-    events: list[Event] = [
-        Started(
-            **dict(task),
-            recipe=ready.recipe,
-            files=ready.files,
-            passages=ready.passages,
-            lessons=lessons.relevant(recipe.name, task.question) if recipe.lessons else (),
-            parent=parent,
-            rival=rival,
-            batch=batch,
-            experiment=experiment,
-            pauses=pauses,
-            own_key=own_key,
-            own_writer=own_writer,
-        )
-    ]
-    events += [Noted(aspect="file", attempt=n, text=text) for n, text in enumerate(ready.problems)]
-    events += prompt_notes(recipe)
+    started = Started(
+        **dict(task),
+        **opening,
+        recipe=ready.recipe,
+        files=ready.files,
+        passages=ready.passages,
+        lessons=lessons.relevant(recipe.name, task.question) if recipe.lessons else (),
+    )
+    notes = [Noted(aspect="file", attempt=n, text=text) for n, text in enumerate(ready.problems)]
+    notes += prompt_notes(recipe)
     if recipe.second_model and self_judged:
-        events.append(Noted(aspect="second model", text=_ONE_MODEL))
-    return Run(uuid4().hex[:12], events)
+        notes.append(Noted(aspect="second model", text=_ONE_MODEL))
+    return Run(uuid4().hex[:12], [started, *notes])
 
 
 def _enforcing(schema: dict[str, Any] | None, recipe: Recipe) -> Recipe:

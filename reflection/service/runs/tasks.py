@@ -23,13 +23,15 @@ _ROLES = {"developer": "system", "tool": "user", "function": "user"}
 def clean_text(text: object, what: str) -> str:
     if not isinstance(text, str):
         raise BadInput(f"The {what} must be text, not {type(text).__name__}.")
-    if len(text) > MAX_TEXT_CHARS:
-        raise BadInput(
-            f"The {what} has {len(text):,} characters and the limit is {MAX_TEXT_CHARS:,}; shorten it."
-        )
+    _require_within(MAX_TEXT_CHARS, len(text), what, "characters")
     if not (text := storable(text)).strip():
         raise BadInput(f"The {what} is empty; write one first.")
     return text
+
+
+def _require_within(limit: int, count: int, what: str, unit: str) -> None:
+    if count > limit:
+        raise BadInput(f"The {what} has {count:,} {unit} and the limit is {limit:,}; shorten it.")
 
 
 def _as_text(content: Any) -> Any:
@@ -75,12 +77,9 @@ class Said(BaseModel, from_attributes=True):
     def as_sent(self) -> Message:
         if self.role == "tool":
             return {"role": "tool", "tool_call_id": self.tool_call_id, "content": self.content}
-        calls = (
-            {"tool_calls": [call.model_dump(exclude_none=True) for call in self.tool_calls]}
-            if self.tool_calls
-            else {}
+        return self.as_text() | (
+            self.model_dump(include={"tool_calls"}, exclude_none=True) if self.tool_calls else {}
         )
-        return {**self.as_text(), **calls}
 
 
 _MESSAGES, _ANY = TypeAdapter(list[Said]), TypeAdapter(list[Any])
@@ -106,10 +105,7 @@ def read_task(
 
 
 def _conversation(given: Any) -> dict[str, Any]:
-    if len(given) > MAX_MESSAGES:
-        raise BadInput(
-            f"There are {len(given):,} messages and the limit is {MAX_MESSAGES:,}; send the latest."
-        )
+    _require_within(MAX_MESSAGES, len(given), "conversation", "messages")
     try:
         messages = _MESSAGES.validate_python(given)
     except ValidationError as error:
@@ -119,10 +115,9 @@ def _conversation(given: Any) -> dict[str, Any]:
         raise BadInput(
             f"Message {int(number) + 1} is wrong{''.join(f' in its {f}' for f in field[:1])}: {problem}."
         ) from None
-    if sum(len(said.content) for said in messages) > MAX_CONVERSATION_CHARS:
-        raise BadInput(
-            f"The messages are over the limit of {MAX_CONVERSATION_CHARS:,} characters; send the latest."
-        )
+    _require_within(
+        MAX_CONVERSATION_CHARS, sum(len(said.content) for said in messages), "conversation", "characters"
+    )
     turns = [said for said in messages if said.role not in ("system", "developer")]
     asks = [place for place, said in enumerate(turns) if said.role == "user"]
     if not asks or not (turns[-1].role == "user" or turns[-1].is_result):
@@ -143,10 +138,8 @@ def _context(given: object) -> tuple[str, ...]:
     listed = [] if given is None else [given] if isinstance(given, str) else given
     if not (isinstance(listed, Sequence) and all(isinstance(text, str) for text in listed)):
         raise BadInput("The context is a text or a list of texts; give each passage's own text.")
-    if len(listed) > MAX_PASSAGES or sum(map(len, listed)) > MAX_TEXT_CHARS:
-        raise BadInput(
-            f"The context is over its limit of {MAX_PASSAGES} passages and {MAX_TEXT_CHARS:,} characters; send less."
-        )
+    _require_within(MAX_PASSAGES, len(listed), "context", "passages")
+    _require_within(MAX_TEXT_CHARS, sum(map(len, listed)), "context", "characters")
     return tuple(text for text in map(storable, listed) if text.strip())
 
 
@@ -158,10 +151,7 @@ def _metadata(given: object) -> dict[str, Any]:
         and all(isinstance(key, str) and 0 < len(key) <= MAX_KEY_CHARS for key in given)
     ):
         raise BadInput(f"The metadata is a mapping whose keys are texts of 1 to {MAX_KEY_CHARS} characters.")
-    if len(given) > MAX_METADATA_KEYS:
-        raise BadInput(
-            f"The metadata has {len(given):,} keys and the limit is {MAX_METADATA_KEYS}; send fewer."
-        )
+    _require_within(MAX_METADATA_KEYS, len(given), "metadata", "keys")
     return _as_json(dict(given), "metadata", MAX_METADATA_CHARS)
 
 
@@ -177,10 +167,7 @@ def _as_json(value: dict[str, Any], what: str, limit: int) -> dict[str, Any]:
     """A copy, as it will be read back."""
     try:
         text = json.dumps(value, ensure_ascii=False, allow_nan=False)
-        if len(text) > limit:
-            raise BadInput(
-                f"The {what} has {len(text):,} characters as JSON and the limit is {limit:,}; shorten it."
-            )
+        _require_within(limit, len(text), what, "characters as JSON")
         # Read from inside a few more levels, as it will be from inside its event.
         copy: dict[str, Any] = _ANY.validate_json(f"[[[[{storable(text)}]]]]")[0][0][0][0]
         return copy

@@ -8,7 +8,7 @@ from reflection.lab.tuning.labels import label_sets
 from reflection.lab.tuning.labels.rows import Labelled
 from reflection.lab.tuning.labels.sources import of_run
 from reflection.render import html
-from reflection.service.review.review_labels import verdict_ratings
+from reflection.service.review.decision_record import verdict_ratings
 from reflection.text.phrases import counted
 from reflection.viewer.prompts import bench
 

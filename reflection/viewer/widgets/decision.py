@@ -16,8 +16,8 @@ from reflection.models.request import Live
 from reflection.render import notes
 from reflection.runs.run import Run
 from reflection.service.review import deciding, reasons
-from reflection.service.review.send_back import send_back
 from reflection.service.runs import follow_up, history
+from reflection.service.runs.follow_up import send_back
 from reflection.viewer.review.desk_state import desk
 from reflection.viewer.shell import frame, identity
 from reflection.viewer.widgets import run_viewer

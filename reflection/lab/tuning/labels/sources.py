@@ -7,7 +7,7 @@ from itertools import islice
 from reflection.lab.tuning.labels.planting import KINDS, plant
 from reflection.lab.tuning.labels.rows import Labelled, Sample, lowest_score
 from reflection.runs.run import Run
-from reflection.service.review.review_labels import Label, review_labels
+from reflection.service.review.decision_record import Label, review_labels
 from reflection.service.runs import history
 from reflection.store.listing import Filter
 
