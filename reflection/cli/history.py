@@ -118,7 +118,8 @@ def delete(
     from reflection.render.terminal import printable
     from reflection.service.runs import history
 
-    run = history.summary(run_id)
+    if not (run := history.summary(history.full_id(run_id))):
+        raise BadInput(f"Run {run_id} was deleted just now.")
     if not (yes or sys.stdin.isatty()):
         raise BadInput(f"Nobody is here to confirm this; to delete run {run.id}, add --yes.")
     if not yes:

@@ -18,6 +18,7 @@ from reflection.models.failures import Fault
 from reflection.models.limiter import limiter
 from reflection.models.reply import Reply
 from reflection.models.request import Live, Request
+from reflection.models.transport import RequestTarget
 
 MAX_ATTEMPTS = 10
 MAX_UNREACHABLE = 4  # an address that never answered is more likely wrong than busy
@@ -34,22 +35,21 @@ _guesses: dict[str, list[str]] = {}  # by address: the models to try, less those
 
 class Access(NamedTuple):
     endpoint: endpoints.Endpoint
-    key: str | None
-    headers: Mapping[str, str]
+    target: RequestTarget
 
-    @property
-    def target(self) -> transport.RequestTarget:
-        at = self.endpoint
-        return transport.RequestTarget(
-            at.base_url, self.key, at.label, at.timeout, tuple(self.headers.items())
-        )
+
+def access_to(
+    at: endpoints.Endpoint, key: str | None = None, headers: Mapping[str, str] | None = None
+) -> Access:
+    """With its saved key and headers, unless others are given."""
+    extra = tuple((headers or endpoints.headers_for(at)).items())
+    return Access(at, RequestTarget(at.base_url, key or endpoints.key_for(at), at.label, at.timeout, extra))
 
 
 def find_access(name: str | None, keys: Mapping[str, str]) -> Access:
     """`keys` holds those that were given as arguments, by address."""
     endpoint = endpoints.find(name or endpoints.BUILT_IN)
-    key = keys.get(endpoint.base_url) or endpoints.key_for(endpoint)
-    return Access(endpoint, key, endpoints.headers_for(endpoint))
+    return access_to(endpoint, keys.get(endpoint.base_url))
 
 
 class Exchange:
@@ -58,8 +58,7 @@ class Exchange:
     def __init__(
         self, choice: ModelChoice, request: Request, live: Live, access: Access | None = None
     ) -> None:
-        self._access = access or find_access(choice.endpoint, {})
-        self._endpoint = self._access.endpoint
+        self._endpoint, self._usual_target = access or find_access(choice.endpoint, {})
         self._is_built_in = self._endpoint.name == endpoints.BUILT_IN
         self._limiter = limiter(self._endpoint.base_url, endpoints.max_calls(self._endpoint))
         self._choice, self._request, self._live = choice, request, live
@@ -114,7 +113,7 @@ class Exchange:
             self._dialect.thinks |= gave_nothing or bool(fault and _NAMES_THE_CAP.search(fault.detail))
         return self._adapted()[0] != self._sent
 
-    async def _try(self, target: transport.RequestTarget) -> Fault | None:
+    async def _try(self, target: RequestTarget) -> Fault | None:
         self._live.waiting = ""
         try:
             await self._attempt(target)
@@ -127,20 +126,18 @@ class Exchange:
         self._limiter.succeeded()
         return None
 
-    async def _target(self) -> transport.RequestTarget:
+    async def _target(self) -> RequestTarget:
         if not self._is_built_in:
-            return self._access.target
+            return self._usual_target
 
         def show(text: str, progress: float | None) -> None:
             self._live.waiting, self._live.progress = text, progress
 
         server = await builtin.connect(self._model, show)
         show("", None)
-        return transport.RequestTarget(
-            server.base_url, server.api_key, self._endpoint.label, _BUILT_IN_TIMEOUT
-        )
+        return RequestTarget(server.base_url, server.api_key, self._endpoint.label, _BUILT_IN_TIMEOUT)
 
-    async def _attempt(self, target: transport.RequestTarget) -> None:
+    async def _attempt(self, target: RequestTarget) -> None:
         self._model = self._choice.model or await _guessed_model(target)
         self._sent, self._concessions = self._adapted()
         if self._reply.finish:
@@ -160,7 +157,7 @@ class Exchange:
         ):
             await self._require_read_whole(target)
 
-    async def _require_read_whole(self, target: transport.RequestTarget) -> None:
+    async def _require_read_whole(self, target: RequestTarget) -> None:
         self._unused.append(probed := Reply())
         with suppress(Fault):
             await transport.send(target, truncation.probe(self._sent), probed, lambda: None)
@@ -215,7 +212,7 @@ class Exchange:
         return self._dialect.adapt({name: value for name, value in body.items() if value is not None})
 
     async def _wait(self, fault: Fault, seconds: float) -> None:
-        why = _capital(fault.sentence.split(";")[0] if fault.kind == "unreachable" else fault.sentence)
+        why = fault.sentence.split(";")[0] if fault.kind == "unreachable" else fault.sentence
         self._retries.append(f"{why}; tried again after {seconds:.1f} s.")
         self._reply = Reply()
         self._live.text, self._live.waiting = "", f"{why}. Waiting {max(1, round(seconds))} s to try again"
@@ -258,7 +255,7 @@ class Exchange:
 def _pause(fault: Fault, failures: int, spent: float, patience: float, base_url: str) -> float:
     """How long to wait before the next attempt; raises if there should be none."""
     if fault.kind not in ("passing", "unreachable"):
-        raise ModelError(_capital(fault.sentence), setup=fault.kind != "final")
+        raise ModelError(fault.sentence, setup=fault.kind != "final")
     seconds_left, quota = patience - spent, fault.status == 429 and fault.retry_after is None
     backoff = min(10 if quota else 4, 0.1 * 2 ** (failures - 1))
     pause = backoff * random.uniform(0.5, 1) + (fault.retry_after or 0)
@@ -269,11 +266,9 @@ def _pause(fault: Fault, failures: int, spent: float, patience: float, base_url:
     if fault.kind == "unreachable":
         raise ModelError(fault.sentence, setup=True)
     if fault.retry_after and pause >= seconds_left:
-        raise ModelError(
-            f"{_capital(fault.sentence)}, and asks to wait {fault.retry_after:,.0f} s; try again then."
-        )
+        raise ModelError(f"{fault.sentence}, and asks to wait {fault.retry_after:,.0f} s; try again then.")
     tries = f", {failures} times in a row" if failures > 1 else ""
-    raise ModelError(f"{_capital(fault.sentence)}{tries}; try again later or use another endpoint.")
+    raise ModelError(f"{fault.sentence}{tries}; try again later or use another endpoint.")
 
 
 def _with_one_system_message(messages: Sequence[Message]) -> list[Message]:
@@ -283,7 +278,7 @@ def _with_one_system_message(messages: Sequence[Message]) -> list[Message]:
     return [say("system", "\n\n".join(system)), *rest] if system else rest
 
 
-async def _guessed_model(target: transport.RequestTarget) -> str:
+async def _guessed_model(target: RequestTarget) -> str:
     if deployment := re.search(r"/deployments/([^/?]+)", target.base_url):
         return deployment[1]
     if target.base_url not in _guesses:
@@ -295,19 +290,3 @@ async def _guessed_model(target: transport.RequestTarget) -> str:
             return defaults.guesses([])[0]  # the call itself will tell what is wrong
         _guesses[target.base_url] = (await to_thread(defaults.guesses, listed))[:_MOST_GUESSES]
     return _guesses[target.base_url][0]
-
-
-async def list_models(endpoint: endpoints.Endpoint) -> list[str]:
-    try:
-        return await transport.list_models(find_access(endpoint.name, {}).target)
-    except Fault as fault:
-        # Some endpoints have no list, or take another kind of key for it.
-        hint = (
-            "" if fault.kind == "unreachable" else " If it only won't list its models, type a model's name."
-        )
-        raise ModelError(f"{_capital(fault.sentence).rstrip('.')}.{hint}", setup=True) from None
-
-
-def _capital(sentence: str) -> str:
-    """Host names and endpoint names keep their own case."""
-    return "T" + sentence[1:] if sentence.startswith("the ") else sentence

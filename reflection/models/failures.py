@@ -43,6 +43,9 @@ class Fault(Exception):
     stalled: bool = False
     salvage: str | None = None  # a reply that the endpoint wrote, and then refused to send as one
 
+    def __post_init__(self) -> None:
+        self.sentence = re.sub("^the ", "The ", self.sentence)  # hosts and endpoints keep their own case
+
 
 def read_error(status: int, body: Any, headers: Mapping[str, str], who: str, model: str) -> Fault:
     error = _unwrap(body)

@@ -1,10 +1,14 @@
-"""What is asked of a model. Critics import this, and so load without the openai package."""
+"""What is asked of a model, and who takes the asking. Critics import this, and so load without openai."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
-from reflection.core.events import Call, Message
+from reflection.core.events import Call, Message, Noted, Slot, Work
+from reflection.evidence.kit import Kit
+from reflection.models.choice import ModelChoice
+
+E = TypeVar("E")
 
 
 @dataclass(frozen=True)
@@ -34,3 +38,29 @@ def cut_off(call: Call, role: str) -> str:
         f"The {role}'s reply was cut off after {call.output_tokens:,} tokens; "
         f"raise {role}.max_tokens in the recipe, or ask for a shorter answer."
     )
+
+
+class EventLog(Protocol):
+    live: dict[Slot, Live]
+
+    @property
+    def attempt(self) -> int: ...
+
+    def add(self, event: Work | Noted) -> None: ...
+
+    def all(self, kind: type[E]) -> list[E]: ...
+
+
+class Calls(Protocol):
+    kit: Kit
+
+    @property
+    def journal(self) -> EventLog: ...
+
+    def wants_reason(self) -> bool: ...
+
+    async def ask(
+        self, slot: Slot, choice: ModelChoice, request: Request, *, whole: bool = False
+    ) -> Call: ...
+
+    async def once(self, slot: Slot, choice: ModelChoice, request: Request) -> Call: ...

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from reflection.core.events import Call, Message, Slot, ToolUsed
-from reflection.models.calls import Calls
 from reflection.models.choice import ModelChoice
-from reflection.models.request import Live, Request
+from reflection.models.request import Calls, Live, Request
 
 _MAX_CALLS_A_TURN = 8
 

@@ -52,15 +52,9 @@ class RequestTarget:
         return text
 
 
-@dataclass
-class _Pool:
-    """One event loop's idle clients. Each holds one connection: the cost of a shared pool grows with its square."""
-
-    idle: defaultdict[RequestTarget, list[openai.AsyncOpenAI]]
-    closer: AsyncIterator[None]
-
-
-_pools: dict[asyncio.AbstractEventLoop, _Pool] = {}
+# One event loop's idle clients. Each holds one connection: the cost of a shared pool grows with its square.
+_Idle = defaultdict[RequestTarget, list[openai.AsyncOpenAI]]
+_pools: dict[asyncio.AbstractEventLoop, tuple[_Idle, AsyncIterator[None]]] = {}
 
 
 @cache
@@ -74,7 +68,7 @@ async def _close_with_the_loop() -> AsyncIterator[None]:
     try:
         yield
     finally:
-        for clients in _pools.pop(loop).idle.values():
+        for clients in _pools.pop(loop)[0].values():
             for client in clients:
                 await client.close()
 
@@ -116,9 +110,9 @@ def _new_client(target: RequestTarget) -> openai.AsyncOpenAI:
 async def _client(target: RequestTarget) -> AsyncIterator[openai.AsyncOpenAI]:
     loop = asyncio.get_running_loop()
     if loop not in _pools:
-        _pools[loop] = _Pool(defaultdict(list), _close_with_the_loop())
-        await anext(_pools[loop].closer)
-    idle = _pools[loop].idle[target]
+        _pools[loop] = (defaultdict(list), closer := _close_with_the_loop())
+        await anext(closer)
+    idle = _pools[loop][0][target]
     client = idle.pop() if idle else _new_client(target)
     try:
         yield client
@@ -142,7 +136,7 @@ async def _faults(target: RequestTarget, model: str) -> AsyncIterator[asyncio.Ti
                 f"Nothing answers at {target.base_url}; check the address, and that the server is running."
             )
             raise Fault(sentence, "unreachable") from None
-        raise Fault(f"the connection to {target.who} broke", "passing") from None
+        raise Fault(f"The connection to {target.who} broke", "passing") from None
 
 
 async def send(

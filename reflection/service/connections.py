@@ -6,9 +6,10 @@ from itertools import chain, count
 from reflection.core.events import Call
 from reflection.critics.checklist import derive
 from reflection.errors import BadInput, ModelError
-from reflection.models import client, endpoints
+from reflection.models import client, endpoints, transport
 from reflection.models.choice import ModelChoice
 from reflection.models.endpoints import PROVIDERS, Endpoint
+from reflection.models.failures import Fault
 from reflection.models.request import Live, Request
 from reflection.recipes.recipe import Recipe
 from reflection.service import permissions
@@ -20,7 +21,14 @@ _PATIENCE = 5
 
 
 def model_names(endpoint: Endpoint) -> list[str]:
-    return engine.call(client.list_models(endpoint))
+    try:
+        return engine.call(transport.list_models(client.find_access(endpoint.name, {}).target))
+    except Fault as fault:
+        # Some endpoints have no list, or take another kind of key for it.
+        hint = (
+            "" if fault.kind == "unreachable" else " If it only won't list its models, type a model's name."
+        )
+        raise ModelError(f"{fault.sentence.rstrip('.')}.{hint}", setup=True) from None
 
 
 def connect(
@@ -43,9 +51,7 @@ def connect(
     variable = preset.key_variable if url == preset.base_url or azure else None
     endpoint = before or Endpoint(name=name, **preset._replace(base_url=url, key_variable=variable)._asdict())
     key, extra = endpoints.clean_key(key), endpoints.read_headers(headers)
-    access = client.Access(
-        endpoint, key or endpoints.key_for(endpoint), extra or endpoints.headers_for(endpoint)
-    )
+    access = client.access_to(endpoint, key, extra)
     # A new key for a known endpoint leaves its model as it was.
     exchange = client.Exchange(ModelChoice(model=model.strip() or endpoint.model), _GREETING, Live(), access)
     engine.call(exchange.complete(_PATIENCE))

@@ -9,9 +9,10 @@ from reflection.errors import BadInput, Conflict, NotFound
 from reflection.recipes.recipe import Recipe, split_label
 from reflection.service.permissions import PROGRAM, Permissions, require_allowed
 from reflection.store import saved_recipes
-from reflection.store.database import database
 from reflection.store.saved_recipes import Promotion as Promotion
 from reflection.store.saved_recipes import Saved as Saved
+from reflection.store.saved_recipes import promotions as promotions
+from reflection.store.saved_recipes import versions as versions
 from reflection.text.encoding import storable
 from reflection.text.phrases import shorten
 
@@ -30,11 +31,11 @@ def presets() -> dict[str, Recipe]:
 
 
 def recipe_names() -> list[str]:
-    return list(dict.fromkeys([*saved_recipes.names(database()), *presets()]))
+    return list(dict.fromkeys([*saved_recipes.names(), *presets()]))
 
 
 def live_names() -> list[str]:
-    return [name + LIVE for name in saved_recipes.live_names(database())]
+    return [name + LIVE for name in saved_recipes.live_names()]
 
 
 def named_recipe(name: str) -> Recipe:
@@ -43,25 +44,19 @@ def named_recipe(name: str) -> Recipe:
     if name in presets():
         return presets()[name]
     bare, version = split_label(name)
-    if saved := saved_recipes.load(database(), bare, version) or saved_recipes.load(database(), name):
-        return as_recipe(saved)
-    if name.endswith(LIVE) and saved_recipes.load(database(), bare := name.removesuffix(LIVE)):
+    if saved := (version is not None and versions(bare, version=version)) or versions(name, 1):
+        return as_recipe(saved[0])
+    if name.endswith(LIVE) and versions(bare := name.removesuffix(LIVE), 1):
         if standing := promotions(bare):
             return named_recipe(f"{bare}@{standing[0].version}")
         raise NotFound(f"No version of “{bare}” is live yet; promote one on the Prompts page.")
-    if latest := saved_recipes.load(database(), bare):
-        raise NotFound(f"“{bare}” has no version {version}; its latest is {bare}@{latest.version}.")
+    if latest := versions(bare, 1):
+        raise NotFound(f"“{bare}” has no version {version}; its latest is {bare}@{latest[0].version}.")
     raise NotFound(f"There is no recipe “{shorten(name, 100)}”; choose from {', '.join(recipe_names())}.")
 
 
-def versions(name: str) -> list[Saved]:
-    """Newest first. A preset has none."""
-    return saved_recipes.versions(database(), name)
-
-
 def just_saved() -> Recipe | None:
-    saved = saved_recipes.newest(database())
-    return as_recipe(saved) if saved and time.time() - saved.saved_at < _NEW_FOR_SECONDS else None
+    return next(map(as_recipe, saved_recipes.last_saved(since=time.time() - _NEW_FOR_SECONDS)), None)
 
 
 def as_recipe(saved: Saved) -> Recipe:
@@ -88,7 +83,7 @@ def save_recipe(
         raise BadInput(f"A note has {MAX_NOTE_CHARS} characters at most; shorten it.")
     text = recipe.replace(name=name).to_yaml()
     kept = Recipe.from_yaml(text)  # what can't be read back is refused before it is stored
-    version = saved_recipes.save(database(), name, text, _one_line(note), _one_line(author))
+    version = saved_recipes.save(name, text, _one_line(note), _one_line(author))
     return kept.model_copy(update={"version": version})
 
 
@@ -110,17 +105,12 @@ def usable_name(name: str) -> str:
     return Recipe(name=name).name
 
 
-def promotions(name: str) -> list[Promotion]:
-    """The live one first, then those that rolling back would return to."""
-    return saved_recipes.standing_promotions(database(), name)
-
-
 def promote(label: str, author: str = "") -> None:
     recipe = named_recipe(label)
     if not recipe.version:
         raise BadInput("A preset has no versions; save it under a name of your own first.")
     if [live.version for live in promotions(recipe.name)[:1]] != [recipe.version]:
-        saved_recipes.promote(database(), recipe.name, recipe.version, _one_line(author))
+        saved_recipes.promote(recipe.name, recipe.version, _one_line(author))
 
 
 def roll_back(name: str, seen: Promotion) -> int:
@@ -130,7 +120,7 @@ def roll_back(name: str, seen: Promotion) -> int:
         raise Conflict(f"Somebody has just changed {name}{LIVE}; look again before you roll it back.")
     if len(standing) < 2:
         raise BadInput(f"No version of “{name}” was live before this one; promote another instead.")
-    saved_recipes.roll_back(database(), seen)
+    saved_recipes.roll_back(seen)
     return standing[1].version
 
 

@@ -3,13 +3,11 @@
 import json
 import re
 from collections.abc import Collection, Sequence
-from functools import partial
 from typing import Any
 from uuid import uuid4
 
 import sqlalchemy as sa
 
-from reflection.runs.notices import deletion_notice
 from reflection.runs.run import Run
 from reflection.store import knowledge, notices, tables
 from reflection.store.database import Database
@@ -61,7 +59,7 @@ def delete_runs(db: Database, run_ids: Collection[str], told: Sequence[Run]) -> 
         )
         knowledge.drop_unused(connection, digests)
         for run in told:
-            notices.add(connection, run.original_id, partial(deletion_notice, run))
+            notices.add_deletion(connection, run)
 
 
 def erase_lessons(db: Database, run_ids: Collection[str]) -> None:

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from reflection.core.task import as_text
 from reflection.errors import BadInput
-from reflection.store.database import Database
+from reflection.store.database import database
 from reflection.store.tables import run_metadata, runs
 from reflection.text.encoding import storable
 
@@ -58,6 +58,7 @@ class Filter:
     metadata: tuple[tuple[str, str], ...] = ()
     after: str | None = None  # those that are listed after the run of this id
     parent: str | None = None
+    id: str | None = None
 
 
 ORDINARY = Filter()
@@ -69,22 +70,19 @@ def entry(key: str, value: object) -> str:
     return hashlib.sha256(json.dumps([key, as_text(value)]).encode()).hexdigest()[:32]
 
 
-def newest(db: Database, limit: int | None, offset: int = 0, only: Filter = ORDINARY) -> list[Summary]:
+def list_runs(limit: int | None = None, offset: int = 0, only: Filter = ORDINARY) -> list[Summary]:
     query = _SUMMARIES.where(*_conditions(only)).order_by(*(key.desc() for key in _order(only)))
-    return [Summary(*row) for row in db.rows(query.limit(limit).offset(offset))]
+    return [Summary(*row) for row in database().rows(query.limit(limit).offset(offset))]
 
 
-def count(db: Database, only: Filter = ORDINARY) -> int:
-    return db.count(runs, *_conditions(only))
+def count_runs(only: Filter = ORDINARY) -> int:
+    return database().count(runs, *_conditions(only))
 
 
-def by_id(db: Database, run_id: str) -> Summary | None:
-    return next((Summary(*row) for row in db.rows(_SUMMARIES.filter_by(id=run_id))), None)
-
-
-def recipes_and_models(db: Database, *, experiments: bool) -> tuple[list[str], list[str]]:
+def recipes_and_models(*, experiments: bool = False) -> tuple[list[str], list[str]]:
+    """Those that stored runs have used."""
     query = sa.select(runs.c.recipe, runs.c.model).where(*_conditions(Filter(experiments=experiments)))
-    pairs = db.rows(query.distinct())
+    pairs = database().rows(query.distinct())
     return sorted({recipe for recipe, _ in pairs}), sorted({model for _, model in pairs if model})
 
 
@@ -98,7 +96,7 @@ def _order(only: Filter) -> list[sa.ColumnElement[Any]]:
 def _conditions(only: Filter) -> Iterator[_Condition]:
     if not only.experiments:
         yield runs.c.origin != "experiment"
-    for name in ("recipe", "model", "stop_reason", "confidence", "parent"):
+    for name in ("recipe", "model", "stop_reason", "confidence", "parent", "id"):
         if (value := getattr(only, name)) is not None:
             yield runs.c[name] == storable(value)
     if only.decision:

@@ -2,17 +2,22 @@
 
 import json
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, fields
+from datetime import UTC, datetime
 from typing import Any
 from uuid import uuid4
 
 import sqlalchemy as sa
 
-from reflection.store import settings, webhook_target
-from reflection.store.database import Database
+from reflection.runs.run import Run
+from reflection.store import settings, tables
+from reflection.store.database import Database, database
 from reflection.store.tables import notices
 
+_TOLD = (
+    *("id", "state", "question", "output", "final_answer", "self_score", "confidence", "needs_help"),
+    *("stop_reason", "error", "review", "sent_to", "metadata"),
+)
 _USUAL_ADDRESS = "http://127.0.0.1:8501"
 _TRIES_IN_FRONT = 5  # after so many failures, a notice gives way to a later one about its answer
 
@@ -40,17 +45,50 @@ _may_be_dropped = sa.or_(
 )
 # The body of a deleted run's notice is emptied.
 _is_superseded = (notices.c.body == "") | (_may_be_dropped & _has_later)
+_is_on = sa.exists().where(tables.settings.c.name == settings.WEBHOOK, tables.settings.c.value.is_not(None))
+_IS_ON_OR_TOLD = sa.select(_is_on | sa.exists().where(notices.c.thread == sa.bindparam("thread")))
 
 
-def add(connection: sa.Connection, thread: str, make: Callable[[str], dict[str, Any] | None]) -> None:
-    """`make` is given the app's address. With the webhook off, only a notice that corrects another is kept."""
-    is_on = settings.read(connection, settings.WEBHOOK) or webhook_target.find()
-    if not (is_on or connection.scalar(sa.select(notices.c.number).filter_by(thread=thread).limit(1))):
-        return
-    if told := make(settings.read(connection, settings.ADDRESS) or _USUAL_ADDRESS):
-        about = {"run_id": told["data"]["id"], "thread": thread, "kind": told["type"]}
-        message = {"message_id": f"msg_{uuid4().hex}", "body": json.dumps(told), "created_at": time.time()}
-        connection.execute(notices.insert(), {**about, **message, "tries": 0, "due_at": 0})
+def add_change(connection: sa.Connection, before: Run, after: Run) -> None:
+    """What a change to a run means to the program that waits for its answer, if anything."""
+    if (kind := _kind(before, after)) and _is_wanted(connection, after):
+        facts = after.to_dict() | ({"state": "running"} if after.sent_to else {})
+        _add(connection, kind, after, after.events[-1].at, facts)
+
+
+def add_deletion(connection: sa.Connection, run: Run) -> None:
+    """With nothing that anybody wrote, as a notice may be stored for long."""
+    if _is_wanted(connection, run):
+        _add(connection, "deleted", run, time.time(), {"id": run.id, "state": "deleted", "metadata": {}})
+
+
+def _kind(before: Run, after: Run) -> str | None:
+    if after.sent_to:
+        return "sent_back" if after.sent_to != before.sent_to else None
+    if after.state == "awaiting_review":
+        return None if before.state == after.state else "awaiting_review"
+    decided_before, decided = (run.review and run.review.decision for run in (before, after))
+    settled = after.state == "done" and (
+        before.state != "done" or before.sent_to or decided_before != decided
+    )
+    return "final_answer" if settled or before.final_answer != after.final_answer else None
+
+
+def _is_wanted(connection: sa.Connection, run: Run) -> bool:
+    """With the webhook off, only a notice that corrects another is kept."""
+    if run.started.experiment or run.started.rival or run.withdrawn:
+        return False
+    return bool(connection.scalar(_IS_ON_OR_TOLD, {"thread": run.original_id}) or settings.webhook_target())
+
+
+def _add(connection: sa.Connection, kind: str, run: Run, at: float, facts: dict[str, Any]) -> None:
+    address = settings.read(connection, settings.ADDRESS) or _USUAL_ADDRESS
+    links = {"original_id": run.original_id, "url": f"{address}/?run={run.id}"}
+    data = {name: facts.get(name) for name in _TOLD} | links
+    body = {"type": f"run.{kind}", "timestamp": datetime.fromtimestamp(at, UTC).isoformat(), "data": data}
+    about = {"run_id": run.id, "thread": run.original_id, "kind": body["type"]}
+    message = {"message_id": f"msg_{uuid4().hex}", "body": json.dumps(body), "created_at": time.time()}
+    connection.execute(notices.insert(), {**about, **message, "tries": 0, "due_at": 0})
 
 
 def claim(db: Database, seconds: float, thread: str | None = None) -> Notice | None:
@@ -84,18 +122,19 @@ def settle(db: Database, notice: Notice, problem: str | None, pause: float | Non
             settings.write(connection, settings.LAST_DELIVERY, str(time.time()))
 
 
-def reopen(db: Database, number: int | None) -> None:
+def send_again(number: int | None = None) -> None:
+    """That notice, or all that failed."""
     which = notices.c.problem.is_not(None) if number is None else notices.c.number == number
-    db.change(notices.update().where(which, ~_is_superseded).values(tries=0, due_at=0))
+    database().change(notices.update().where(which, ~_is_superseded).values(tries=0, due_at=0))
 
 
-def newest(db: Database, limit: int) -> list[Notice]:
+def undelivered(limit: int) -> list[Notice]:
     query = sa.select(*_COLUMNS).where(~_is_superseded).order_by(notices.c.number.desc()).limit(limit)
-    return [Notice(*row) for row in db.rows(query)]
+    return [Notice(*row) for row in database().rows(query)]
 
 
-def counts(db: Database) -> tuple[int, int]:
-    [(total, due)] = db.rows(
-        sa.select(sa.func.count(), sa.func.count(notices.c.due_at)).where(~_is_superseded)
-    )
+def counts() -> tuple[int, int]:
+    """Of the notices that are still being tried, and of those that were given up."""
+    query = sa.select(sa.func.count(), sa.func.count(notices.c.due_at)).where(~_is_superseded)
+    [(total, due)] = database().rows(query)
     return due, total - due

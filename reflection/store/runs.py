@@ -4,18 +4,16 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
 from typing import Any, Literal
 
 import sqlalchemy as sa
 from pydantic import ValidationError
 
-from reflection.core.events import Called, Judged, Slot
+from reflection.core.events import Called, Judged, Resumed, Reviewed, Slot, Stopped, Undone, Withdrawn
 from reflection.core.task import as_text
 from reflection.errors import BadInput, NotFound, StoreError
 from reflection.models.request import Live
 from reflection.runs.events import EVENT, Event
-from reflection.runs.notices import change_notice, may_matter
 from reflection.runs.run import Run
 from reflection.store import listing, notices
 from reflection.store.database import Database
@@ -46,8 +44,10 @@ class Change:
         new = run.events[position:]
         if all(isinstance(event, Called | Judged) for event in new):  # the summary waits for the critique
             return cls(run.id, position, new, {"event_count": len(run.events)})
-        whole = tuple(run.events) if may_matter(new) else ()
-        return cls(run.id, position, new, _summary(run), whole)
+        may_matter = any(
+            isinstance(event, Stopped | Resumed | Reviewed | Undone | Withdrawn) for event in new
+        )
+        return cls(run.id, position, new, _summary(run), tuple(run.events) if may_matter else ())
 
 
 @dataclass(frozen=True)
@@ -185,7 +185,7 @@ def _insert_events(connection: sa.Connection, change: Change) -> None:
         connection.execute(events.insert(), _event_rows(change.run_id, change.events, change.position))
     if change.whole:
         before, after = Run(change.run_id, change.whole[: change.position]), Run(change.run_id, change.whole)
-        notices.add(connection, after.original_id, partial(change_notice, before, after))
+        notices.add_change(connection, before, after)
 
 
 def _summary(run: Run) -> dict[str, Any]:

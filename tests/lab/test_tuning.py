@@ -21,7 +21,6 @@ from reflection.service.jobs import engine
 from reflection.service.permissions import PROGRAM, complete
 from reflection.service.runs.history import list_runs
 from reflection.store import saved_recipes
-from reflection.store.database import database
 from tests.support.app import ROOT
 from tests.support.scripted import Raw
 
@@ -74,7 +73,7 @@ def test_live_moves_only_when_a_version_is_promoted_or_rolled_back(endpoint):
     assert recipes.roll_back("mine", recipes.promotions("mine")[0]) == 2
     with pytest.raises(BadInput, match="was live before"):
         recipes.roll_back("mine", recipes.promotions("mine")[0])
-    saved_recipes.save(database(), "old@live", Recipe(pass_mark=1).to_yaml())  # a release allowed this name
+    saved_recipes.save("old@live", Recipe(pass_mark=1).to_yaml())  # a release allowed this name
     assert recipes.save_recipe(recipes.named_recipe("old@live"), "old@live").label == "old@live@2"
 
 

@@ -13,9 +13,8 @@ from reflection.core.task import Task, say
 from reflection.core.verdict import Passage, Reading, Source, Verdict, numbered
 from reflection.critics.judging.setup import Setup
 from reflection.errors import ModelError
-from reflection.models.calls import Calls
 from reflection.models.profiles import Style
-from reflection.models.request import Request, cut_off
+from reflection.models.request import Calls, Request, cut_off
 
 T = TypeVar("T")
 LEFT_OPEN = "left open"  # how an unscored reply was read, if asking for it again would not help

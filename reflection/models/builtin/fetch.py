@@ -20,7 +20,7 @@ from rich.filesize import decimal
 from reflection.errors import ModelError, StoreError
 from reflection.home import write_private
 from reflection.models.builtin import convert
-from reflection.models.builtin.architectures import ARCHITECTURES
+from reflection.models.builtin.convert import ARCHITECTURES
 from reflection.models.builtin.hub import HubFile, NotOnHub, download, list_files
 from reflection.models.builtin.processes import is_locked
 from reflection.models.builtin.source import (

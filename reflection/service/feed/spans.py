@@ -3,10 +3,10 @@
 import logging
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
 from reflection.core.events import Called, Message, Stopped, ToolUsed
@@ -19,6 +19,7 @@ from reflection.runs.run import Run
 if TYPE_CHECKING:
     from opentelemetry.trace import Tracer
 
+Attributes = dict[str, Any]
 _log = logging.getLogger("reflection")
 _PROVIDERS = {  # the conventions' names, by host
     "api.openai.com": "openai",
@@ -28,23 +29,11 @@ _PROVIDERS = {  # the conventions' names, by host
 }
 
 
-class _Span(NamedTuple):
-    name: str
-    start: float
-    end: float
-    attributes: Mapping[str, Any]
-    error: str | None = None
-    evaluations: Sequence[Mapping[str, Any]] = ()
-
-
 def export(run: Run) -> None:
     """Its work since it last stopped. A fault in tracing never harms a run."""
     try:
         if tracer := _tracer():
-            first = max(
-                (n + 1 for n, event in enumerate(run.events[:-1]) if isinstance(event, Stopped)), default=0
-            )
-            _record(tracer, _whole(run, first), list(_steps(run, first)))
+            _record(tracer, run)
     except Exception:
         _log.exception("A run's spans could not be made")
 
@@ -65,11 +54,8 @@ def _tracer() -> "Tracer | None":
 
 
 def _with_text() -> bool:
-    return _setting("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT") in (
-        "true",
-        "span_only",
-        "span_and_event",
-    )
+    wanted = _setting("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT")
+    return wanted in ("true", "span_only", "span_and_event")
 
 
 @cache
@@ -92,35 +78,57 @@ def _own_tracer() -> "Tracer | None":
     return provider.get_tracer("reflection")
 
 
-def _record(tracer: "Tracer", whole: _Span, steps: list[_Span]) -> None:
+def _record(tracer: "Tracer", run: Run) -> None:
     from opentelemetry import trace
 
-    def begin(span: _Span, context: Any = None) -> Any:
-        given = {name: value for name, value in span.attributes.items() if value is not None}
-        kind = trace.SpanKind.CLIENT if span.name.startswith("chat") else trace.SpanKind.INTERNAL
-        begun = tracer.start_span(span.name, context, kind, given, start_time=int(span.start * 1e9))
-        if span.error:  # its words may quote a message
-            begun.set_attribute("error.type", "_OTHER")
-            begun.set_status(trace.StatusCode.ERROR, span.error if _with_text() else None)
-        for evaluation in span.evaluations:
-            begun.add_event("gen_ai.evaluation.result", evaluation, int(span.end * 1e9))
-        return begun
+    def begin(name: str, at: float, attributes: Attributes, error: str | None, parent: Any = None) -> Any:
+        given = {key: value for key, value in attributes.items() if value is not None}
+        operation = given["gen_ai.operation.name"]
+        kind = trace.SpanKind.CLIENT if operation == "chat" else trace.SpanKind.INTERNAL
+        span = tracer.start_span(f"{operation} {name}", parent, kind, given, start_time=int(at * 1e9))
+        if error:  # its words may quote a message
+            span.set_attribute("error.type", "_OTHER")
+            span.set_status(trace.StatusCode.ERROR, error if _with_text() else None)
+        return span
 
-    root = begin(whole)
-    for step in steps:
-        begin(step, trace.set_span_in_context(root)).end(int(step.end * 1e9))
-    root.end(int(whole.end * 1e9))
+    first = max((n for n, event in enumerate(run.events[:-1], 1) if isinstance(event, Stopped)), default=0)
+    root = begin(run.recipe.label, run.events[first].at, _of_run(run), run.error)
+    inside, end = trace.set_span_in_context(root), int(run.events[-1].at * 1e9)
+    for event in run.events[first:]:
+        match event:
+            case Called(call=call, inherited=False):
+                step = begin(call.model, event.at - call.seconds, _of_call(run, event), call.error, inside)
+            case ToolUsed(inherited=False):
+                error = None if event.ok else event.result or "It failed."
+                step = begin(event.tool, event.at - event.seconds, _of_tool(event), error, inside)
+            case _:
+                continue
+        step.end(int(event.at * 1e9))
+    for verdict in run.best_draft.verdicts if run.best_draft else ():
+        if verdict.score is not None:
+            root.add_event(
+                "gen_ai.evaluation.result",
+                _evaluation(_name(run, verdict), verdict.score, verdict.passed),
+                end,
+            )
+    root.end(end)
 
 
-def _whole(run: Run, first: int) -> _Span:
+def _evaluation(name: str, score: float | None, passed: bool) -> Attributes:
+    return {
+        "gen_ai.evaluation.name": name,
+        "gen_ai.evaluation.score.value": score,
+        "gen_ai.evaluation.score.label": "pass" if passed else "fail",
+    }
+
+
+def _of_run(run: Run) -> Attributes:
     best, metadata = run.best_draft, run.metadata if _with_text() else {}
-    attributes = {
+    return {
         "gen_ai.operation.name": "invoke_agent",
         "gen_ai.provider.name": "reflection-studio",
         "gen_ai.agent.name": run.recipe.label,
-        "gen_ai.evaluation.name": "self_score",
-        "gen_ai.evaluation.score.value": run.self_score,
-        "gen_ai.evaluation.score.label": "pass" if run.passed else "fail",
+        **_evaluation("self_score", run.self_score, run.passed),
         "reflection.run_id": run.id,
         **{
             f"reflection.{name}": getattr(run, name)
@@ -131,36 +139,19 @@ def _whole(run: Run, first: int) -> _Span:
         **{f"reflection.metadata.{name}": as_text(value) for name, value in metadata.items()},
         **_texts(run.messages, run.output or ""),
     }
-    evaluations = [
-        {
-            "gen_ai.evaluation.name": _name(run, verdict),
-            "gen_ai.evaluation.score.value": verdict.score,
-            "gen_ai.evaluation.score.label": "pass" if verdict.passed else "fail",
-        }
-        for verdict in (best.verdicts if best else [])
-        if verdict.score is not None
-    ]
-    start, end = run.events[first].at, run.events[-1].at
-    return _Span(f"invoke_agent {run.recipe.label}", start, end, attributes, run.error, evaluations)
 
 
-def _steps(run: Run, first: int) -> Iterator[_Span]:
-    for event in run.events[first:]:
-        if isinstance(event, Called) and not event.inherited:
-            yield _chat(run, event)
-        elif isinstance(event, ToolUsed) and not event.inherited:
-            texts = {"gen_ai.tool.call.arguments": event.arguments, "gen_ai.tool.call.result": event.result}
-            named = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": event.tool}
-            attributes = named | (texts if _with_text() else {})
-            error = None if event.ok else event.result or "It failed."
-            yield _Span(f"execute_tool {event.tool}", event.at - event.seconds, event.at, attributes, error)
+def _of_tool(event: ToolUsed) -> Attributes:
+    texts = {"gen_ai.tool.call.arguments": event.arguments, "gen_ai.tool.call.result": event.result}
+    named = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": event.tool}
+    return named | (texts if _with_text() else {})
 
 
-def _chat(run: Run, event: Called) -> _Span:
+def _of_call(run: Run, event: Called) -> Attributes:
     call = event.call
     judged = run.drafts[event.iteration - 1].verdicts if 0 < event.iteration <= len(run.drafts) else []
     own = [v for v in judged if v.critic == event.critic and event.aspect in ("", v.aspect)]
-    attributes = {
+    return {
         "gen_ai.operation.name": "chat",
         "gen_ai.provider.name": _provider(call.endpoint),
         "gen_ai.request.model": call.model,
@@ -172,7 +163,6 @@ def _chat(run: Run, event: Called) -> _Span:
         **_scores(run, own),
         **_texts(call.messages, call.reply),
     }
-    return _Span(f"chat {call.model}", event.at - call.seconds, event.at, attributes, call.error)
 
 
 def _provider(endpoint: str) -> str:
@@ -194,7 +184,7 @@ def _name(run: Run, verdict: Verdict) -> str:
     return f"{verdict.critic}.{run.checklist.index(verdict.aspect) + 1 if by_number else verdict.aspect}"
 
 
-def _texts(messages: "list[Message] | tuple[Message, ...]", reply: str) -> dict[str, str]:
+def _texts(messages: Sequence[Message], reply: str) -> dict[str, str]:
     def said(role: str, text: str | None) -> dict[str, Any]:
         return {"role": role, "parts": [{"type": "text", "content": text or ""}]}
 

@@ -7,59 +7,47 @@ import secrets
 import threading
 from datetime import UTC, datetime
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import NoReturn
+
+import httpx2
 
 from reflection.errors import BadInput, StoreError
 from reflection.models.failures import asked_wait
 from reflection.runs.run import Run
 from reflection.service.jobs import engine
-from reflection.store import notices, settings, webhook_target
+from reflection.store import notices, settings
 from reflection.store.database import Database, database
-from reflection.store.notices import Notice as Notice
-from reflection.store.webhook_target import Target as Target
+from reflection.store.notices import Notice, counts, send_again, undelivered
+from reflection.store.settings import Target
+from reflection.store.settings import webhook_target as target
 from reflection.text.addresses import is_web_address
 
-if TYPE_CHECKING:
-    import httpx2
-
+__all__ = ["Notice", "counts", "send_again", "target", "undelivered"]  # for the front ends
 # The wait after each failure, in seconds: about 28 hours in all.
 WAITS = (1, 2, 3, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14_400, 36_000, 36_000)
 TIMEOUT_SECONDS = 15
 _LOOK_SECONDS = 0.5
 _CLAIM_SECONDS = TIMEOUT_SECONDS + 2
 _AT_ONCE = 200
+_NO_SECRET = (
+    "REFLECTION_WEBHOOK_SECRET is missing, or is not whsec_ and Base64; set it, so that this can be signed."
+)
 _senders: set[int] = set()
-
-
-class _Failure(NamedTuple):
-    problem: str  # in words that hold neither the address nor the secret
-    asked_wait: float = 0
-    is_final: bool = False
-
-    def pause(self, tries: int) -> float | None:
-        """None gives the notice up. The jitter spreads the notices that failed together."""
-        if self.is_final or tries >= len(WAITS):
-            return None
-        return max(WAITS[tries] * random.uniform(0.8, 1.2), min(self.asked_wait, 86_400))
-
-
-def target() -> Target | None:
-    return webhook_target.find()
 
 
 def set_target(url: str) -> None:
     _require_address(url := url.strip())
-    webhook_target.save(url, webhook_target.saved().secret or _new_secret())
+    settings.save_target(url, settings.saved_target().secret or _new_secret())
     announce()
 
 
 def turn_off() -> None:
-    webhook_target.save("", webhook_target.saved().secret)
+    settings.save_target("", settings.saved_target().secret)
     settings.put(database(), settings.WEBHOOK, None)
 
 
 def replace_secret() -> None:
-    webhook_target.save(webhook_target.saved().url, _new_secret())
+    settings.save_target(settings.saved_target().url, _new_secret())
 
 
 def _new_secret() -> str:
@@ -80,22 +68,8 @@ def announce(address: str | None = None) -> None:
         settings.put(db, settings.WEBHOOK, "on")
 
 
-def undelivered(limit: int) -> list[Notice]:
-    return notices.newest(database(), limit)
-
-
-def counts() -> tuple[int, int]:
-    """Those that are still being tried, and those that were given up."""
-    return notices.counts(database())
-
-
 def last_arrival() -> float | None:
     return float(at) if (at := settings.get(database(), settings.LAST_DELIVERY)) else None
-
-
-def send_again(number: int | None = None) -> None:
-    """That one, or all."""
-    notices.reopen(database(), number)
 
 
 async def keep_sending() -> NoReturn:
@@ -127,11 +101,9 @@ def _send(db: Database, to: Target, thread: str, notice: Notice | None = None) -
     _senders.add(threading.get_ident())
     try:
         while notice := notice or notices.claim(db, _CLAIM_SECONDS, thread):
-            failure = _post(to, notice)
-            notices.settle(
-                db, notice, *((failure.problem, failure.pause(notice.tries)) if failure else (None, None))
-            )
-            if failure:
+            problem, asked = _post(to, notice)
+            notices.settle(db, notice, problem, _pause(notice.tries, asked))
+            if problem:
                 return
             notice = None
     except StoreError as fault:
@@ -140,15 +112,20 @@ def _send(db: Database, to: Target, thread: str, notice: Notice | None = None) -
         _senders.discard(threading.get_ident())
 
 
-@cache
-def _client() -> "httpx2.Client":
-    import httpx2
+def _pause(tries: int, asked: float | None) -> float | None:
+    """None gives the notice up. The jitter spreads the notices that failed together."""
+    if asked is None or tries >= len(WAITS):
+        return None
+    return max(WAITS[tries] * random.uniform(0.8, 1.2), min(asked, 86_400))
 
+
+@cache
+def _client() -> httpx2.Client:
     return httpx2.Client(limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0))
 
 
-def _post(to: Target, notice: Notice) -> _Failure | None:
-    import httpx2
+def _post(to: Target, notice: Notice) -> tuple[str | None, float | None]:
+    """Any problem, in words that hold neither the address nor the secret, and the least wait; None is for ever."""
     from standardwebhooks import Webhook
 
     now = datetime.now(UTC)
@@ -156,11 +133,9 @@ def _post(to: Target, notice: Notice) -> _Failure | None:
         _require_address(to.url)
         signature = Webhook(to.secret).sign(notice.message_id, now, notice.body)
     except BadInput as error:
-        return _Failure(str(error))
+        return str(error), 0
     except Exception:
-        return _Failure(
-            "REFLECTION_WEBHOOK_SECRET is missing, or is not whsec_ and Base64; set it, so that this can be signed."
-        )
+        return _NO_SECRET, 0
     headers = {
         "content-type": "application/json",
         "webhook-id": notice.message_id,
@@ -171,12 +146,12 @@ def _post(to: Target, notice: Notice) -> _Failure | None:
         with _client().stream(
             "POST", to.url, content=notice.body, headers=headers, timeout=TIMEOUT_SECONDS
         ) as reply:
-            problem, is_gone = f"The receiver answered {reply.status_code}.", reply.status_code == 410
-            return None if reply.is_success else _Failure(problem, asked_wait(reply.headers) or 0, is_gone)
+            problem = None if reply.is_success else f"The receiver answered {reply.status_code}."
+            return problem, None if reply.status_code == 410 else asked_wait(reply.headers) or 0
     except httpx2.TimeoutException:
-        return _Failure(f"The receiver did not answer within {TIMEOUT_SECONDS} s.")
+        return f"The receiver did not answer within {TIMEOUT_SECONDS} s.", 0
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
-        return _Failure(f"The receiver could not be reached ({type(error).__name__}).")
+        return f"The receiver could not be reached ({type(error).__name__}).", 0
 
 
 def _require_address(url: str) -> None:

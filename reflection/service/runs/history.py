@@ -9,10 +9,18 @@ from reflection.runs.run import Run
 from reflection.service.review import links
 from reflection.store import listing, runs
 from reflection.store.database import Database, database
-from reflection.store.listing import ORDINARY, SENT_BACK, UNDECIDED, WAITING, Filter, Summary
+from reflection.store.listing import ORDINARY, Filter, Summary, count_runs, list_runs, recipes_and_models
 from reflection.store.runs import Pulse
 
-__all__ = ["SENT_BACK", "UNDECIDED", "WAITING", "Filter", "Pulse", "Summary"]  # for the front ends
+__all__ = [
+    "Filter",
+    "Pulse",
+    "Summary",
+    "count_runs",
+    "list_runs",
+    "recipes_and_models",
+]  # for the front ends
+SENT_BACK, UNDECIDED, WAITING = listing.SENT_BACK, listing.UNDECIDED, listing.WAITING
 
 
 def full_id(start: str) -> str:
@@ -29,10 +37,8 @@ def for_caller(run_id: str) -> Run:
     return links.for_its_caller(get_run(run_id))
 
 
-def summary(run_id: str) -> Summary:
-    if found := listing.by_id(database(), full_id(run_id)):
-        return found
-    raise NotFound(f"Run {run_id} was deleted just now.")
+def summary(run_id: str) -> Summary | None:
+    return next(iter(list_runs(only=Filter(id=run_id, experiments=True))), None)
 
 
 def watch(run_id: str) -> tuple[Run, Pulse]:
@@ -47,16 +53,10 @@ def _cached(db: Database, run_id: str, stamp: str, event_count: int) -> Run:
     return runs.load(db, run_id)
 
 
-def list_runs(limit: int | None = None, offset: int = 0, only: Filter = ORDINARY) -> list[Summary]:
-    return listing.newest(database(), limit, offset, only)
-
-
 def whole_runs(limit: int | None = None, only: Filter = ORDINARY) -> Iterator[Run]:
-    """Newest first, one in memory at a time, and as `for_caller` gives them."""
-    db = database()
-    for listed in listing.newest(db, limit, only=only):
-        with suppress(NotFound):  # deleted meanwhile
-            yield links.for_its_caller(runs.load(db, listed.id))
+    """Newest first, a few in memory at a time, and as `for_caller` gives them."""
+    listed = [found.id for found in list_runs(limit, only=only)]
+    return map(links.for_its_caller, runs.load_many(database(), listed))
 
 
 def with_events(page: Iterable[Summary]) -> Iterator[tuple[Summary, Run]]:
@@ -65,18 +65,9 @@ def with_events(page: Iterable[Summary]) -> Iterator[tuple[Summary, Run]]:
             yield summary, watch(summary.id)[0]
 
 
-def count_runs(only: Filter = ORDINARY) -> int:
-    return listing.count(database(), only)
-
-
-def recipes_and_models(*, experiments: bool = False) -> tuple[list[str], list[str]]:
-    """Those that stored runs have used."""
-    return listing.recipes_and_models(database(), experiments=experiments)
-
-
 def parent_of(run: Run) -> Summary | None:
     """None too if that run was deleted, or never imported."""
-    return listing.by_id(database(), run.started.parent) if run.started.parent else None
+    return summary(run.started.parent) if run.started.parent else None
 
 
 def forks_of(run: Run | Summary) -> list[Summary]:

@@ -7,33 +7,18 @@ from alembic import op
 
 revision = "013"
 down_revision = "012"
-_COPIED = "message_id, run_id, thread, kind, body, created_at, tries, due_at, problem"
+_AS_POSTGRESQL_NAMES = {"fk": "%(table_name)s_%(column_0_name)s_fkey"}
 
 
 def upgrade() -> None:
-    op.create_table(
-        "notices",
-        sa.Column("number", sa.Integer, primary_key=True),
-        sa.Column("message_id", sa.String(40), nullable=False),
-        sa.Column("run_id", sa.String(32), nullable=False),
-        sa.Column("thread", sa.String(32), nullable=False),
-        sa.Column("kind", sa.String(32), nullable=False),
-        sa.Column("body", sa.Text, nullable=False),
-        sa.Column("created_at", sa.Double, nullable=False),
-        sa.Column("tries", sa.Integer, nullable=False),
-        sa.Column("due_at", sa.Double),
-        sa.Column("sending_until", sa.Double, nullable=False, server_default="0"),
-        sa.Column("problem", sa.Text),
-    )
+    with op.batch_alter_table("deliveries", naming_convention=_AS_POSTGRESQL_NAMES) as deliveries:
+        deliveries.drop_constraint("deliveries_run_id_fkey", type_="foreignkey")
+        deliveries.add_column(sa.Column("sending_until", sa.Double, nullable=False, server_default="0"))
     # One that was given up is out of date if its run was decided on since.
     op.execute(
-        f"INSERT INTO notices ({_COPIED}) SELECT {_COPIED} FROM deliveries d WHERE due_at IS NOT NULL OR NOT "
-        "EXISTS (SELECT 1 FROM runs r WHERE r.id = d.run_id AND r.reviewed_at > d.created_at) ORDER BY number"
+        "DELETE FROM deliveries WHERE due_at IS NULL AND EXISTS "
+        "(SELECT 1 FROM runs r WHERE r.id = deliveries.run_id AND r.reviewed_at > deliveries.created_at)"
     )
-    op.drop_table("deliveries")
-    op.rename_table("notices", "deliveries")
-    for column in ("run_id", "thread", "due_at"):
-        op.create_index(f"deliveries_by_{column}", "deliveries", [column])
 
     op.add_column("remembered", sa.Column("about", sa.String(32), nullable=False, server_default=""))
     op.create_index("remembered_by_subject", "remembered", ["about"])
