@@ -12,7 +12,7 @@ from reflection.lab.tuning.labels.rows import Sample
 from reflection.runs.run import Run
 from reflection.service.feed import webhook
 from reflection.service.review import links
-from reflection.store import deletion, jobs, runs, scrubbing, uploads
+from reflection.store import deletion, jobs, runs, uploads
 from reflection.store import label_sets as stored_sets
 from reflection.store.database import database
 from reflection.store.leases import LEASE_SECONDS
@@ -40,26 +40,26 @@ def delete_run(run_id: str) -> None:
         _delete_runs([one.id for one in chain], chain)
         links.after_deletion(run, was_decided)
         webhook.nudge(run)
-    scrubbing.scrub(database())
+    deletion.scrub(database())
 
 
 def delete_upload(upload_id: str) -> None:
     _delete_batch(upload_id)
     uploads.delete(database(), upload_id)
-    scrubbing.scrub(database())
+    deletion.scrub(database())
 
 
 def delete_experiment(experiment_id: str) -> None:
     jobs.delete(database(), experiment_id)
     _delete_batch(experiment_id)
     _delete_set(experiment_id)
-    scrubbing.scrub(database())
+    deletion.scrub(database())
 
 
 def delete_label_set(set_id: str) -> None:
     label_sets.require_own(set_id)
     _delete_set(set_id)
-    scrubbing.scrub(database())
+    deletion.scrub(database())
 
 
 def remove_row(set_id: str, sample: Sample) -> None:
@@ -69,7 +69,7 @@ def remove_row(set_id: str, sample: Sample) -> None:
 
 
 def finish_scrubbing() -> None:
-    scrubbing.finish(database())
+    deletion.finish_scrubbing(database())
 
 
 def _delete_batch(batch: str) -> None:

@@ -69,8 +69,7 @@ class Caller:
             raise ModelError(str(error), setup=True) from None
         self.journal.live[slot] = live
         try:
-            await exchange.complete(self._patience(), batch=bool(self.journal.run.started.batch))
-            call = exchange.record()
+            call = await exchange.complete(self._patience(), batch=bool(self.journal.run.started.batch))
             if whole:
                 _require_whole(call, "critic" if slot.critic else "writer")
         except (ModelError, asyncio.CancelledError) as error:

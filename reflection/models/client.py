@@ -5,7 +5,6 @@ import re
 import time
 from asyncio import sleep, to_thread
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from reflection.core.events import Call, Message
@@ -70,7 +69,7 @@ class Exchange:
         self._concessions: list[str] = []
         self._began = time.monotonic()
 
-    async def complete(self, patience: float = RETRY_SECONDS, *, batch: bool = False) -> None:
+    async def complete(self, patience: float = RETRY_SECONDS, *, batch: bool = False) -> Call:
         """Raises ModelError once the call has failed for good, or a wait would outlast `patience`."""
         failures, spent = 0, 0.0
         while True:
@@ -84,7 +83,7 @@ class Exchange:
             if self._can_do_otherwise(fault):
                 continue
             if fault is None:
-                return
+                return self.record()
             if not (fault.stalled and self._limiter.answered_at > began):  # else it only stood in a queue
                 spent += time.monotonic() - began
             if fault.kind == "no model" and not self._choice.model:
@@ -152,23 +151,10 @@ class Exchange:
             self._live.text, self._live.waiting = text, "Thinking" if reasoning and not text else ""
 
         await transport.send(target, self._sent, reply, show)
-        if not self._is_built_in and truncation.is_in_doubt(
-            reply, self._estimate, target.base_url, self._dialect
-        ):
-            await self._require_read_whole(target)
-
-    async def _require_read_whole(self, target: RequestTarget) -> None:
-        self._unused.append(probed := Reply())
-        with suppress(Fault):
-            await transport.send(target, truncation.probe(self._sent), probed, lambda: None)
-        read, estimate = self._reply.tokens()[0], self._estimate
-        if truncation.was_cut(read, probed.tokens()[0], estimate):
-            raise Fault(
-                f"{target.who} cut the prompt: it read only {read:,} tokens of a longer text. Raise the model's "
-                "context length (start Ollama with OLLAMA_CONTEXT_LENGTH=32768), or send less.",
-                "final",
+        if not self._is_built_in:
+            await truncation.require_read_whole(
+                target, self._sent, reply, self._estimate, self._dialect, self._unused
             )
-        self._dialect.read_whole = max(estimate, self._dialect.read_whole)
 
     @property
     def _estimate(self) -> int:
@@ -185,19 +171,18 @@ class Exchange:
     def _adapted(self) -> tuple[dict[str, Any], list[str]]:
         request, choice = self._request, self._choice
         schema = {"name": "reply", "strict": request.strict, "schema": request.schema}
-        wanted = (
-            {"type": "json_object"}
-            if request.schema == ANY_OBJECT
-            else {"type": "json_schema", "json_schema": schema}
+        wanted = {"type": "json_schema", "json_schema": schema} if request.schema else None
+        cap = (
+            choice.own_max_tokens
+            if isinstance(choice, CappedChoice) and self._dialect.thinks
+            else choice.max_tokens
         )
         body: dict[str, Any] = {
             "model": self._model,
             "messages": _with_one_system_message(request.messages),
             "temperature": choice.temperature,
-            "max_tokens": choice.own_max_tokens
-            if isinstance(choice, CappedChoice) and self._dialect.thinks
-            else choice.max_tokens,
-            "response_format": wanted if request.schema else None,
+            "max_tokens": cap,
+            "response_format": {"type": "json_object"} if request.schema == ANY_OBJECT else wanted,
             "tools": list(request.tools) or None,
             "tool_choice": request.tool_choice,
             "parallel_tool_calls": False if request.one_tool_call else None,

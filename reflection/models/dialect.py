@@ -15,98 +15,83 @@ Body = dict[str, Any]
 class Concession(NamedTuple):
     note: str
     complaint: str  # a pattern in the endpoint's error
-    applies: Callable[[Body], bool]
     change: Callable[[Body], Body]
+    needs: Callable[[Body], bool] = bool
+
+    def applies(self, body: Body) -> bool:
+        return self.needs(body) and self.change(body) != body
 
 
-def _without(body: Body, *fields: str) -> Body:
-    return {name: value for name, value in body.items() if name not in fields}
-
-
-def _drop(name: str) -> Concession:
-    return Concession(f"left out {name}", rf"\b{name}\b", lambda b: name in b, lambda b: _without(b, name))
+def _without(*fields: str) -> Callable[[Body], Body]:
+    return lambda body: {name: value for name, value in body.items() if name not in fields}
 
 
 def _asks_for(kind: str) -> Callable[[Body], bool]:
     return lambda body: body.get("response_format", {}).get("type") == kind
 
 
-def _tool_turns(body: Body) -> list[Body]:
-    return [message for message in body["messages"] if message.get("tool_calls")]
-
-
-def _change_tool_turns(change: Callable[[Body], Body]) -> Callable[[Body], Body]:
-    return lambda body: {
-        **body,
-        "messages": [change(turn) if turn.get("tool_calls") else turn for turn in body["messages"]],
-    }
+def _in_tool_turns(change: Callable[[Body], Body]) -> Callable[[Body], Body]:
+    return lambda body: (
+        body | {"messages": [change(m) if m.get("tool_calls") else m for m in body["messages"]]}
+    )
 
 
 _FORMAT = r"response_format|json_schema|json_object|schema|json mode|structured output"
 PLAIN_TOOLS = Concession(
     "had a JSON reply pick the tool, as it can't call functions",
     r"\btools?\b|tool.choice|function.call|reasoning_effort",
-    plain_tools.involves_tools,
     plain_tools.without_functions,
+    plain_tools.involves_tools,
 )
 CONCESSIONS = (
     Concession(
         "sent max_completion_tokens for max_tokens",
         r"max_completion_tokens|unsupported.*max_tokens|max_tokens.*(unsupported|not supported)",
+        lambda body: _without("max_tokens")(body) | {"max_completion_tokens": body["max_tokens"]},
         lambda body: "max_tokens" in body,
-        lambda body: {**_without(body, "max_tokens"), "max_completion_tokens": body["max_tokens"]},
     ),
-    _drop("temperature"),
-    _drop("stream_options"),
-    _drop("parallel_tool_calls"),
+    *(
+        Concession(f"left out {name}", rf"\b{name}\b", _without(name))
+        for name in ("temperature", "stream_options", "parallel_tool_calls")
+    ),
     Concession(
         "asked for 5 token probabilities in place of 20",
         r"top_logprobs",
-        lambda body: body.get("top_logprobs", 0) > 5,
-        lambda body: {**body, "top_logprobs": 5},
+        lambda body: body | {"top_logprobs": 5},
+        lambda body: "top_logprobs" in body,
     ),
     Concession(
         "did without token probabilities",
         r"log_?probs|log probabilities",
-        lambda body: "logprobs" in body,
-        lambda body: _without(body, "logprobs", "top_logprobs"),
+        _without("logprobs", "top_logprobs"),
     ),
     Concession(
         "set reasoning_effort to none, to use tools",
         r"reasoning_effort",
-        lambda body: "tools" in body and "reasoning_effort" not in body,
-        lambda body: {**body, "reasoning_effort": "none"},
+        lambda body: body | {"reasoning_effort": "none"},
+        lambda body: "tools" in body,
     ),
     Concession(
         "sent empty reasoning with the tool calls that had none",
         r"(missing|must).*reasoning_content|reasoning_content.*(missing|must|required)",
-        lambda body: any("reasoning_content" not in turn for turn in _tool_turns(body)),
-        _change_tool_turns(lambda turn: {"reasoning_content": "", **turn}),
+        _in_tool_turns(lambda turn: {"reasoning_content": "", **turn}),
     ),
     Concession(
-        "did not send its reasoning back",
-        r"reasoning_content",
-        lambda body: any("reasoning_content" in turn for turn in _tool_turns(body)),
-        _change_tool_turns(lambda turn: _without(turn, "reasoning_content")),
+        "did not send its reasoning back", r"reasoning_content", _in_tool_turns(_without("reasoning_content"))
     ),
+    # Not where the error only repeats the request.
     Concession(
-        "did not stream",
-        r"\bstream(ing)?\b(?!\W+(true|false))",  # not where the error only repeats the request
-        lambda body: "stream" in body,
-        lambda body: _without(body, "stream", "stream_options"),
+        "did not stream", r"\bstream(ing)?\b(?!\W+(true|false))", _without("stream", "stream_options")
     ),
     PLAIN_TOOLS,
     Concession(
         "asked for any JSON in place of a schema",
         _FORMAT,
+        lambda body: body | {"response_format": {"type": "json_object"}},
         _asks_for("json_schema"),
-        lambda body: {**body, "response_format": {"type": "json_object"}},
     ),
     Concession(
-        "asked for JSON in the prompt alone",
-        _FORMAT,
-        _asks_for("json_object"),
-        lambda body: _without(body, "response_format"),
+        "asked for JSON in the prompt alone", _FORMAT, _without("response_format"), _asks_for("json_object")
     ),
 )
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
+Kind = Literal["passing", "unreachable", "setup", "no model", "final"]
 NAME_A_MODEL = "name one that it serves (on Azure, your deployment's name)"
 _PAGE = "a web page"
 _TOO_LONG = re.compile(
@@ -36,7 +37,7 @@ class Fault(Exception):
     """One failed attempt at a call."""
 
     sentence: str
-    kind: Literal["passing", "unreachable", "setup", "no model", "final"]
+    kind: Kind
     detail: str = ""  # the whole error, if it may name a field that the endpoint refuses
     status: int = 0
     retry_after: float | None = None
@@ -54,48 +55,40 @@ def read_error(status: int, body: Any, headers: Mapping[str, str], who: str, mod
     quoted = f" ({said})" if said else ""
     if status == 200:
         status = code if isinstance(code := error.get("code"), int) and code >= 400 else 200
+
+    def fault(kind: Kind, cause: str, cure: str, lesson: str = "") -> Fault:
+        return Fault(f"{cause}{quoted}; {cure}.", kind, lesson, status)
+
     if isinstance(salvage := error.get("failed_generation"), str):
         return Fault("The reply did not fit the schema.", "final", salvage=salvage)
     if _NO_QUOTA.search(detail) or status == 402:
-        sentence = f"The account at {who} has no quota left{quoted}; add credit or use another endpoint."
-        return Fault(sentence, "setup", detail if status == 402 else "", status)
+        cause, lesson = f"The account at {who} has no quota left", detail if status == 402 else ""
+        return fault("setup", cause, "add credit or use another endpoint", lesson)
     if "content_filter" in detail or "flagged_input" in detail:
         return refusal(who, "its content filter stopped the request")
     if status == 401 or re.search(r"invalid_api_key|API key not valid|Incorrect API key", detail):
-        return Fault(
-            f"{who} refused the API key{quoted}; check the key on the Models page or in OPENAI_API_KEY.",
-            "setup",
-            status=401,
-        )
+        cure = "check the key on the Models page or in OPENAI_API_KEY"
+        return fault("setup", f"{who} refused the API key", cure)
     if status == 413 or "request too large" in said.lower():
-        return Fault(
-            f"The request is too large for {who}{quoted}; shorten it, or lower max_tokens in the recipe.",
-            "final",
-        )
+        cure = "shorten it, or lower max_tokens in the recipe"
+        return Fault(f"The request is too large for {who}{quoted}; {cure}.", "final")
     if status != 429 and _TOO_LONG.search(detail):
-        return Fault(
-            f"The prompt is too long for the context of {model}{quoted}; "
-            "shorten the question or use a model with a larger context.",
-            "final",
-        )
+        cure = "shorten the question or use a model with a larger context"
+        return fault("final", f"The prompt is too long for the context of {model}", cure)
     is_retired = status == 404 and model and model.removeprefix("models/") in said and "tool" not in said
     if status < 500 and status != 429 and (is_retired or _NO_SUCH_MODEL.search(detail)):
-        return Fault(f"{who} has no model “{model}”{quoted}; {NAME_A_MODEL}.", "no model")
+        return fault("no model", f"{who} has no model “{model}”", NAME_A_MODEL)
     if status == 403:
-        return Fault(
-            f"{who} does not allow the request{quoted}; check the API key, and what it may use.",
-            "setup",
-            detail,
-            status,
-        )
+        cure = "check the API key, and what it may use"
+        return fault("setup", f"{who} does not allow the request", cure, detail)
     if "No endpoints found" in detail:
-        return Fault(f"{who} can't serve the request{quoted}; use another model.", "setup", detail)
+        return fault("setup", f"{who} can't serve the request", "use another model", detail)
     if status in (404, 405) or "Unexpected endpoint" in detail:
-        return Fault(f"{who} has no chat API at that address{quoted}; check it: most end in /v1.", "setup")
+        return fault("setup", f"{who} has no chat API at that address", "check it: most end in /v1")
     if status in (200, 408, 409, 429) or status >= 500:
         what = {200: "sent an error", 429: "is limiting the rate of calls"}.get(status, f"answered {status}")
         return Fault(f"{who} {what}{quoted}", "passing", "", status, asked_wait(headers, detail))
-    return Fault(f"{who} rejected the request{quoted}; check the model and its settings.", "final", detail)
+    return fault("final", f"{who} rejected the request", "check the model and its settings", detail)
 
 
 def refusal(who: str, why: str) -> Fault:

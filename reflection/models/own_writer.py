@@ -26,7 +26,7 @@ class OwnExchange:
         self._writer, self._messages = writer, request.messages
         self._reply, self._began = "", time.monotonic()
 
-    async def complete(self, patience: float, *, batch: bool) -> None:
+    async def complete(self, patience: float, *, batch: bool) -> Call:
         try:
             reply = await call_theirs(lambda: self._writer(deepcopy(list(self._messages))))
         except Exception as error:
@@ -38,6 +38,7 @@ class OwnExchange:
                 f"generate gave {len(reply):,} characters, and the limit is {_MAX_REPLY_CHARS:,}."
             )
         self._reply = storable(reply)
+        return self.record()
 
     def record(self, error: str | None = None) -> Call:
         return Call(

@@ -1,13 +1,13 @@
 """A model's turns with tools, for the writer and for the tools critic."""
 
 import asyncio
-import json
 import time
 from collections.abc import Sequence
 from typing import Any
 
 from reflection.core.events import Call, Message, Slot, ToolUsed
 from reflection.models.choice import ModelChoice
+from reflection.models.failures import json_or_text
 from reflection.models.request import Calls, Live, Request
 
 _MAX_CALLS_A_TURN = 8
@@ -58,22 +58,14 @@ async def _use(caller: Calls, slot: Slot, number: int, function: dict[str, Any])
     """A tool that has answered is not called again on a resume."""
     event = next((event for event in tools_used(caller, slot) if event.attempt == number), None)
     if event is None:
-        name, began = str(function["name"]), time.monotonic()
+        name, arguments, began = str(function["name"]), function["arguments"], time.monotonic()
         caller.journal.live[slot] = Live(waiting=f"Using {name}")
         try:
-            ok, result = await _run(caller, name, function["arguments"])
+            ok, result = await _run(caller, name, arguments)
         finally:
             caller.journal.live.pop(slot, None)
-        seconds = time.monotonic() - began
-        event = ToolUsed(
-            **slot._asdict(),
-            attempt=number,
-            tool=name,
-            arguments=function["arguments"],
-            result=result,
-            ok=ok,
-            seconds=seconds,
-        )
+        outcome = {"result": result, "ok": ok, "seconds": time.monotonic() - began}
+        event = ToolUsed(**slot._asdict(), attempt=number, tool=name, arguments=arguments, **outcome)
         caller.journal.add(event)
     return event.result if event.ok else f"The tool failed: {event.result}"
 
@@ -82,11 +74,7 @@ async def _run(caller: Calls, name: str, arguments: str) -> tuple[bool, str]:
     tools = {tool.name: tool for tool in caller.kit.tools}
     if name not in tools:
         return False, f"There is no tool {name}; there is {', '.join(tools)}."
-    try:
-        given = json.loads(arguments or "{}")
-    except (ValueError, RecursionError):
-        given = None
-    if not isinstance(given, dict):
+    if not isinstance(given := json_or_text(arguments or "{}"), dict):
         return False, "The arguments are not a JSON object."
     result = await tools[name].call(given)
     return result.ok, result.text

@@ -8,6 +8,7 @@ from reflection.critics.checklist import derive
 from reflection.errors import BadInput, ModelError
 from reflection.models import client, endpoints, transport
 from reflection.models.choice import ModelChoice
+from reflection.models.client import Exchange
 from reflection.models.endpoints import PROVIDERS, Endpoint
 from reflection.models.failures import Fault
 from reflection.models.request import Live, Request
@@ -53,9 +54,9 @@ def connect(
     key, extra = endpoints.clean_key(key), endpoints.read_headers(headers)
     access = client.access_to(endpoint, key, extra)
     # A new key for a known endpoint leaves its model as it was.
-    exchange = client.Exchange(ModelChoice(model=model.strip() or endpoint.model), _GREETING, Live(), access)
-    engine.call(exchange.complete(_PATIENCE))
-    endpoint = endpoint.model_copy(update={"model": exchange.record().model})
+    choice = ModelChoice(model=model.strip() or endpoint.model)
+    greeted = engine.call(Exchange(choice, _GREETING, Live(), access).complete(_PATIENCE))
+    endpoint = endpoint.model_copy(update={"model": greeted.model})
     endpoints.save(endpoint, key, extra)
     endpoints.choose(name)
     return endpoint
@@ -73,13 +74,10 @@ def _name_for(url: str, provider: str, known: dict[str, Endpoint]) -> str:
 def derive_checklist(question: str, recipe: Recipe, rights: permissions.Permissions) -> tuple[str, ...]:
     """The checklist that a run would derive, for a person to edit first."""
     recipe = permissions.complete(recipe, rights)
-
-    async def ask(request: Request) -> Call:
-        exchange = client.Exchange(recipe.critic, request, Live())
-        await exchange.complete()
-        return exchange.record()
-
-    return engine.call(derive(clean_text(question, "question"), recipe.setup, ask))
+    question = clean_text(question, "question")
+    return engine.call(
+        derive(question, recipe.setup, lambda ask: Exchange(recipe.critic, ask, Live()).complete())
+    )
 
 
 def start_test(endpoint: Endpoint, live: Live) -> Future[Call]:
@@ -87,11 +85,10 @@ def start_test(endpoint: Endpoint, live: Live) -> Future[Call]:
     choice = Recipe(writer=ModelChoice(endpoint=endpoint.name)).completed(chosen_first=True).writer
 
     async def greet() -> Call:
-        exchange = client.Exchange(choice, _GREETING, live)
+        exchange = Exchange(choice, _GREETING, live)
         try:
-            await exchange.complete(_PATIENCE)
+            return await exchange.complete(_PATIENCE)
         except ModelError as error:
             return exchange.record(str(error))
-        return exchange.record()
 
     return engine.spawn(greet())

@@ -1,15 +1,18 @@
-"""Deleting runs, and the copies of deleted texts in jobs and caches."""
+"""Deleting runs, and the copies of deleted texts in jobs, in caches and in SQLite's files."""
 
 import json
 import re
+import sqlite3
 from collections.abc import Collection, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 import sqlalchemy as sa
 
 from reflection.runs.run import Run
-from reflection.store import knowledge, notices, tables
+from reflection.store import knowledge, notices, settings, tables
 from reflection.store.database import Database
 from reflection.store.jobs import PLAN
 from reflection.store.leases import LEASE_SECONDS
@@ -19,6 +22,8 @@ from reflection.store.tables import events, job_texts, jobs, remembered, run_fil
 _ABOUT_ANYTHING = (
     remembered.delete().filter_by(about="").where(remembered.c.kind.in_([REPLIES.kind, OUTCOMES.kind]))
 )
+REBUILT_AT_ONCE_BYTES = 100_000_000  # about two seconds, in which nobody else can write
+_BUSY_SECONDS = 3
 
 
 def _among(column: sa.ColumnElement[Any], values: Collection[str]) -> sa.ColumnElement[bool]:
@@ -109,3 +114,27 @@ def forget_documents(db: Database, collection: str) -> None:
         )
         connection.execute(jobs.update().where(jobs.c.id.in_(attempts)).values(steps_done=0))
         connection.execute(_ABOUT_ANYTHING)
+
+
+def scrub(db: Database) -> None:
+    """After a deletion. SQLite overwrites the rows, but not their copies in its log or in a page's slack."""
+    if db.is_sqlite:
+        settings.put(db, settings.SCRUBBED, None)
+        _rewrite(db, rebuild=Path(db.name).stat().st_size <= REBUILT_AT_ONCE_BYTES)
+
+
+def finish_scrubbing(db: Database) -> None:
+    """At the app's start: what a large file, a full disk, a long read or an earlier version left behind."""
+    with db.write() as connection:
+        had_unused = knowledge.drop_unused(connection, [])
+    if db.is_sqlite and (had_unused or not settings.get(db, settings.SCRUBBED)):
+        _rewrite(db, rebuild=True)
+
+
+def _rewrite(db: Database, *, rebuild: bool) -> None:
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(db.name, _BUSY_SECONDS)) as connection:
+        if rebuild:
+            connection.execute("VACUUM")
+        was_busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if rebuild and not was_busy:
+            settings.put(db, settings.SCRUBBED, "yes")

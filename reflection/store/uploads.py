@@ -48,14 +48,8 @@ class Progress:
 
 def create(db: Database, upload: Upload, rows: Sequence[UploadRow], started: Sequence[Run]) -> None:
     """All or nothing. The runs have no owner, so the app takes them up a few at a time."""
-    about = {
-        "id": upload.id,
-        "created_at": upload.created_at,
-        "name": upload.name,
-        "recipe": upload.recipe,
-        "headings": json.dumps(upload.columns),
-        "row_count": upload.row_count,
-    }
+    about = {**vars(upload), "headings": json.dumps(upload.columns)}
+    del about["columns"]
     stored = [{**vars(row), "upload_id": upload.id, "cells": json.dumps(row.cells)} for row in rows]
     with db.write() as connection:
         connection.execute(uploads.insert(), about)

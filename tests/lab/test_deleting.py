@@ -22,7 +22,7 @@ from reflection.service.permissions import ADMIN
 from reflection.service.review.deciding import review
 from reflection.service.runs.advance import resume
 from reflection.service.runs.follow_up import send_back
-from reflection.store import knowledge, scrubbing
+from reflection.store import deletion, knowledge
 from reflection.store.database import database
 from reflection.tables import Table
 from tests.support.scripted import Held, verdict, wait_until
@@ -178,7 +178,7 @@ def test_the_log_is_emptied_while_the_app_has_the_file_open(endpoint, app, home)
 
 
 def test_a_large_file_is_rebuilt_when_the_app_starts(endpoint, home, monkeypatch):
-    monkeypatch.setattr(scrubbing, "REBUILT_AT_ONCE_BYTES", 0)
+    monkeypatch.setattr(deletion, "REBUILT_AT_ONCE_BYTES", 0)
     run = judge("Why?", f"{WORD} " * 20_000)
     deleting.delete_run(run.id)
     before = (home / "reflection.db").stat().st_size

@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,14 +32,8 @@ class Model:
     tokenizer: dict[str, Any]
     pre_tokenizer: str
     chat_template: str
-
-    @property
-    def heads(self) -> int:
-        return int(self.config["num_attention_heads"])
-
-    @property
-    def key_heads(self) -> int:
-        return int(self.config.get("num_key_value_heads") or self.heads)
+    heads: int
+    key_heads: int
 
 
 def read_model(name: str, settings: Mapping[str, bytes]) -> Model:
@@ -60,24 +54,25 @@ def read_model(name: str, settings: Mapping[str, bytes]) -> Model:
             raise Unsupported("its tokenizer is of a kind that is not converted")
         template = json.loads(settings["tokenizer_config.json"]).get("chat_template")
         template = settings.get("chat_template.jinja", b"").decode() or template
+        heads = int(config["num_attention_heads"])
+        key_heads = int(config.get("num_key_value_heads") or heads)
     except (KeyError, ValueError, AttributeError, TypeError) as error:
         raise Unsupported("its configuration or tokenizer files are missing or unreadable") from error
     if not isinstance(template, str):
         raise Unsupported("it has no chat template")
-    pre_tokenizer = architecture.pre_tokenizers[steps]
-    return Model(name, rope | config, tokenizer, pre_tokenizer, architecture.chat_template(template))
+    pre_tokenizer, template = architecture.pre_tokenizers[steps], architecture.chat_template(template)
+    return Model(name, rope | config, tokenizer, pre_tokenizer, template, heads, key_heads)
 
 
-def write_gguf(
-    model: Model, shards: list[Path], target: Path, quantisation: str, on_fraction: Callable[[float], None]
-) -> None:
+def write_gguf(model: Model, shards: list[Path], target: Path, quantisation: str) -> Iterator[float]:
+    """Gives the share that is done, after each tensor."""
     try:
         with ExitStack() as stack:
             writer = stack.enter_context(closing(gguf.GGUFWriter(target, model.config["model_type"])))
             _add_shape(writer, model, quantisation)
             _add_tokenizer(writer, model)
             files = [stack.enter_context(safe_open(shard, "numpy")) for shard in shards]
-            _write_tensors(writer, model, files, Quant[quantisation], on_fraction)
+            yield from _write_tensors(writer, model, files, Quant[quantisation])
     except (SafetensorError, KeyError, ValueError, TypeError, IndexError) as error:
         raise Unsupported("its weights can't be read or don't fit its configuration") from error
     with target.open("rb+") as file:
@@ -128,13 +123,7 @@ def _add_tokenizer(writer: gguf.GGUFWriter, model: Model) -> None:
     writer.add_chat_template(model.chat_template)
 
 
-def _write_tensors(
-    writer: gguf.GGUFWriter,
-    model: Model,
-    files: list[Any],
-    quant: Quant,
-    on_fraction: Callable[[float], None],
-) -> None:
+def _write_tensors(writer: gguf.GGUFWriter, model: Model, files: list[Any], quant: Quant) -> Iterator[float]:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, model.config["num_hidden_layers"])
     plan = []
     for file in files:
@@ -161,7 +150,7 @@ def _write_tensors(
         elif name.endswith("attn_k.weight"):
             values = _interleave(values, model.key_heads)
         writer.write_tensor_data(gguf.quantize(values, kind))
-        on_fraction(done / len(plan))
+        yield done / len(plan)
 
 
 def _interleave(rows: NDArray[np.float32], heads: int) -> NDArray[np.float32]:

@@ -20,7 +20,6 @@ from rich.filesize import decimal
 from reflection.errors import ModelError, StoreError
 from reflection.home import write_private
 from reflection.models.builtin import convert
-from reflection.models.builtin.convert import ARCHITECTURES
 from reflection.models.builtin.hub import HubFile, NotOnHub, download, list_files
 from reflection.models.builtin.processes import is_locked
 from reflection.models.builtin.source import (
@@ -65,8 +64,13 @@ class Fetch:
     def run(self) -> None:
         shutil.rmtree(self.result, ignore_errors=True)
         self.result.mkdir(parents=True)
-        if not self.take_ready_made():
-            self.take_from(list_files(self.source.repository))
+        try:
+            if not self.take_ready_made():
+                self.take_from(list_files(self.source.repository))
+        except convert.Unsupported as reason:
+            shutil.rmtree(self.work, ignore_errors=True)
+            cause = f"{self.source.repository} can't be the built-in model, as {reason}"
+            raise failure(cause, "choose a repository with GGUF files") from reason
         shutil.rmtree(self.source.folder, ignore_errors=True)  # left empty by somebody deleting the file
         self.result.replace(self.source.folder)
         shutil.rmtree(self.work, ignore_errors=True)
@@ -78,28 +82,26 @@ class Fetch:
         with suppress(NotOnHub):  # a mirror may lack it, or list it and refuse its files
             if parts := choose_gguf(list_files(repository), "Q4_0"):
                 self.take_gguf(parts)
-                template = ARCHITECTURES[architecture].chat_template("")
+                template = convert.ARCHITECTURES[architecture].chat_template("")
                 template_beside(self.result / parts[0].name).write_text(template, encoding="utf-8")
                 return True
         return False
 
     def take_from(self, files: list[HubFile]) -> None:
         shards = [file for file in files if re.fullmatch(r"model(-\d+-of-\d+)?\.safetensors", file.path)]
+        offered = ", ".join([file.path for file in files if file.path.endswith(".gguf")][:8])
         if parts := choose_gguf(files, self.source.variant):
             self.take_gguf(parts)
         elif shards:
             self.take_safetensors(shards, files)
+        elif offered and self.source.variant:
+            cause = f"{self.source.repository} has no GGUF file that matches {self.source.variant}"
+            raise failure(cause, f"name one that it has ({offered})")
         else:
-            offered = ", ".join([file.path for file in files if file.path.endswith(".gguf")][:8])
-            if offered and self.source.variant:
-                raise failure(
-                    f"{self.source.repository} has no GGUF file that matches {self.source.variant}",
-                    f"name one that it has ({offered})",
-                )
-            raise self.refusal("it holds neither GGUF nor safetensors weights")
+            raise convert.Unsupported("it holds neither GGUF nor safetensors weights")
 
     def take_gguf(self, parts: list[HubFile]) -> None:
-        for part, path in zip(parts, self.download(parts, extra_bytes=0), strict=True):
+        for part, path in zip(parts, self.download(parts), strict=True):
             check_gguf(path.replace(self.result / part.name))
 
     def take_safetensors(self, shards: list[HubFile], files: list[HubFile]) -> None:
@@ -110,26 +112,17 @@ class Fetch:
                 f"{self.source.repository} can't be converted to {self.source.variant}",
                 f"ask for {' or '.join(convert.FILE_TYPES)}",
             )
+        small = [file for file in files if file.path in convert.SETTINGS_FILES]
         settings = {
-            file.path: download(file, self.work, lambda _: None).read_bytes()
-            for file in files
-            if file.path in convert.SETTINGS_FILES
+            file.path: path.read_bytes() for file, path in zip(small, self.download(small), strict=True)
         }
-        try:
-            model = convert.read_model(self.source.name, settings)
-            paths = self.download(shards, extra_bytes=int(size * (0.35 if quantisation == "Q4_0" else 0.6)))
-            convert.write_gguf(
-                model,
-                paths,
-                self.result / f"{self.source.name}-{quantisation}.gguf",
-                quantisation,
-                lambda fraction: self.report(f"Converting {self.source.label}…", fraction),
-            )
-        except convert.Unsupported as error:
-            shutil.rmtree(self.work, ignore_errors=True)
-            raise self.refusal(str(error)) from error
+        model = convert.read_model(self.source.name, settings)
+        paths = self.download(shards, extra_bytes=int(size * (0.35 if quantisation == "Q4_0" else 0.6)))
+        target = self.result / f"{self.source.name}-{quantisation}.gguf"
+        for fraction in convert.write_gguf(model, paths, target, quantisation):
+            self.report(f"Converting {self.source.label}…", fraction)
 
-    def download(self, files: list[HubFile], extra_bytes: int) -> list[Path]:
+    def download(self, files: list[HubFile], extra_bytes: int = 0) -> list[Path]:
         total = sum(file.size for file in files)
         places = [file.place_in(self.work) for file in files]
         needed = total + extra_bytes - sum(place.stat().st_size for place in places if place.exists())
@@ -140,23 +133,13 @@ class Fetch:
                 "free some space, set REFLECTION_CACHE to another folder",
             )
         finished = 0
-
-        def on_bytes(count: int) -> None:
-            done = min(finished + count, total)
-            self.report(
-                f"Downloading {self.source.label}: {decimal(done)} of {decimal(total)}", done / max(total, 1)
-            )
-
         for file in files:
-            download(file, self.work, on_bytes)
+            for count in download(file, self.work):
+                done = min(finished + count, total)
+                text = f"Downloading {self.source.label}: {decimal(done)} of {decimal(total)}"
+                self.report(text, done / max(total, 1))
             finished += file.size
         return places
-
-    def refusal(self, reason: str) -> ModelError:
-        return failure(
-            f"{self.source.repository} can't be the built-in model, as {reason}",
-            "choose a repository with GGUF files",
-        )
 
     def report(self, text: str, fraction: float) -> None:
         if fraction == 1 or time.monotonic() - self.last_report > 0.25:

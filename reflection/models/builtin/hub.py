@@ -7,7 +7,7 @@ again from nothing after an interruption, and its listing has no time limit.
 import hashlib
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -74,21 +74,21 @@ def list_files(repository: str) -> list[HubFile]:
     return files
 
 
-def download(file: HubFile, folder: Path, on_bytes: Callable[[int], None]) -> Path:
-    """Fetch what is still missing of `file`. Attempts that make headway don't count against the limit."""
+def download(file: HubFile, folder: Path) -> Iterator[int]:
+    """Fetch what is missing of `file`, giving the bytes so far. Attempts that make headway don't count."""
     target = file.place_in(folder)
     target.touch()
     furthest, failures = target.stat().st_size, 0
     while failures < ATTEMPTS:
         try:
             if target.stat().st_size < file.size:
-                _append(file, target, on_bytes)
+                yield from _append(file, target)
         except httpx2.HTTPError:
             time.sleep(0.5 * failures)
         size = target.stat().st_size
         if size >= file.size:
             if size == file.size and _matches_checksum(file, target):
-                return target
+                return
             target.write_bytes(b"")
         failures = 0 if furthest < size < file.size else failures + 1
         furthest = max(furthest, size)
@@ -98,7 +98,7 @@ def download(file: HubFile, folder: Path, on_bytes: Callable[[int], None]) -> Pa
     )
 
 
-def _append(file: HubFile, target: Path, on_bytes: Callable[[int], None]) -> None:
+def _append(file: HubFile, target: Path) -> Iterator[int]:
     have = target.stat().st_size
     headers = {**build_hf_headers(), "Accept-Encoding": "identity"}
     if have:
@@ -110,7 +110,7 @@ def _append(file: HubFile, target: Path, on_bytes: Callable[[int], None]) -> Non
         with target.open("ab" if response.status_code == 206 else "wb") as output:
             for chunk in response.iter_bytes():
                 output.write(chunk)
-                on_bytes(output.tell())
+                yield output.tell()
                 if output.tell() > file.size:
                     return
 

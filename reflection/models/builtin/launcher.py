@@ -81,7 +81,13 @@ async def _fetched(source: str, hub: HubSource, presence: Path, report: OnProgre
         async with _holding(hub.beside("turn.lock"), while_waiting=relay):
             if not hub.weights():
                 relay()
-                await _follow(spawn("fetch", source, presence, log=log), relay)
+                process = spawn("fetch", source, presence, log=log)
+                try:
+                    while process.returncode is None:
+                        await asyncio.sleep(POLL_SECONDS)
+                        relay()
+                finally:
+                    process.kill()
     except OSError as error:
         raise disk_failure(error) from error
     if weights := hub.weights():
@@ -90,15 +96,6 @@ async def _fetched(source: str, hub: HubSource, presence: Path, report: OnProgre
         f"Preparing {hub.label} stopped unexpectedly (details in {log})",
         "check free disk space and memory and try again",
     )
-
-
-async def _follow(process: subprocess.Popen[bytes], relay: Callable[[], None]) -> None:
-    try:
-        while process.returncode is None:
-            await asyncio.sleep(POLL_SECONDS)
-            relay()
-    finally:
-        process.kill()
 
 
 async def _served(weights: Path, files: ServerFiles, starting: str, report: OnProgress) -> Connection:

@@ -12,7 +12,7 @@ from reflection.errors import BadInput, NotFound
 from reflection.evidence.documents import body, extract
 from reflection.evidence.documents.index import Library
 from reflection.service.knowledge import file_refs
-from reflection.store import deletion, knowledge, scrubbing
+from reflection.store import deletion, knowledge
 from reflection.store.database import database
 from reflection.store.knowledge import Content
 from reflection.store.knowledge import Entry as Entry
@@ -172,7 +172,7 @@ def delete_collection(collection: str) -> None:
 def _scrub(collection: str) -> None:
     deletion.forget_documents(database(), _collection_name(collection))
     _library.cache_clear()
-    scrubbing.scrub(database())
+    deletion.scrub(database())
 
 
 def open_collection(collection: str) -> Library:

@@ -1,6 +1,5 @@
 """A person's turn in the loop: going on from a paused run, or from a finished one as a new, linked run."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from uuid import uuid4
 
@@ -52,7 +51,7 @@ def go_on(run: Run, feedback: Feedback) -> None:
     if feedback != untouched:
         _require_something(run, feedback)
     events = [] if feedback == untouched else _events(run, feedback, COMMENTS)
-    engine.spawn(advance(_end_pause(run, feedback.iteration, events)))
+    engine.spawn(advance(engine.call(_end_pause(run, feedback.iteration, events))))
 
 
 def end_at(run: Run, feedback: Feedback) -> None:
@@ -60,23 +59,19 @@ def end_at(run: Run, feedback: Feedback) -> None:
     chosen = Commented(
         iteration=feedback.iteration, attempt=len(run.all(Commented)), reviewer=feedback.reviewer
     )
-    _end_pause(run, feedback.iteration, [chosen], lambda journal: steps.stop(Caller(journal), "cancelled"))
+    engine.call(_end_pause(run, feedback.iteration, [chosen], stop=True))
 
 
-def _end_pause(
-    run: Run, iteration: int, events: list[Event], then: Callable[[Journal], None] = lambda journal: None
-) -> Journal:
-    async def take() -> Journal:
-        journal = await take_over(database(), run.id, lambda now: now.paused and len(now.drafts) == iteration)
-        if journal is None:
-            raise Conflict("Somebody else went on from this pause first. Nothing of yours was recorded.")
-        for event in events:
-            journal.add(event)
-        then(journal)
-        await journal.saved()
-        return journal
-
-    return engine.call(take())
+async def _end_pause(run: Run, iteration: int, events: list[Event], *, stop: bool = False) -> Journal:
+    journal = await take_over(database(), run.id, lambda now: now.paused and len(now.drafts) == iteration)
+    if journal is None:
+        raise Conflict("Somebody else went on from this pause first. Nothing of yours was recorded.")
+    for event in events:
+        journal.add(event)
+    if stop:
+        steps.stop(Caller(journal), "cancelled")
+    await journal.saved()
+    return journal
 
 
 def forked(run: Run, feedback: Feedback, *, rejected: bool = False) -> Run:
