@@ -79,9 +79,11 @@ def export(
 
 def import_(file: Annotated[Path, Argument(metavar="FILE", help="A run exported as JSON.")]) -> None:
     """Store a run that was exported as JSON."""
-    from reflection.service.runs.transfer import import_file
+    from reflection.runs import archive
+    from reflection.service.runs.transfer import import_run
+    from reflection.text.encoding import read_bytes
 
-    run, new = import_file(file)
+    run, new = import_run(archive.from_json(read_bytes(file, archive.MAX_BYTES)))
     print(f"Run {run.id} is {'imported' if new else 'here already'}.")
 
 

@@ -1,6 +1,5 @@
 """Endpoints by name or address, and the one key that belongs to each."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -8,7 +7,8 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from filelock import FileLock
+from pydantic import BaseModel, Field, RootModel, ValidationError
 
 from reflection.errors import BadInput, NotFound, StoreError
 from reflection.home import home, read_private, read_secrets, write_private
@@ -70,8 +70,8 @@ class _Saved(BaseModel):
     endpoints: dict[str, Endpoint] = Field(default_factory=dict)
 
 
-T = TypeVar("T")
-_SAVED, _KEYS = TypeAdapter(_Saved), TypeAdapter(dict[str, dict[str, Any]])
+_Keys = RootModel[dict[str, dict[str, Any]]]  # by endpoint: its key and headers, and their address
+Shape = TypeVar("Shape", _Saved, _Keys)
 
 
 def setting(name: str) -> str | None:
@@ -134,7 +134,7 @@ def environment_url() -> str:
 
 def available() -> dict[str, Endpoint]:
     """Every endpoint that has a name, the built-in model last."""
-    found = dict(_read().endpoints)
+    found = dict(_read(_Saved).endpoints)
     built_in = found.pop(BUILT_IN, Endpoint(name=BUILT_IN))
     extras = found.pop(ENVIRONMENT, Endpoint(name=ENVIRONMENT))
     if setting("OPENAI_BASE_URL") or setting("OPENAI_API_KEY"):
@@ -146,7 +146,7 @@ def available() -> dict[str, Endpoint]:
 
 def default_name(*, chosen_first: bool = False) -> str:
     """The environment's endpoint, or the one chosen on the Models page."""
-    known, chosen = available(), _read().chosen
+    known, chosen = available(), _read(_Saved).chosen
     order = [chosen, ENVIRONMENT] if chosen_first else [ENVIRONMENT, chosen]
     return next((name for name in order if name and name in known), BUILT_IN)
 
@@ -170,7 +170,7 @@ def headers_for(endpoint: Endpoint) -> dict[str, str]:
 
 
 def _secrets(endpoint: Endpoint) -> dict[str, Any]:
-    saved = _read_keys().get(endpoint.name, {})
+    saved = _read(_Keys).root.get(endpoint.name, {})
     return saved if saved.get("base_url") == endpoint.base_url else {}
 
 
@@ -189,55 +189,41 @@ def save(endpoint: Endpoint, key: str | None = None, headers: dict[str, str] | N
         raise BadInput("Give the endpoint a short name, such as “Ollama”.")
     if endpoint.name != BUILT_IN:
         endpoint = endpoint.model_copy(update={"base_url": clean_url(endpoint.base_url)})
-    with _changing() as saved:
-        given = {
-            name: value for name, value in (("key", clean_key(key or "")), ("headers", headers)) if value
-        }
-        if given:
-            secrets = {**_secrets(endpoint), "base_url": endpoint.base_url, **given}
-            _write_keys({**_read_keys(), endpoint.name: secrets})
+    given = {name: value for name, value in (("key", clean_key(key or "")), ("headers", headers)) if value}
+    with _changing() as (saved, keys):
         saved.endpoints[endpoint.name] = endpoint
+        if given:
+            keys[endpoint.name] = {**_secrets(endpoint), "base_url": endpoint.base_url, **given}
 
 
 def remove(name: str) -> None:
-    with _changing() as saved:
+    with _changing() as (saved, keys):
         saved.endpoints.pop(name, None)
-        _write_keys({owner: key for owner, key in _read_keys().items() if owner != name})
+        keys.pop(name, None)
 
 
 def chosen() -> str | None:
-    return _read().chosen
+    return _read(_Saved).chosen
 
 
 def choose(name: str) -> None:
-    with _changing() as saved:
+    with _changing() as (saved, _):
         saved.chosen = name
 
 
 @contextmanager
-def _changing() -> Iterator[_Saved]:
-    from filelock import FileLock
-
+def _changing() -> Iterator[tuple[_Saved, dict[str, dict[str, Any]]]]:
     with FileLock(home() / "endpoints.lock"):
-        saved = _read()
-        yield saved
+        saved, keys = _read(_Saved), _read(_Keys)
+        yield saved, keys.root
+        if keys != _read(_Keys):
+            write_private(home() / "keys.json", keys.model_dump_json(indent=2))
         write_private(home() / "endpoints.json", saved.model_dump_json(indent=2))
 
 
-def _read() -> _Saved:
-    return _read_json("endpoints.json", _SAVED)
-
-
-def _read_keys() -> dict[str, dict[str, Any]]:
-    return _read_json("keys.json", _KEYS)
-
-
-def _write_keys(keys: dict[str, dict[str, Any]]) -> None:
-    write_private(home() / "keys.json", json.dumps(keys, indent=2))
-
-
-def _read_json(name: str, shape: TypeAdapter[T]) -> T:
+def _read(shape: type[Shape]) -> Shape:
+    path = home() / ("endpoints.json" if shape is _Saved else "keys.json")
     try:
-        return shape.validate_json(read_private(home() / name) or "{}")
+        return shape.model_validate_json(read_private(path) or "{}")
     except ValidationError:
-        raise StoreError(f"{home() / name} is damaged; correct it or remove it.") from None
+        raise StoreError(f"{path} is damaged; correct it or remove it.") from None

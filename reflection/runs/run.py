@@ -15,7 +15,6 @@ from reflection.core.events import (
     Drafted,
     Judged,
     Listed,
-    Message,
     Paused,
     Planned,
     Rated,
@@ -29,6 +28,7 @@ from reflection.core.events import (
     Undone,
     Withdrawn,
 )
+from reflection.core.task import say
 from reflection.core.verdict import Verdict
 from reflection.critics.critic import Critic
 from reflection.runs.events import Event, Started
@@ -58,7 +58,12 @@ class Run:
         self.id = id
         self.started = started
         self.question = started.question
+        self.messages = [*started.messages, say("user", started.question), *started.tool_turns]
+        self.context = list(started.context)
+        self.metadata = dict(started.metadata)
+        self.original_id = started.original or id  # the run that the caller began, before any send-back
         self.recipe = started.recipe
+        self.holds_functions = bool(started.own_writer) or self.recipe.holds_functions  # of its own program
         self.setup = self.recipe.setup
         self.events: list[Event] = [started]
         self.drafts: list[Draft] = []
@@ -132,24 +137,6 @@ class Run:
         return [event for event in self.events if isinstance(event, kind)]
 
     @property
-    def messages(self) -> list[Message]:
-        """The whole conversation, with the question."""
-        return [*self.started.messages, {"role": "user", "content": self.question}, *self.started.tool_turns]
-
-    @property
-    def context(self) -> list[str]:
-        return list(self.started.context)
-
-    @property
-    def metadata(self) -> dict[str, Any]:
-        return dict(self.started.metadata)
-
-    @property
-    def holds_functions(self) -> bool:
-        """Which only its own program has."""
-        return bool(self.started.own_writer) or self.recipe.holds_functions
-
-    @property
     def checklist(self) -> tuple[str, ...]:
         given = (critic.listed_aspects for critic in self.recipe.critics)
         return next(filter(None, given), ()) or next((event.items for event in self.all(Listed)), ())
@@ -168,11 +155,6 @@ class Run:
     @property
     def review(self) -> Reviewed | None:
         return self.standing[-1] if self.standing else None
-
-    @property
-    def original_id(self) -> str:
-        """The run that the caller began, before any send-back."""
-        return self.started.original or self.id
 
     @property
     def sent_to(self) -> str | None:

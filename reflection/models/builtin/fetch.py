@@ -113,9 +113,9 @@ class Fetch:
                 f"ask for {' or '.join(convert.FILE_TYPES)}",
             )
         small = [file for file in files if file.path in convert.SETTINGS_FILES]
-        settings = {
-            file.path: path.read_bytes() for file, path in zip(small, self.download(small), strict=True)
-        }
+        for file in small:
+            list(download(file, self.work))  # too small to report on
+        settings = {file.path: file.place_in(self.work).read_bytes() for file in small}
         model = convert.read_model(self.source.name, settings)
         paths = self.download(shards, extra_bytes=int(size * (0.35 if quantisation == "Q4_0" else 0.6)))
         target = self.result / f"{self.source.name}-{quantisation}.gguf"

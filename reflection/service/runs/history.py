@@ -9,18 +9,11 @@ from reflection.runs.run import Run
 from reflection.service.review import links
 from reflection.store import listing, runs
 from reflection.store.database import Database, database
-from reflection.store.listing import ORDINARY, Filter, Summary, count_runs, list_runs, recipes_and_models
+from reflection.store.listing import ORDINARY, SENT_BACK, UNDECIDED, WAITING, Filter, Summary
 from reflection.store.runs import Pulse
 
-__all__ = [
-    "Filter",
-    "Pulse",
-    "Summary",
-    "count_runs",
-    "list_runs",
-    "recipes_and_models",
-]  # for the front ends
-SENT_BACK, UNDECIDED, WAITING = listing.SENT_BACK, listing.UNDECIDED, listing.WAITING
+__all__ = ["SENT_BACK", "UNDECIDED", "WAITING", "Filter", "Pulse", "Summary"]  # for the front ends
+list_runs, count_runs, recipes_and_models = listing.list_runs, listing.count_runs, listing.recipes_and_models
 
 
 def full_id(start: str) -> str:

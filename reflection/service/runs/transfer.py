@@ -1,7 +1,5 @@
 """Taking a run out as a file, and bringing one in."""
 
-from collections.abc import Callable
-from pathlib import Path
 from typing import Literal
 
 from sqlalchemy.exc import IntegrityError
@@ -15,15 +13,10 @@ from reflection.store import runs
 from reflection.store.database import database
 
 Format = Literal["html", "md", "json"]
-_WRITERS: dict[Format, Callable[[Run], str]] = {
-    "html": html_report.page,
-    "md": markdown_report.document,
-    "json": archive.to_json,
-}
 
 
 def export_run(run: Run, form: Format) -> str:
-    return _WRITERS[form](run)
+    return {"html": html_report.page, "md": markdown_report.document, "json": archive.to_json}[form](run)
 
 
 def import_run(run: Run, rights: Permissions = PROGRAM) -> tuple[Run, bool]:
@@ -35,15 +28,6 @@ def import_run(run: Run, rights: Permissions = PROGRAM) -> tuple[Run, bool]:
     except IntegrityError:
         return _same_or_later(runs.load(db, run.id), run), False
     return run, True
-
-
-def import_file(path: Path) -> tuple[Run, bool]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(archive.MAX_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"{path} can't be read ({error.strerror}); check the path.") from None
-    return import_run(archive.from_json(data))
 
 
 def _same_or_later(stored: Run, given: Run) -> Run:
