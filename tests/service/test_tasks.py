@@ -170,7 +170,7 @@ def test_an_answer_that_is_sent_back_reaches_its_caller(endpoint):
         ([{"role": "robot", "content": "Why?"}], {}, "in its role"),
         (CHAT * 251, {}, "limit is 1,000"),
         ("Why?", {"context": [{"text": "a"}]}, "list of texts"),
-        ("Why?", {"context": ["x"] * 201}, "200 passages"),
+        ("Why?", {"context": ["x"] * 201}, "201 passages"),
         ("Why?", {"metadata": ["T-7"]}, "mapping"),
         ("Why?", {"metadata": {"at": Path()}}, "plain JSON"),
         ("Why?", {"metadata": {"n": float("nan")}}, "plain JSON"),
