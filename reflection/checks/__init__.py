@@ -3,24 +3,13 @@
 import difflib
 from typing import Any
 
-from reflection.checks import (
-    arithmetic,
-    case_and_ends,
-    counts,
-    json_check,
-    patterns,
-    values,
-    word_use,
-    worker,
-)
+from reflection.checks import arithmetic, form, json_check, patterns, values, word_use, worker
 from reflection.checks.kind import CheckKind, unscored
 from reflection.core.verdict import Reading
 from reflection.errors import BadInput
 
 _REGISTRY: dict[str, CheckKind] = {
-    kind.name: kind
-    for module in (counts, word_use, case_and_ends, arithmetic, patterns, json_check)
-    for kind in module.KINDS
+    kind.name: kind for module in (form, word_use, arithmetic, patterns, json_check) for kind in module.KINDS
 }
 KINDS: dict[str, str] = {name: kind.help for name, kind in _REGISTRY.items()}
 

@@ -4,20 +4,19 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 import regex
 
 from reflection.checks import worker
-from reflection.checks.numbering import numbering
-from reflection.checks.quantities.figure import Figure, Meaning
+from reflection.checks.quantities.amounts import Figure, Meaning
 from reflection.checks.quantities.reader import figures
 from reflection.checks.quantities.style import NumberStyle, style_of
 from reflection.checks.quantities.units import Unit, unit_names
 from reflection.core.verdict import Finding, Passage, Reading
 from reflection.evidence.relevance import Search, most_about
-from reflection.text.visible import visible
+from reflection.text.visible import parser, visible
 
 Status = Literal["confirmed", "wrong", "not checked"]
 _CLAUSE_END = regex.compile(r"[.,;!?]\s|[。，；\n]| and | but ")
@@ -28,6 +27,7 @@ _SPACED = regex.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 _EMPHASIS = regex.compile(r"\*\*|__|`")
 # Where a table's head names the unit of its bare numbers: Price ($), Weight in kg, days: 30.
 _HEAD = regex.compile(r"[(\[]([^()\[\]\n]{1,20})[)\]]|([^\s\d(_]{1,20}+) ?[:|]|\bin (\S{1,20}+)")
+_NUMBER = regex.compile(r"\d{1,9}(?:\.\d{1,9})*")
 _LOSS = regex.compile(
     r"\b(?:f[ae]ll|down|los[st]|drop|decl|decr|reduc|shr[aiu]nk|discount|off\b|owe|deficit)", regex.I
 )
@@ -56,7 +56,7 @@ class Sources:
     def __init__(self, texts: Iterable[tuple[str, NumberStyle]]) -> None:
         self.given: dict[Meaning, set[_Given]] = defaultdict(set)
         self.stated: set[Meaning] = set()  # in so many words, and not only implied
-        self.with_unit: set[Hashable] = set()
+        self.with_unit: set[Fraction] = set()
         self.counted: set[str] = set()
         for text, around in texts:
             self._add(_EMPHASIS.sub("", text), style_of(text, around))
@@ -74,9 +74,7 @@ class Sources:
                 self.with_unit |= figure.numbers
             else:
                 self.counted.update(map(_stem, figure.counts))
-                values = [
-                    value for value in figure.numbers if isinstance(value, Fraction) and not figure.counts
-                ]
+                values = () if figure.counts else figure.numbers
                 meanings |= {(unit.dimension, value * unit.size) for unit in units for value in values}
             self.stated |= figure.meanings
             for meaning in meanings:
@@ -108,7 +106,7 @@ def check_figures(
     styles = {name: style_of("\n".join(p.text for p in passages if p.file == name)) for name in files}
     sources = [Sources([(question, asked), *((p.text, styles[p.file]) for p in likely)])]
     stated: dict[Hashable, Stated] = {}
-    counting = numbering(draft)
+    counting = _numbering(draft)
     for figure in found:
         if figure.family in ("", "code") and seen.origins[figure.start] in counting:
             continue
@@ -119,6 +117,40 @@ def check_figures(
         place = seen.written(figure.start, figure.end)
         stated.setdefault((figure.meanings, status), Stated(draft[place], place.start, figure, status, why))
     return list(stated.values())
+
+
+def _numbering(markdown: str) -> set[int]:
+    """Where the numbers start that only count a list, or 1, 2, 3 down a first column, headings or bold lead-ins."""
+    starts = [0, *(found.end() for found in regex.finditer(r"\r\n?|\n", markdown))]
+    series = defaultdict(list)
+    for name, line, text in _labels(markdown):
+        if _NUMBER.search(text) and (number := _NUMBER.search(markdown, starts[line])):
+            series[name].append(number)
+    found = {number.start() for number in series.pop("list", [])}
+    for numbers in series.values():
+        counts = [int(number[0].rpartition(".")[2]) for number in numbers]
+        if 2 in counts and all(count in (1, last + 1) for last, count in pairwise([0, *counts])):
+            found.update(number.start() for number in numbers)
+    return found
+
+
+def _labels(markdown: str) -> Iterator[tuple[Hashable, int, str]]:
+    """The series, the line and the text of each place where a number may count."""
+    tokens, table = parser().parse(markdown), None
+    for at, token in enumerate(tokens):
+        line = token.map[0] if token.map else 0
+        if token.type == "list_item_open":
+            yield "list", line, token.info
+        elif token.type == "heading_open":
+            yield token.tag, line, tokens[at + 1].content
+        elif token.type == "paragraph_open":
+            for offset, text in enumerate(tokens[at + 1].content.split("\n")):
+                yield "bold", line + offset, text.split("**")[1] if text.startswith("**") else ""
+        elif token.type == "thead_open":  # under "Days", 1 and 2 are amounts
+            head = regex.findall(r"\p{L}{2,}|[\p{Sc}%]", tokens[at + 3].content)
+            table = None if any(map(unit_names("").get, head)) else line
+        elif token.type == "tr_open" and table is not None and line > table:
+            yield table, line, tokens[at + 2].content
 
 
 async def checked_in_time(
@@ -201,13 +233,8 @@ def _judge(figure: Figure, text: str, sources: Sequence[Sources]) -> tuple[Statu
     bare = mentions([("", number) for number in figure.numbers]) if figure.family else []
     if any(not _is_plural(given.counts) for given in bare) or (with_unit and not _is_plural(figure.counts)):
         return "not checked", "The sources have this number, but its unit can't be compared."
-    if mentions(
-        [
-            ("workdays", days)
-            for days in figure.numbers
-            if isinstance(days, Fraction) and ("time", days * _DAY) in figure.meanings
-        ]
-    ):
+    days = [count for count in figure.numbers if ("time", count * _DAY) in figure.meanings]
+    if mentions([("workdays", count) for count in days]):
         return "not checked", "The sources count working days."
     if figure.family == "date" and _lacks_only_the_year(figure, sources):
         return "not checked", "The sources give this day with no year."

@@ -15,7 +15,6 @@ SECONDS: float = 30
 
 async def measure_callable(fn: Callable[[str], object], text: str) -> Reading:
     """It can't be sent to another process, so past its deadline it is left to end by itself."""
-
     try:
         return await asyncio.wait_for(in_thread(lambda: _call(fn, text)), SECONDS)
     except TimeoutError:

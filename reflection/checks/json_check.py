@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import regex
 
 from reflection.checks import patterns
-from reflection.checks.kind import CheckKind, met, unmet, unscored
+from reflection.checks.kind import check, met, unmet, unscored
 from reflection.core.verdict import Finding, Reading
 from reflection.text.encoding import storable
 from reflection.text.phrases import counted, shorten
@@ -38,7 +38,13 @@ _DEMANDS = {
 }
 
 
-def _measure(schema: Any, text: str) -> Reading:
+def _describe(schema: object) -> str:
+    return "valid JSON" if schema is True else "JSON that fits the schema"
+
+
+@check("json", patterns.SCHEMA, _describe, leaves_no_room=True)
+def is_json(schema: Any, text: str) -> Reading:
+    """Valid JSON and nothing else; optionally, to a JSON schema."""
     findings = []
     try:
         value = _load(text)
@@ -48,9 +54,8 @@ def _measure(schema: Any, text: str) -> Reading:
             value = _load(inner[1] or inner[2] or "" if inner else "")
         except ValueError:
             fix = _ONLY_JSON if schema is True else f"{_ONLY_JSON} Follow this schema: {_dump(schema, 1500)}"
-            return unmet(
-                0, "not JSON", [Finding(problem=f"The answer is not valid JSON ({error}).", fix=fix)]
-            )
+            finding = Finding(problem=f"The answer is not valid JSON ({error}).", fix=fix)
+            return unmet(0, "not JSON", [finding])
         findings.append(Finding(problem="The JSON has a code fence or other text around it.", fix=_ONLY_JSON))
     if schema is not True:
         from referencing.exceptions import Unresolvable
@@ -61,13 +66,9 @@ def _measure(schema: Any, text: str) -> Reading:
             return unscored(f"The schema refers to {error.ref}, which it does not hold; add it.")
         except RecursionError:
             return unscored("The schema or the answer is nested too deeply to check.")
-    if not findings:
-        return met(
-            "valid JSON", "The answer is valid JSON." if schema is True else "The answer fits the schema."
-        )
-    return unmet(
-        1 / (1 + len(findings)), f"JSON with {counted(len(findings), 'fault')}", findings[:MAX_FINDINGS]
-    )
+    if faults := len(findings):
+        return unmet(1 / (1 + faults), f"JSON with {counted(faults, 'fault')}", findings[:MAX_FINDINGS])
+    return met("valid JSON", "The answer is valid JSON." if schema is True else "The answer fits the schema.")
 
 
 def _load(text: str) -> object:
@@ -82,8 +83,7 @@ def _refuse(constant: str) -> NoReturn:
 
 
 def _dump(value: object, limit: int = 300) -> str:
-    text = storable(json.dumps(value, ensure_ascii=False))
-    return shorten(text, limit)
+    return shorten(storable(json.dumps(value, ensure_ascii=False)), limit)
 
 
 def _errors(value: Any, schema: dict[str, Any]) -> Iterator["ValidationError"]:
@@ -109,9 +109,8 @@ def _explain(error: "ValidationError") -> Iterator[Finding]:
     schema: Any = error.schema
     if keyword == "required":
         for key in (_dump(key) for key in wanted if key not in value):
-            yield Finding(
-                problem=f"The key {key} is missing from {place}.", fix=f"Put the key {key} in {place}."
-            )
+            fix = f"Put the key {key} in {place}."
+            yield Finding(problem=f"The key {key} is missing from {place}.", fix=fix)
     elif keyword == "additionalProperties":
         from jsonschema._utils import find_additional_properties
 
@@ -122,18 +121,8 @@ def _explain(error: "ValidationError") -> Iterator[Finding]:
         demand = f"fit this schema: {_dump(schema)}"
         if keyword in _DEMANDS:
             demand = _DEMANDS[keyword].format(wanted if keyword == "pattern" else _dump(wanted))
-        yield Finding(
-            problem=f"The value {_dump(value, 60)} does not fit the schema.", fix=f"Make {place} {demand}."
-        )
+        problem = f"The value {_dump(value, 60)} does not fit the schema."
+        yield Finding(problem=problem, fix=f"Make {place} {demand}.")
 
 
-KINDS = (
-    CheckKind(
-        "json",
-        "Valid JSON and nothing else; optionally, to a JSON schema.",
-        patterns.SCHEMA,
-        lambda schema: "valid JSON" if schema is True else "JSON that fits the schema",
-        _measure,
-        leaves_no_room=True,
-    ),
-)
+KINDS = (is_json,)

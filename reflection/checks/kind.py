@@ -7,12 +7,15 @@ in `redraft` the writer never sees the draft.
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from inspect import getdoc
 from typing import Any, Literal
 
 from reflection.core.verdict import Finding, Reading
 
 # Rewrite each sentence at fault, add a sentence, or write again from the first fault on.
 Mend = Literal["rewrite", "add", "redo"]
+Describe = Callable[[Any], str]
+Measure = Callable[[Any, str], Reading]  # of a value in its normal form, and a draft
 MET = 100
 _NEAREST_MISS = 99.0  # so that an unmet check never rounds to 100
 
@@ -36,10 +39,15 @@ class CheckKind:
     name: str
     help: str
     value: Value
-    describe: Callable[[Any], str]
-    measure: Callable[[Any, str], Reading]
+    describe: Describe
+    measure: Measure
     mend: Mend | None = None  # with none, the writer writes the whole answer again
     leaves_no_room: bool = False  # one more sentence may break it
+
+
+def check(name: str, value: Value, describe: Describe, **how: Any) -> Callable[[Measure], CheckKind]:
+    """Makes a kind of check of the function that measures it, whose docstring is the help."""
+    return lambda measure: CheckKind(name, getdoc(measure) or "", value, describe, measure, **how)
 
 
 def met(shown: str, reason: str) -> Reading:

@@ -8,8 +8,8 @@ from typing import Any
 
 import regex
 
-from reflection.checks.kind import CheckKind, Value, met, unmet
-from reflection.checks.values import quoted
+from reflection.checks.kind import Value, check, met, unmet
+from reflection.checks.values import quoted, refusal
 from reflection.core.verdict import Finding, Reading
 from reflection.errors import BadInput
 from reflection.text.encoding import read_file
@@ -22,7 +22,7 @@ MAX_PATTERN_REPEATS = 100_000
 _PATTERN_PART = regex.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]|\{(?P<least>\d+)(?:,\d*)?\}|.", regex.DOTALL)
 
 
-def purpose(pattern: str) -> str | None:
+def _purpose(pattern: str) -> str | None:
     """What a pattern asks for in words, where it opens with a comment: `(?#a title in bold)`."""
     found = regex.match(r"\(\?#([^)]+)\)", pattern)
     return (found[1].strip() or None) if found else None
@@ -30,7 +30,7 @@ def purpose(pattern: str) -> str | None:
 
 def pattern_value(kind: str, value: object) -> str:
     if not isinstance(value, str) or not value:
-        raise BadInput(f"The {kind} check can't use {quoted(value)}; give a pattern as text, such as ^Dear.")
+        raise refusal(kind, value, "a pattern as text, such as ^Dear")
     if len(value) > MAX_PATTERN_CHARS or _unrolled_size(value) > MAX_PATTERN_REPEATS:
         raise BadInput(f"The pattern {quoted(value)} is too large; shorten it or lower its repeat counts.")
     try:
@@ -69,12 +69,8 @@ def schema_value(kind: str, value: object) -> object:
     except BadInput:
         raise
     except (ValueError, TypeError, RecursionError) as error:
-        raise BadInput(
-            f"The {kind} check's schema is not valid JSON ({error}); correct it, or give true."
-        ) from error
-    raise BadInput(
-        f"The {kind} check can't use {quoted(value)}; give true or a JSON schema, or leave it out."
-    )
+        raise BadInput(f"The schema is not valid JSON ({error}); correct it, or give true.") from error
+    raise refusal(kind, value, "true or a JSON schema, or leave it out")
 
 
 def is_too_large(schema: object) -> bool:
@@ -90,21 +86,17 @@ def _check_schema(schema: dict[str, Any]) -> None:
         validator: Any = validator_for(dialect, Draft202012Validator)
         validator.check_schema(schema, format_checker=None)  # its patterns are for `regex` to read
     except SchemaError as error:
-        raise BadInput(
-            f"The JSON schema is not valid ({error.message[:200]}); correct {error.json_path}."
-        ) from error
+        raise BadInput(f"The schema is not valid ({error.message:.200}); fix {error.json_path}.") from error
     patterns = set()
     for key, value in _entries(schema):
         if key == "$ref" and isinstance(value, str) and regex.match(r"\w+://|[^#]+\.json", value):
-            raise BadInput(
-                f"The JSON schema refers to {quoted(value)}, which is never fetched; put it under $defs."
-            )
+            raise BadInput(f"The schema's $ref {quoted(value)} is never fetched; put it under $defs.")
         if key == "pattern" and isinstance(value, str):
             patterns.add(value)
         if key == "patternProperties" and isinstance(value, dict):
             patterns.update(value)
     if sum(map(_unrolled_size, patterns)) > MAX_PATTERN_REPEATS:
-        raise BadInput("The JSON schema's patterns are too large; shorten them or lower their repeat counts.")
+        raise BadInput("The schema's patterns are too large; shorten them or lower their repeat counts.")
     for pattern in filter(None, patterns):
         pattern_value("json", pattern)
 
@@ -128,22 +120,20 @@ def schema_from_flag(text: str) -> object:
     return read_file(Path(os.path.expanduser(text)), MAX_SCHEMA_BYTES)  # noqa: PTH111 - Path raises on an unknown user
 
 
-def _matches(pattern: str, text: str) -> Reading:
+def _describe(pattern: str) -> str:
+    return f"has {said}" if (said := _purpose(pattern)) else f"matches {pattern}"
+
+
+@check("regex", Value(pattern_value), _describe)
+def matches(pattern: str, text: str) -> Reading:
+    """A regular expression that must match somewhere."""
     if regex.search(pattern, text):
         return met("matches", "The answer matches the pattern.")
-    if said := purpose(pattern):
+    if said := _purpose(pattern):
         return unmet(0, "no match", [Finding(problem=f"The answer lacks {said}.", fix=f"Include {said}.")])
     fix = f"Write an answer that matches this regular expression: {pattern}"
     return unmet(0, "no match", [Finding(problem="The answer does not match the pattern.", fix=fix)])
 
 
 SCHEMA = Value(schema_value, lambda text: text.strip() or True, from_file=schema_from_flag)
-KINDS = (
-    CheckKind(
-        "regex",
-        "A regular expression that must match somewhere.",
-        Value(pattern_value),
-        lambda pattern: f"has {said}" if (said := purpose(pattern)) else f"matches {pattern}",
-        _matches,
-    ),
-)
+KINDS = (matches,)

@@ -9,22 +9,22 @@ from reflection.errors import BadInput
 from reflection.text.phrases import shorten
 
 MAX_TEXT_CHARS = 1_000
+_WHOLE = regex.compile(r"\s*(\d{1,12})(?:\.0+)?\s*")
 
 
 def quoted(value: object) -> str:
     return shorten(repr(value), 60)
 
 
+def refusal(kind: str, value: object, wanted: str) -> BadInput:
+    return BadInput(f"The {kind} check can't use {quoted(value)}; give {wanted}.")
+
+
 def limit(kind: str, value: object) -> int:
-    number = value
-    if isinstance(value, str | float) and (
-        whole := regex.fullmatch(r"\s*(\d{1,12})(?:\.0+)?\s*", str(value))
-    ):
-        number = int(whole[1])
+    whole = _WHOLE.fullmatch(str(value)) if isinstance(value, str | float) else None
+    number = int(whole[1]) if whole else value
     if isinstance(number, bool) or not isinstance(number, int) or number < 1:
-        raise BadInput(
-            f"The {kind} check can't use {quoted(value)}; give a whole number above 0, such as 60."
-        )
+        raise refusal(kind, value, "a whole number above 0, such as 60")
     return number
 
 
@@ -33,7 +33,7 @@ def terms(kind: str, value: object) -> list[str]:
     found: dict[str, str] = {}
     for item in items if isinstance(items, list | tuple) else [items]:
         if isinstance(item, bool) or not isinstance(item, str | int | float):
-            raise BadInput(f"The {kind} check can't use {quoted(item)}; give words or phrases, in quotes.")
+            raise refusal(kind, item, "words or phrases, in quotes")
         if term := " ".join(str(item).split()):
             found.setdefault(term.casefold(), term)
     if not found:
@@ -52,15 +52,13 @@ def uses(kind: str, value: object) -> dict[str, int]:
         parts = [part.rpartition(":") for part in split_terms(value) if part.strip()]
         value = {term: times for term, _, times in parts} if all(part[1] for part in parts) else value
     if not isinstance(value, Mapping) or not value:
-        raise BadInput(
-            f"The {kind} check can't use {quoted(value)}; give a term and a number, such as refund:2."
-        )
+        raise refusal(kind, value, "a term and a number, such as refund:2")
     return {terms(kind, term)[0]: limit(kind, times) for term, times in value.items()}
 
 
 def text(kind: str, value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int) or not str(value).strip():
-        raise BadInput(f"The {kind} check can't use {quoted(value)}; give some text, in quotes.")
+        raise refusal(kind, value, "some text, in quotes")
     if len(str(value)) > MAX_TEXT_CHARS:
         raise BadInput(f"The {kind} check takes {MAX_TEXT_CHARS:,} characters at most; shorten it.")
     return " ".join(str(value).split())
@@ -72,13 +70,13 @@ def characters(kind: str, value: object) -> str:
 
 def letter_case(kind: str, value: object) -> str:
     if not isinstance(value, str) or value.strip().lower() not in ("lower", "upper"):
-        raise BadInput(f"The {kind} check can't use {quoted(value)}; give lower or upper.")
+        raise refusal(kind, value, "lower or upper")
     return value.strip().lower()
 
 
 def switch(kind: str, value: object) -> bool:
     if value is not True and not (isinstance(value, str) and value.strip().lower() in ("", "true")):
-        raise BadInput(f"The {kind} check can't use {quoted(value)}; give true, or leave it out.")
+        raise refusal(kind, value, "true, or leave it out")
     return True
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -22,6 +23,7 @@ _UNIT_CHANGES = {
     "mass": (16, 1000),
     "volume": (1000,),
 }
+_OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
 _MAX_BITS = 600
 
 
@@ -54,7 +56,7 @@ class _Reading(NamedTuple):
 def work_out(left: Sequence[SumToken], right: Sequence[SumToken], *, roughly: bool) -> Sum:
     try:
         return _work_out(left, right, roughly)
-    except (SyntaxError, ValueError, ZeroDivisionError, OverflowError, RecursionError):
+    except (SyntaxError, KeyError, ValueError, ZeroDivisionError, OverflowError, RecursionError):
         return NOT_CHECKED
 
 
@@ -73,16 +75,10 @@ def _work_out(left: Sequence[SumToken], right: Sequence[SumToken], roughly: bool
     # In a running total, 2 + 3 = 5 + 4 = 9, the result is the first number of the next sum.
     first = right[: next(at for at, piece in enumerate(right) if piece.amount) + 1]
     claims = [right, first] if len(results) > 1 and first[0].letter != "(" else [right]
-    pairs = [
-        (
-            value,
-            _value(claim, reading),
-            _step(result, reading) if claim is first or len(results) == 1 else Fraction(0),
-        )
-        for reading in readings
-        for claim in claims
-        for value in _values(left, result, reading)
-    ]
+    pairs = []
+    for reading, claim in product(readings, claims):
+        step = _step(result, reading) if claim is first or len(results) == 1 else Fraction(0)
+        pairs += [(value, _value(claim, reading), step) for value in _values(left, result, reading)]
     shown = _for_writer(left, right, result, readings[0])
     if any(_is_right(value, claimed, step, roughly) for value, claimed, step in pairs):
         return Sum("right", *shown)
@@ -98,11 +94,8 @@ def _is_right(value: Fraction, claimed: Fraction, step: Fraction, roughly: bool)
         return True
     endless = 10**30 % value.denominator != 0
     cut_off = endless and 0 < abs(value) - abs(claimed) < step and value * claimed > 0
-    return (
-        bool(step)
-        and (roughly or step.denominator > 1 or abs(value) >= 100 * step)
-        and (abs(value - claimed) <= step / 2 or cut_off)
-    )
+    may_round = step > 0 and (roughly or step.denominator > 1 or abs(value) >= 100 * step)
+    return may_round and (abs(value - claimed) <= step / 2 or cut_off)
 
 
 def _values(left: Sequence[SumToken], result: Amount, reading: _Reading) -> Iterator[Fraction]:
@@ -232,25 +225,14 @@ def _evaluate(node: ast.expr) -> Fraction:
         case ast.UnaryOp(ast.USub(), operand):
             return -_evaluate(operand)
         case ast.BinOp(left, sign, right):
+            a, b = _evaluate(left), _evaluate(right)
             is_share = isinstance(right, ast.Constant) and str(right.value).endswith("%")
-            value = _apply(sign, _evaluate(left), _evaluate(right), is_share)
+            if isinstance(sign, ast.Add | ast.Sub) and is_share:
+                b *= a
+            is_small_power = isinstance(sign, ast.Pow) and b.denominator == 1 and abs(b) < _MAX_BITS
+            value: Fraction = a ** int(b) if is_small_power else _OPERATORS[type(sign)](a, b)
             if max(abs(value.numerator), value.denominator).bit_length() < _MAX_BITS:
                 return value
-    raise ValueError("not arithmetic that can be worked out exactly")
-
-
-def _apply(sign: ast.operator, a: Fraction, b: Fraction, is_share: bool) -> Fraction:
-    match sign:
-        case ast.Add():
-            return a + (a * b if is_share else b)
-        case ast.Sub():
-            return a - (a * b if is_share else b)
-        case ast.Mult():
-            return a * b
-        case ast.Div():
-            return a / b
-        case ast.Pow() if b.denominator == 1 and abs(b) < _MAX_BITS:
-            return a ** int(b)
     raise ValueError("not arithmetic that can be worked out exactly")
 
 

@@ -158,7 +158,7 @@ def test_what_is_no_sum(text):
 
 
 def test_a_skipped_sum_is_never_called_right():
-    reading = arithmetic("2 + 2 = 4, so x + 4 = 9.")
+    reading = arithmetic.measure(True, "2 + 2 = 4, so x + 4 = 9.")
     assert (reading.passes(100), reading.shown) == (True, "1 of 2 right, 1 not checked")
     assert [one.quote for one in reading.unchecked] == ["x + 4 = 9"]
     assert "Every sum" not in reading.reason

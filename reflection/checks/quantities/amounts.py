@@ -1,6 +1,6 @@
-"""A number with the currency, unit and rate that stand beside it."""
+"""A number with the currency, unit and rate that stand beside it, and the form in which figures are compared."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -29,6 +29,21 @@ _WORD = regex.compile(r" ?\p{L}{2,20}+")
 _HALF_MORE = regex.compile(r" and a half\b|半| ?반\b")
 _INCHES = regex.compile(r"in(?=[.,;)]|$| ?[x×] ?\d)", regex.M)
 _EVERY = regex.compile(r" (hour|dai|week|month|year|annual)ly\b", regex.I)
+
+Meaning = tuple[str, Hashable]  # a dimension, and the value in its base unit; a bare number has ""
+
+
+class Figure(NamedTuple):
+    start: int
+    end: int
+    family: str  # "money", "time", "date", "clock", "code"…, or "" for a bare number
+    meanings: frozenset[Meaning]  # all that its unit may mean: $5 is 5 USD, 5 CAD…
+    sure: bool = True  # False if its digits can be read in two ways
+    implies: frozenset[Meaning] = frozenset()  # 14 March 2025 bears out March 2025
+    numbers: frozenset[Fraction] = frozenset()  # as written, without the unit
+    per: frozenset[Unit] = frozenset()
+    counts: tuple[str, ...] = ()  # the words after a bare number: 650 loyalty points
+    passing: bool = False  # may be only a turn of phrase or a name: two options, X500
 
 
 class Amount(NamedTuple):
@@ -61,14 +76,12 @@ def _amount(text: str, number: Numeral, names: Names[Unit], earliest: int) -> Am
     if not number.spelt and (letter := _LETTER.match(text, number.end)):
         scale = _LETTERS[letter["name"][0].lower()]
         if currency or not units:
-            number = number._replace(
-                end=letter.end(), values=tuple(v * scale for v in number.values), scale=scale
-            )
+            number = number.scaled(scale, letter.end())
             units, end = _unit(text, number.end, names)
         else:
             or_scale = scale
     if units and (half := _HALF_MORE.match(text, end)):
-        number, end = number._replace(values=tuple(v + Fraction(1, 2) for v in number.values)), half.end()
+        number, end = number.and_a_half(number.end), half.end()
     if text[end - 1] in "年년" and len(text[start:end]) > 4 and 1900 <= max(number.values, default=0) <= 2100:
         units = frozenset()  # a year's number
     if currency:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import regex
 from text_to_num import alpha2digit
 
-from reflection.checks.quantities.figure import Figure, Meaning
+from reflection.checks.quantities.amounts import Figure, Meaning
 from reflection.checks.quantities.numerals import eastern
 from reflection.checks.quantities.style import NumberStyle
 from reflection.checks.quantities.units import month_names

@@ -57,6 +57,12 @@ class Numeral(NamedTuple):
     scale: int = 1  # of a word that follows, as in 2 million; already in `values`
     grouped: Fraction | None = None  # 1500 for 1.500, where only the language speaks against it
 
+    def scaled(self, scale: int, end: int) -> "Numeral":
+        return self._replace(end=end, values=tuple(value * scale for value in self.values), scale=scale)
+
+    def and_a_half(self, end: int) -> "Numeral":
+        return self._replace(end=end, values=tuple(value + Fraction(1, 2) for value in self.values))
+
 
 def numerals(text: str, style: NumberStyle) -> Iterator[Numeral]:
     """In the order of the text, with no two overlapping."""
@@ -67,13 +73,10 @@ def numerals(text: str, style: NumberStyle) -> Iterator[Numeral]:
         if numeral.start < end:
             continue
         if half := _AND_A_HALF.match(text, numeral.end):
-            numeral = numeral._replace(
-                end=half.end(), values=tuple(v + Fraction(1, 2) for v in numeral.values)
-            )
+            numeral = numeral.and_a_half(half.end())
         scale, end = scales.at(text, numeral.end + text[numeral.end : numeral.end + 1].isspace())
         if scale and text[numeral.end] != "\n":
-            values = tuple(value * min(scale) for value in numeral.values)
-            numeral = numeral._replace(end=end, values=values, scale=min(scale), grouped=None)
+            numeral = numeral.scaled(min(scale), end)._replace(grouped=None)
         end = numeral.end
         yield numeral
 

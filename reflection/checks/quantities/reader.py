@@ -5,8 +5,7 @@ from fractions import Fraction
 
 import regex
 
-from reflection.checks.quantities.amounts import Amount, amounts
-from reflection.checks.quantities.figure import Figure, Meaning
+from reflection.checks.quantities.amounts import Amount, Figure, Meaning, amounts
 from reflection.checks.quantities.moments import moments
 from reflection.checks.quantities.style import NumberStyle
 from reflection.checks.quantities.units import unit_names
@@ -76,7 +75,7 @@ def _codes(text: str, style: NumberStyle) -> Iterator[Figure]:
             yield Figure(*match.span(), "code", frozenset([("code", match[0].upper())]), passing=True)
 
 
-def _amounts(text: str, style: NumberStyle) -> Iterator[Figure]:
+def _amounts(text: str, style: NumberStyle) -> list[Figure]:
     references = {at for match in _REFERENCE.finditer(text) for at in range(*match.span())}
     row: list[Amount] = []
     for amount in amounts(text, style):
@@ -90,26 +89,20 @@ def _amounts(text: str, style: NumberStyle) -> Iterator[Figure]:
         if row and _is_range(row[-1], amount, text):
             row[-1], amount = _shared(row[-1], amount)
         row.append(amount)
-    last: tuple[Amount, Figure] | None = None
+    found: list[tuple[Amount, Figure]] = []
     for amount in row:
-        if not (figure := _figure(amount, text, style)):
-            continue
-        if last and (whole := _compound(*last, amount, figure, text)):
-            figure = whole
-        elif last:
-            yield last[1]
-        last = amount, figure
-    if last:
-        yield last[1]
+        if figure := _figure(amount, text, style):
+            if found and (whole := _compound(*found[-1], amount, figure, text)):
+                found[-1] = amount, whole
+            else:
+                found.append((amount, figure))
+    return [figure for _, figure in found]
 
 
 def _fraction(above: Amount, below: Amount, text: str) -> Amount | None:
     top, bottom = above.number.values, below.number.values
-    if (
-        text[above.end : below.start] in ("/", "⁄")
-        and len(top) == len(bottom) == 1
-        and top[0] < bottom[0] <= 16
-    ):
+    has_slash = text[above.end : below.start] in ("/", "⁄")
+    if has_slash and len(top) == len(bottom) == 1 and top[0] < bottom[0] <= 16:
         return below._replace(start=above.start, number=below.number._replace(values=(top[0] / bottom[0],)))
     return None
 
@@ -157,18 +150,8 @@ def _figure(amount: Amount, text: str, style: NumberStyle) -> Figure | None:
     passing = passing or bool(_TURNS_OF_PHRASE.match(text[start : end + 2 * written.isascii()]))
     passing = passing or (abs(values[0]) <= 12 and any(map(_OWN_COUNTS.fullmatch, counts)))
     family = min((unit.family for unit in amount.units), default="")
-    return Figure(
-        start,
-        end,
-        family,
-        frozenset(meanings),
-        len(values) == 1,
-        frozenset(),
-        frozenset(values),
-        amount.per,
-        counts,
-        passing,
-    )
+    figure = Figure(start, end, family, frozenset(meanings), sure=len(values) == 1, passing=passing)
+    return figure._replace(numbers=frozenset(values), per=amount.per, counts=counts)
 
 
 def _counted(text: str, end: int, value: Fraction, style: NumberStyle) -> tuple[str, ...]:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
-from typing import Generic, NamedTuple, TypeVar
+from itertools import product
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 import regex
 from babel import Locale
@@ -29,41 +30,33 @@ class Unit(NamedTuple):
 
 
 _FAMILIES = {"months": "time", "workdays": "time", "celsius": "degrees", "fahrenheit": "degrees"}
-# Dimension, CLDR's group, and each unit with its size.
-_SIZES = (
-    ("time", "duration", "millisecond .001 second 1 minute 60 hour 3600 day 86400 week 604800"),
-    ("months", "duration", "month 1 year 12 decade 120"),
-    ("length", "length", "nanometer 1e-9 millimeter .001 centimeter .01 meter 1 kilometer 1000"),
-    ("length", "length", "inch .0254 foot .3048 yard .9144 mile 1609.344"),
-    ("area", "area", "square-centimeter 1e-4 square-meter 1 square-kilometer 1e6 hectare 1e4"),
-    ("area", "area", "square-foot .09290304 acre 4046.8564224"),
-    ("volume", "volume", "milliliter 1e-6 centiliter 1e-5 liter .001 cubic-meter 1 gallon .003785411784"),
-    ("volume", "volume", "quart .000946352946 pint .000473176473 cup .0002365882365"),
-    (
-        "volume",
-        "volume",
-        "fluid-ounce 2.95735295625e-5 tablespoon 1.478676478125e-5 teaspoon 4.92892159375e-6",
-    ),
-    ("mass", "mass", "microgram 1e-6 milligram .001 gram 1 kilogram 1000 tonne 1e6"),
-    ("mass", "mass", "ounce 28.349523125 pound 453.59237 ton 907184.74"),
-    ("speed", "speed", "meter-per-second 1 kilometer-per-hour 5/18 mile-per-hour .44704"),
-    (
-        "data",
-        "digital",
-        "byte 1 kilobyte 1e3 megabyte 1e6 gigabyte 1e9 terabyte 1e12 megabit 125e3 gigabit 125e6",
-    ),
-    ("power", "power", "watt 1 kilowatt 1e3 megawatt 1e6 gigawatt 1e9"),
-    ("energy", "energy", "kilowatt-hour 36e5 kilojoule 1e3 kilocalorie 4184"),
-    ("frequency", "frequency", "hertz 1 kilohertz 1e3 megahertz 1e6 gigahertz 1e9"),
-    ("voltage", "electric", "volt 1"),
-    ("current", "electric", "ampere 1 milliampere .001"),
-    ("celsius", "temperature", "celsius 1"),
-    ("fahrenheit", "temperature", "fahrenheit 1"),
-    ("percent", "concentr", "percent 1 permille .1"),
-)
+# The units of each dimension, by their names in CLDR, each with its size.
+_SIZES = {
+    "time": "millisecond .001 second 1 minute 60 hour 3600 day 86400 week 604800",
+    "months": "month 1 year 12 decade 120",
+    "length": "nanometer 1e-9 millimeter .001 centimeter .01 meter 1 kilometer 1000 "
+    "inch .0254 foot .3048 yard .9144 mile 1609.344",
+    "area": "square-centimeter 1e-4 square-meter 1 square-kilometer 1e6 hectare 1e4 "
+    "square-foot .09290304 acre 4046.8564224",
+    "volume": "milliliter 1e-6 centiliter 1e-5 liter .001 cubic-meter 1 gallon .003785411784 "
+    "quart .000946352946 pint .000473176473 cup .0002365882365 "
+    "fluid-ounce 2.95735295625e-5 tablespoon 1.478676478125e-5 teaspoon 4.92892159375e-6",
+    "mass": "microgram 1e-6 milligram .001 gram 1 kilogram 1000 tonne 1e6 "
+    "ounce 28.349523125 pound 453.59237 ton 907184.74",
+    "speed": "meter-per-second 1 kilometer-per-hour 5/18 mile-per-hour .44704",
+    "data": "byte 1 kilobyte 1e3 megabyte 1e6 gigabyte 1e9 terabyte 1e12 megabit 125e3 gigabit 125e6",
+    "power": "watt 1 kilowatt 1e3 megawatt 1e6 gigawatt 1e9",
+    "energy": "kilowatt-hour 36e5 kilojoule 1e3 kilocalorie 4184",
+    "frequency": "hertz 1 kilohertz 1e3 megahertz 1e6 gigahertz 1e9",
+    "voltage": "volt 1",
+    "current": "ampere 1 milliampere .001",
+    "celsius": "celsius 1",
+    "fahrenheit": "fahrenheit 1",
+    "percent": "percent 1 permille .1",
+}
 _UNITS = {
-    name: (f"{group}-{name}", Unit(dimension, Fraction(size)))
-    for dimension, group, sizes in _SIZES
+    name: Unit(dimension, Fraction(size))
+    for dimension, sizes in _SIZES.items()
     for name, size in zip(sizes.split()[::2], sizes.split()[1::2], strict=True)
 }
 _DOLLARS = "USD CAD AUD NZD SGD HKD TWD MXN"
@@ -120,6 +113,8 @@ _ATTACHING = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}"
 _END = regex.compile(rf"(?<=[{_ATTACHING}ー])|(?<=[^\s\w])|(?<=\S)(?![^\W{_ATTACHING}]|[²³]|['’&]\w)")
 _LATIN = regex.compile(r"\p{Latin}")
 _LONGEST = 28
+_COUNTS = (1, 2, 5)  # one for each plural form
+_LENGTHS: tuple[Literal["long", "short"], ...] = ("long", "short")
 
 
 class Names(Generic[T]):
@@ -162,7 +157,7 @@ def unit_names(language: str) -> Names[Unit]:
                 names.add(name, unit)
     for meanings, spellings in _ALSO.items():
         for name in spellings.split("|"):
-            names.add(name, *(_UNITS[one][1] if one in _UNITS else Unit(one) for one in meanings.split()))
+            names.add(name, *(_UNITS.get(one, Unit(one)) for one in meanings.split()))
     for codes, spellings in _HUNDREDTHS.items():
         for name in spellings.split("|"):
             names.add(name, *(Unit(code, Fraction(1, 100)) for code in codes.split()))
@@ -176,20 +171,18 @@ def _spelt(language: str) -> list[tuple[str, Unit]]:
 
 def _spellings(language: str) -> Iterator[tuple[str, Unit]]:
     locale = Locale.parse(language)
-    for cldr_name, unit in _UNITS.values():
-        for count in (1, 2, 5):
-            for length in ("long", "short"):
-                written = format_unit(count, cldr_name, length, locale=locale)
-                name = written[1:].strip().rstrip(".") if written[0].isdigit() else ""
-                # Other languages' short forms are too short to trust: "j", "a", "Mon".
-                if language == "en" or (length == "long" and len(name) > 1) or not _LATIN.search(name):
-                    yield name, unit
-                    yield name.replace("meter", "metre").replace("liter", "litre"), unit
-                    if language == "de" and name.endswith("e"):
-                        yield name + "n", unit  # the dative
+    for (cldr_name, unit), count, length in product(_UNITS.items(), _COUNTS, _LENGTHS):
+        written = format_unit(count, cldr_name, length, locale=locale)
+        name = written[1:].strip().rstrip(".") if written[0].isdigit() else ""
+        # Other languages' short forms are too short to trust: "j", "a", "Mon".
+        if language == "en" or (length == "long" and len(name) > 1) or not _LATIN.search(name):
+            yield name, unit
+            yield name.replace("meter", "metre").replace("liter", "litre"), unit
+            if language == "de" and name.endswith("e"):
+                yield name + "n", unit  # the dative
     for code in _CURRENCIES.split():
         yield from ((name, Unit(code)) for name in (code, get_currency_symbol(code, "en")))
-        for count in (1, 2, 5):
+        for count in _COUNTS:
             name = get_currency_name(code, count, locale)
             yield name, Unit(code)
             yield regex.split(r"[\s-]", name)[0 if language in _NAME_COMES_FIRST else -1], Unit(code)
@@ -199,15 +192,13 @@ def _spellings(language: str) -> Iterator[tuple[str, Unit]]:
 def scale_names(language: str) -> Names[int]:
     """Words that multiply the number before them. A German Billion is a thousand English ones."""
     names = Names[int]()
-    for code in (*([language] if language else COMMON_WORDS), "ru", "uk", "th", "hi", "ar"):
-        for power in (3, 4, 5, 6, 7, 9, 12):
-            for count in (1, 2, 5):
-                for length in ("long", "short"):
-                    written = format_compact_decimal(count * 10**power, format_type=length, locale=code)
-                    digits, _, name = " ".join(written.split()).partition(" ")
-                    if digits == str(count) and len(name) > 2 and (language or not names.get(name)):
-                        names.add(name, 10**power)
-                        names.add(name.rstrip("."), 10**power)
+    codes = (*([language] if language else COMMON_WORDS), "ru", "uk", "th", "hi", "ar")
+    for code, power, count, length in product(codes, (3, 4, 5, 6, 7, 9, 12), _COUNTS, _LENGTHS):
+        written = format_compact_decimal(count * 10**power, format_type=length, locale=code)
+        digits, _, name = " ".join(written.split()).partition(" ")
+        if digits == str(count) and len(name) > 2 and (language or not names.get(name)):
+            names.add(name, 10**power)
+            names.add(name.rstrip("."), 10**power)
     also = {"dozen": 12, "dozens": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "lakhs": 10**5}
     also |= {"million": 10**6, "crore": 10**7, "crores": 10**7, "mn": 10**6, "bn": 10**9, "tn": 10**12}
     for name, scale in also.items():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from reflection.lab.grading import final, numbers
 
 if TYPE_CHECKING:
-    from reflection.checks.quantities.figure import Figure
+    from reflection.checks.quantities.amounts import Figure
 
 
 def amount(wanted: str) -> "Figure | None":
