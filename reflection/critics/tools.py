@@ -20,7 +20,7 @@ from reflection.models.tool_use import tools_used, use_tools
 
 
 def _runnable(asserts: str) -> str:
-    from reflection.evidence.tools.python.syntax import validate_asserts
+    from reflection.evidence.tools.python.asserts import validate_asserts
 
     validate_asserts(asserts)
     return asserts

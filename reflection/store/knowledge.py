@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -39,16 +39,14 @@ _KNOWLEDGE_LOCK = 0x6B6E6F77
 _STARTING_SECONDS = 3600  # how long a file that was read for a run waits for that run to be stored
 
 
-@dataclass(frozen=True)
-class Content:
+class Content(NamedTuple):
     digest: str
     size: int  # of the original file
     passage_count: int
     body: bytes
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     name: str
     digest: str
     size: int
@@ -96,9 +94,8 @@ def put(db: Database, collection: str, name: str, content: Content) -> bool:
         _insert_content(connection, content)
         upsert(connection, collections, {"name": collection}, {"created_at": time.time()}, replace=False)
         replaced = _unlist(connection, collection=collection, name=name)
-        connection.execute(
-            collection_files.insert().values(collection=collection, name=name, digest=content.digest)
-        )
+        row = {"collection": collection, "name": name, "digest": content.digest}
+        connection.execute(collection_files.insert(), row)
         return bool(replaced) and drop_unused(connection, replaced)
 
 
@@ -132,12 +129,11 @@ def _take_turn(connection: sa.Connection) -> None:
 
 def _insert_content(connection: sa.Connection, content: Content) -> None:
     _take_turn(connection)
-    values = {**vars(content), "added_at": time.time()}
+    values = {**content._asdict(), "added_at": time.time()}
     upsert(connection, contents, {"digest": content.digest}, values, replace=False)
 
 
 def _unlist(connection: sa.Connection, **which: str) -> Sequence[str]:
     _take_turn(connection)
-    return connection.scalars(
-        collection_files.delete().filter_by(**which).returning(collection_files.c.digest)
-    ).all()
+    unlisted = collection_files.delete().filter_by(**which).returning(collection_files.c.digest)
+    return connection.scalars(unlisted).all()

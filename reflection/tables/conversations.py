@@ -9,6 +9,7 @@ _SPEAKERS = {
     **dict.fromkeys(("system", "developer"), "system"),
     **dict.fromkeys(("tool", "function", "function_call", "observation"), "tool"),
 }
+_SPEAKER_KEYS = ("role", "from", "speaker", "author", "type")
 _TEXTS = ("content", "value", "text", "parts", "message")
 
 
@@ -38,22 +39,13 @@ def _turn(message: Any) -> Turn | None:
         message = {"type": str(kind[-1]).removesuffix("Message"), "data": message.get("kwargs")}
     if isinstance(message.get("data"), dict):
         message = {**message, **message["data"]}
-    name = next(
-        (
-            str(message[key]).strip().lower()
-            for key in ("role", "from", "speaker", "author", "type")
-            if key in message
-        ),
-        "",
-    )
+    name = next((str(message[key]).strip().lower() for key in _SPEAKER_KEYS if key in message), "")
     speaker = _SPEAKERS.get(name) or (name if "role" in message or "from" in message else "")
     if not speaker or not any(key in message for key in (*_TEXTS, "tool_calls")):
         return None
     content: Any = next((message[key] for key in _TEXTS if message.get(key)), [])
-    parts = [
-        p.get("text") if isinstance(p, dict) else p
-        for p in (content if isinstance(content, list) else [content])
-    ]
+    listed = content if isinstance(content, list) else [content]
+    parts = [part.get("text") if isinstance(part, dict) else part for part in listed]
     texts = [part for part in parts if isinstance(part, str)]
     return Turn(speaker, "\n".join(texts), len(texts) == len(parts) and not message.get("tool_calls"))
 

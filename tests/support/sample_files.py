@@ -16,7 +16,7 @@ from pypdf.generic import (
     TextStringObject,
 )
 
-from reflection.evidence.documents import body, extract
+from reflection.evidence.documents import extract
 
 
 def pdf(pages: Sequence[str], **encryption: str) -> bytes:
@@ -106,4 +106,4 @@ def read_lines(name: str, data: bytes) -> tuple[list[str], str]:
     """The lines of a document's passages, and what was not read."""
     kept, _ = extract.extract(name, data, lambda share: None)
     lines = [line for passage in extract.passages_of(name, kept) for line in passage.text.splitlines()]
-    return lines, body.about(kept).unread
+    return lines, extract.unpack(kept).unread

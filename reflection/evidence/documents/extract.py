@@ -4,18 +4,17 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from reflection.core.verdict import Passage
 from reflection.errors import BadInput
-from reflection.evidence.documents import body, passages
-from reflection.evidence.documents.formats import pdf, plain, superscripts
-from reflection.evidence.documents.passages import Block
-from reflection.evidence.documents.unread import Unread
+from reflection.evidence.documents import passages
+from reflection.evidence.documents.formats import Block, Unread, plain, superscripts
 from reflection.text.encoding import decode
 
 MAX_BYTES = 50 * 2**20
 MAX_CHARACTERS = 20_000_000
-MAX_PAGES = pdf.MAX_PAGES
+HEADING_BYTES = 2000  # a body's heading lies within these, so that a list of files needn't load the rest
 _KINDS = {
     **{"txt": "text", "md": "markdown", "markdown": "markdown", "html": "html", "htm": "html"},
     **{"pdf": "pdf", "docx": "word", "xlsx": "workbook"},
@@ -23,6 +22,26 @@ _KINDS = {
 }
 _TEXT_KINDS = ("text", "markdown", "html", "table")
 _EDITION = 2  # raise it when extraction changes, so that files are read anew
+_SIGNATURE = b"\0reflection content 2"
+
+
+class Body(NamedTuple):
+    """What is stored of a file: a line each for a signature, a heading and the passages, then its own bytes."""
+
+    passages: bytes  # as JSON
+    original: bytes
+    encoding: str | None = None
+    chosen: bool = False  # the encoding is the user's, and not a guess
+    unread: str = ""
+    outdated: bool = False
+
+
+def unpack(kept: bytes) -> Body:
+    """The first edition had no heading: a document was its passages, and a data file was itself."""
+    if not kept.startswith(_SIGNATURE + b"\n"):
+        return Body(kept, kept, outdated=True)
+    _, heading, found, original, *_ = [*kept.split(b"\n", 3), b""]  # this may be only its beginning
+    return Body(found, original, **json.loads(heading))
 
 
 def is_data(name: str) -> bool:
@@ -57,22 +76,25 @@ def extract(
     text, used = decode(data, name, encoding) if _kind(name) in _TEXT_KINDS else ("", None)
     unread = Unread()
     found = [] if is_data(name) else _passages(name, _blocks(name, data, text, unread, on_progress), unread)
-    about = body.ContentInfo(used, bool(encoding), str(unread))
+    heading = json.dumps({"encoding": used, "chosen": bool(encoding), "unread": str(unread)}).encode()
     original = data if used or is_data(name) else b""
-    return body.pack(about, json.dumps(found, ensure_ascii=False).encode(), original), len(found)
+    lines = (_SIGNATURE, heading, json.dumps(found, ensure_ascii=False).encode(), original)
+    return b"\n".join(lines), len(found)
 
 
 def passages_of(name: str, kept: bytes) -> list[Passage]:
     return [
         Passage(file=name, number=number, page=page, text=text)
-        for number, (page, text) in enumerate(json.loads(body.passages(kept)), 1)
+        for number, (page, text) in enumerate(json.loads(unpack(kept).passages), 1)
     ]
 
 
 def data_of(name: str, kept: bytes) -> bytes:
     """A data file. Where the user chose its encoding, it comes in one that can't be mistaken."""
-    about, data = body.about(kept), body.original(kept)
-    return decode(data, name, about.encoding).text.encode("utf-8-sig") if about and about.chosen else data
+    body = unpack(kept)
+    if body.chosen:
+        return decode(body.original, name, body.encoding).text.encode("utf-8-sig")
+    return body.original
 
 
 def _kind(name: str) -> str | None:
@@ -80,20 +102,17 @@ def _kind(name: str) -> str | None:
 
 
 def _passages(name: str, blocks: Iterator[Block], unread: Unread) -> list[passages.PageText]:
-    read = list(_limited(name, blocks))
+    read, characters = [], 0
+    for block in blocks:
+        read.append(block)
+        _check_length(name, characters := characters + len(block.text))
     texts = superscripts.settled([block.text for block in read])
-    found = passages.split(
-        Block(text, level, page) for text, (_, level, page) in zip(texts, read, strict=True)
-    )
+    found = passages.split(Block(text, old.level, old.page) for text, old in zip(texts, read, strict=True))
     for page, text in found:
         unread.add("undecodable character", text.count("\ufffd"), page)
     if not any(text.strip("\ufffd \n") for _, text in found):
         only = f" that can be read, only {unread}" if str(unread) else ""
-        advice = (
-            "if it is scanned, run OCR on it and add the result"
-            if _kind(name) == "pdf"
-            else "add a copy that has its content as text"
-        )
+        advice = "if it is scanned, run OCR on it" if _kind(name) == "pdf" else "add a copy that has some"
         raise BadInput(f"{name} has no text{only}; {advice}.")
     return found
 
@@ -101,25 +120,18 @@ def _passages(name: str, blocks: Iterator[Block], unread: Unread) -> list[passag
 def _blocks(
     name: str, data: bytes, text: str, unread: Unread, on_progress: Callable[[float], None]
 ) -> Iterator[Block]:
-    kind = _kind(name)
-    if kind == "pdf":
-        return pdf.blocks(name, data, unread, on_progress)
     _check_length(name, len(text))
-    if kind == "text":
+    if (kind := _kind(name)) == "text":
         return plain.blocks(text)
-    from reflection.evidence.documents.formats import markdown, markup, word
+    if kind == "pdf":
+        from reflection.evidence.documents.formats import pdf
+
+        return pdf.blocks(name, data, unread, on_progress)
+    from reflection.evidence.documents.formats import markup, word
 
     if kind == "word":
         return word.blocks(name, data, unread)
-    return markup.blocks(name, text if kind == "html" else markdown.as_html(text), unread)
-
-
-def _limited(name: str, blocks: Iterator[Block]) -> Iterator[Block]:
-    characters = 0
-    for block in blocks:
-        characters += len(block.text)
-        _check_length(name, characters)
-        yield block
+    return markup.blocks(name, text if kind == "html" else markup.from_markdown(text), unread)
 
 
 def _check_length(name: str, characters: int) -> None:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from reflection.evidence.documents.formats import Block
 from reflection.text.words import is_word, segments, sentences, words
 
 MAX_WORDS = 120
@@ -15,14 +15,6 @@ _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u2e80-\U0003ffff]")  # from 
 _UNSPACED_END = re.compile("[\u3000-\u9fff\uff00-\uffef]$")
 
 PageText = tuple[int | None, str]
-
-
-class Block(NamedTuple):
-    """A paragraph, a table row, or with a `level` (1 is the highest) a heading."""
-
-    text: str
-    level: int = 0
-    page: int | None = None
 
 
 def could_be_label(text: str) -> bool:

@@ -1,5 +1,3 @@
 """What a model may call to check a claim, and the running of a draft's code against asserts."""
 
-from reflection.evidence.tools.function import from_function
-
-__all__ = ["from_function"]
+from reflection.evidence.tools.function import from_function as from_function

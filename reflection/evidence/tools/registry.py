@@ -1,43 +1,45 @@
 """The built-in tools. Each has one entry, from which runs, forms, flags and the Knowledge page derive."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
-from reflection.core.verdict import Passage
+from reflection.core.threads import in_thread
 from reflection.errors import BadInput
-from reflection.evidence.tools import documents, settings, web
+from reflection.evidence.documents.index import Library
+from reflection.evidence.tools import web
 from reflection.evidence.tools.python import calculator
+from reflection.evidence.tools.settings import DATABASE, WEB
 from reflection.evidence.tools.sql import database, queries
-from reflection.evidence.tools.tool import Tool
-
-Search = Callable[[str], Sequence[Passage]]
-DataFiles = Sequence[tuple[str, bytes]]
+from reflection.evidence.tools.tool import Tool, text_tool
 
 
 class BuiltIn(NamedTuple):
     title: str
     about: str
-    # What makes the tool from a run's files, or nothing while something is missing. Making it may block.
-    maker: Callable[[Search | None, DataFiles], Callable[[], Tool] | None]
-    missing: str = ""
+    make: Callable[[Library], Tool]  # from a run's files; it may block
+    is_ready: Callable[[Library], object] = lambda files: True
+    missing: str = ""  # what the user is told while it is not ready
 
 
-def _sql(_: Search | None, files: DataFiles) -> Callable[[], Tool] | None:
-    if files:
-        return partial(queries.on_files, files)
-    return partial(queries.on_database, url) if (url := settings.database_url()) else None
+def _documents(files: Library) -> Tool:
+    async def run(query: str) -> str:
+        passages = await in_thread(lambda: files.search(query))
+        found = "\n\n".join(f"[{passage.citation}]\n{passage.text}" for passage in passages)
+        return found or "No passage matches; try other words."
+
+    return text_tool("documents", "Search the user's documents. Give a few key words.", "query", run, 10)
 
 
-def _web(_: Search | None, files: DataFiles) -> Callable[[], Tool] | None:
-    return partial(web.tool, engine) if (engine := settings.web_search()) else None
+def _sql(files: Library) -> Tool:
+    return queries.on_files(files.data_files) if files.data_files else queries.on_database(DATABASE.get())
 
 
 TOOLS = {
     "documents": BuiltIn(
         "Documents",
         "Searches the run's documents, and cites the file and passage.",
-        lambda search, _: partial(documents.tool, search) if search else None,
+        _documents,
+        lambda files: files.passages,
         "The documents tool has nothing to search; add documents, or leave it out.",
     ),
     "sql": BuiltIn(
@@ -45,35 +47,34 @@ TOOLS = {
         "Queries the run's data files or, when it has none, the database set here. "
         f"Read-only, at most {database.MAX_ROWS} rows and {database.SECONDS:g} seconds a query.",
         _sql,
+        lambda files: files.data_files or DATABASE.get(),
         "The sql tool has no data; add a CSV or SQLite file, or set a database "
-        f"on the Knowledge page or in {settings.DATABASE}.",
+        f"on the Knowledge page or in {DATABASE.variable}.",
     ),
     "web": BuiltIn(
         "Web search",
         "Reads the titles and snippets of the first results.",
-        _web,
+        lambda _: web.tool(WEB.get()),
+        lambda _: WEB.get(),
         "Web search is off, as it sends text out; switch it on on the Knowledge page, "
-        f"or set {settings.WEB} to ddgs or a SearXNG address.",
+        f"or set {WEB.variable} to ddgs or a SearXNG address.",
     ),
     "python": BuiltIn(
-        "Python", "Does sums and runs code in a sandbox with no files or network.", lambda *_: calculator.tool
+        "Python", "Does sums and runs code in a sandbox with no files or network.", lambda _: calculator.TOOL
     ),
 }
 
 
-def usable(search: Search | None, data_files: DataFiles) -> list[str]:
+def usable(files: Library) -> list[str]:
     """The names of the tools that have what they need."""
-    return [name for name, kind in TOOLS.items() if kind.maker(search, data_files)]
+    return [name for name, kind in TOOLS.items() if kind.is_ready(files)]
 
 
-def toolbox(names: Sequence[str], search: Search | None, data_files: DataFiles) -> list[Tool]:
+def toolbox(names: Sequence[str], files: Library) -> list[Tool]:
     """Blocks while it reads the data files or the database's tables."""
-    return [_make(name, search, data_files) for name in dict.fromkeys(names)]
-
-
-def _make(name: str, search: Search | None, data_files: DataFiles) -> Tool:
-    if name not in TOOLS:
-        raise BadInput(f"There is no tool called {name!r}; choose from {', '.join(TOOLS)}.")
-    if not (make := TOOLS[name].maker(search, data_files)):
-        raise BadInput(TOOLS[name].missing)
-    return make()
+    for name in names:
+        if name not in TOOLS:
+            raise BadInput(f"There is no tool called {name!r}; choose from {', '.join(TOOLS)}.")
+        if not TOOLS[name].is_ready(files):
+            raise BadInput(TOOLS[name].missing)
+    return [TOOLS[name].make(files) for name in dict.fromkeys(names)]

@@ -1,7 +1,8 @@
 """Where the web and sql tools reach. The environment beats what was saved."""
 
 import os
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
 
 from reflection.errors import BadInput
 from reflection.home import home, read_private, write_private
@@ -10,34 +11,28 @@ from reflection.text.addresses import is_web_address
 if TYPE_CHECKING:
     from sqlalchemy import URL
 
-WEB = "REFLECTION_WEB_SEARCH"
-DATABASE = "REFLECTION_SQL_URL"
 DDGS = "ddgs"
-_FILES = {WEB: "web-search.txt", DATABASE: "sql-url.txt"}
-_OFF = ("off", "0", "false", "no")
 
 
-def web_search() -> str | None:
-    """`ddgs`, or the address of a SearXNG server; None while web search is off."""
-    return _read(WEB)
+class ToolSetting(NamedTuple):
+    variable: str
+    file: str
+    check: Callable[[str], object]
 
+    def in_environment(self) -> str:
+        return os.environ.get(self.variable, "").strip()
 
-def database_url() -> str | None:
-    return _read(DATABASE)
+    def get(self) -> str:
+        """Empty while it is off."""
+        value = self.in_environment() or read_private(home() / self.file).strip()
+        return "" if value.lower() in ("off", "0", "false", "no") else value
 
+    def set(self, value: str) -> None:
+        self.check(value)
+        write_private(home() / self.file, value.strip())
 
-def set_web_search(engine: str | None) -> None:
-    _write(WEB, checked_engine(engine) if engine else "")
-
-
-def set_database_url(url: str | None) -> None:
-    if url:
-        parse_database_url(url)
-    _write(DATABASE, url or "")
-
-
-def set_by_environment(variable: str) -> bool:
-    return bool(os.environ.get(variable, "").strip())
+    def clear(self) -> None:
+        write_private(home() / self.file, "")
 
 
 def checked_engine(engine: str) -> str:
@@ -70,14 +65,8 @@ def parse_database_url(text: str) -> "URL":
 
 
 def without_password(text: str) -> str:
-    url = parse_database_url(text)
-    return url.set(query={}).render_as_string(hide_password=True)
+    return parse_database_url(text).set(query={}).render_as_string(hide_password=True)
 
 
-def _read(variable: str) -> str | None:
-    value = os.environ.get(variable, "").strip() or read_private(home() / _FILES[variable]).strip()
-    return value if value and value.lower() not in _OFF else None
-
-
-def _write(variable: str, value: str) -> None:
-    write_private(home() / _FILES[variable], value.strip())
+WEB = ToolSetting("REFLECTION_WEB_SEARCH", "web-search.txt", checked_engine)
+DATABASE = ToolSetting("REFLECTION_SQL_URL", "sql-url.txt", parse_database_url)

@@ -3,13 +3,14 @@
 import re
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from reflection.core.verdict import Passage, StoredFile
 from reflection.errors import BadInput, NotFound
-from reflection.evidence.documents import body, extract
+from reflection.evidence.documents import extract
+from reflection.evidence.documents.formats import MAX_PAGES
 from reflection.evidence.documents.index import Library
 from reflection.service.knowledge import file_refs
 from reflection.store import deletion, knowledge
@@ -21,7 +22,7 @@ from reflection.text.phrases import counted, excerpt, shorten
 
 MAX_NAME = 80
 LIMITS = (
-    f"Up to {extract.MAX_BYTES >> 20} MB, {extract.MAX_PAGES:,} pages and "
+    f"Up to {extract.MAX_BYTES >> 20} MB, {MAX_PAGES:,} pages and "
     f"{extract.MAX_CHARACTERS // 10**6} million characters a file, and {file_refs.MAX_FILES:,} files a collection."
 )
 _CAUSES_SHOWN = 10
@@ -33,14 +34,12 @@ _unstored: dict[str, Content] = {}
 _opening = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Gathered:
+class Gathered(NamedTuple):
     files: tuple[StoredFile, ...]
     problems: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class FileReading:
+class FileReading(NamedTuple):
     """How a file of a collection was read."""
 
     encoding: str | None
@@ -53,25 +52,29 @@ def gather(refs: Sequence[str], *, paths: bool, store: bool) -> Gathered:
     Without `paths` nothing on disk but the examples can be named, as suits a caller on the network.
     """
     places = {ref: file_refs.locate(ref, paths=paths) for ref in refs}
-    _check_collections([ref for ref, place in places.items() if place is None], paths=paths)
+    if unknown := [ref for ref, place in places.items() if place is None and ref not in collection_names()]:
+        what = "file, folder or collection" if paths else "collection"
+        names = " or ".join(f"“{file_refs.tidy(ref)}”" for ref in unknown)
+        raise NotFound(f"There is no {what} named {names}; check the name, or add it on the Knowledge page.")
     files: list[StoredFile] = []
     problems: list[str] = []
     for ref, place in places.items():
-        if place is None:
-            files += _from_collection(ref, problems)
-        else:
+        if place is not None:
             files += _from_disk(place, problems, store=store)
+        elif listed := _files_of(ref):
+            files += listed
+        else:
+            problems.append(f"The collection “{ref}” is empty; add files to it on the Knowledge page.")
     if refs and not files:
         more = f" And {len(problems) - _CAUSES_SHOWN:,} more." if len(problems) > _CAUSES_SHOWN else ""
         raise BadInput(f"No file could be used. {' '.join(problems[:_CAUSES_SHOWN])}{more}")
     used = _distinct(files)
-    abouts = _abouts([file.digest for file in used])
-    partly = [(file.name, about.unread) for file in used if (about := abouts[file.digest]) and about.unread]
+    bodies = _headings([file.digest for file in used])
+    partly = [(file.name, body.unread) for file, body in zip(used, bodies, strict=True) if body.unread]
     problems += [f"Not read in {name}: {unread}." for name, unread in partly[:_CAUSES_SHOWN]]
     if rest := [name for name, _ in partly[_CAUSES_SHOWN:]]:
-        problems.append(
-            f"Parts of {counted(len(rest), 'more file')} were not read: {shorten(', '.join(rest), 500)}"
-        )
+        names = shorten(", ".join(rest), 500)
+        problems.append(f"Parts of {counted(len(rest), 'more file')} were not read: {names}")
     return Gathered(used, tuple(problems))
 
 
@@ -96,7 +99,7 @@ def list_files(collection: str) -> list[Entry]:
 
 
 def add_files(
-    collection: str, files: Iterable[tuple[str, bytes]], on_progress: Progress | None = None
+    collection: str, files: Iterable[tuple[str, bytes]], on_progress: Progress = lambda share, name: None
 ) -> list[str]:
     """Gives the problems. The collection is made if need be, and a file replaces one of the same name."""
     collection = create_collection(collection)
@@ -104,13 +107,17 @@ def add_files(
     present = {entry.name for entry in list_files(collection)}
     added: dict[str, str] = {}
     problems, replaced = [], False
+
+    def report(at: int, share: float) -> None:
+        on_progress((at + share) / len(given), given[at][0])
+
     for at, (name, data) in enumerate(given):
         try:
             if name not in present and len(present) >= file_refs.MAX_FILES:
                 raise BadInput(
                     f"{name} is over the limit of {file_refs.MAX_FILES:,} files; start another collection."
                 )
-            content = _content(name, data, partial(_report, on_progress, name, at, len(given)), store=True)
+            content = _content(name, data, partial(report, at), store=True)
         except BadInput as error:
             problems.append(str(error))
             continue
@@ -124,38 +131,28 @@ def add_files(
 
 
 def readings(entries: Sequence[Entry]) -> list[FileReading]:
-    abouts = _abouts([entry.digest for entry in entries])
     found = []
-    for entry in entries:
-        if about := abouts.get(entry.digest):
-            found.append(FileReading(about.encoding, about.unread and f"Not read: {about.unread}."))
-        else:
-            found.append(FileReading(None, _OUTDATED if entry.passage_count else ""))
+    for entry, body in zip(entries, _headings([entry.digest for entry in entries]), strict=True):
+        warning = _OUTDATED if body.outdated and entry.passage_count else ""
+        found.append(FileReading(body.encoding, f"Not read: {body.unread}." if body.unread else warning))
     return found
 
 
 def sample(entry: Entry) -> str:
     """A little of a text file as it was read, from where a wrong encoding would first show."""
-    content = knowledge.load(database(), entry.digest)
-    if not (content and (about := body.about(content.body))):
-        return ""
-    text = decode(body.original(content.body), entry.name, about.encoding if about.chosen else None).text
+    body = extract.unpack(_kept(entry.name, entry.digest))
+    text = decode(body.original, entry.name, body.encoding if body.chosen else None).text
     start = next((at for at, char in enumerate(text) if not char.isascii()), 0)
     return excerpt(text[max(start - 40, 0) : start + 400], 160)
 
 
 def set_encoding(collection: str, name: str, encoding: str) -> None:
     """Reads a text file of the collection again. If it is not in that encoding, it stays as it was."""
-    entry = next((one for one in list_files(collection) if one.name == name), None)
-    content = knowledge.load(database(), entry.digest) if entry else None
-    about = body.about(content.body) if content else None
-    if not (content and about and about.encoding):
+    bodies = [extract.unpack(_kept(name, one.digest)) for one in list_files(collection) if one.name == name]
+    if not (bodies and bodies[0].encoding):
         raise NotFound(f"The collection has no text of {file_refs.tidy(name)} to read again; add the file.")
-    data = body.original(content.body)
-    encoding = "-".join(
-        re.findall("[A-Za-z0-9]+", encoding[:40])
-    )  # Python ignores the rest; a label would not
-    content = _content(name, data, lambda share: None, store=True, encoding=encoding)
+    plain = "-".join(re.findall("[A-Za-z0-9]+", encoding[:40]))  # Python ignores the rest; a label would not
+    content = _content(name, bodies[0].original, lambda share: None, store=True, encoding=plain)
     knowledge.put(database(), _collection_name(collection), name, content)
 
 
@@ -177,9 +174,7 @@ def _scrub(collection: str) -> None:
 
 def open_collection(collection: str) -> Library:
     """The collection as it is now, to look into; a run uses `gather`."""
-    return open_library(
-        _distinct(StoredFile(name=one.name, digest=one.digest) for one in list_files(collection))
-    )
+    return open_library(_distinct(_files_of(_collection_name(collection))))
 
 
 def _collection_name(name: str) -> str:
@@ -187,26 +182,12 @@ def _collection_name(name: str) -> str:
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():
         raise BadInput(f"A collection needs a name of 1 to {MAX_NAME} printable characters.")
     if name.startswith(file_refs.EXAMPLE):
-        raise BadInput(
-            f"Names that start with “{file_refs.EXAMPLE}” are kept for the examples; pick another."
-        )
+        raise BadInput(f"Names that start with “{file_refs.EXAMPLE}” are for the examples; pick another.")
     return name
 
 
-def _check_collections(names: list[str], *, paths: bool) -> None:
-    known = collection_names() if names else []
-    if missing := [f"“{file_refs.tidy(name)}”" for name in names if name not in known]:
-        what = "file, folder or collection" if paths else "collection"
-        raise NotFound(
-            f"There is no {what} named {' or '.join(missing)}; check the name, or add it on the Knowledge page."
-        )
-
-
-def _from_collection(collection: str, problems: list[str]) -> list[StoredFile]:
-    entries = knowledge.entries(database(), collection)
-    if not entries:
-        problems.append(f"The collection “{collection}” is empty; add files to it on the Knowledge page.")
-    return [StoredFile(name=entry.name, digest=entry.digest) for entry in entries]
+def _files_of(collection: str) -> list[StoredFile]:
+    return [StoredFile(name=one.name, digest=one.digest) for one in knowledge.entries(database(), collection)]
 
 
 def _from_disk(root: Path, problems: list[str], *, store: bool) -> list[StoredFile]:
@@ -225,11 +206,6 @@ def _from_disk(root: Path, problems: list[str], *, store: bool) -> list[StoredFi
     return files
 
 
-def _report(on_progress: Progress | None, name: str, done: int, total: int, share: float) -> None:
-    if on_progress:
-        on_progress((done + share) / total, name)
-
-
 def _content(
     name: str, data: bytes, report: Callable[[float], None], *, store: bool, encoding: str | None = None
 ) -> Content:
@@ -244,11 +220,19 @@ def _content(
     return content
 
 
-def _abouts(digests: list[str]) -> dict[str, body.ContentInfo | None]:
-    bodies = {digest: _unstored[digest].body for digest in digests if digest in _unstored}
-    if stored := [digest for digest in digests if digest not in bodies]:
-        bodies |= knowledge.beginnings(database(), stored, body.HEADING_BYTES)
-    return {digest: body.about(bodies.get(digest, b"")) for digest in digests}
+def _kept(name: str, digest: str) -> bytes:
+    if content := _unstored.get(digest) or knowledge.load(database(), digest):
+        return content.body
+    raise NotFound(f"The content of {name} is not in this database; add the file and ask again.")
+
+
+def _headings(digests: list[str]) -> list[extract.Body]:
+    """Of each body, only the heading is whole."""
+    size = extract.HEADING_BYTES
+    starts = {digest: _unstored[digest].body[:size] for digest in digests if digest in _unstored}
+    if stored := [digest for digest in digests if digest not in starts]:
+        starts |= knowledge.beginnings(database(), stored, size)
+    return [extract.unpack(starts.get(digest, b"")) for digest in digests]
 
 
 def _distinct(files: Iterable[StoredFile]) -> tuple[StoredFile, ...]:
@@ -274,13 +258,11 @@ def _library(files: tuple[StoredFile, ...]) -> Library:
     passages: list[Passage] = []
     data_files = []
     for file in files:
-        content = _unstored.get(file.digest) or knowledge.load(database(), file.digest)
-        if content is None:
-            raise NotFound(f"The content of {file.name} is not in this database; add the file and ask again.")
+        kept = _kept(file.name, file.digest)
         if extract.is_data(file.name):
-            data_files.append((file.name, extract.data_of(file.name, content.body)))
+            data_files.append((file.name, extract.data_of(file.name, kept)))
         else:
-            passages += extract.passages_of(file.name, content.body)
+            passages += extract.passages_of(file.name, kept)
     library = Library(passages, data_files)
     library.prepare()
     return library

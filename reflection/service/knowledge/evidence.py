@@ -21,31 +21,27 @@ class Prepared:
 
 
 def needs_kit(recipe: Recipe) -> bool:
-    return (
-        bool(recipe.docs) or _uses_tools(recipe) or any(critic.needs_documents for critic in recipe.critics)
-    )
+    return bool(recipe.docs or _uses_tools(recipe) or any(one.needs_documents for one in recipe.critics))
 
 
 def prepare(task: Task, recipe: Recipe, *, paths: bool, store: bool) -> Prepared:
     """Load the documents and settle the tools, so that what is missing is refused before any call."""
-    grounded = any(critic.needs_documents for critic in recipe.critics)
     if not needs_kit(recipe):
         return Prepared(recipe)
     from reflection.evidence.relevance import for_task
     from reflection.evidence.tools.registry import usable
     from reflection.service.knowledge import collections
 
-    gathered = collections.gather(recipe.docs, paths=paths, store=store) if recipe.docs else None
-    files, problems = (gathered.files, gathered.problems) if gathered else ((), ())
+    files, problems = collections.gather(recipe.docs, paths=paths, store=store)
     library = collections.open_library(files)
+    grounded = any(critic.needs_documents for critic in recipe.critics)
     if grounded and not (library.passages or task.evidence or task.offers_tools):
         raise BadInput(
             "The grounding critic has no documents to check against; pick a collection, or give docs or context."
             + (f" {_unqueried(library.data_files)}" if library.data_files else "")
         )
     if _uses_tools(recipe) and not recipe.tools:
-        search = library.search if library.passages else None
-        filled = recipe.replace(tools=usable(search, library.data_files))
+        filled = recipe.replace(tools=usable(library))
         recipe = filled.model_copy(update={"version": recipe.version})  # a default is no change
     _open_kit(recipe, files)
     queries = _uses_tools(recipe) and any(tool.name == "sql" and not tool.own for tool in recipe.tools)
@@ -81,8 +77,7 @@ def _open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
     library = collections.open_library(files)
     if not _uses_tools(recipe):
         return Kit(library.search, passages=library.passages)
-    names = [tool.name for tool in recipe.tools if not tool.own]
-    built_in = toolbox(names, library.search if library.passages else None, library.data_files)
+    built_in = toolbox([tool.name for tool in recipe.tools if not tool.own], library)
     own = [from_function(tool.function) for tool in recipe.tools if tool.function]
     return Kit(library.search, [*built_in, *own], library.passages)
 

@@ -1,7 +1,6 @@
 """Finding the files on disk that a reference names."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from reflection.errors import BadInput, NotFound
@@ -27,9 +26,16 @@ def files_under(root: Path, problems: list[str]) -> list[tuple[str, Path]]:
     """Each with its name: its path within the folder."""
     if not root.is_dir():
         return [(tidy(root.name), root)]
-    found = []
-    for path in _walk(root, problems):
-        found.append((tidy(path.relative_to(root).as_posix()), path))
+
+    def report(error: OSError) -> None:
+        problems.append(_unreadable(tidy(str(error.filename)), error))
+
+    found: list[tuple[str, Path]] = []
+    for folder, folders, names in os.walk(root, onerror=report):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        # "~$" starts the lock file beside an open Word document.
+        paths = [Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))]
+        found += [(tidy(path.relative_to(root).as_posix()), path) for path in paths]
         if len(found) > MAX_FILES:
             raise BadInput(f"{tidy(str(root))} has over {MAX_FILES:,} files; name a smaller folder.")
     if not found:
@@ -60,16 +66,6 @@ def _existing(ref: str) -> Path | None:
         return path if path.exists() else None
     except (OSError, RuntimeError, ValueError):
         return None
-
-
-def _walk(root: Path, problems: list[str]) -> Iterator[Path]:
-    def report(error: OSError) -> None:
-        problems.append(_unreadable(tidy(str(error.filename)), error))
-
-    for folder, folders, names in os.walk(root, onerror=report):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        # "~$" starts the lock file beside an open Word document.
-        yield from (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))
 
 
 def _unreadable(name: str, error: OSError) -> str:

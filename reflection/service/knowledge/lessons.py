@@ -17,10 +17,8 @@ _GIVEN, _CONSIDERED = 3, 1000
 def learn(run: Run) -> None:
     """Leave this run's lesson, if its recipe has lessons on and it has one to leave."""
     if run.recipe.lessons and (text := _lesson(run)):
-        stored = lessons.StoredLesson(
-            run.id, run.recipe.name, *map(storable, (excerpt(run.question, 300), text))
-        )
-        lessons.put(database(), stored)
+        question = storable(excerpt(run.question, 300))
+        lessons.put(database(), lessons.StoredLesson(run.id, run.recipe.name, question, storable(text)))
 
 
 def relearn(run: Run) -> None:

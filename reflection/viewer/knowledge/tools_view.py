@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from reflection.evidence.tools import settings
 from reflection.evidence.tools.registry import TOOLS
+from reflection.evidence.tools.settings import DATABASE, DDGS, WEB, without_password
 from reflection.evidence.tools.sql import queries
 from reflection.render import html
 from reflection.viewer.shell import frame, identity
@@ -29,52 +29,44 @@ def _title(name: str, chip: str = "") -> None:
 
 
 def _web() -> None:
-    engine = settings.web_search()
-    _title(
-        "web",
-        html.chip("✓ on", "good") if engine else html.chip("off"),
-    )
+    engine = WEB.get()
+    _title("web", html.chip("✓ on", "good") if engine else html.chip("off"))
     frame.notice(
         "Web search sends text out. The model writes each query, and may put parts of your question, "
         "drafts, documents or data in it.",
         "warn",
     )
     if engine:
-        where = "public search engines, through ddgs" if engine == settings.DDGS else "your SearXNG server"
+        where = "public search engines, through ddgs" if engine.lower() == DDGS else "your SearXNG server"
         frame.small(f"Queries go to {where}.")
     if not identity.is_admin():
         frame.small(_ADMINS_ONLY)
-    elif settings.set_by_environment(settings.WEB):
-        frame.small(f"{settings.WEB} is set, so change it there.")
+    elif WEB.in_environment():
+        frame.small(f"{WEB.variable} is set, so change it there.")
     elif engine:
         if st.button("Switch web search off"):
-            settings.set_web_search(None)
+            WEB.clear()
             st.rerun()
     else:
         own = st.radio("Search with", _ENGINES, horizontal=True) == _ENGINES[1]
-        address = (
-            st.text_input("SearXNG address", placeholder="http://localhost:8080") if own else settings.DDGS
-        )
+        address = st.text_input("SearXNG address", placeholder="http://localhost:8080") if own else DDGS
         if st.button("Switch web search on"):
-            settings.set_web_search(settings.checked_engine(address))
+            WEB.set(address)
             st.rerun()
 
 
 def _database() -> None:
-    url = settings.database_url()
-    _title(
-        "sql",
-        html.chip("✓ database set", "good") if url else html.chip("no database"),
-    )
+    url = DATABASE.get()
+    _title("sql", html.chip("✓ database set", "good") if url else html.chip("no database"))
     if not identity.is_admin():
         frame.small(_ADMINS_ONLY)
         return
-    fixed = settings.set_by_environment(settings.DATABASE)
+    fixed = DATABASE.in_environment()
     if url:
         with frame.errors_shown():
-            frame.small(settings.without_password(url))
+            frame.small(without_password(url))
     if fixed:
-        frame.small(f"{settings.DATABASE} is set, so change it there.")
+        frame.small(f"{DATABASE.variable} is set, so change it there.")
     else:
         _url_form()
     if not url:
@@ -82,7 +74,7 @@ def _database() -> None:
     with st.container(horizontal=True):
         test = st.button("Test the database", icon=":material/network_check:")
         if not fixed and st.button("Forget the database"):
-            settings.set_database_url(None)
+            DATABASE.clear()
             st.rerun()
     if test:
         with st.spinner("Reading its tables"):
@@ -102,6 +94,5 @@ def _url_form() -> None:
         )
         if st.form_submit_button("Save the database"):
             with frame.errors_shown():
-                settings.parse_database_url(url)
-                settings.set_database_url(url)
+                DATABASE.set(url)
                 st.rerun()

@@ -25,16 +25,18 @@ from streamlit.testing.v1 import AppTest
 
 from reflection.core.verdict import Passage
 from reflection.errors import BadInput
-from reflection.evidence.tools import from_function, settings
+from reflection.evidence.documents.index import Library
+from reflection.evidence.tools import from_function
 from reflection.evidence.tools.python import sandbox
-from reflection.evidence.tools.python.asserts import run_asserts
-from reflection.evidence.tools.python.syntax import validate_asserts
+from reflection.evidence.tools.python.asserts import run_asserts, validate_asserts
 from reflection.evidence.tools.registry import toolbox, usable
+from reflection.evidence.tools.settings import DATABASE, WEB
 from reflection.evidence.tools.sql import data_files, database
 from reflection.evidence.tools.tool import ToolResult
 from tests.support.scripted import wait_until
 
 SALES = ("Sales 2025.csv", b"code,region,units,price\n007,North,9,1.10\n012,South,10,2.20\n013,South,,0.5\n")
+POLICY = Passage(file="policy.pdf", page=2, number=3, text="14 days. " * 900)
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT "
 
 
@@ -57,8 +59,8 @@ def short_limits(monkeypatch):
     monkeypatch.setattr(sandbox, "CPU_SECONDS", 0.2)
 
 
-def make(name, *files, search=None):
-    return toolbox([name], search, files)[0]
+def make(name, *files, passages=()):
+    return toolbox([name], Library(passages, files))[0]
 
 
 def call(tool, text):
@@ -98,14 +100,14 @@ def test_a_tool_that_cannot_be_had_names_the_cure(name, cure):
 
 
 def test_settings_are_private_and_the_environment_wins(home, monkeypatch):
-    assert usable(None, []) == ["python"]
-    settings.set_web_search("ddgs")
-    settings.set_database_url("sqlite:///sales.db")
-    assert usable(lambda query: [], []) == ["documents", "sql", "web", "python"]
+    assert usable(Library()) == ["python"]
+    WEB.set("ddgs")
+    DATABASE.set("sqlite:///sales.db")
+    assert usable(Library([POLICY])) == ["documents", "sql", "web", "python"]
     assert {path.stat().st_mode & 0o777 for path in home.iterdir()} == {0o600}
     monkeypatch.setenv("REFLECTION_WEB_SEARCH", "off")
-    settings.set_database_url(None)
-    assert usable(None, []) == ["python"]
+    DATABASE.clear()
+    assert usable(Library()) == ["python"]
 
 
 @pytest.mark.parametrize(
@@ -113,7 +115,7 @@ def test_settings_are_private_and_the_environment_wins(home, monkeypatch):
 )
 def test_a_bad_url_is_refused_without_being_quoted(url):
     with pytest.raises(BadInput) as refused:
-        settings.set_database_url(url)
+        DATABASE.set(url)
     assert "hunter2" not in str(refused.value)
 
 
@@ -126,15 +128,15 @@ def test_wrong_arguments_are_a_failed_result(arguments):
 
 
 def test_documents_are_cited_and_long_results_cut():
-    passages = [Passage(file="policy.pdf", page=2, number=3, text="14 days. " * 900)]
-    text = call(make("documents", search=lambda query: passages), "returns").text
+    text = call(make("documents", passages=[POLICY]), "days").text
     assert text.startswith("[policy.pdf, page 2, passage 3]\n14 days.")
     assert text[4000:] == "\n[Cut at 4,000 characters.]"
 
 
-def test_a_stuck_tool_is_given_up():
+def test_a_stuck_tool_is_given_up(monkeypatch):
     release = threading.Event()
-    tool = dataclasses.replace(make("documents", search=lambda query: release.wait()), seconds=0.05)
+    monkeypatch.setattr(Library, "search", lambda library, query: release.wait())
+    tool = dataclasses.replace(make("documents", passages=[POLICY]), seconds=0.05)
     assert "stopped after 0.05 seconds" in refusal(tool, "returns")
     release.set()
 
@@ -161,10 +163,10 @@ def test_csv_dialects(data, row):
 
 
 def loaded(name, data):
-    made = data_files.as_databases([(name, data)])
+    images, remarks = data_files.as_databases([(name, data)])
     connection = sqlite3.connect(":memory:")
-    connection.deserialize(made.images[0])
-    return closing(connection), " ".join(remark.text for remark in made.remarks)
+    connection.deserialize(images[0])
+    return closing(connection), " ".join(remark.text for remark in remarks)
 
 
 @pytest.mark.parametrize(
@@ -238,7 +240,7 @@ def test_csv_cells_survive(rows, delimiter):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([("n", "t"), *rows])
     with closing(sqlite3.connect(":memory:")) as connection:
-        connection.deserialize(data_files.as_databases([("t.csv", text.getvalue().encode())]).images[0])
+        connection.deserialize(data_files.as_databases([("t.csv", text.getvalue().encode())])[0][0])
         assert connection.execute("SELECT * FROM t").fetchall() == rows
 
 
@@ -269,7 +271,7 @@ def test_files_can_be_joined(tmp_path):
 
 def test_sqlite_is_read_only(tmp_path):
     _, before = sqlite_file(tmp_path / "shop.db", "CREATE TABLE t(a); INSERT INTO t VALUES (1)")
-    settings.set_database_url(f"sqlite:///{tmp_path}/shop.db")
+    DATABASE.set(f"sqlite:///{tmp_path}/shop.db")
     for tool in (make("sql"), make("sql", ("shop.db", before))):
         for query in (
             "DELETE FROM t",
@@ -326,7 +328,7 @@ def shop(postgres_url):
             CREATE FUNCTION wipe() RETURNS void LANGUAGE sql AS 'DELETE FROM orders';
             CREATE TABLE hidden(a int); GRANT ALL ON orders, orders_id_seq TO {role}"""
         )
-        settings.set_database_url(url.render_as_string(hide_password=False))
+        DATABASE.set(url.render_as_string(hide_password=False))
         yield admin, url
 
 
@@ -369,8 +371,8 @@ def test_postgres_limits(shop, monkeypatch):
 def test_postgres_refuses_powerful_roles(shop, postgres_url):
     admin, url = shop
     admin.execute(f"GRANT pg_read_server_files TO {url.username}")
-    for address in (settings.database_url(), postgres_url):
-        settings.set_database_url(address)
+    for address in (DATABASE.get(), postgres_url):
+        DATABASE.set(address)
         with pytest.raises(BadInput, match="superuser"):
             make("sql")
 
@@ -396,11 +398,11 @@ def test_the_page_switches_search_on_and_tests_the_database(shop):
         return "".join(element.proto.body for element in page.get("html"))
 
     page.run()
-    assert "sends text out" in click("Switch web search on") and settings.web_search() == "ddgs"
+    assert "sends text out" in click("Switch web search on") and WEB.get() == "ddgs"
     shown = click("Test the database")
     assert "orders(id" in shown and "s3cret" not in shown
     click("Forget the database")
-    assert settings.database_url() is None
+    assert DATABASE.get() == ""
 
 
 @pytest.fixture
@@ -424,7 +426,7 @@ def searxng():
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        settings.set_web_search(f"http://127.0.0.1:{server.server_port}/")
+        WEB.set(f"http://127.0.0.1:{server.server_port}/")
         yield asked
         server.shutdown()
 
@@ -445,7 +447,7 @@ def test_searxng(searxng):
 
 
 def test_ddgs():
-    settings.set_web_search("ddgs")
+    WEB.set("ddgs")
     assert call(make("web"), "rivers") == ToolResult("[https://example.org/nile] Nile\n6,650 km", ok=True)
     assert "when they block" in refusal(make("web"), "No results found.")
     assert "rate limit" in refusal(make("web"), "rate limit")

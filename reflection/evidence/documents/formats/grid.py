@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
-from reflection.evidence.documents.passages import Block, could_be_label
+from reflection.evidence.documents.formats import Block
+from reflection.evidence.documents.passages import could_be_label
 
 MAX_COLUMNS = 100  # how far a merged cell can reach
 _FIGURE = re.compile(r"(?<![\w.,])(?!(?:19|20)\d\d\b)\d|[$€£¥]\d")  # not a year, and not the 1 of Q1
@@ -92,9 +93,8 @@ def _unmarked_depth(grid: list[Row], styled: bool) -> int:
     names = grid[depth - 1]
     if len(names) < 3 or any(_IN_PLACE_OF_FIGURE.fullmatch(cell.text) for cell in names[1:]):
         return 0
-    columns = zip(
-        *(row for row in grid[depth:] if len(row) == len(names) and row[0] is not row[-1]), strict=True
-    )
+    full_rows = [row for row in grid[depth:] if len(row) == len(names) and row[0] is not row[-1]]
+    columns = zip(*full_rows, strict=True)
     return depth if any(all(_FIGURE.search(cell.text) for cell in column) for column in columns) else 0
 
 

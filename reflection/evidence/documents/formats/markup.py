@@ -1,17 +1,17 @@
-"""HTML, and so Markdown."""
+"""HTML, and Markdown by way of HTML."""
 
 import re
 from collections.abc import Iterator
 
 from lxml import etree
+from lxml.html.defs import tags
+from markdown_it import MarkdownIt
 
 from reflection.errors import BadInput
-from reflection.evidence.documents.formats import grid
+from reflection.evidence.documents.formats import Block, Unread, grid
 from reflection.evidence.documents.formats.numerals import whole
 from reflection.evidence.documents.formats.superscripts import END, LOWER, RAISE
-from reflection.evidence.documents.formats.visible import keep_visible
-from reflection.evidence.documents.passages import Block
-from reflection.evidence.documents.unread import Unread
+from reflection.evidence.documents.formats.visible import keep_visible, text_of
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
@@ -29,6 +29,35 @@ _OUTSIDE_CELLS = etree.XPath(
 )
 _NOTE_MARK = re.compile(r"\[?(\w{1,3})\]?")
 
+_PARSER = MarkdownIt("js-default", {"html": True, "tasklists": True})
+_FOOTNOTE = re.compile(r"^\[\^([^\s\]]+)\]:", re.MULTILINE)
+_FOOTNOTE_MARK = re.compile(r"\[\^([^\s\]]+)\]")
+_NEVER_CLOSED = {"br", "hr", "img", "input", "li", "p", "td", "th", "tr"}
+_TAG = re.compile(r"(?<!\\)<(?=/?([A-Za-z][\w-]*+)(?![:@.])|\?)")
+_TIMES = re.compile(r"(?<=[0-9A-Za-z])\*(?=[0-9A-Za-z])")
+# Control characters stand in for these while the parser is at work.
+_STAND_INS = {"<": "\x04", "*": "\x05"}
+
+
+def from_markdown(text: str) -> str:
+    """As HTML. What only looks like markup, such as “<order number>” or “2*3*4”, stays text."""
+    closed = {name.lower() for name in re.findall(r"</(\w+)>", text)}
+    real = (closed & (tags | {"details", "summary", "template"})) | _NEVER_CLOSED
+    text = _TAG.sub(lambda match: "<" if (match[1] or "").lower() in real else _STAND_INS["<"], text)
+    text = _with_footnotes(_TIMES.sub(_STAND_INS["*"], text))
+    # In Markdown an image with no description is no ornament, as it is in HTML.
+    html: str = _PARSER.render(text).replace(' alt=""', "")
+    for sign, stand_in in _STAND_INS.items():
+        html = html.replace(stand_in, f"&#{ord(sign)};")
+    return html
+
+
+def _with_footnotes(text: str) -> str:
+    """Each as a paragraph, under the number that its marks have."""
+    marks = {label: f"&#91;{number}]" for number, label in enumerate(_FOOTNOTE.findall(text), 1)}
+    text = _FOOTNOTE.sub(lambda note: f"\n{marks[note[1]]}", text)
+    return _FOOTNOTE_MARK.sub(lambda mark: marks.get(mark[1], mark[0]), text)
+
 
 def blocks(name: str, text: str, unread: Unread) -> Iterator[Block]:
     parser = etree.HTMLParser(
@@ -42,9 +71,7 @@ def blocks(name: str, text: str, unread: Unread) -> Iterator[Block]:
             raise RecursionError
         keep_visible(root, unread)
     except RecursionError:
-        raise BadInput(
-            f"{name} is too broken or deeply nested to read; save it as plain text and add that."
-        ) from None
+        raise BadInput(f"{name} is too broken or deeply nested to read; save it as plain text.") from None
     yield from _walk(root, tables=True)
 
 
@@ -94,7 +121,7 @@ def _note_mark(element: etree._Element) -> str:
         is_mark = bool(says_so) or element.find("sup") is not None
     else:
         is_mark = element.tag == "sup" and element.find(".//a[@href]") is not None
-    mark = _NOTE_MARK.fullmatch("".join(map(str, element.itertext())).strip()) if is_mark else None
+    mark = _NOTE_MARK.fullmatch(text_of(element)) if is_mark else None
     return mark[1] if mark else ""
 
 
@@ -118,11 +145,7 @@ def _table(table: etree._Element) -> list[grid.Row]:
 
 def _cell(cell: etree._Element, rows_left: int, in_head: bool) -> grid.TableCell:
     text = _cell_text(cell)
-    bold = (
-        "".join(str(part) for inner in cell.iter("b", "strong") for part in inner.itertext())
-        if len(cell)
-        else ""
-    )
+    bold = "".join(str(part) for inner in cell.iter("b", "strong") for part in inner.itertext())
     return grid.TableCell(
         text,
         across=whole(cell.get("colspan"), 1),

@@ -2,18 +2,12 @@
 
 from string import ascii_lowercase
 
-_ROMAN = tuple(
-    zip(
-        (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
-        ("m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"),
-        strict=True,
-    )
-)
+from icu4py.messageformat import MessageFormat
+
+_HAN = "一二三四五六七八九十"
 _ALPHABETS = {
     **dict.fromkeys(("a", "loweralpha", "lowerlatin", "lowerletter"), ascii_lowercase),
-    **dict.fromkeys(
-        ("chinesecounting", "chinesecountingthousand", "japanesecounting"), "一二三四五六七八九十"
-    ),
+    **dict.fromkeys(("chinesecounting", "chinesecountingthousand", "japanesecounting"), _HAN),
     "decimalenclosedcircle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳",
     "ganada": "가나다라마바사아자차카타파하",
     "russianlower": "абвгдежзиклмнопрстуфхцчшщыэюя",
@@ -25,10 +19,7 @@ def numeral(number: int, style: str) -> str:
     kind = style.lower().replace("-", "").replace("upper", "lower")
     alphabet = _ALPHABETS.get(kind, "")
     if kind in ("i", "lowerroman") and 0 < number < 4000:
-        text = ""
-        for value, letters in _ROMAN:
-            times, number = divmod(number, value)
-            text += letters * times
+        text = MessageFormat("{n, number}", "en@numbers=romanlow").format({"n": number})
     elif 0 < number <= len(alphabet):
         text = alphabet[number - 1]
     else:

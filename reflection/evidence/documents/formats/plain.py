@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from reflection.evidence.documents.passages import Block, join_lines
+from reflection.evidence.documents.formats import Block
+from reflection.evidence.documents.passages import join_lines
 
 _ENDS_SENTENCE = re.compile(r"[.!?:。！？：][\"'”’)」]?$")
 _ITEM = re.compile(r"[-*•▪–]\s|\d{1,2}[.)]\s|(?:\d{1,2}\.){2,}\s|[\[(]\w{1,3}[])] |[a-z][.)] |[¹²³⁴-⁹☐☑]")

@@ -1,7 +1,7 @@
 """Raised and lowered text, written so that it keeps its meaning on one line: 10⁶, H₂O, $49[1].
 
-A reader wraps such text with `raised` or `lowered`. What it means is settled once the whole is read, since
-a 2 is a footnote's mark where there is a footnote 2.
+A reader puts such text between RAISE or LOWER and END. What it means is settled once the whole is read,
+since a 2 is a footnote's mark where there is a footnote 2.
 """
 
 import re
@@ -30,14 +30,6 @@ _NUMBER = regex.compile(r"(?r)\d(?:[\d,.]*\d)?$")
 _LENGTH = regex.compile(r"(?r)(?<!\p{L})(?:[kcdmµμn]?m|ft|in|yd|mi|/s|[ксдм]?м|met(?:er|re)s?|inch|feet)$")
 _IN_FORMULA = regex.compile(r"(?r)[=+×] ?\p{L}{1,2}$")
 _TERM = regex.compile(r"(?r)(?:(?<!\p{L})(?:[\p{Latin}\p{Greek}]{1,2}|sin|cos|tan)|[)₀-₉\x03])$")
-
-
-def raised(text: str) -> str:
-    return f"{RAISE}{text}{END}"
-
-
-def lowered(text: str) -> str:
-    return f"{LOWER}{text}{END}"
 
 
 def power(text: str) -> str:

@@ -21,19 +21,15 @@ _FAMILY = re.compile(r"(?:[a-z]{6}\+)?(symbol|webdings|wingdings[23]?)(?:mt|-reg
 PRIVATE = re.compile("[\ue000-\uf8ff]")  # such a character means nothing without its font
 
 
-def is_symbolic(font: str) -> bool:
-    return bool(_signs(font))
-
-
 def translate(text: str, font: str) -> str:
     """Word writes a sign as its place in the font, or as that plus U+F000. An unknown one becomes U+FFFD."""
-    signs = _signs(font)
+    signs = signs_of(font)
     return "".join(
         signs.get(code & 0xFF, "\ufffd") if code < 0x100 or PRIVATE.match(chr(code)) else chr(code)
         for code in map(ord, text)
     )
 
 
-def _signs(font: str) -> dict[int, str]:
+def signs_of(font: str) -> dict[int, str]:
     family = _FAMILY.fullmatch(font.lower().replace(" ", ""))
     return _FONTS[family[1]] if family else {}

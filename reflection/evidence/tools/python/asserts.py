@@ -4,17 +4,17 @@ import ast
 import asyncio
 import secrets
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reflection.core.threads import in_thread
-from reflection.evidence.tools.python.draft_code import code_for, global_names
-from reflection.evidence.tools.python.sandbox import Raised, Sandbox, sandbox
-from reflection.evidence.tools.python.sandbox_gaps import ignored_method, is_gap
-from reflection.evidence.tools.python.syntax import is_test, parse_python, syntax_problem, validate_asserts
+from reflection.errors import BadInput
+from reflection.evidence.tools.python import draft_code
+from reflection.evidence.tools.python.draft_code import DEFINITIONS, parse_python, syntax_problem
+from reflection.evidence.tools.python.sandbox import IGNORED_METHOD, Raised, Sandbox, is_gap, sandbox
 from reflection.text.phrases import shorten
 
 SECONDS: float = 30
+MAX_ASSERTS = 200
 MAX_ENDLESS = 3
 MAX_VALUE_CHARS = 200
 _SILENCE = "def print(*values, **options):\n    pass\n"
@@ -23,18 +23,41 @@ Status = Literal["passed", "failed", "unrunnable"]
 Ending = tuple[Status, str]
 
 
-@dataclass(frozen=True)
-class AssertOutcome:
+class AssertOutcome(NamedTuple):
     source: str
     status: Status
     detail: str = ""
+
+
+def _is_test(statement: ast.stmt) -> bool:
+    """An assert, or a loop or other block around one. Anything else is set-up."""
+    return not isinstance(statement, DEFINITIONS) and any(
+        isinstance(node, ast.Assert) for node in ast.walk(statement)
+    )
+
+
+def validate_asserts(text: str) -> None:
+    try:
+        module = parse_python(text)
+        if any(isinstance(one, ast.Assert) and isinstance(one.test, ast.Tuple) for one in ast.walk(module)):
+            raise BadInput("An assert of the form `assert (a, b)` is always true; remove its brackets.")
+        compile(text, "asserts", "exec", dont_inherit=True)  # finds what parsing does not: a stray `return`
+    except SyntaxError as error:
+        raise BadInput(
+            f"The asserts are not Python ({syntax_problem(error)}); write lines like `assert add(1, 2) == 3`."
+        ) from None
+    tests = sum(map(_is_test, module.body))
+    if not tests:
+        raise BadInput("The asserts have no assert outside a function; add one like `assert add(1, 2) == 3`.")
+    if tests > MAX_ASSERTS:
+        raise BadInput(f"There are {tests} asserts; keep at most {MAX_ASSERTS}, or put them in a loop.")
 
 
 async def run_asserts(draft: str, asserts: str) -> list[AssertOutcome]:
     """One outcome for each assert, in order. Raises only for asserts that are not valid."""
     validate_asserts(asserts)
     steps = parse_python(asserts).body
-    sources = [ast.get_source_segment(asserts, step) or "" for step in steps if is_test(step)]
+    sources = [ast.get_source_segment(asserts, step) or "" for step in steps if _is_test(step)]
     endings: list[Ending] = []
     try:
         async with asyncio.timeout(SECONDS):
@@ -42,24 +65,22 @@ async def run_asserts(draft: str, asserts: str) -> list[AssertOutcome]:
     except TimeoutError:
         rest = "unrunnable", f"Not run: the asserts took over {SECONDS:g} seconds in all."
     except Exception as error:
-        rest = (
-            "unrunnable",
-            f"The sandbox can't run this ({type(error).__name__}: {shorten(str(error), 200)}).",
-        )
+        cause = f"{type(error).__name__}: {shorten(str(error), 200)}"
+        rest = "unrunnable", f"The sandbox can't run this ({cause})."
     endings += [rest] * (len(sources) - len(endings))
     return [AssertOutcome(source, *ending) for source, ending in zip(sources, endings, strict=True)]
 
 
 async def _run(draft: str, asserts: str, steps: list[ast.stmt], endings: list[Ending]) -> Ending:
     """Adds each assert's ending as it comes, and returns the one for all that were not reached."""
-    read, bound = global_names(asserts)
+    read, bound = draft_code.global_names(asserts)
     try:
-        code = await in_thread(lambda: code_for(draft, read - bound))
+        code = await in_thread(lambda: draft_code.code_for(draft, read - bound))
     except SyntaxError as error:
         return "failed", f"The code has a syntax error: {syntax_problem(error)}"
     everything = f"{code}\n{asserts}"
-    if method := ignored_method(everything):
-        return "unrunnable", f"The sandbox can't run classes that define {method}."
+    if method := IGNORED_METHOD.search(everything):
+        return "unrunnable", f"The sandbox can't run classes that define {method[1]}."
     history = [_SILENCE + code]
     endless = 0
     async with AsyncExitStack() as stack:
@@ -70,10 +91,10 @@ async def _run(draft: str, asserts: str, steps: list[ast.stmt], endings: list[En
                 program = _program(step)
                 try:
                     value = await box.run(program)
-                    if is_test(step):
+                    if _is_test(step):
                         endings.append(_judge(step, value))
                 except Raised as raised:
-                    if not is_test(step):
+                    if not _is_test(step):
                         return _explain(raised, f"`{_brief(step)}`", everything)
                     endings.append(_explain(raised, _subject(step), everything))
                     if raised.fatal:

@@ -2,20 +2,11 @@
 
 import ast
 
-from reflection.evidence.tools.python.draft_code import fenced_blocks
-from reflection.evidence.tools.python.sandbox import Raised, sandbox
-from reflection.evidence.tools.python.sandbox_gaps import is_gap
-from reflection.evidence.tools.python.syntax import parse_python, syntax_problem
-from reflection.evidence.tools.tool import MAX_RESULT_CHARS, Tool, ToolError, text_tool
+from reflection.evidence.tools.python.draft_code import fenced_blocks, parse_python, syntax_problem
+from reflection.evidence.tools.python.sandbox import Raised, is_gap, sandbox
+from reflection.evidence.tools.tool import MAX_RESULT_CHARS, ToolError, text_tool
 
-SECONDS = 15
-
-
-def tool() -> Tool:
-    description = (
-        "Run Python to calculate. Gives what it prints and its last expression. No files or network."
-    )
-    return text_tool("python", description, "code", _run, SECONDS)
+_DESCRIPTION = "Run Python to calculate. Gives what it prints and its last expression. No files or network."
 
 
 async def _run(text: str) -> str:
@@ -49,3 +40,6 @@ def _showing_last_value(module: ast.Module) -> str:
             last = "None"
     show = f"None if _last is None else f'{{_last}}'[:{MAX_RESULT_CHARS + 1}]"
     return f"{ast.unparse(module)}\n_last = {last}\n{show}"
+
+
+TOOL = text_tool("python", _DESCRIPTION, "code", _run, seconds=15)

@@ -7,13 +7,30 @@ import sys
 import textwrap
 from collections.abc import Iterator, Mapping
 
-from reflection.evidence.tools.python.syntax import DEFINITIONS, MAX_CODE_CHARS, parse_python
-
+MAX_CODE_CHARS = 100_000
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _FENCE = re.compile(r"^[ \t]*(```+|~~~+)[ \t]*(\w*)[^\n`]*\n(.*?)(?:\1[`~]*[ \t]*$|\Z)", re.M | re.S)
 _LANGUAGES = ("", "py", "python", "python3")
 _DEFINES = re.compile(r"^[ \t]*(?:(?:async )?def (\w+) *\(|class (\w+) *[:(])", re.M)
 _CONTINUES = re.compile(r"""\s|$|[)\]}#]|(else|elif|except|finally)\b.*:""")
 _MAX_JOINED = 60  # the unindented lines that one statement may span, as a long string or list does
+
+
+def parse_python(text: str) -> ast.Module:
+    """Parse without running anything. Every way of not being Python is a SyntaxError."""
+    if len(text) > MAX_CODE_CHARS:
+        raise SyntaxError(f"it is over {MAX_CODE_CHARS:,} characters")
+    try:
+        return ast.parse(text)
+    except (RecursionError, MemoryError):
+        raise SyntaxError("it is nested too deeply") from None
+    except ValueError:
+        raise SyntaxError("it holds a character that Python can't read") from None
+
+
+def syntax_problem(error: SyntaxError) -> str:
+    line = (error.text or "").strip()[:120]
+    return error.msg + (f" in `{line}`" if line else "")
 
 
 def fenced_blocks(text: str) -> list[str]:
@@ -37,10 +54,8 @@ def code_for(draft: str, wanted: set[str]) -> str:
                     broken.pop(getattr(statement, "name", ""), None)
             else:
                 text, error = piece
-                names = [one or other for one, other in _DEFINES.findall(text)] or re.findall(
-                    r"^(\w+) *=", text
-                )
-                broken |= dict.fromkeys(names, error)
+                defined = [one or other for one, other in _DEFINES.findall(text)]
+                broken |= dict.fromkeys(defined or re.findall(r"^(\w+) *=", text), error)
     kept, needed = _needed(_as_one_file(statements, draft), wanted)
     for name in sorted(needed & broken.keys()):
         raise broken[name]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import regex
@@ -33,8 +32,7 @@ _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _GROUPING = {mark: str.maketrans(mark, ".", f"{other} '’\u00a0\u202f") for mark, other in (".,", ",.")}
 
 
-@dataclass(frozen=True)
-class ColumnType:
+class ColumnType(NamedTuple):
     sql: str
     convert: Callable[[str], object]
     note: str = ""
@@ -105,7 +103,7 @@ def _numbers(
 ) -> ColumnType:
     units = sorted({amount.unit for amount in amounts.values()} - {""})
     if len(units) > 1 or (units == ["%"] and any(not a.unit and a.digits != "0" for a in amounts.values())):
-        return ColumnType("TEXT", _TEXT.convert, f"is text, as its units differ ({quoted(units)})", True)
+        return _TEXT._replace(note=f"is text, as its units differ ({quoted(units)})", misleads=True)
     notes = [f"is in {unit}" for unit in units]
     marked = sorted(cell for cell, amount in amounts.items() if "." in amount.digits or "," in amount.digits)
     # Semicolons are used where the comma marks decimals.
@@ -119,16 +117,12 @@ def _numbers(
     if len(marks) > 1 and marked:
         digits = amounts[marked[0]].digits
         # Whoever writes 1.250 for one and a quarter writes 900.000 too.
-        if (
-            mark in digits
-            and mark == "."
-            and len(marked) < len(amounts)
-            and any(c.endswith("0") for c in marked)
-        ):
-            note = (
-                f"is text, as it is ambiguous: {digits} may be {float(digits):g} or {digits.replace('.', '')}"
+        is_mixed = len(marked) < len(amounts) and any(cell.endswith("0") for cell in marked)
+        if mark == "." and mark in digits and is_mixed:
+            either = f"{float(digits):g} or {digits.replace('.', '')}"
+            return _TEXT._replace(
+                note=f"is text, as it is ambiguous: {digits} may be {either}", misleads=True
             )
-            return ColumnType("TEXT", _TEXT.convert, note, True)
         if not usual:
             notes.append(f"is ambiguous: {marked[0]} was read as {convert(marked[0]):g}")
     return ColumnType("REAL", convert, " and ".join(notes))
@@ -143,4 +137,4 @@ def _text(cells: Collection[str]) -> ColumnType:
         return _TEXT
     odd = next((c for c in sorted(cells) if not (found := _amount(c)) or not _marks({c: found})), None)
     reason = f"{quoted([odd])} is no plain number" if odd else "its decimal marks differ"
-    return ColumnType("TEXT", _TEXT.convert, f"is text, as {reason}", True)
+    return _TEXT._replace(note=f"is text, as {reason}", misleads=True)

@@ -4,8 +4,8 @@ import math
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
 from pathlib import PurePath
+from typing import NamedTuple
 
 import regex
 
@@ -24,8 +24,7 @@ _TOTAL = regex.compile(
 )
 
 
-@dataclass(frozen=True)
-class Remark:
+class Remark(NamedTuple):
     """What whoever reads a table, or one of its columns, has to know."""
 
     table: str
@@ -34,31 +33,22 @@ class Remark:
     misleads: bool = False
 
 
-@dataclass
-class Databases:
-    images: list[bytes] = field(default_factory=list)
-    remarks: list[Remark] = field(default_factory=list)
-
-
-def as_databases(files: Sequence[tuple[str, bytes]]) -> Databases:
-    """One database for each SQLite file, after one that holds all the other tables."""
+def as_databases(files: Sequence[tuple[str, bytes]]) -> tuple[list[bytes], list[Remark]]:
+    """The bytes of one database for each SQLite file, after one that holds all the other tables."""
     if sum(len(data) for _, data in files) > MAX_BYTES:
-        raise BadInput(
-            f"The data files are over {MAX_BYTES // 2**20} MB; set a database for the sql tool instead."
-        )
-    made = Databases([_without_log(data) for _, data in files if data.startswith(_SQLITE_HEADER)])
-    if len(made.images) > MAX_SQLITE_FILES:
-        raise BadInput(f"There are {len(made.images)} SQLite files; give at most {MAX_SQLITE_FILES}.")
-    found = [
-        pair for name, data in files if not data.startswith(_SQLITE_HEADER) for pair in _read(name, data)
-    ]
-    if found:
-        with closing(sqlite3.connect(":memory:")) as connection:
-            for name, (_, table) in zip(_distinct((name for name, _ in found), "data"), found, strict=True):
-                made.remarks += _load(connection, name, table)
-            connection.commit()
-            made.images.insert(0, connection.serialize())
-    return made
+        raise BadInput(f"The data files are over {MAX_BYTES >> 20} MB; give the sql tool a database instead.")
+    images = [_without_log(data) for _, data in files if data.startswith(_SQLITE_HEADER)]
+    if len(images) > MAX_SQLITE_FILES:
+        raise BadInput(f"There are {len(images)} SQLite files; give at most {MAX_SQLITE_FILES}.")
+    found = [one for name, data in files if not data.startswith(_SQLITE_HEADER) for one in _read(name, data)]
+    if not found:
+        return images, []
+    remarks = []
+    with closing(sqlite3.connect(":memory:")) as connection:
+        for name, (_, table) in zip(_distinct((name for name, _ in found), "data"), found, strict=True):
+            remarks += _load(connection, name, table)
+        connection.commit()
+        return [connection.serialize(), *images], remarks
 
 
 def _read(file: str, data: bytes) -> list[tuple[str, tables.Table]]:

@@ -23,8 +23,8 @@ _FENCE = re.compile(r"\A```(?:\w*\n)?|```\Z")
 
 
 def on_files(files: Sequence[tuple[str, bytes]]) -> Tool:
-    made = as_databases(files)
-    return _tool(SQLite(images=made.images), ", ".join(name for name, _ in files), made.remarks)
+    images, remarks = as_databases(files)
+    return _tool(SQLite(images=images), ", ".join(name for name, _ in files), remarks)
 
 
 def on_database(address: str) -> Tool:

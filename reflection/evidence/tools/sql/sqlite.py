@@ -6,20 +6,18 @@ process can be stopped in the middle of one slow function.
 
 import json
 import pickle
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from reflection.core.threads import in_thread
 from reflection.evidence.tools.sql import database
 from reflection.evidence.tools.sql.database import Rows
 from reflection.evidence.tools.tool import ToolError
 
-MAX_MEMORY_BYTES = 256 * 2**20
-MAX_VALUE_BYTES = 10 * 2**20
-_PROGRAM = Path(__file__).with_name("sqlite_process.py")
+_COMMAND = (sys.executable, "-I", "-S", Path(__file__).with_name("sqlite_process.py"))
 
 
 @dataclass
@@ -38,13 +36,8 @@ class SQLite:
             "rows": limit,
             "cell_chars": database.MAX_CELL_CHARS + 1,
             "seconds": database.SECONDS,
-            "memory": MAX_MEMORY_BYTES + sum(map(len, self.images)),
-            "value_bytes": MAX_VALUE_BYTES,
         }
-        pipe = subprocess.PIPE
-        process = subprocess.Popen(
-            [sys.executable, "-I", "-S", _PROGRAM], stdin=pipe, stdout=pipe, stderr=pipe
-        )
+        process = Popen(_COMMAND, stdin=PIPE, stdout=PIPE, stderr=PIPE)
         try:
             output, _ = await in_thread(lambda: process.communicate(pickle.dumps(request)))
         finally:

@@ -7,6 +7,8 @@ import sys
 import time
 from typing import Any
 
+MAX_MEMORY_BYTES = 256 * 2**20
+MAX_VALUE_BYTES = 10 * 2**20
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 _READ_ONLY = "The data is read-only; send one SELECT query."
 
@@ -28,14 +30,10 @@ def _open(request: dict[str, Any]) -> sqlite3.Connection:
         if schema != "main":
             connection.execute(f"ATTACH ':memory:' AS {schema}")
         connection.deserialize(image, name=schema)
-    for pragma in (
-        "query_only=1",
-        "trusted_schema=0",
-        "temp_store=2",
-        f"hard_heap_limit={request['memory']}",
-    ):
+    memory = MAX_MEMORY_BYTES + sum(map(len, request["images"].values()))
+    for pragma in ("query_only=1", "trusted_schema=0", "temp_store=2", f"hard_heap_limit={memory}"):
         connection.execute(f"PRAGMA {pragma}")
-    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, request["value_bytes"])
+    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
     connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
     connection.set_authorizer(_authorize)
     deadline = time.monotonic() + request["seconds"]

@@ -5,12 +5,12 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from reflection.errors import BadInput
-from reflection.evidence.documents.formats import plain, superscripts
-from reflection.evidence.documents.passages import Block
-from reflection.evidence.documents.unread import Unread
+import pypdfium2
 
-MAX_PAGES = 5000
+from reflection.errors import BadInput
+from reflection.evidence.documents.formats import MAX_PAGES, Block, Unread, plain, superscripts
+from reflection.evidence.documents.formats.pdf.page import page_text
+
 # U+FFFE is PDFium's mark for a hyphen at the end of a line.
 _BROKEN_WORD = re.compile("(?<=[a-zß-ÿ])\ufffe(?=[a-zß-ÿ])")
 # PDFium may not be used from two threads at once, even on different documents.
@@ -18,8 +18,6 @@ _pdfium = threading.Lock()
 
 
 def blocks(name: str, data: bytes, unread: Unread, on_progress: Callable[[float], None]) -> Iterator[Block]:
-    import pypdfium2
-
     try:
         for number, text in enumerate(_pages(name, data, unread, on_progress), 1):
             yield from plain.blocks("\n".join(superscripts.settled(text.splitlines())), number)
@@ -30,10 +28,6 @@ def blocks(name: str, data: bytes, unread: Unread, on_progress: Callable[[float]
 
 
 def _pages(name: str, data: bytes, unread: Unread, on_progress: Callable[[float], None]) -> Iterator[str]:
-    import pypdfium2
-
-    from reflection.evidence.documents.formats.pdf.page import page_text
-
     with _pdfium:
         document = pypdfium2.PdfDocument(data)
         count = len(document)

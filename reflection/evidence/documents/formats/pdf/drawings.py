@@ -2,8 +2,6 @@
 
 import ctypes
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 from pypdfium2 import PdfMatrix, raw
@@ -23,66 +21,61 @@ class FilledField(NamedTuple):
     description: str = ""
 
 
-@dataclass
 class Drawings:
-    images: list[Box] = field(default_factory=list)
-    backgrounds: list[Box] = field(default_factory=list)
-    lines: list[Box] = field(default_factory=list)
-    entries: list[FilledField] = field(default_factory=list)
-    comments: int = 0
+    def __init__(self, page: Any) -> None:
+        self.images: list[Box] = []
+        self.backgrounds: list[Box] = []
+        self.lines: list[Box] = []
+        self.entries: list[FilledField] = []
+        self.comments = 0
+        self._add_objects(_each(raw.FPDFPage_GetObject, raw.FPDFPage_CountObjects, page.raw), PdfMatrix())
+        for annotation in _each(raw.FPDFPage_GetAnnot, raw.FPDFPage_GetAnnotCount, page.raw):
+            try:
+                self._add_annotation(annotation, page.formenv)
+            finally:
+                raw.FPDFPage_CloseAnnot(annotation)
+
+    def _add_objects(self, objects: Iterator[Any], placement: Any) -> None:
+        for drawn in objects:
+            kind = raw.FPDFPageObj_GetType(drawn)
+            if kind == raw.FPDF_PAGEOBJ_FORM:
+                matrix = raw.FS_MATRIX()
+                raw.FPDFPageObj_GetMatrix(drawn, matrix)
+                inner = _each(raw.FPDFFormObj_GetObject, raw.FPDFFormObj_CountObjects, drawn)
+                self._add_objects(inner, PdfMatrix.from_raw(matrix).multiply(placement))
+            elif kind != raw.FPDF_PAGEOBJ_TEXT:
+                sides = [ctypes.c_float() for _ in range(4)]
+                raw.FPDFPageObj_GetBounds(drawn, *sides)
+                box = Box(*placement.on_rect(*(side.value for side in sides)))
+                if kind == raw.FPDF_PAGEOBJ_IMAGE:
+                    self.images.append(box)
+                elif box.top - box.bottom < min(_THIN, box.right - box.left):
+                    self.lines.append(box)
+                elif kind == raw.FPDF_PAGEOBJ_SHADING or not fills_white(drawn):
+                    self.backgrounds.append(box)
+
+    def _add_annotation(self, annotation: Any, form: Any) -> None:
+        if raw.FPDFAnnot_GetFlags(annotation) & (raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW):
+            return
+        kind, rect = raw.FPDFAnnot_GetSubtype(annotation), raw.FS_RECTF()
+        raw.FPDFAnnot_GetRect(annotation, rect)
+        (left, right), (bottom, top) = sorted((rect.left, rect.right)), sorted((rect.bottom, rect.top))
+        box = Box(left, bottom, right, top)
+        contents = _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
+        if kind == raw.FPDF_ANNOT_WIDGET and (entry := _field(annotation, form, box)).value:
+            self.entries.append(entry)
+        elif kind == raw.FPDF_ANNOT_FREETEXT and contents:
+            self.entries.append(FilledField(box, contents))
+        elif kind == raw.FPDF_ANNOT_STRIKEOUT:
+            for one in list(_marked(annotation)) or [box]:
+                height = (one.bottom + one.top) / 2
+                self.lines.append(one._replace(bottom=height, top=height))
+        elif kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WIDGET):
+            self.comments += bool(contents) or kind in (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP)
 
 
-def drawings(page: Any) -> Drawings:
-    found = Drawings()
-    top_level = (raw.FPDFPage_GetObject(page.raw, at) for at in range(raw.FPDFPage_CountObjects(page.raw)))
-    _add_objects(found, top_level, PdfMatrix())
-    for at in range(raw.FPDFPage_GetAnnotCount(page.raw)):
-        annotation = raw.FPDFPage_GetAnnot(page.raw, at)
-        try:
-            _add_annotation(found, annotation, page.formenv)
-        finally:
-            raw.FPDFPage_CloseAnnot(annotation)
-    return found
-
-
-def _add_objects(found: Drawings, objects: Iterator[Any], placement: Any) -> None:
-    for drawn in objects:
-        kind = raw.FPDFPageObj_GetType(drawn)
-        if kind == raw.FPDF_PAGEOBJ_FORM:
-            matrix = raw.FS_MATRIX()
-            raw.FPDFPageObj_GetMatrix(drawn, matrix)
-            inner = map(partial(raw.FPDFFormObj_GetObject, drawn), range(raw.FPDFFormObj_CountObjects(drawn)))
-            _add_objects(found, inner, PdfMatrix.from_raw(matrix).multiply(placement))
-        elif kind != raw.FPDF_PAGEOBJ_TEXT:
-            sides = [ctypes.c_float() for _ in range(4)]
-            raw.FPDFPageObj_GetBounds(drawn, *sides)
-            box = Box(*placement.on_rect(*(side.value for side in sides)))
-            if kind == raw.FPDF_PAGEOBJ_IMAGE:
-                found.images.append(box)
-            elif box.top - box.bottom < min(_THIN, box.right - box.left):
-                found.lines.append(box)
-            elif kind == raw.FPDF_PAGEOBJ_SHADING or not fills_white(drawn):
-                found.backgrounds.append(box)
-
-
-def _add_annotation(found: Drawings, annotation: Any, form: Any) -> None:
-    if raw.FPDFAnnot_GetFlags(annotation) & (raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW):
-        return
-    kind, rect = raw.FPDFAnnot_GetSubtype(annotation), raw.FS_RECTF()
-    raw.FPDFAnnot_GetRect(annotation, rect)
-    (left, right), (bottom, top) = sorted((rect.left, rect.right)), sorted((rect.bottom, rect.top))
-    box = Box(left, bottom, right, top)
-    contents = _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
-    if kind == raw.FPDF_ANNOT_WIDGET and (entry := _field(annotation, form, box)).value:
-        found.entries.append(entry)
-    elif kind == raw.FPDF_ANNOT_FREETEXT and contents:
-        found.entries.append(FilledField(box, contents))
-    elif kind == raw.FPDF_ANNOT_STRIKEOUT:
-        for one in list(_marked(annotation)) or [box]:
-            height = (one.bottom + one.top) / 2
-            found.lines.append(one._replace(bottom=height, top=height))
-    elif kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WIDGET):
-        found.comments += bool(contents) or kind in (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP)
+def _each(get: Callable[[Any, int], Any], count: Callable[[Any], int], parent: Any) -> Iterator[Any]:
+    return (get(parent, at) for at in range(count(parent)))
 
 
 def _field(annotation: Any, form: Any, box: Box) -> FilledField:
@@ -100,12 +93,8 @@ def _field(annotation: Any, form: Any, box: Box) -> FilledField:
         chosen = [at for at in options if raw.FPDFAnnot_IsOptionSelected(form, annotation, at)]
         labels = ", ".join(_string(raw.FPDFAnnot_GetOptionLabel, form, annotation, at) for at in chosen)
         value = labels or _string(raw.FPDFAnnot_GetFormFieldValue, form, annotation)
-    return FilledField(
-        box,
-        value,
-        _string(raw.FPDFAnnot_GetFormFieldName, form, annotation),
-        _string(raw.FPDFAnnot_GetFormFieldAlternateName, form, annotation),
-    )
+    name = _string(raw.FPDFAnnot_GetFormFieldName, form, annotation)
+    return FilledField(box, value, name, _string(raw.FPDFAnnot_GetFormFieldAlternateName, form, annotation))
 
 
 def _marked(annotation: Any) -> Iterator[Box]:

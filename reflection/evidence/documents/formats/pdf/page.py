@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from reflection.evidence.documents.formats import Unread
 from reflection.evidence.documents.formats.pdf import right_to_left
-from reflection.evidence.documents.formats.pdf.drawings import Drawings, FilledField, drawings
+from reflection.evidence.documents.formats.pdf.drawings import Drawings, FilledField
 from reflection.evidence.documents.formats.pdf.pieces import Box, Layer, TextPiece
 from reflection.evidence.documents.formats.superscripts import END, LOWER, RAISE
-from reflection.evidence.documents.unread import Unread
 
 _LOGO = 0.03  # a picture that covers less of the page is taken for one
 _FEW_LETTERS = 100  # a scan may have a stamp or a page number as text
@@ -18,7 +18,7 @@ Line = list[TextPiece]
 
 
 def page_text(page: Any, text_layer: Any, unread: Unread, number: int) -> str:
-    layer, drawn, paper = Layer(text_layer), drawings(page), Box(*page.get_bbox())
+    layer, drawn, paper = Layer(text_layer), Drawings(page), Box(*page.get_bbox())
     pieces = layer.pieces()
     shown = _without(pieces, [_is_hidden(piece, layer, drawn, paper) for piece in pieces])
     unread.add("hidden section", len(shown) < len(pieces), number)
@@ -115,16 +115,8 @@ def _fill_in(lines: list[Line], entries: list[FilledField]) -> None:
         above = min(near, key=lambda one: one[1])[0] if near else []
         label = "".join(one.before + one.text for one in above if box.left - size <= one.left <= box.right)
         label = (description or label.strip() or name).rstrip(":")
-        own = [
-            TextPiece(
-                f"{label}: {value}\n" if label else f"{value}\n",
-                "\n\n",
-                box.left,
-                box.right,
-                box.bottom,
-                size,
-            )
-        ]
+        text = f"{label}: {value}\n" if label else f"{value}\n"
+        own = [TextPiece(text, "\n\n", box.left, box.right, box.bottom, size)]
         lines.insert(next((at + 1 for at, line in enumerate(lines) if line is above), len(lines)), own)
 
 
@@ -167,25 +159,20 @@ def _mark_scripts(line: Line) -> None:
             rise, scale = (piece.baseline - base.baseline) / base.size, piece.size / base.size
             gap = max(piece.left - previous.right, previous.left - piece.right)
             if piece.span and gap < 0.6 * base.size and not piece.script and not base.script:
+                is_smaller = 0.3 < scale < 0.92
                 is_short = len(piece.text) < 4 and ordered is line
-                if rise > 0.15 and (
-                    0.3 < scale < 0.92 or (is_short and 0.92 <= scale < 1.01 and rise > 0.25)
-                ):
+                if (is_smaller and rise > 0.15) or (is_short and 0.92 <= scale < 1.01 and rise > 0.25):
                     piece.script = RAISE
-                elif rise < -0.07 and 0.3 < scale < 0.92 and ordered is line:
+                elif is_smaller and rise < -0.07 and ordered is line:
                     piece.script = LOWER
             base, previous = base if piece.script else piece, piece
 
 
 def _name_pictures(drawn: Drawings, paper: Box, text: str, unread: Unread, number: int) -> None:
-    def share(box: Box) -> float:
-        return (box.right - box.left) * (box.top - box.bottom) / max(paper.right * paper.top, 1)
-
-    shares = [share(box) for box in drawn.images]
-    letters = len(text.strip())
-    if (letters < _FEW_LETTERS and sum(shares) > 0.5) or (
-        not letters and (shares or len(drawn.backgrounds) > 20)
-    ):
+    area, letters = max(paper.right * paper.top, 1), len(text.strip())
+    shares = [(box.right - box.left) * (box.top - box.bottom) / area for box in drawn.images]
+    is_only_drawn = not letters and (shares or len(drawn.backgrounds) > 20)
+    if is_only_drawn or (letters < _FEW_LETTERS and sum(shares) > 0.5):
         unread.add("scanned page", page=number)
     else:  # a picture that fills a page of text is its background
         unread.add("image", sum(_LOGO < one < 0.9 for one in shares), number)

@@ -25,10 +25,6 @@ def prevails(text: str) -> bool:
     return 2 * len(LETTER.findall(text)) > sum(map(str.isalpha, text))
 
 
-def _is_vowel_sign(piece: TextPiece) -> bool:
-    return unicodedata.combining(piece.text[0]) > 0
-
-
 def in_reading_order(line: list[TextPiece], *, page_prevails: bool) -> list[TextPiece]:
     """The line is in single letters."""
     glyphs = _glyphs(line)
@@ -56,8 +52,8 @@ def with_brackets_facing_in(text: str) -> str:
 
 def _glyphs(line: list[TextPiece]) -> list[TextPiece]:
     """From left to right, each with its vowel signs."""
-    signs = [piece for piece in line if _is_vowel_sign(piece)]
-    letters = [piece for piece in line if not _is_vowel_sign(piece)] or line[:1]
+    signs = [piece for piece in line if unicodedata.combining(piece.text[0])]
+    letters = [piece for piece in line if not unicodedata.combining(piece.text[0])] or line[:1]
     letters.sort(key=lambda piece: piece.left + piece.right)
     starts = [letter.left for letter in letters]
     for sign in signs:

@@ -1,42 +1,72 @@
-"""A Word document as it reads with its tracked changes accepted."""
+"""A .docx file, as it reads with its tracked changes accepted."""
 
+import io
 import re
+import zipfile
 from collections.abc import Iterator
 from itertools import groupby
 
 from lxml import etree
 
-from reflection.evidence.documents.formats import grid, superscripts, symbols
+from reflection.errors import BadInput
+from reflection.evidence.documents.formats import Block, Unread, grid, superscripts, symbols, word_styles
 from reflection.evidence.documents.formats.numerals import whole
-from reflection.evidence.documents.formats.word.lists import Lists
-from reflection.evidence.documents.formats.word.styles import (
-    Element,
-    Properties,
-    Styles,
-    attribute,
-    is_on,
-    kind,
-    own,
-)
-from reflection.evidence.documents.passages import Block
-from reflection.evidence.documents.unread import Unread
+from reflection.evidence.documents.formats.word_styles import Element, Properties, attribute, is_on, kind, own
 
+MAX_UNPACKED = 50 * 2**20
+_OLE_FILE = b"\xd0\xcf\x11\xe0"  # what Word wraps an encrypted document in
+_PART = re.compile(
+    r"word/(?:(document)\d?|(styles|numbering|(?:foot|end)notes|comments|(?:head|foot)er\d*))\.xml"
+)
 # Fallback repeats a drawing for old versions of Word; moveFrom is a tracked change's old place.
 _SKIPPED = {"Fallback", "moveFrom", "del", "pPr", "rPr", "sdtPr", "rt"}
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _DRAWN = {"pic": "image", "imagedata": "image", "chart": "chart", "relIds": "diagram"}
-_SCRIPTS = {"superscript": superscripts.raised, "subscript": superscripts.lowered}
+_SCRIPTS = {"superscript": superscripts.RAISE, "subscript": superscripts.LOWER}
+_FIRST_ROW_BIT = re.compile("[2367ABEF].$")
 _ICON = 64 * 9525  # 64 pixels, in a drawing's units
 
 Stretch = tuple[str, str]  # how the text is aligned, as Word names it, and the text
 
 
-class Reader:
+def blocks(name: str, data: bytes, unread: Unread) -> Iterator[Block]:
+    if data.startswith(_OLE_FILE):
+        raise BadInput(f"{name} is encrypted or in Word's old format; save it as .docx with no password.")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            parts = _parts(name, archive)
+        body = parts.pop("document")
+    except BadInput:
+        raise
+    except Exception:  # a damaged file fails in the zip or XML reader, each in its own way
+        raise BadInput(f"{name} is damaged or is not a Word file; save it again and add that.") from None
+    return _Reader(parts, unread).document(body)
+
+
+def _parts(name: str, archive: zipfile.ZipFile) -> dict[str, Element]:
+    """Only the text parts are unpacked, and only up to a limit, so a zip bomb does no harm."""
+    wanted = {
+        match[1] or match[2]: entry
+        for entry in archive.infolist()
+        if (match := _PART.fullmatch(entry.filename))
+        and entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    }
+    if sum(entry.file_size for entry in wanted.values()) > MAX_UNPACKED:
+        raise BadInput(f"{name} unpacks to over the limit of {MAX_UNPACKED >> 20} MB; split it up.")
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    parts = {}
+    for part, entry in wanted.items():
+        with archive.open(entry) as packed:  # reading by size holds even if the stated size is false
+            parts[part] = etree.fromstring(packed.read(entry.file_size), parser)
+    return parts
+
+
+class _Reader:
     def __init__(self, parts: dict[str, Element], unread: Unread) -> None:
         self._parts = parts
         self._unread = unread
-        self._styles = Styles(parts.get("styles"))
-        self._lists = Lists(parts.get("numbering"))
+        self._styles = word_styles.Styles(parts.get("styles"))
+        self._lists = word_styles.Lists(parts.get("numbering"))
         self._notes = {
             (f"{kind(note)}Reference", attribute(note, "id")): note
             for name in ("footnotes", "endnotes")
@@ -86,27 +116,25 @@ class Reader:
                     carried = text  # with its mark gone, a paragraph runs on into the next
                     continue
                 carried, label = "", self._label(properties, style)
-                yield Block(
-                    f"{label} {text}".strip() if text.strip() else "", self._styles.heading_level(style)
-                )
+                labelled = f"{label} {text}".strip() if text.strip() else ""
+                yield Block(labelled, self._styles.heading_level(style))
         yield Block(carried)
 
     def _label(self, properties: Properties, style: str) -> str:
-        listed: Properties = {}
-        for source in (self._styles.properties(style, "pPr"), properties):
-            listed |= (
-                {kind(one): one for one in source["numPr"].iterchildren("{*}*")} if "numPr" in source else {}
-            )
+        inherited = self._styles.properties(style, "pPr")
+        sources = [one["numPr"] for one in (inherited, properties) if "numPr" in one]
+        listed = {kind(one): one for source in sources for one in source.iterchildren("{*}*")}
         depth = whole(attribute(listed["ilvl"]), 0) if "ilvl" in listed else None
         return self._lists.next_label(attribute(listed.get("numId")), depth, style) if listed else ""
 
     def _text(self, parent: Element, inherited: Properties) -> str:
         """Word cuts text into runs anywhere, even within an exponent."""
         stretches = (stretch for stretch in self._stretches(parent, inherited) if stretch[1])
-        return "".join(
-            _SCRIPTS.get(alignment, str)("".join(text for _, text in group))
-            for alignment, group in groupby(stretches, lambda stretch: stretch[0])
-        )
+        parts = []
+        for alignment, group in groupby(stretches, lambda stretch: stretch[0]):
+            text = "".join(text for _, text in group)
+            parts.append(_SCRIPTS[alignment] + text + superscripts.END if alignment in _SCRIPTS else text)
+        return "".join(parts)
 
     def _stretches(self, parent: Element, inherited: Properties) -> Iterator[Stretch]:
         for element in _children(parent, "r", "sSup", "sSub", "sSubSup", "f", "rad", "d", "nary", "mr"):
@@ -126,7 +154,7 @@ class Reader:
             name = kind(element)
             if name == "t":
                 text = element.text or ""
-                if (font and symbols.is_symbolic(font)) or symbols.PRIVATE.search(text):
+                if (font and symbols.signs_of(font)) or symbols.PRIVATE.search(text):
                     text = _in_font(text, font)
                 self._all_bold &= is_on(look.get("b")) or not text.strip()
                 lift = whole(attribute(look.get("position")), 0) if len(text) < 4 else 0
@@ -185,9 +213,7 @@ class Reader:
                 rows.append(self._row(row, properties, above))
         properties = own(table, "tblPr")
         look = properties.get("tblLook")
-        shows_style = attribute(look, "firstRow") in ("1", "true") or re.search(
-            "[2367ABEF].$", attribute(look)
-        )
+        shows_style = attribute(look, "firstRow") in ("1", "true") or _FIRST_ROW_BIT.search(attribute(look))
         styled = self._styles.sets_first_row_apart(attribute(properties.get("tblStyle")))
         yield from grid.rows(rows, styled=styled and bool(shows_style))
 
@@ -197,11 +223,7 @@ class Reader:
         for element in _children(row, "tc"):
             layout = own(element, "tcPr")
             across = whole(attribute(layout.get("gridSpan")), 1)
-            goes_on = {
-                name
-                for name in ("vMerge", "hMerge")
-                if name in layout and attribute(layout[name]) != "restart"
-            }
+            goes_on = {name for name, one in layout.items() if attribute(one) != "restart"}
             if "vMerge" in goes_on and at in above:
                 above[at].down += 1
             elif "hMerge" in goes_on and cells:
@@ -229,7 +251,7 @@ def _children(parent: Element, *kinds: str) -> Iterator[Element]:
 
 
 def _in_font(text: str, font: str) -> str:
-    return symbols.translate(text, font) if symbols.is_symbolic(font) else symbols.PRIVATE.sub("\ufffd", text)
+    return symbols.translate(text, font) if symbols.signs_of(font) else symbols.PRIVATE.sub("\ufffd", text)
 
 
 def _form_field(element: Element) -> str:
