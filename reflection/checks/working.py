@@ -56,7 +56,7 @@ class _Reading(NamedTuple):
 def work_out(left: Sequence[SumToken], right: Sequence[SumToken], *, roughly: bool) -> Sum:
     try:
         return _work_out(left, right, roughly)
-    except (SyntaxError, KeyError, ValueError, ZeroDivisionError, OverflowError, RecursionError):
+    except (SyntaxError, KeyError, ValueError, ArithmeticError, RecursionError):  # KeyError: a root, or 9^999
         return NOT_CHECKED
 
 

@@ -5,16 +5,17 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from reflection.errors import BadInput
-from reflection.tables.annotations import flattened
-from reflection.tables.columns import Columns, candidates, guess_columns
+from reflection.tables.columns import Columns as Columns
+from reflection.tables.columns import candidates as candidates
+from reflection.tables.columns import guess_columns as guess_columns
 from reflection.tables.delimited import read_delimited
 from reflection.tables.nested import unpacked
 from reflection.tables.records import read_records
-from reflection.tables.table import MAX_ROWS, Source, Table
+from reflection.tables.table import MAX_ROWS as MAX_ROWS
+from reflection.tables.table import Source
+from reflection.tables.table import Table as Table
 from reflection.tables.workbook import read_sheet, read_sheets
 from reflection.text.encoding import decode, read_bytes
-
-__all__ = ["MAX_ROWS", "Columns", "Table", "candidates", "guess_columns"]  # beside what is defined here
 
 MAX_BYTES = 50_000_000
 SUFFIXES = ("csv", "tsv", "xlsx", "json", "jsonl", "ndjson", "txt")
@@ -31,7 +32,7 @@ def read_table(data: bytes, name: str, *, encoding: str | None = None, sheet: st
         raise BadInput(f"{name} is not a workbook, so it has no sheets; name none.")
     try:
         table = read_sheet(data, source, sheet) if is_workbook(data) else _read_text(data, source, encoding)
-        table = unpacked(flattened(table), source)
+        table = unpacked(table, source)
     except RecursionError:
         raise BadInput(f"{name} is nested too deeply; give a list of flat objects.") from None
     if not table.rows:

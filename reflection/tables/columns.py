@@ -55,9 +55,8 @@ def _rank(table: Table, column: str, role: str) -> int | None:
         return rank
     # “Existing answer” and “Agent reply” are answers; “Answer length” and “Expected reply” are not drafts.
     *first, last = [column_names.plain(word) for word in _WORDS.findall(name.partition("(")[0])] or [""]
-    if not last.endswith(_ANSWER_ENDINGS) and (first[:1], last) not in [
-        ([e], "text") for e in _ANSWER_ENDINGS
-    ]:
+    is_its_text = last == "text" and any(word in _ANSWER_ENDINGS for word in first[:1])
+    if not (last.endswith(_ANSWER_ENDINGS) or is_its_text):
         return None
     is_expected = any(column_names.rank(word, "expected") in (0, 1) for word in first)
     return _AFTER_THE_TIERS if role == ("expected" if is_expected else "draft") else None
@@ -80,18 +79,13 @@ def _counts_as(table: Table, column: str) -> str:
     wraps_all = parents and all(other.startswith(f"{parents[0]}.") for other in table.columns)
     if not parents or not (wraps_all or column_names.may_nest(parents[0])):
         return column
-    alone = not prefixed and sum(other.startswith(".".join(parents) + ".") for other in table.columns) == 1
+    prefix = ".".join(parents) + "."
+    siblings = [other.removeprefix(prefix) for other in table.columns if other.startswith(prefix)]
+    alone = not prefixed and len(siblings) == 1
     if holder := next(filter(column_names.is_answer, parents), None):
         if not (alone or column_names.is_answer(leaf) or leaf in ("text", "messages")):
             return ""
         return holder if column_names.rank(holder, "expected") is not None else "answer"
-    leaf = _OF_A_CHAT.get(leaf, leaf) if _is_of_a_chat(table, parents) else leaf
+    if not any(map(column_names.is_question, siblings)):  # beside `inputs.question`, `inputs.user` is a name
+        leaf = _OF_A_CHAT.get(leaf, leaf)
     return parents[-1] if alone and not column_names.is_known(leaf) else leaf
-
-
-def _is_of_a_chat(table: Table, parents: list[str]) -> bool:
-    """Not so if `inputs.user` stands beside `inputs.question`."""
-    prefix = ".".join(parents) + "."
-    return not any(
-        column_names.is_question(c.removeprefix(prefix)) for c in table.columns if c.startswith(prefix)
-    )

@@ -23,14 +23,10 @@ def read_records(text: str, source: Source) -> Table:
     values = list(_values(text, source))
     records = _unwrapped(values[0]) if len(values) == 1 else values
     source.check_size(len(records), 0)
-    records = [
-        {"messages": record} if isinstance(record, list) and _is_chat(record) else record
-        for record in records
-    ]
+    records = [{"messages": record} if _is_chat(record) else record for record in records]
     if records and all(isinstance(record, list) for record in records):
-        return from_grid(
-            enumerate(([as_cell(v) for v in record] for record in records), 1), source, ragged=True
-        )
+        grid = ([as_cell(value) for value in record] for record in records)
+        return from_grid(enumerate(grid, 1), source, ragged=True)
     columns: dict[str, str] = {}
     rows = []
     for record in records:
@@ -80,8 +76,10 @@ def _unwrapped(value: Any) -> list[Any]:
     return [value]
 
 
-def _is_chat(items: list[Any]) -> bool:
+def _is_chat(items: Any) -> bool:
     """Not so a list of tickets, each with its sender, or of rows that are chats themselves."""
+    if not isinstance(items, list):
+        return False
     fields = {key for item in items if isinstance(item, dict) for key in item}
     if not fields or any(map(column_names.is_question, fields)):
         return False
@@ -92,9 +90,7 @@ def _is_chat(items: list[Any]) -> bool:
 def _is_of_one_row(key: str, field: Any) -> bool:
     if isinstance(field, dict):
         return column_names.may_nest(key) and any(map(column_names.is_known, field))
-    return (column_names.is_question(key) and isinstance(field, str)) or (
-        isinstance(field, list) and _is_chat(field)
-    )
+    return _is_chat(field) or (column_names.is_question(key) and isinstance(field, str))
 
 
 def as_cell(value: Any) -> str:

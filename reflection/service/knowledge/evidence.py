@@ -75,10 +75,9 @@ def _open_kit(recipe: Recipe, files: Sequence[StoredFile]) -> Kit:
     from reflection.service.knowledge import collections
 
     library = collections.open_library(files)
-    if not _uses_tools(recipe):
-        return Kit(library.search, passages=library.passages)
-    built_in = toolbox([tool.name for tool in recipe.tools if not tool.own], library)
-    own = [from_function(tool.function) for tool in recipe.tools if tool.function]
+    tools = recipe.tools if _uses_tools(recipe) else ()
+    built_in = toolbox([tool.name for tool in tools if not tool.own], library)
+    own = [from_function(tool.function) for tool in tools if tool.function]
     return Kit(library.search, [*built_in, *own], library.passages)
 
 

@@ -1,10 +1,8 @@
 """Collections of documents: make one, fill it, and try a search in it."""
 
-import math
-
 import streamlit as st
+from rich import filesize
 
-from reflection.core.verdict import Passage
 from reflection.render import html
 from reflection.service.knowledge import collections
 from reflection.service.knowledge.collections import Entry
@@ -83,9 +81,8 @@ def _upload(collection: str) -> None:
             bar.progress(share)
             caption.html(html.small(f"Reading {name}…"))
 
-        problems = collections.add_files(
-            collection, [(file.name, file.getvalue()) for file in uploads], report
-        )
+        files = [(file.name, file.getvalue()) for file in uploads]
+        problems = collections.add_files(collection, files, report)
         st.session_state[_OUTCOME] = (collection, len(uploads) - len(problems), problems)
         st.session_state[_UPLOADS] += 1  # a new key empties the uploader
         st.rerun()
@@ -103,10 +100,9 @@ def _list(collection: str, entries: list[Entry]) -> None:
     for entry, reading in zip(shown, collections.readings(shown), strict=True):
         card = rows.container(border=True, gap="xsmall")
         with card.container(horizontal=True, vertical_alignment="center"):
-            holds = (
-                counted(entry.passage_count, "passage") if entry.passage_count else "data for the SQL tool"
-            )
-            st.html(html.row(html.bold(entry.name), html.small(f"{holds} · {_size(entry.size)}")))
+            holds, size = entry.passage_count, filesize.decimal(entry.size)
+            about = f"{counted(holds, 'passage') if holds else 'data for the SQL tool'} · {size}"
+            st.html(html.row(html.bold(entry.name), html.small(about)))
             if reading.encoding:
                 _encoding(collection, entry, reading.encoding)
             if st.button(
@@ -156,16 +152,8 @@ def _try_search(collection: str, entries: list[Entry]) -> None:
         with st.spinner("Indexing…"):
             found = collections.open_collection(collection).search(query)
         for passage in found:
-            st.html(_card(passage))
+            st.html(html.card(html.small(passage.citation, "p") + html.plain(passage.text), "rs-found"))
         if not found:
             frame.notice(
                 "No passage has these words. Search goes by words, so try those that the documents use."
             )
-
-
-def _card(passage: Passage) -> str:
-    return html.card(html.small(passage.citation, "p") + html.plain(passage.text), "rs-found")
-
-
-def _size(size: int) -> str:
-    return f"{size / 2**20:.1f} MB" if size >= 2**20 else f"{math.ceil(size / 1024)} KB"

@@ -67,7 +67,7 @@ def _styles(root: etree._Element) -> list[tuple[etree._Element, dict[str, str]]]
             if rules := [rule for *_, pseudo, rule in matcher.match(wrapper) if not pseudo]:
                 matched[wrapper.etree_element] = tuple(chain.from_iterable(rules))
     for element in root.iterfind(".//*[@style]"):
-        if own := _declared(element.get("style", "")):
+        if own := _inline(element.get("style", "")):
             matched[element] = matched.get(element, ()) + own
     return [
         (element, {name: value for _, name, value in sorted(declared, key=lambda one: one[0])})
@@ -77,7 +77,7 @@ def _styles(root: etree._Element) -> list[tuple[etree._Element, dict[str, str]]]
 
 def _rules(rules: list[Any], depth: int = 0) -> Iterator[tuple[Any, Declared]]:
     for rule in rules:
-        if rule.type == "qualified-rule" and (declared := _declared(tinycss2.serialize(rule.content))):
+        if rule.type == "qualified-rule" and (declared := _declared(rule.content)):
             with suppress(cssselect2.SelectorError, RecursionError):
                 for selector in cssselect2.compile_selector_list(rule.prelude):
                     yield selector, declared
@@ -91,7 +91,11 @@ def _applies(media: str) -> bool:
 
 
 @lru_cache(maxsize=1000)
-def _declared(content: str) -> Declared:
+def _inline(style: str) -> Declared:
+    return _declared(style)
+
+
+def _declared(content: Any) -> Declared:
     return tuple(
         (
             one.important,

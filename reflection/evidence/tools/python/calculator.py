@@ -20,9 +20,9 @@ async def _run(text: str) -> str:
             value = await box.run(program)
         except Raised as raised:
             lead = "The sandbox can't run this. " if is_gap(raised, code) else ""
-            printed = f"\nPrinted before that:\n{box.printed}" if box.printed else ""
+            printed = f"\nPrinted before that:\n{box.printed.output}" if box.printed.output else ""
             raise ToolError(f"{lead}{raised}{printed}") from None
-        shown = f"{box.printed}{value if isinstance(value, str) else ''}".rstrip()
+        shown = f"{box.printed.output}{value if isinstance(value, str) else ''}".rstrip()
     if not shown:
         raise ToolError("The code printed nothing; print the result.")
     return shown

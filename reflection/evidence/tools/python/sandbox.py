@@ -6,7 +6,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from reflection.text.phrases import shorten
 
@@ -52,20 +52,16 @@ class Raised(Exception):
         super().__init__(f"{kind}: {shorten(self.message, 300)}" if self.message else kind)
 
 
-class Sandbox:
-    def __init__(self, session: "AsyncMontySession", output: "CollectString") -> None:
-        self._session, self._output = session, output
-
-    @property
-    def printed(self) -> str:
-        return self._output.output
+class Sandbox(NamedTuple):
+    session: "AsyncMontySession"
+    printed: "CollectString"
 
     async def run(self, code: str) -> Any:
         """The value of the last expression. Names are kept for the next call."""
         from pydantic_monty import MontyError, MontyRuntimeError, MontySyntaxError
 
         try:
-            return await self._session.feed_run(code, print_callback=self._output)
+            return await self.session.feed_run(code, print_callback=self.printed)
         except (MontyRuntimeError, MontySyntaxError) as error:
             kind, _, message = error.display("type-msg").partition(": ")
             line = next((frame.source_line or "" for frame in reversed(error.traceback())), "")

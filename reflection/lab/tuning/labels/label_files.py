@@ -8,7 +8,7 @@ from dataclasses import replace
 from reflection.errors import BadInput
 from reflection.lab import datasets
 from reflection.lab.tuning.labels.rows import Labelled, Labels, Pair, Sample
-from reflection.tables import Columns, Table, annotations, column_names, usage
+from reflection.tables import Columns, Table, column_names, nested, usage
 from reflection.text.phrases import quoted, shorten
 
 # “good” and “bad” speak for themselves. “yes” may as well answer “Is it a hallucination?”
@@ -145,7 +145,7 @@ def _values(table: Table, columns: Columns) -> dict[str, str]:
 def _cells(row: dict[str, str], columns: Columns) -> list[str]:
     if not columns.label or (columns.label == "decision" and row.get("standing") == "no"):
         return []  # Review's export also lists the decisions that were undone or replaced
-    return [cell for cell in annotations.answers(row, columns.label) if _meaning(cell)]
+    return [cell for cell in nested.answers(row, columns.label) if _meaning(cell)]
 
 
 def _labels(row: dict[str, str], columns: Columns) -> list[str]:
@@ -167,12 +167,12 @@ def _majority(votes: list[bool]) -> bool | None:
 
 
 def _reason(row: dict[str, str], columns: Columns) -> str:
-    return "\n".join(annotations.answers(row, columns.reason)) if columns.reason else ""
+    return "\n".join(nested.answers(row, columns.reason)) if columns.reason else ""
 
 
 def _pair_columns(table: Table, columns: Columns) -> list[str] | None:
     known = {column_names.plain(column): column for column in table.columns}
-    ordered = [(column_names.plain(a), column_names.plain(b)) for a, b in annotations.PREFERENCES]
+    ordered = [(column_names.plain(a), column_names.plain(b)) for a, b in nested.PREFERENCES]
     names = [*(_PAIRS if columns.label else ()), *ordered]
     return next(([known[a], known[b]] for a, b in names if a in known and b in known), None)
 
