@@ -112,7 +112,7 @@ def _passages(name: str, blocks: Iterator[Block], unread: Unread) -> list[passag
         unread.add("undecodable character", text.count("\ufffd"), page)
     if not any(text.strip("\ufffd \n") for _, text in found):
         only = f" that can be read, only {unread}" if str(unread) else ""
-        advice = "if it is scanned, run OCR on it" if _kind(name) == "pdf" else "add a copy that has some"
+        advice = "if it is scanned, run OCR on it" if _kind(name) == "pdf" else "add its content as text"
         raise BadInput(f"{name} has no text{only}; {advice}.")
     return found
 

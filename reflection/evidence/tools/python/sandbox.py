@@ -24,8 +24,8 @@ _MODULES = (
     *("os", "sys", "pathlib", "asyncio", "unicodedata", "base64", "binascii", "copy", "heapq", "bisect"),
     *("collections.abc", "os.path", "types", "io", "enum", "textwrap", "hashlib", "struct"),
 )
-_OF_UNNAMED_TYPES = (None, len, lambda: 0, {}.keys(), {}.values(), {}.items(), iter([]), (n for n in ""))
-_UNNAMED_TYPES = {type(value).__name__: type(value) for value in _OF_UNNAMED_TYPES}
+_SPECIMENS: Any = (None, len, lambda: 0, {}.keys(), {}.values(), {}.items(), iter([]), (n for n in ""))
+_UNNAMED_TYPES = {type(value).__name__: type(value) for value in _SPECIMENS}
 _ADMITTED = re.compile(r"\bmonty\b|in this environment|not (yet|currently) |not implemented", re.IGNORECASE)
 _MODULE_MEMBER = re.compile(r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'")
 _IMPORTED = re.compile(r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'")
