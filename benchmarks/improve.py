@@ -10,12 +10,12 @@ import argparse
 import time
 from pathlib import Path
 
-from reflection import tables
-from reflection.lab.tuning.improving.improve import Improvement, improve
+from reflection.cli.table_files import TableFile
+from reflection.lab.tuning.improving.job import Improvement, improve
 from reflection.lab.tuning.improving.plan import METHODS, ImprovePlan, make_plan
 from reflection.lab.tuning.improving.search import SearchProgress
 from reflection.lab.tuning.judging.cached_judge import CachedJudge
-from reflection.lab.tuning.labels import label_files, label_sets
+from reflection.lab.tuning.labels import label_sets
 from reflection.service.jobs import engine
 from reflection.service.permissions import PROGRAM
 from reflection.service.recipes import find_recipe
@@ -25,15 +25,8 @@ def measured(plan: ImprovePlan) -> Improvement:
     cached_judge, began = CachedJudge(PROGRAM), time.monotonic()
     result = engine.call(improve(plan, cached_judge, SearchProgress()))
     minutes, paid = (time.monotonic() - began) / 60, cached_judge.paid
-    print(f"\n{METHODS[plan.method]}: {result.sentence}")
+    print(f"\n{METHODS[plan.method]}:", *result.lines(), sep="\n")
     print(f"{minutes:.1f} minutes, {paid.calls} new calls; the search took {result.search_tokens:,} tokens.")
-    if found := result.comparison:
-        print(
-            *(f"{name}: {before}, then {after}" for name, before, after in found.lines()),
-            found.detail,
-            sep="\n",
-        )
-    print(*(f"{setting}: {after}" for setting, _, after in result.changes if after), *result.notes, sep="\n")
     return result
 
 
@@ -45,9 +38,8 @@ def main() -> None:
     parser.add_argument("--budget", type=int, help="tokens for the search for rules")
     parser.add_argument("--method", choices=["rules"], help="leave out GEPA")
     given = parser.parse_args()
-    table, recipe = tables.read_path(given.file), find_recipe(given.recipe)
-    labels = label_files.read_labels(table, tables.guess_columns(table), given.file.name).first(given.limit)
-    rows = label_sets.split(labels.rows)
+    labelled, _ = TableFile(given.file, None, None).labels(None, given.limit)
+    rows, recipe = label_sets.split(labelled), find_recipe(given.recipe)
     plan = make_plan(recipe, rows, PROGRAM, budget=given.budget)
     print(f"{given.file.name}: {len(plan.tuning)} rows to learn from, and {len(plan.held_out)} held out.")
     rules = measured(plan)

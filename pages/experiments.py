@@ -1,7 +1,7 @@
 import streamlit as st
 
 from reflection.lab.experiments import stored
-from reflection.viewer.experiments import experiment_view, list_view, results_view, setup_view
+from reflection.viewer.experiments import experiment_view, results_view, setup_view
 from reflection.viewer.shell import frame
 
 frame.require_app()
@@ -16,4 +16,4 @@ else:
     results_view.recorded(folded=bool(stored.newest()) or setup_view.has_offer())
     with frame.errors_shown():
         setup_view.show()
-    list_view.show()
+    experiment_view.show_list()

@@ -8,7 +8,7 @@ from benchmarks.quality.kept import Kept
 from reflection import Recipe
 from reflection.lab.datasets import Row
 from reflection.lab.experiments import runner, stored
-from reflection.lab.experiments.plan import PlanOptions, make_plan
+from reflection.lab.experiments.plan import make_plan
 from reflection.lab.experiments.results import Results, results
 from reflection.lab.statistics import paired_difference, percent, span, wilson
 from reflection.service.jobs import engine
@@ -40,7 +40,7 @@ def compare(
     concurrency: int,
 ) -> list[str]:
     grade = "number" if rows and rows[0].expected else "checks"
-    plan = make_plan(rows, recipes, PlanOptions(baselines, grade, concurrency=concurrency))
+    plan = make_plan(rows, recipes, baselines, grade, concurrency=concurrency)
     experiment_id = runner.create(name, plan, rows)
     with kept.for_experiments():
         engine.call(runner.finish(experiment_id, {}))

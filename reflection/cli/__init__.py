@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from reflection.cli import ask, experiments, history, recipe_flags, serve, tune, tuning
+from reflection.cli import ask, experiments, history, recipe_flags, serve, tuning
 from reflection.errors import BadInput, ReflectionError
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
@@ -24,7 +24,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     experiments.experiments,
     tuning.agreement,
     tuning.faults,
-    tune.tune,
+    tuning.tune,
     serve.worker,
 )
 

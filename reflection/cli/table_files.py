@@ -1,73 +1,53 @@
-"""How a command reads a table, and says what it made of it."""
+"""How a command reads a table and says what it made of it, and how it writes one."""
 
-import sys
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
 
-from typer import Option
-
+from reflection import tables
+from reflection.cli.options import tell
 from reflection.errors import BadInput
-
-if TYPE_CHECKING:
-    from reflection.lab.tuning.labels.rows import Labels
-    from reflection.tables import Columns, Table
-    from reflection.tables.usage import ColumnUse
-
-T = TypeVar("T", bound=Sized)
-Column = Annotated[str | None, Option(metavar="NAME", help="Where the header leaves it open.")]
-Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's, if the detected one is wrong.")]
-Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook to read.")]
-GoodLabel = Annotated[
-    list[str] | None, Option(metavar="VALUE", help="A label that means good, where the labels don't say.")
-]
+from reflection.lab import datasets
+from reflection.lab.tuning.labels import label_files
+from reflection.lab.tuning.labels.rows import Labelled, Sample
+from reflection.tables.usage import ColumnUse
 
 
-def read(
-    file: Path,
-    encoding: str | None,
-    sheet: str | None,
-    named: Mapping[str, str | None],
-    rows: "Callable[[Table, Columns, str], T]",
-    describe: "Callable[[Table, Columns], ColumnUse]",
-    limit: int | None,
-) -> T:
-    """`named` has each role that the command has a flag for. The caller applies the limit."""
-    from reflection import tables
-    from reflection.lab import datasets
-    from reflection.render.terminal import printable
+class TableFile:
+    """`named` has each role that the command has a flag for, with the column that was given."""
 
-    table = tables.read_path(file, encoding=encoding, sheet=sheet)
-    columns = datasets.named_columns(table, file.name, **named)
-    found = rows(table, columns, file.name)
-    roles, remarks = describe(table, columns)
-    lines = [f"{file.name}, read as {table.encoding or 'a workbook'}. {roles}", *remarks]
-    if len(table.sheets) > 1 and sheet is None:
-        lines.append("Choose another sheet with --sheet NAME.")
-    if limit and limit < len(found):
-        lines.append(f"Not used: all but the first {limit:,} of {len(found):,} rows.")
-    print(printable("\n".join(lines)), file=sys.stderr, flush=True)
-    return found
+    def __init__(self, path: Path, encoding: str | None, sheet: str | None, **named: str | None) -> None:
+        self.name, self.sheet = path.name, sheet
+        self.table = tables.read_path(path, encoding=encoding, sheet=sheet)
+        self.columns = datasets.named_columns(self.table, self.name, **named)
 
+    def questions(self, limit: int | None = None) -> list[datasets.Row]:
+        rows = datasets.questions(self.table, self.columns, self.name)
+        self._describe(datasets.describe(self.table, self.columns), len(rows), limit)
+        return rows[:limit]
 
-def read_labels(
-    file: Path,
-    encoding: str | None,
-    sheet: str | None,
-    named: Mapping[str, str | None],
-    good: list[str] | None,
-    limit: int | None = None,
-) -> "Labels":
-    from reflection.lab.tuning.labels import label_files
-    from reflection.render.terminal import printable
+    def labels(self, good: Sequence[str] | None, limit: int | None = None) -> tuple[list[Labelled], int]:
+        """With the number of rows that were skipped, for an empty cell or a tie."""
+        answers = label_files.read_labels(self.table, self.columns, self.name, good or ())
+        in_a_row = 1 if answers[0].pair is None else 2
+        usable = len(answers) // in_a_row
+        self._describe(label_files.describe(self.table, self.columns), usable, limit)
+        for side, question, answer in label_files.examples(answers):
+            tell(f"{side}, such as “{answer}” for “{question}”")
+        return answers[: (limit or usable) * in_a_row], len(self.table.rows) - usable
 
-    rows = partial(label_files.read_labels, good=good or ())
-    labels = read(file, encoding, sheet, named, rows, label_files.describe, limit)
-    for side, question, answer in label_files.examples(labels.rows):
-        print(printable(f"{side}, such as “{answer}” for “{question}”"), file=sys.stderr)
-    return labels.first(limit)
+    def good_answers(self, good: Sequence[str] | None, limit: int | None) -> list[Sample]:
+        answers = label_files.read_good_answers(self.table, self.columns, self.name, good or ())
+        self._describe(label_files.describe(self.table, self.columns, only_good=True), len(answers), limit)
+        return answers[:limit]
+
+    def _describe(self, use: ColumnUse, count: int, limit: int | None) -> None:
+        roles, remarks = use
+        tell(f"{self.name}, read as {self.table.encoding or 'a workbook'}. {roles}", *remarks)
+        if len(self.table.sheets) > 1 and self.sheet is None:
+            tell("Choose another sheet with --sheet NAME.")
+        if limit and limit < count:
+            tell(f"Not used: all but the first {limit:,} of {count:,} rows.")
 
 
 def refuse_to_overwrite(csv: Path | None, *inputs: Path | str | None) -> None:

@@ -1,10 +1,10 @@
 """A file of questions goes through one recipe into the review queue, and comes back with its answers."""
 
+import itertools
 import json
 import time
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from uuid import uuid4
 
 from reflection.core.events import Resumed
@@ -89,7 +89,7 @@ def _metadata(cells: dict[str, str], columns: Columns) -> dict[str, str]:
         and name not in vars(columns).values()
         and 0 < len(json.dumps(cell, ensure_ascii=False)) - 2 <= _METADATA_CELL_CHARS
     )
-    return dict(islice(others, MAX_METADATA_KEYS))
+    return dict(itertools.islice(others, MAX_METADATA_KEYS))
 
 
 def _task(cells: dict[str, str], columns: Columns) -> Task:
@@ -140,9 +140,7 @@ def _result(run: Run) -> dict[str, str]:
 
 def _unused(name: str, columns: list[str]) -> str:
     taken = {column.casefold() for column in columns}
-    return next(
-        new for n in range(1, len(taken) + 2) if (new := f"{name}_{n}" if n > 1 else name) not in taken
-    )
+    return next(new for n in itertools.count(1) if (new := f"{name}_{n}" if n > 1 else name) not in taken)
 
 
 def try_failed_again(upload_id: str) -> None:

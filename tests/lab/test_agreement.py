@@ -1,6 +1,7 @@
 """The statistics of agreement, against known values."""
 
 import random
+import re
 from dataclasses import replace
 from math import sqrt
 
@@ -10,7 +11,7 @@ from pandas import DataFrame
 from reflection.core.draft import Draft
 from reflection.core.verdict import Verdict
 from reflection.lab import statistics
-from reflection.lab.tuning.labels.rows import Labelled, Labels, Outcome, Pair, Sample
+from reflection.lab.tuning.labels import Labelled, Outcome, Sample
 from reflection.lab.tuning.scores import export
 from reflection.lab.tuning.scores.agreement import (
     Agreement,
@@ -42,7 +43,7 @@ def outcome(score, *more):
 def scored(good, bad):
     rows = [(score, True) for score in good] + [(score, False) for score in bad]
     labels = [Labelled(Sample(str(n), ""), is_good) for n, (_, is_good) in enumerate(rows)]
-    return Labels(labels), {row.sample: outcome(score) for row, (score, _) in zip(labels, rows, strict=True)}
+    return labels, {row.sample: outcome(score) for row, (score, _) in zip(labels, rows, strict=True)}
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,7 @@ def test_copies_of_one_question_add_no_certainty_and_a_flawless_few_are_not_cert
 
 def test_the_matrix_and_its_rates():
     labels, outcomes = scored([100] * 20 + [25] * 5 + [None], [75] * 10 + [50] * 15)
-    outcomes[labels.singles[0].sample] = Outcome(problem="No connection.")
+    outcomes[labels[0].sample] = Outcome(problem="No connection.")
     found = export.to_dict(agreement(labels, outcomes, 75), labels, outcomes)
     assert list(found["confusion"].values()) == [19, 5, 10, 15]
     assert list(found["false_pass"].values()) == pytest.approx([40, 23.40, 59.26], abs=0.01)
@@ -107,13 +108,19 @@ def test_the_sentence(good, bad, said):
     assert agreement(*scored(good, bad), 75).sentence.startswith(said)
 
 
+def ranked(outcomes):
+    """Each is that of a better answer, and that of a worse one."""
+    judged = {
+        Labelled(Sample(str(n), str(good)), good, pair=n): one
+        for n, both in enumerate(outcomes)
+        for good, one in zip((True, False), both, strict=True)
+    }
+    return agreement(list(judged), {row.sample: one for row, one in judged.items()}, 75).pairs
+
+
 def test_ties_and_unscored_pairs_are_counted_apart():
     scores = [(100, 75)] * 6 + [(25, 50)] * 2 + [(100, 100)] * 4 + [(None, 0)]
-    pairs = [Pair(Sample(str(n), "better"), Sample(str(n), "worse")) for n in range(len(scores))]
-    outcomes = {
-        s: outcome(x) for p, both in zip(pairs, scores, strict=True) for s, x in zip(p, both, strict=True)
-    }
-    found = agreement(Labels(pairs=pairs), outcomes, 75).pairs
+    found = ranked(map(outcome, both) for both in scores)
     assert found == (6, 2, 4)
     assert found.figures()[0].rate == pytest.approx((75, 40.93, 92.85), abs=0.01)
 
@@ -122,11 +129,7 @@ def test_the_judges_odds_part_two_answers_that_both_score_100():
     def sure(odds):
         return outcome(100, Verdict(critic="critique", aspect="logic", score=100, passed=True, odds=odds))
 
-    odds = [(9, 4), (8, 7), (4, 9), (5, 5)]
-    pairs = [Pair(Sample(str(n), "better"), Sample(str(n), "worse")) for n in range(len(odds))]
-    outcomes = {s: sure(x) for p, both in zip(pairs, odds, strict=True) for s, x in zip(p, both, strict=True)}
-    found = agreement(Labels(pairs=pairs), outcomes, 75).pairs
-    assert found == (2, 1, 1)
+    assert ranked(map(sure, both) for both in [(9, 4), (8, 7), (4, 9), (5, 5)]) == (2, 1, 1)
 
 
 def test_a_lenient_judge_needs_a_higher_mark():
@@ -149,7 +152,7 @@ def test_a_mark_fitted_to_noise_shows_no_gain_on_other_rows():
 def test_no_mark_lifts_a_failed_check():
     labels, outcomes = scored([50] * 20, [100] * 20)
     unmet = Verdict(critic="checks", aspect="json", score=0, blocking=True, source="code")
-    outcomes |= {row.sample: outcome(100, unmet) for row in labels.singles if not row.good}
+    outcomes |= {row.sample: outcome(100, unmet) for row in labels if not row.good}
     fit = agreement(labels, outcomes, 75).fit
     assert (fit.pass_mark, fit.held_out.mean) == (50, 100)
 
@@ -157,7 +160,7 @@ def test_no_mark_lifts_a_failed_check():
 def test_equal_judges_show_no_gain_and_a_better_one_does():
     labels, lenient = scored([100] * 20, [100] * 20)
     _, sharp = scored([100] * 20, [0] * 10 + [100] * 10)
-    rows = [replace(row, held_out=True) for row in labels.rows]
+    rows = [replace(row, held_out=True) for row in labels]
     same, better = compare(rows, lenient, lenient).gain, compare(rows, lenient, sharp).gain
     assert same.low < same.mean == 0 < same.high
     assert 0 < better.low < better.mean == 25
@@ -170,8 +173,8 @@ def test_equal_judges_show_no_gain_and_a_better_one_does():
 def test_only_held_out_rows_say_better_and_a_failed_call_changes_nothing():
     labels, lenient = scored([100] * 30, [100] * 30)
     _, sharp = scored([100] * 30, [0] * 20 + [100] * 10)
-    rows = [replace(row, held_out=n % 30 >= 20) for n, row in enumerate(labels.rows)]
-    assert [compare(some, lenient, sharp).finding for some in (rows, labels.rows)] == [
+    rows = [replace(row, held_out=n % 30 >= 20) for n, row in enumerate(labels)]
+    assert [compare(some, lenient, sharp).finding for some in (rows, labels)] == [
         "no clear gain",
         "too few labels",
     ]
@@ -190,6 +193,9 @@ def test_the_score_for_passing_alone_is_chosen_on_other_rows_and_judged_on_held_
     ]
     rows.append(replace(rows[-1], cleared=100, by_reviewer=True))
     found = [unattended(rows, None, rate) for rate in (0, 10)]
-    assert [(one.above, one.good_passed, one.bad_passed) for one in found] == [(90, 2, 1), (80, 4, 2)]
-    assert found[0].sentence.startswith("30% (11 to 60) of these answers")
+    assert [one.sentence[:14] for one in found] == ["30% (11 to 60)", "60% (31 to 83)"]
+    assert [re.findall(r"above (\d+).* let (\d) of 5", one.detail) for one in found] == [
+        [("90", "1")],
+        [("80", "2")],
+    ]
     assert unattended(rows[:-2], None, 5).sentence.startswith("Too few labels")

@@ -13,10 +13,10 @@ from reflection.lab import deleting
 from reflection.lab.datasets import Row
 from reflection.lab.experiments import findings, runner, stored
 from reflection.lab.experiments.blind_labels import BlindLabels
-from reflection.lab.experiments.plan import PlanOptions, make_plan
+from reflection.lab.experiments.plan import make_plan
 from reflection.lab.experiments.results import results
 from reflection.lab.tuning.labels import label_sets
-from reflection.lab.tuning.labels.rows import Labels
+from reflection.lab.tuning.labels.rows import pairs
 from reflection.service.permissions import ADMIN
 from reflection.service.runs.history import get_run
 from tests.support.scripted import Held, Raw, wait_until
@@ -258,7 +258,7 @@ def test_the_app_goes_on_with_its_own_after_a_restart(learner, app):
     write, held = learner.writer, Held("It is", " 4242.")
     learner.writer = lambda seen: held if number(seen) == 2 and is_revision(seen) else write(seen)
     rows = [Row(f"What is sum {n}?", "4242") for n in (1, 2)]
-    runner.create("Sums", make_plan(rows, [Recipe()], PlanOptions(concurrency=1, rights=ADMIN)), rows)
+    runner.create("Sums", make_plan(rows, [Recipe()], concurrency=1, rights=ADMIN), rows)
     app.start()
     wait_until(lambda: len(learner.seen) == 9)
     app.kill()
@@ -273,9 +273,7 @@ def test_on_postgresql_workers_do_the_runs_of_the_apps_experiments(learner, spaw
     monkeypatch.setenv("REFLECTION_DATABASE_URL", postgres_url)
     rows = [Row(f"What is sum {n}?", "4242") for n in (1, 2)]
     monkeypatch.setenv("OPENAI_API_KEY", "key-of-the-app")
-    runner.EXPERIMENT.kind.start(
-        runner.create("Sums", make_plan(rows, [Recipe()], PlanOptions(rights=ADMIN)), rows)
-    )
+    runner.EXPERIMENT.kind.start(runner.create("Sums", make_plan(rows, [Recipe()], rights=ADMIN), rows))
     spawn("worker", env={**os.environ, "OPENAI_API_KEY": "key-of-the-worker"})
     wait_until(lambda: latest().state == "done")
     assert {seen.headers["authorization"] for seen in learner.seen} == {"Bearer key-of-the-worker"}
@@ -294,9 +292,9 @@ def test_blind_labels_grade_the_arms(learner, experiment, cli, tmp_path):
     assert blind.preferences() == [(2, 0, 9, 0, 0), (2, 1, 9, 0, 0)]
     first = blind.next_item("Bo", pairs=False)
     blind.add(first, "bad" if first[0].answer == WRONG else "good", "Bo")
-    labels = Labels.of(label_sets.load(latest().id).rows)
-    assert [one.answer for one in labels.pairs[0]] == [RIGHT, WRONG]
-    assert (len(labels) - len(labels.pairs), len(labels.pairs)) == (19, 9)  # a draw is no label
+    labels = [row for row in label_sets.load(latest().id).rows if row.good is not None]
+    assert [one.answer for one in pairs(labels)[0]] == [RIGHT, WRONG]
+    assert (sum(row.pair is None for row in labels), len(pairs(labels))) == (19, 9)  # a draw is no label
     cli("experiments", latest().id, "--csv", "out.csv")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         last = [(line["row"], line["label"], line["drafts"], line["cost"]) for line in csv.DictReader(file)][

@@ -10,7 +10,7 @@ from reflection import BadInput, reflect, tables
 from reflection.errors import Conflict
 from reflection.lab import deleting
 from reflection.lab.tuning.labels import held_out, label_files, label_sets
-from reflection.lab.tuning.labels.rows import Labelled, Labels, Sample
+from reflection.lab.tuning.labels.rows import Labelled, Sample, pairs
 from reflection.service.review.deciding import review, undo
 
 ROWS = st.lists(st.tuples(st.integers(0, 25), st.booleans()), max_size=60).map(
@@ -66,19 +66,19 @@ def test_stars_are_not_labels():
 def test_a_set_is_stored_labelled_by_many_at_once_and_deleted(store, request, monkeypatch):
     if store == "postgres":
         monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
-    pairs = read("input,output_1,output_2,label\nP,x,y,2\n")
+    pair = read("input,output_1,output_2,label\nP,x,y,2\n")
     samples = [Sample(f"Q{n}", "왜 😀") for n in range(10)]
-    set_id = label_sets.create(" My\x00 set ", "file", [*pairs, *(Labelled(one, None) for one in samples)])
+    set_id = label_sets.create(" My\x00 set ", "file", [*pair, *(Labelled(one, None) for one in samples)])
     with ThreadPoolExecutor(5) as pool:
         list(pool.map(lambda one: label_sets.label(set_id, one, good=False, reason="Odd"), samples))
     label_sets.add(set_id, [*read("input,output_1,output_2,label\nR,u,v,1\n"), Labelled(samples[0], None)])
     labels = label_sets.load(set_id)
-    assert [(row.sample, row.reason) for row in Labels.of(labels.rows).singles] == [
+    assert [(row.sample, row.reason) for row in labels.rows if row.pair is None] == [
         (one, "Odd") for one in samples
     ]
-    assert [pair.better.answer for pair in Labels.of(labels.rows).pairs] == ["y", "u"]
+    assert [better.answer for better, _ in pairs(labels.rows)] == ["y", "u"]
     with pytest.raises(Conflict, match="already"):
-        label_sets.create(labels.name, "file", pairs)
+        label_sets.create(labels.name, "file", pair)
     assert label_sets.free_name(labels.name) == f"{labels.name} 2"
     deleting.delete_label_set(set_id)
     assert label_sets.listed() == []

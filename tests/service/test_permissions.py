@@ -5,7 +5,7 @@ import pytest
 from reflection import BadInput, Recipe
 from reflection.lab import uploads
 from reflection.lab.datasets import Row
-from reflection.lab.experiments.plan import PlanOptions, make_plan
+from reflection.lab.experiments.plan import make_plan
 from reflection.service import recipes
 from reflection.service.permissions import ADMIN, MEMBER
 from reflection.service.runs.start import new_run
@@ -14,7 +14,7 @@ from reflection.tables import read_table
 WAYS = {
     "run": lambda recipe, rights: new_run("Why?", recipe, rights=rights),
     "save": lambda recipe, rights: recipes.save_recipe(recipe, "mine", rights=rights),
-    "experiment": lambda recipe, rights: make_plan([Row("Why?")], [recipe], PlanOptions(rights=rights)),
+    "experiment": lambda recipe, rights: make_plan([Row("Why?")], [recipe], rights=rights),
     "upload": lambda recipe, rights: uploads.start(
         read_table(b"question\nWhy?\n", "a.csv"), "a.csv", recipe, question="question", rights=rights
     ),

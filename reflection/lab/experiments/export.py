@@ -67,7 +67,7 @@ def to_text(results: Results) -> str:
         counts = f"{result.fixed:5} {result.broken:6} {result.count('failed'):6} {result.count('unscored'):8}"
         spend = f"{result.total('tokens'):10,}  {story.cost(result.total('cost'))}"
         lines.append(f"{result.arm.name:{width}}  {quality:17} {counts} {spend}")
-    state = f"{findings.state_name(results.experiment)} · {findings.progress_note(results.experiment)}"
+    state = findings.status(results.experiment)
     notes = [findings.grade_note(results.plan), *findings.cautions(results.plan), state]
     return "\n".join([findings.headline(results), *findings.details(results), "", *lines, "", *notes])
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from reflection.lab.experiments.plan import Plan
+from reflection.lab.experiments.plan import Arm, Plan
 from reflection.lab.experiments.results import FEWEST_ROWS, ArmDifference, ArmResult, Results
 from reflection.lab.experiments.stored import Experiment
 from reflection.lab.grading.grades import BY_EXPECTED
@@ -28,6 +28,7 @@ CLEAR_NOTE = (
     f"A difference is clear with {FEWEST_ROWS} rows or more, an interval without 0, and enough rows that changed: "
     "an exact sign test, which is stricter the more recipes there are."
 )
+_RIVALRY = {1: "is better than", 0: "is not clearly different from", -1: "is worse than"}
 _OPPONENTS = {"first": "the first draft", "best-of-n": "fresh drafts"}
 
 
@@ -41,31 +42,28 @@ def deciding(results: Results) -> ArmDifference:
 
 class Doubt(NamedTuple):
     text: str
-    voids: bool  # nothing can be concluded
+    voids: bool = False  # nothing can be concluded
 
 
 def doubts(results: Results) -> list[Doubt]:
     """Why the figures may not mean what they seem to."""
-    found = []
-    counts = [(result.total("unread"), result.total("verdicts")) for result in results.recipes]
-    for result, (unread, verdicts) in zip(results.recipes, counts, strict=True):
-        who = f" of {result.arm.name}" if len(results.recipes) > 1 else ""
+    found, rows = [], counted(results.rows, "row")
+    none_read = all(one.total("unread") == one.total("verdicts") > 0 for one in results.recipes)
+    for result in results.recipes:
+        unread, verdicts = result.total("unread"), result.total("verdicts")
+        who = _who(results, result.arm, "of")
         if unread and unread == verdicts:
             text = f"No verdict{who} could be read, so the loop had nothing to act on; check the critic's prompt and model."
-            found.append(Doubt(text, all(lost == given > 0 for lost, given in counts)))
+            found.append(Doubt(text, none_read))
         elif unread:
-            found.append(
-                Doubt(f"{unread:,} of {counted(verdicts, 'verdict')}{who} could not be read.", False)
-            )
+            found.append(Doubt(f"{unread:,} of {counted(verdicts, 'verdict')}{who} could not be read."))
     if failed := max(result.count("failed") for result in results.arms):
-        found.append(Doubt(f"{failed:,} of {counted(results.rows, 'row')} failed, and are left out.", False))
+        found.append(Doubt(f"{failed:,} of {rows} failed, and are left out."))
     if results.by_labels:
         return found
     grades = {grade for result in results.arms for grade in result.grades}
     if unscored := max(result.count("unscored") for result in results.arms):
-        text = (
-            f"The fixed critic's verdict could not be read on {unscored:,} of {counted(results.rows, 'row')}."
-        )
+        text = f"The fixed critic's verdict could not be read on {unscored:,} of {rows}."
         found.append(Doubt(text, not grades))
     graded = (cell for row in results.cells.values() for cell in row if cell.grade is not None)
     matched = {any((cell.grade, *cell.curve)) for cell in graded if cell.has_expected}
@@ -87,8 +85,7 @@ def _finding(results: Results) -> str:
     comparison = deciding(results)
     if not comparison.rows:
         return "No labels to compare yet." if results.by_labels else "No row has a grade to compare."
-    other = _OPPONENTS[comparison.against.kind]
-    who = f" with {comparison.arm.name}" if len(results.plan.recipes) > 1 else ""
+    other, who = _OPPONENTS[comparison.against.kind], _who(results, comparison.arm)
     if comparison.direction:
         word, link = ("Helps", "over") if comparison.direction > 0 else ("Hurts", "against")
         return f"{word}{who}: {points(comparison.difference)} {link} {other}, {_price(comparison)}."
@@ -102,29 +99,24 @@ def details(results: Results) -> list[str]:
     if not comparison.rows or any(doubt.voids for doubt in doubts(results)):
         return []
     lines = [
-        _rivals(rivals)
-        for rivals in results.comparisons
-        if rivals.against.kind == "recipe" and comparison.arm in (rivals.arm, rivals.against)
+        f"{one.arm.name} {_RIVALRY[one.direction]} {one.against.name}: {points(one.difference)}."
+        for one in results.comparisons
+        if one.against.kind == "recipe" and comparison.arm in (one.arm, one.against)
     ]
     if comparison.against.kind != "first" and (first := results.against(comparison.arm, "first")):
         word = {1: "A clear gain over", 0: "No clear gain over", -1: "A clear loss against"}[first.direction]
-        who = f" with {comparison.arm.name}" if len(results.recipes) > 1 else ""
+        who = _who(results, first.arm)
         lines.append(f"{word} the first draft{who}: {points(first.difference)}, {_price(first)}.")
-    return lines + [
-        _cap(result, named=len(results.recipes) > 1) for result in results.recipes if len(result.curve) > 1
-    ]
+    return lines + [_cap(one, _who(results, one.arm)) for one in results.recipes if len(one.curve) > 1]
 
 
-def _rivals(comparison: ArmDifference) -> str:
-    word = {1: "is better than", 0: "is not clearly different from", -1: "is worse than"}[
-        comparison.direction
-    ]
-    return f"{comparison.arm.name} {word} {comparison.against.name}: {points(comparison.difference)}."
+def _who(results: Results, arm: Arm, link: str = "with") -> str:
+    """A recipe is named only where there are several."""
+    return f" {link} {arm.name}" if len(results.recipes) > 1 else ""
 
 
-def _cap(result: ArmResult, *, named: bool) -> str:
-    who, enough = f" with {result.arm.name}" if named else "", result.enough_drafts or 1
-    if enough == len(result.curve):
+def _cap(result: ArmResult, who: str) -> str:
+    if (enough := result.enough_drafts or 1) == len(result.curve):
         return f"Draft {enough}, the last, still added {result.curve[-1] - max(result.curve[:-1]):.1f} points{who}."
     return f"Nothing was gained beyond {counted(enough, 'draft')}{who}."
 
@@ -171,10 +163,8 @@ def cautions(plan: Plan, by_labels: bool = False) -> list[str]:
 
 def forecast_note(guess: Estimate) -> str:
     price = "free" if guess.cost == 0 else "price unknown" if guess.cost is None else story.cost(guess.cost)
-    return (
-        f"If every row takes every draft, roughly: {counted(guess.calls, 'call')}, "
-        f"{round(guess.tokens, -2):,} tokens, {price}."
-    )
+    size = f"{counted(guess.calls, 'call')}, {round(guess.tokens, -2):,} tokens"
+    return f"If every row takes every draft, roughly: {size}, {price}."
 
 
 def state_name(experiment: Experiment) -> str:
@@ -182,20 +172,17 @@ def state_name(experiment: Experiment) -> str:
 
 
 def progress_note(experiment: Experiment) -> str:
-    left = experiment.seconds_left if experiment.state == "running" and not experiment.unattended else None
-    parts = [
-        f"{experiment.steps_done:,} of {counted(experiment.step_count, 'row')}",
-        f"{experiment.spent.tokens:,} tokens",
-        "price unknown" if experiment.spent.cost is None else story.cost(experiment.spent.cost),
-        f"about {_roughly(left)} left" if left else "",
-    ]
-    return " · ".join(filter(None, parts))
+    spent, done = experiment.spent, experiment.steps_done
+    price = "price unknown" if spent.cost is None else story.cost(spent.cost)
+    note = f"{done:,} of {counted(experiment.step_count, 'row')} · {spent.tokens:,} tokens · {price}"
+    if experiment.state != "running" or experiment.unattended or not done:
+        return note
+    minutes = spent.seconds / done * (experiment.step_count - done) / 60
+    return f"{note} · {f'about {minutes:,.0f} min' if minutes >= 1 else 'under a minute'} left"
 
 
-def _roughly(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+def status(experiment: Experiment) -> str:
+    return f"{state_name(experiment)} · {progress_note(experiment)}"
 
 
 def trouble(results: Results) -> str | None:

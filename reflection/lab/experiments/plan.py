@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from reflection.core.settings import Settings
 from reflection.critics.aspects import Aspects
@@ -11,13 +10,11 @@ from reflection.critics.checks import Check, Checks
 from reflection.critics.judging.criteria import Criterion
 from reflection.errors import BadInput
 from reflection.lab.datasets import Row
-from reflection.lab.experiments.cells import Spend
 from reflection.lab.grading import grades
 from reflection.models.choice import ModelChoice
 from reflection.recipes.recipe import Recipe
 from reflection.service.permissions import ADMIN, PROGRAM, Permissions, complete
 from reflection.service.runs.estimate import Estimate, estimate
-from reflection.service.runs.start import new_run
 from reflection.text.phrases import shorten
 
 FIRST, BEST_OF_N = "first", "best-of-n"
@@ -45,9 +42,6 @@ class Cap(Settings):
     cost: float | None = None
     tokens: int | None = None
 
-    def reached(self, spent: Spend) -> bool:
-        return spent.tokens >= (self.tokens or math.inf) or (spent.cost or 0) >= (self.cost or math.inf)
-
 
 class Plan(Settings):
     recipes: tuple[Recipe, ...]
@@ -59,7 +53,7 @@ class Plan(Settings):
     cap: Cap = Cap()
     concurrency: int
     app: bool  # it was started in the app
-    own_key: bool
+    own_key: bool = False  # its key was an argument, and is not stored
     failed_before: frozenset[int] = frozenset()  # rows whose failing again is no sign of an outage
 
     @property
@@ -86,54 +80,43 @@ class Plan(Settings):
         return [*_checks_of(self.recipes[0]), *row.own_checks()]
 
 
-@dataclass(frozen=True)
-class PlanOptions:
-    baselines: Sequence[str] = BASELINES
-    grade: str | None = None
-    judge_model: str | None = None
-    concurrency: int = 4
-    rights: Permissions = PROGRAM
-    own_key: bool = False
-
-
-def make_plan(rows: Sequence[Row], recipes: Sequence[Recipe], options: PlanOptions) -> Plan:
+def make_plan(
+    rows: Sequence[Row],
+    recipes: Sequence[Recipe],
+    baselines: Sequence[str] = BASELINES,
+    grade: str = "auto",
+    judge_model: str | None = None,
+    concurrency: int = 4,
+    rights: Permissions = PROGRAM,
+) -> Plan:
     if not 1 <= len(recipes) <= MAX_RECIPES:
         raise BadInput(f"An experiment takes 1 to {MAX_RECIPES} recipes; choose that many.")
     if any(recipe.holds_functions for recipe in recipes):
         raise BadInput("A recipe with Python functions can't be stored in an experiment; remove them.")
-    if unknown := [name for name in options.baselines if name not in BASELINES]:
-        raise BadInput(
-            f"There is no baseline “{shorten(unknown[0], 40)}”; choose from first and best-of-n, or none."
-        )
-    if not 1 <= options.concurrency <= MAX_CONCURRENCY:
+    if unknown := [name for name in baselines if name not in BASELINES]:
+        raise BadInput(f"There is no baseline “{shorten(unknown[0], 40)}”; use first, best-of-n or none.")
+    if not 1 <= concurrency <= MAX_CONCURRENCY:
         raise BadInput(f"The concurrency is the number of rows at once; give 1 to {MAX_CONCURRENCY}.")
-    ready = named_apart([complete(recipe, options.rights) for recipe in recipes])
+    ready = named_apart([complete(recipe, rights) for recipe in recipes])
     _check_rows(rows)
     expected = [row.expected for row in rows if row.expected]
-    grade = _grade(options.grade, rows)
-    if grade == "checks":
+    how = _grade(grade, rows)
+    if how == "checks":
         judged = 0 if _checks_of(ready[0]) else sum(not row.checks for row in rows)
         if judged == len(rows):
             raise BadInput("There are no checks to grade by; add a checks column, or grade another way.")
     else:
-        judged = len(rows) - (len(expected) if grade != "judge" else 0)
+        judged = len(rows) - (len(expected) if how != "judge" else 0)
     return Plan(
         recipes=tuple(ready),
-        baselines=tuple(options.baselines),
-        grade=grade,
-        judge=_judge(ready[0], options),
+        baselines=tuple(baselines),
+        grade=how,
+        judge=complete(_judge(ready[0], judge_model), rights),
         judged_rows=judged,
         long_expected=2 * sum(len(text) > 100 for text in expected) > len(expected),
-        concurrency=options.concurrency,
-        app=options.rights != PROGRAM,
-        own_key=options.own_key,
+        concurrency=concurrency,
+        app=rights != PROGRAM,
     )
-
-
-def require_ready(plan: Plan) -> None:
-    """Raises if a recipe's documents, tools or endpoints are missing."""
-    for recipe in plan.recipes:
-        new_run("?", recipe, rights=plan.rights, experiment=True)
 
 
 def with_cap(plan: Plan, cost: float | None, tokens: int | None) -> Plan:
@@ -200,39 +183,27 @@ def _check_rows(rows: Sequence[Row]) -> None:
     """A fault in the checks is likely to be in every row, so it is refused now."""
     if not rows:
         raise BadInput("The data set has no questions; add one.")
-    seen = set()
-    for number, row in enumerate(rows, 1):
+    first_use = {row.checks: number for number, row in reversed(list(enumerate(rows, 1)))}
+    for number in sorted(first_use.values()):
         try:
-            if row.checks and row.checks not in seen:
-                seen.add(row.checks)
-                row.own_checks()
+            rows[number - 1].own_checks()
         except BadInput as error:
             raise BadInput(f"Question {number}: {error}") from None
 
 
-def _grade(given: Any, rows: Sequence[Row]) -> grades.Grade:
-    if given in (None, "auto"):
+def _grade(given: str, rows: Sequence[Row]) -> grades.Grade:
+    known: dict[str, grades.Grade] = {name: name for name in get_args(grades.Grade)}
+    if given == "auto":
         return grades.choose(rows)
-    if given not in get_args(grades.Grade):
-        raise BadInput(
-            f"There is no grade “{shorten(given, 40)}”; choose from {', '.join(get_args(grades.Grade))}."
-        )
+    if given not in known:
+        raise BadInput(f"There is no grade “{shorten(given, 40)}”; choose from {', '.join(known)}.")
     if given in grades.BY_EXPECTED and not any(row.expected for row in rows):
-        raise BadInput(
-            f"The grade “{given}” needs expected answers; add a column named expected, or use the judge."
-        )
-    grade: grades.Grade = given
-    return grade
+        raise BadInput(f"The grade “{given}” needs expected answers; add their column, or use the judge.")
+    return known[given]
 
 
-def _judge(first: Recipe, options: PlanOptions) -> Recipe:
+def _judge(first: Recipe, model: str | None) -> Recipe:
     """One judge for all arms, with a prompt that no arm can change."""
-    model = ModelChoice(endpoint=first.critic.endpoint, model=options.judge_model or first.critic.model)
-    judge = Recipe(
-        name="fixed judge",
-        critics=[Aspects(aspects=(_QUALITY,))],
-        max_iterations=1,
-        writer=model,
-        critic=model,
-    )
-    return complete(judge, options.rights)
+    choice = ModelChoice(endpoint=first.critic.endpoint, model=model or first.critic.model)
+    critics = [Aspects(aspects=(_QUALITY,))]
+    return Recipe(name="fixed judge", critics=critics, max_iterations=1, writer=choice, critic=choice)

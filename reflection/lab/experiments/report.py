@@ -1,12 +1,13 @@
 """What an experiment found, as HTML and charts: for its page, and as an offline file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from reflection.lab.experiments import findings
 from reflection.lab.experiments.blind_labels import BlindLabels
-from reflection.lab.experiments.results import ArmDifference, ArmResult, Interval, Results
-from reflection.render import experiment_charts, html, story
-from reflection.render.charts import Figure
+from reflection.lab.experiments.results import ArmDifference, ArmResult, Results
+from reflection.lab.statistics import Interval
+from reflection.render import html, story
+from reflection.render.charts import Figure, Series, score_chart
 from reflection.render.report import offline
 
 _VERDICTS: dict[int, tuple[str, html.Tone, str]] = {
@@ -19,15 +20,10 @@ _DOUBTFUL: tuple[str, html.Tone, str] = ("In doubt", "warn", "!")
 
 def page(found: Results, notice: str = "") -> str:
     experiment = found.experiment
-    about = f"{experiment.name} · {findings.state_name(experiment)} · {findings.progress_note(experiment)}"
+    about = f"{experiment.name} · {findings.status(experiment)}"
     drawn = "".join(offline.chart(title, figure) for title, figure in figures(found).items())
-    sections = [
-        html.notice(notice) * bool(notice),
-        summary(found),
-        *tables(found),
-        html.tag("div", drawn, "rs-rivals"),
-    ]
-    return offline.document(experiment.name, about, sections)
+    sections = [summary(found), *tables(found), html.tag("div", drawn, "rs-rivals")]
+    return offline.document(experiment.name, about, [html.notice(notice) if notice else "", *sections])
 
 
 def summary(found: Results) -> str:
@@ -35,10 +31,8 @@ def summary(found: Results) -> str:
     warning = html.notice(trouble, "error" if found.experiment.error else "warn") if trouble else ""
     if not found.rows:
         running = found.experiment.state == "running"
-        return (
-            html.small("Results appear here as rows finish." if running else "No row was finished.", "p")
-            + warning
-        )
+        said = "Results appear here as rows finish." if running else "No row was finished."
+        return html.small(said, "p") + warning
     _, tone, sign = _DOUBTFUL if findings.doubts(found) else _VERDICTS[findings.deciding(found).direction]
     partial = found.rows < found.experiment.step_count
     headline = f'<b aria-hidden="true">{sign}</b>{html.escape(findings.headline(found))}'
@@ -67,30 +61,25 @@ def tables(found: Results) -> list[str]:
 
 
 def figures(found: Results) -> dict[str, Figure]:
-    graded = [(result, quality) for result in found.shown if (quality := result.quality)]
-    series = [
-        experiment_charts.Series(
-            result.arm.title,
-            None if result.arm.kind == "first" else result.arm.recipe,
-            result.arm.kind != "recipe",
-            *quality,
-            result.curve,
-        )
-        for result, quality in graded
-    ]
-    arms = [result for result, _ in graded]
-    drawn: dict[str, Figure] = {}
-    if any(arm.curve for arm in series):
-        drawn["Quality by iteration"] = experiment_charts.by_iteration(series)
-    if series:
-        priced = all(arm.total("cost") for arm in arms)
-        paid = [arm.a_row("cost" if priced else "tokens") for arm in arms]
-        drawn["Quality against cost"] = experiment_charts.against(
-            series, paid, "Dollars a row" if priced else "Tokens a row"
-        )
-        waited = [arm.a_row("seconds") for arm in arms]
-        drawn["Quality against time"] = experiment_charts.against(series, waited, "Seconds a row")
+    """By their titles."""
+    if not (graded := [result for result in found.shown if result.quality]):
+        return {}
+    drawn = {}
+    curves = [_series(one, {n: (y, y, y) for n, y in enumerate(one.curve, 1)}) for one in graded if one.curve]
+    if curves:
+        drawn["Quality by iteration"] = score_chart(curves, title={"text": "Max iterations"}, dtick=1)
+    price = ("cost", "Dollars") if all(one.total("cost") for one in graded) else ("tokens", "Tokens")
+    time = ("seconds", "Seconds")
+    for title, (column, unit) in {"Quality against cost": price, "Quality against time": time}.items():
+        points = [_series(one, {one.a_row(column): one.quality}) for one in graded]
+        drawn[title] = score_chart(points, title={"text": f"{unit} a row"}, rangemode="tozero")
     return drawn
+
+
+def _series(result: ArmResult, points: Mapping[float, tuple[float, float, float] | None]) -> Series:
+    """A recipe and its fresh drafts look alike, but the baseline is hollow."""
+    arm = result.arm
+    return Series(arm.title, points, None if arm.kind == "first" else arm.recipe, arm.kind != "recipe")
 
 
 def _table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -104,18 +93,12 @@ def _arm_headings(found: Results) -> list[str]:
 
 
 def _arm(result: ArmResult) -> list[str]:
-    counts = (
-        result.fixed,
-        result.broken,
-        result.count("failed"),
-        result.count("unscored"),
-        result.total("tokens"),
-    )
+    counts = (result.fixed, result.broken, result.count("failed"), result.count("unscored"))
     return [
         html.bold(result.arm.title) if result.arm.kind == "recipe" else html.escape(result.arm.title),
         _interval(result.quality),
         _bar(result.quality),
-        *(f"{count:,}" for count in counts),
+        *(f"{count:,}" for count in (*counts, result.total("tokens"))),
         story.cost(result.total("cost")),
         story.duration(result.a_row("seconds")),
     ]

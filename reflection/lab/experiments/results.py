@@ -9,10 +9,9 @@ from typing import Any
 import pandas as pd
 
 from reflection.lab import statistics
-from reflection.lab.experiments.cells import GOOD, Cell, Spend
 from reflection.lab.experiments.plan import Arm, Plan
-from reflection.lab.experiments.stored import Experiment
-from reflection.lab.statistics import Interval as Interval
+from reflection.lab.experiments.stored import GOOD, Cell, Experiment, Spend
+from reflection.lab.statistics import Interval
 
 FEWEST_ROWS = 10  # under this, no difference counts as clear
 _SCORE_PRIOR = 50  # two steps of the judge's scale

@@ -1,6 +1,7 @@
 """One row through every arm. Each step is a stored run with a fixed id, so doing it again costs nothing."""
 
 import asyncio
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,8 +10,8 @@ from reflection.core.draft import Draft
 from reflection.core.events import Called, Drafted, Judged, Listed, Planned, Resumed, Synthesized, ToolUsed
 from reflection.errors import BadInput, NotFound
 from reflection.lab.datasets import Row
-from reflection.lab.experiments.cells import GOOD, Cell, Spend, digest
 from reflection.lab.experiments.plan import BEST_OF_N, Plan, with_checks
+from reflection.lab.experiments.stored import GOOD, Cell, Spend
 from reflection.lab.grading import grades
 from reflection.recipes.recipe import Budget, Recipe
 from reflection.runs.events import Event
@@ -32,7 +33,7 @@ class RowRuns:
     experiment_id: str
     plan: Plan
     keys: Mapping[str, str]
-    watch: Callable[[Journal], None]
+    on_event: Callable[[Event], None]
     number: int
     row: Row
     _runs: dict[str, Run] = field(default_factory=dict)
@@ -42,12 +43,10 @@ class RowRuns:
         try:
             recipes = [with_checks(recipe, self.row.own_checks()) for recipe in self.plan.recipes]
             first = await self._run("first", recipes[0].replace(max_iterations=1))
-            writing = Spend.of(
-                event.call for event in first.all(Called) if event.iteration and not event.critic
-            )
+            writing = Spend.of(one.call for one in first.all(Called) if one.iteration and not one.critic)
             if not first.drafts:
                 return [Cell(first.id, spend=writing, error=_failure(first))] * len(self.plan.arms)
-            cells = [await self._cell([(first, first.drafts[0])], writing, None)]
+            cells = [await self._graded([(first, first.drafts[0])], writing)]
             for place, recipe in enumerate(recipes):
                 cells += await self._recipe_and_baseline(place, recipe, first)
         except BadInput as error:
@@ -58,17 +57,13 @@ class RowRuns:
         """Both go on from one first draft and one critique of it, so that chance can't set them apart there."""
         opening = first
         if place:
-            opening = await self._run(
-                f"opening {place}", recipe.replace(max_iterations=1), _work(first, critique=False)
-            )
-        opened = _spend(opening) + _inherited(opening)
+            opening = await self._run(f"opening {place}", recipe.replace(max_iterations=1), _writing(first))
+        opened = _spend(opening) + Spend.of(event.call for event in opening.all(Called) if event.inherited)
         run, spend = opening, opened
         if _failure(opening) is None:
-            run = await self._run(
-                f"recipe {place}", _what_is_left(recipe, opened), _work(opening, critique=True)
-            )
+            run = await self._run(f"recipe {place}", _what_is_left(recipe, opened), _work(opening))
             spend += _spend(run)
-        cell = await self._cell([(run, draft) for draft in run.drafts], spend, _failure(run))
+        cell = await self._cell([run], spend)
         if BEST_OF_N not in self.plan.baselines:
             return [cell]
         if cell.error:
@@ -83,19 +78,20 @@ class RowRuns:
             max_iterations=1,
             writer=recipe.writer.model_copy(update={"temperature": heat}),
         )
-        last, drafts = opening, [(opening, opening.drafts[0])]
-        while not last.passed and spend.tokens < tokens and _failure(last) is None:
-            once_a_run: list[Event] = [*opening.all(Listed), *opening.own_answers]
-            last = await self._run(f"sample {place} {len(drafts)}", fresh, once_a_run)
-            spend += _spend(last)
-            drafts += [(last, draft) for draft in last.drafts]
-        if error := _failure(last):
-            return Cell(last.id, spend=spend, error=error)
-        return await self._cell(drafts, spend, None)
+        once_a_run: list[Event] = [*opening.all(Listed), *opening.own_answers]
+        tries = [opening]
+        while not tries[-1].passed and spend.tokens < tokens and _failure(tries[-1]) is None:
+            tries.append(await self._run(f"sample {place} {len(tries)}", fresh, once_a_run))
+            spend += _spend(tries[-1])
+        return await self._cell(tries, spend)
 
-    async def _cell(self, drafts: Sequence[tuple[Run, Draft]], spend: Spend, error: str | None) -> Cell:
-        if error:
-            return Cell(drafts[-1][0].id, spend=spend, error=error)
+    async def _cell(self, tries: Sequence[Run], spend: Spend) -> Cell:
+        """Of the best draft among these runs, unless the last of them failed."""
+        if error := _failure(tries[-1]):
+            return Cell(tries[-1].id, spend=spend, error=error)
+        return await self._graded([(run, draft) for run in tries for draft in run.drafts], spend)
+
+    async def _graded(self, drafts: Sequence[tuple[Run, Draft]], spend: Spend) -> Cell:
         (run, best), curve = drafts[0], []
         try:
             for owner, draft in drafts:
@@ -104,20 +100,16 @@ class RowRuns:
                 curve.append(await self._grade(best.text))
         except _JudgeFailed as failure:
             return Cell(run.id, spend=spend, error=f"The fixed critic failed: {failure}")
-        cell = Cell(
-            run.id, curve[-1], tuple(curve), spend, has_expected=bool(self.row.expected), answer=best.text
-        )
-        return cell.with_verdicts(draft for _, draft in drafts)
+        scores = [one.score for _, draft in drafts for one in draft.counted if one.critic != "checks"]
+        cell = Cell(run.id, curve[-1], tuple(curve), spend, verdicts=len(scores), unread=scores.count(None))
+        return replace(cell, has_expected=bool(self.row.expected), answer=best.text)
 
     async def _grade(self, answer: str) -> float | None:
         if self.plan.grade in grades.BY_EXPECTED and self.row.expected:
             return 100.0 * await asyncio.to_thread(grades.is_right, answer, self.row, self.plan.grade)
         if self.plan.grade == "checks" and (checks := self.plan.grading_checks(self.row)):
             return 100.0 * all([(await check.measure(answer)).passes(MET) for check in checks])
-        return await self._grade_by_judge(answer)
-
-    async def _grade_by_judge(self, answer: str) -> float | None:
-        run = await self._run(f"grade {digest(answer)}", self.plan.judge, draft=answer)
+        run = await self._run(f"grade {_digest(answer)}", self.plan.judge, draft=answer)
         if error := _failure(run):
             raise _JudgeFailed(error)
         score = run.self_score
@@ -127,9 +119,8 @@ class RowRuns:
         self, part: str, recipe: Recipe, work: Sequence[Event] = (), draft: str | None = None
     ) -> Run:
         if part not in self._runs:
-            self._runs[part] = await self._finish(
-                digest(f"{self.experiment_id} {self.number} {part}"), recipe, work, draft
-            )
+            run_id = _digest(f"{self.experiment_id} {self.number} {part}")
+            self._runs[part] = await self._finish(run_id, recipe, work, draft)
         return self._runs[part]
 
     async def _finish(self, run_id: str, recipe: Recipe, work: Sequence[Event], draft: str | None) -> Run:
@@ -150,19 +141,22 @@ class RowRuns:
             copied = [_inherit(event, recipe) for event in work]
             stored = Run(run_id, [*new.events, *copied])
             if not shared:
-                return await execute(stored, "experiment", self.keys, self.watch)
+                return await execute(stored, "experiment", self.keys, self._watch)
             await in_store(self.db, lambda: runs.create(self.db, stored, "experiment", owner=None))
         if shared and not stored.stop_reason:
-            return await background.through_queue(self.db, stored, self.watch)
-        if (
-            _failure(stored)
-            and stored.stop_reason
-            and (journal := await LeasedJournal.claim(self.db, run_id))
-        ):
+            return await background.through_queue(self.db, stored, self._watch)
+        if _failure(stored) and (journal := await LeasedJournal.claim(self.db, run_id)):
             journal.add(Resumed(attempt=journal.attempt + 1))
-            self.watch(journal)
+            self._watch(journal)
             return await advance.advance(journal, self.keys)
-        return await advance.resume(run_id, self.keys, self.watch, self.db)
+        return await advance.resume(run_id, self.keys, self._watch, self.db)
+
+    def _watch(self, journal: Journal) -> None:
+        journal.on_event = self.on_event
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.strip().encode()).hexdigest()[:20]
 
 
 class _JudgeFailed(Exception):
@@ -180,34 +174,20 @@ def _failure(run: Run) -> str | None:
 
 def _spend(run: Run) -> Spend:
     """Calls that were made at once count once towards the time."""
-    return replace(
-        Spend.of(event.call for event in run.all(Called) if not event.inherited), seconds=run.seconds
-    )
+    paid = Spend.of(event.call for event in run.all(Called) if not event.inherited)
+    return replace(paid, seconds=run.seconds)
 
 
-def _inherited(run: Run) -> Spend:
-    return Spend.of(event.call for event in run.all(Called) if event.inherited)
+def _work(run: Run) -> list[Event]:
+    """What a run did for its first draft and that draft's critique, for another to go on from."""
+    sound = [verdict for verdict in run.drafts[0].verdicts if not verdict.fault]
+    kinds = Called | ToolUsed | Drafted | Listed | Planned | Synthesized
+    return [e for e in run.events if isinstance(e, kinds) or (isinstance(e, Judged) and e.verdict in sound)]
 
 
-def _work(run: Run, *, critique: bool) -> list[Event]:
-    """What a run did for its first draft, for another to go on from."""
-    verdicts = run.drafts[0].verdicts
-    kinds = Called | ToolUsed | Drafted | Listed | Planned | Synthesized | Judged
-    work: list[Event] = [
-        event
-        for event in run.events
-        if isinstance(event, kinds)
-        and not (isinstance(event, Judged) and (event.verdict not in verdicts or event.verdict.fault))
-    ]
-    return (
-        work
-        if critique
-        else [
-            event
-            for event in work
-            if event.iteration == 1 and not event.critic and not isinstance(event, Synthesized)
-        ]
-    )
+def _writing(run: Run) -> list[Event]:
+    """The writer's part of that work."""
+    return [e for e in _work(run) if e.iteration == 1 and not e.critic and not isinstance(e, Synthesized)]
 
 
 def _inherit(event: Event, recipe: Recipe) -> Event:
@@ -220,8 +200,6 @@ def _what_is_left(recipe: Recipe, spent: Spend) -> Recipe:
     """The first draft and its critique count against the recipe's budget."""
     used = {"tokens": spent.tokens, "cost": spent.cost or 0, "seconds": spent.seconds}
     left = {name: limit - used[name] for name, limit in recipe.budget if limit}
-    return (
-        recipe.replace(budget=left)
-        if all(rest > 0 for rest in left.values())
-        else recipe.replace(max_iterations=1)
-    )
+    if all(rest > 0 for rest in left.values()):
+        return recipe.replace(budget=left)
+    return recipe.replace(max_iterations=1)

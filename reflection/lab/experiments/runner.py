@@ -12,20 +12,21 @@ from reflection.core.events import Called
 from reflection.critics.judging.case import together
 from reflection.errors import BadInput
 from reflection.lab.datasets import Row
-from reflection.lab.experiments.cells import Spend
-from reflection.lab.experiments.plan import Plan, require_ready
+from reflection.lab.experiments.plan import Plan
 from reflection.lab.experiments.row_runs import RowRuns
-from reflection.lab.experiments.stored import CELLS, KIND, ROWS, Experiment
+from reflection.lab.experiments.stored import CELLS, KIND, ROWS, Experiment, Spend
 from reflection.runs.events import Event
-from reflection.runs.journal import Journal
 from reflection.service.jobs.stepwise import Steps, Stepwise
+from reflection.service.runs.start import new_run
 from reflection.store import jobs
 
 _MOST_FAILURES_IN_A_ROW = 20
 
 
 def create(name: str, plan: Plan, rows: Sequence[Row]) -> str:
-    require_ready(plan)
+    """Raises if a recipe's documents, tools or endpoints are missing."""
+    for recipe in plan.recipes:
+        new_run("?", recipe, rights=plan.rights, experiment=True)
     name, inputs = "".join(filter(str.isprintable, name))[:200], {ROWS: json.dumps(list(map(asdict, rows)))}
     return EXPERIMENT.create(name, plan.model_dump_json(), len(rows), "app" if plan.app else "cli", **inputs)
 
@@ -39,13 +40,11 @@ def resume(
             "This experiment was given its key as an argument, and keys are not stored; "
             f"give it again: reflection experiment --resume {experiment.id} --api-key KEY."
         )
-    if experiment.state == "capped" and plan.cap.reached(experiment.spent):
+    if experiment.state == "capped" and experiment.spent.reaches(plan.cap):
         raise BadInput("This experiment has reached its spending cap; raise the cap to go on.")
     failed = experiment.failed_rows()
     plan = plan.model_copy(update={"failed_before": plan.failed_before.union(failed)})
-    EXPERIMENT.resume(
-        experiment.id, origin, plan.model_dump_json(), [f"{CELLS}{number}" for number in failed]
-    )
+    EXPERIMENT.resume(experiment.id, origin, plan.model_dump_json(), [f"{CELLS}{row}" for row in failed])
 
 
 async def finish(
@@ -56,11 +55,8 @@ async def finish(
 
 
 async def _work(steps: Steps, keys: Mapping[str, str]) -> None:
-    db, experiment, plan = (
-        steps.holder.db,
-        Experiment(**vars(steps.job)),
-        Plan.model_validate_json(steps.plan),
-    )
+    db, experiment = steps.holder.db, Experiment(**vars(steps.job))
+    plan = Plan.model_validate_json(steps.plan)
     rows, finished = await asyncio.to_thread(experiment.rows), await asyncio.to_thread(experiment.cells)
     waiting = (number for number in rows if number not in finished)
     spent = Spend(0, *await asyncio.to_thread(jobs.spent, db, experiment.id))
@@ -73,19 +69,16 @@ async def _work(steps: Steps, keys: Mapping[str, str]) -> None:
         nonlocal spent
         if isinstance(event, Called):
             spent += Spend.of([event.call])
-            if plan.cap.reached(spent):
+            if spent.reaches(plan.cap):
                 steps.end("capped")
-
-    def watch(journal: Journal) -> None:
-        journal.on_event = count
 
     async def worker() -> None:
         nonlocal failures
         for number in waiting:
-            if plan.cap.reached(spent):
+            if spent.reaches(plan.cap):
                 steps.end("capped")
                 return
-            cells = await RowRuns(db, experiment.id, plan, keys, watch, number, rows[number]).cells()
+            cells = await RowRuns(db, experiment.id, plan, keys, count, number, rows[number]).cells()
             await steps.save({f"{CELLS}{number}": json.dumps(list(map(asdict, cells)))})
             failures = failures + (number not in plan.failed_before) if all(c.error for c in cells) else 0
             if failures >= _MOST_FAILURES_IN_A_ROW:

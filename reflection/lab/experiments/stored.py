@@ -1,21 +1,65 @@
 """An experiment as it is stored: a job whose input is its rows, and whose steps are each row's cells."""
 
 import json
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 from pydantic import TypeAdapter
 
+from reflection.core.events import Call
 from reflection.errors import BadInput, NotFound
 from reflection.lab.datasets import Row
-from reflection.lab.experiments.cells import Cell, Spend
-from reflection.lab.experiments.plan import Plan
+from reflection.lab.experiments.plan import Cap, Plan
 from reflection.store import jobs
 from reflection.store.database import database
 from reflection.store.jobs import Job
 from reflection.text.phrases import shorten
 
 KIND, ROWS, CELLS = "experiment", "rows", "cells "  # a row's cells stand under CELLS and its number, from 1
+GOOD = 75  # a grade from here up is a good answer
+
+
+@dataclass(frozen=True)
+class Spend:
+    calls: int = 0
+    tokens: int = 0
+    cost: float | None = 0.0
+    seconds: float = 0.0
+
+    @classmethod
+    def of(cls, calls: Iterable[Call]) -> "Spend":
+        return sum((cls(1, c.input_tokens + c.output_tokens, c.cost, c.seconds) for c in calls), cls())
+
+    def __add__(self, other: "Spend") -> "Spend":
+        cost = None if self.cost is None or other.cost is None else self.cost + other.cost
+        return Spend(self.calls + other.calls, self.tokens + other.tokens, cost, self.seconds + other.seconds)
+
+    def reaches(self, cap: Cap) -> bool:
+        return self.tokens >= (cap.tokens or math.inf) or (self.cost or 0) >= (cap.cost or math.inf)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One arm's result on one row."""
+
+    run_id: str | None = None
+    grade: float | None = None
+    curve: tuple[float | None, ...] = ()  # the grade, had it stopped after each draft
+    spend: Spend = Spend()
+    error: str | None = None
+    has_expected: bool = True
+    verdicts: int = 0  # those that a model gave, or failed to
+    unread: int = 0
+    answer: str = ""
+
+    @property
+    def status(self) -> Literal["graded", "failed", "unscored"]:
+        return "failed" if self.error else "unscored" if self.grade is None else "graded"
+
+
 _CELLS = TypeAdapter(list[Cell])
 
 
@@ -24,11 +68,6 @@ class Experiment(Job):
     @property
     def spent(self) -> Spend:
         return Spend(**json.loads(self.progress or "{}"))
-
-    @property
-    def seconds_left(self) -> float | None:
-        left = self.step_count - self.steps_done
-        return self.spent.seconds / self.steps_done * left if self.steps_done else None
 
     def plan(self) -> Plan:
         return Plan.model_validate_json(jobs.text(database(), self.id, jobs.PLAN))

@@ -79,10 +79,8 @@ def _settings(recipe: Recipe, other: Recipe) -> dict[str, Any]:
     settings = recipe.model_dump(mode="json", exclude_none=True, exclude={"name", "version"})
     shared = {critic.name for critic in other.critics}
     settings["critics"] = [_critic(one, recipe, is_new=one.name not in shared) for one in recipe.critics]
-    return {
-        **settings,
-        "templates": {name: recipe.template(name) for name in recipe.templates | other.templates},
-    }
+    settings["templates"] = {name: recipe.template(name) for name in recipe.templates | other.templates}
+    return settings
 
 
 def _flat(path: str, value: Any) -> Iterator[tuple[str, str]]:

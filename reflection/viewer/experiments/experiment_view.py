@@ -1,22 +1,25 @@
-"""One experiment: its progress, and the way to its results, rows and labels."""
+"""The experiments so far, and one of them: its progress, and the way to its results, rows and labels."""
+
+from functools import lru_cache
 
 import streamlit as st
 
+from reflection.errors import ReflectionError
 from reflection.lab import deleting
-from reflection.lab.experiments import export, runner, stored
+from reflection.lab.experiments import export, findings, runner, stored
 from reflection.lab.experiments.plan import with_cap
 from reflection.lab.experiments.results import results
 from reflection.lab.experiments.stored import Experiment
 from reflection.render import html
-from reflection.viewer.experiments import labels_view, list_view, results_view, rows_view
-from reflection.viewer.experiments.setup_view import PAGE
+from reflection.viewer.experiments import labels_view, results_view
+from reflection.viewer.experiments.setup_view import PAGE, cap_boxes
 from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets.paging import page_of
+from reflection.viewer.widgets.run_list import local_time
 
-_VIEWS = {
-    "Results": results_view.show,
-    "Rows": rows_view.show,
-    "Label blind": labels_view.show,
-}
+_PAGE_SIZE = 10
+_TONES: dict[str, html.Tone] = {"running": "info", "done": "good", "capped": "warn", "error": "bad"}
+_VIEWS = {"Results": results_view.show, "Rows": results_view.show_rows, "Label blind": labels_view.show}
 
 
 def show(given: str) -> None:
@@ -26,7 +29,7 @@ def show(given: str) -> None:
     if experiment.state == "running":
         _progress(experiment.id, experiment.steps_done)
     else:
-        st.html(list_view.status(experiment))
+        st.html(_status(experiment))
     with st.container(horizontal=True, vertical_alignment="center"):
         view = st.segmented_control(
             "View",
@@ -47,13 +50,10 @@ def _progress(experiment_id: str, rows_shown: int) -> None:
     with frame.errors_shown():
         experiment = stored.get(experiment_id)
         # Results take longer to work out as rows are added, so they are redrawn ever less often.
-        stale = (
-            experiment.steps_done > 1.25 * rows_shown
-            and st.session_state.get(f"view-{experiment_id}") == "Results"
-        )
-        if experiment.state != "running" or stale:
+        shows_results = st.session_state.get(f"view-{experiment_id}") == "Results"
+        if experiment.state != "running" or (shows_results and experiment.steps_done > 1.25 * rows_shown):
             st.rerun()
-        st.html(list_view.status(experiment))
+        st.html(_status(experiment))
         st.progress(experiment.steps_done / experiment.step_count)
         if experiment.stop_requested:
             frame.small("Cancelling…")
@@ -67,11 +67,9 @@ def _actions(experiment: Experiment) -> None:
         runner.EXPERIMENT.cancel(experiment.id)
         st.rerun()
     if experiment.unattended or experiment.state in ("cancelled", "capped", "error"):
-        with st.popover("Resume", icon=":material/play_arrow:"):
-            _resume(experiment)
+        _resume(experiment, "Resume")
     elif not running and experiment.failed_rows():
-        with st.popover("Try failed rows again", icon=":material/replay:"):
-            _resume(experiment)
+        _resume(experiment, "Try failed rows again")
     st.download_button(
         "Export CSV",
         lambda: export.to_csv(results(stored.get(experiment.id))),
@@ -90,12 +88,41 @@ def _actions(experiment: Experiment) -> None:
                 st.rerun()
 
 
-def _resume(experiment: Experiment) -> None:
+def _resume(experiment: Experiment, title: str) -> None:
     plan = experiment.plan()
-    with st.form(f"resume-{experiment.id}", border=False), frame.errors_shown():
-        cost = st.number_input("Cap in dollars", 0.0, value=plan.cap.cost, step=1.0, placeholder="none")
-        tokens = st.number_input("Cap in tokens", 0, value=plan.cap.tokens, step=10_000, placeholder="none")
+    with st.popover(title, icon=":material/play_arrow:"), st.form(f"resume-{experiment.id}", border=False):
+        cost, tokens = cap_boxes(plan.cap, experiment.id)
         frame.small("Finished rows are kept, and failed ones are tried again.")
         if st.form_submit_button("Go on", type="primary"):
-            runner.resume(experiment, with_cap(plan, cost, tokens), "app")
-            st.rerun()
+            with frame.errors_shown():
+                runner.resume(experiment, with_cap(plan, cost, tokens), "app")
+                st.rerun()
+
+
+def show_list() -> None:
+    if not (experiments := stored.newest()):
+        return
+    st.subheader("Earlier experiments", anchor=False)
+    listed = st.container(gap="xsmall")
+    for experiment in experiments[page_of(len(experiments), _PAGE_SIZE, "experiments")]:
+        with listed.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.html(html.bold(experiment.name) + _status(experiment) + _about(experiment))
+            address = {"experiment": experiment.id}
+            st.page_link(PAGE, label="Open", icon=":material/arrow_forward:", query_params=address)
+
+
+@lru_cache(maxsize=64)
+def _about(experiment: Experiment) -> str:
+    try:
+        names = ", ".join(recipe.label for recipe in experiment.plan().recipes)
+        ended = experiment.steps_done and experiment.state != "running"
+        return html.small(names, "p") + (html.plain(findings.headline(results(experiment))) if ended else "")
+    except (ReflectionError, ValueError):  # its own page says what is wrong
+        return ""
+
+
+def _status(experiment: Experiment) -> str:
+    return html.row(
+        html.chip(findings.state_name(experiment), _TONES.get(experiment.state, "plain")),
+        html.small(f"{local_time(experiment.created_at)} · {findings.progress_note(experiment)}"),
+    )

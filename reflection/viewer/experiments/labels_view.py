@@ -1,7 +1,5 @@
 """Labelling an experiment's answers without knowing which arm gave them."""
 
-from typing import Literal
-
 import streamlit as st
 
 from reflection.lab.experiments.blind_labels import BlindLabels, Choice, Item
@@ -28,22 +26,13 @@ def show(experiment: Experiment) -> None:
     if item:
         st.html(html.tag("div", _item(item), "rs-stack"))
     else:
-        frame.notice(
-            "Nothing is left to label." if mode == _ONE else "No pair of different answers is left.", "good"
-        )
+        frame.notice(f"No {'answer' if mode == _ONE else 'pair of different answers'} is left.", "good")
     with st.container(horizontal=True, vertical_alignment="center"):
         if item:
             # The key names the item, so that a second click can't land on the next one unseen.
             subject = "-".join(sample.key for sample in item)
             for name, choice in _CHOICES[mode].items():
-                kind: Literal["tertiary", "secondary"] = "tertiary" if choice == "skip" else "secondary"
-                st.button(
-                    name,
-                    key=f"{choice}-{subject}",
-                    type=kind,
-                    on_click=labels.add,
-                    args=(item, choice, reviewer),
-                )
+                st.button(name, f"{choice}-{subject}", on_click=labels.add, args=(item, choice, reviewer))
         st.button("Undo", type="tertiary", disabled=not mine, on_click=labels.undo, args=(reviewer,))
     count = counted(sum(vote.value is not None for vote in mine), "label")
     frame.small(
@@ -52,10 +41,7 @@ def show(experiment: Experiment) -> None:
 
 
 def _item(item: Item) -> str:
-    asked = html.label("Question") + html.plain(item[0].question, "rs-scroll")
-    if len(item) == 1:
-        return html.card(asked) + html.card(html.label("Answer") + views.clean(item[0].answer))
-    a, b = (
-        html.card(html.label(name) + views.clean(one.answer)) for name, one in zip("AB", item, strict=True)
-    )
-    return html.card(asked) + html.tag("div", a + b, "rs-rivals")
+    question = html.card(html.label("Question") + html.plain(item[0].question, "rs-scroll"))
+    names = ("A", "B") if len(item) == 2 else ("Answer",)
+    cards = (html.card(html.label(n) + views.clean(one.answer)) for n, one in zip(names, item, strict=True))
+    return question + html.tag("div", "".join(cards), "rs-rivals" if len(item) == 2 else "")

@@ -10,17 +10,14 @@ from reflection import tables
 from reflection.lab import datasets
 from reflection.lab.datasets import Row
 from reflection.lab.experiments import findings, runner
+from reflection.lab.experiments import plan as planning
 from reflection.lab.experiments.plan import (
     BASELINE_TITLES,
     BASELINES,
     MAX_CONCURRENCY,
     MAX_RECIPES,
+    Cap,
     Plan,
-    PlanOptions,
-    forecast,
-    make_plan,
-    named_apart,
-    with_cap,
 )
 from reflection.lab.experiments.samples import SAMPLES
 from reflection.recipes.recipe import Recipe
@@ -32,6 +29,7 @@ from reflection.viewer.widgets import dataset_picker, model_picker
 PAGE = "pages/experiments.py"
 _OFFERED = "experiment-recipes"
 _OWN_FILE = "Your file"
+_ROLES = ("question", "expected", "context", "checks")
 _GRADES = {
     "auto": "Choose from the data",
     "exact": "Expected answer: exact",
@@ -45,7 +43,7 @@ _GRADES = {
 
 def compare(recipes: Sequence[Recipe]) -> None:
     """Go to the Experiments page, with these recipes as its arms."""
-    st.session_state[_OFFERED] = (uuid4().hex[:8], named_apart(recipes))
+    st.session_state[_OFFERED] = (uuid4().hex[:8], planning.named_apart(recipes))
     st.switch_page(PAGE)
 
 
@@ -71,27 +69,25 @@ def show() -> None:
         )
         grade = st.selectbox("Grade", list(_GRADES), format_func=_GRADES.__getitem__, **_kept("grade"))
         with st.container(horizontal=True):
-            cost = st.number_input(
-                "Cap in dollars", 0.0, value=None, step=1.0, placeholder="none", **_kept("cost")
-            )
-            tokens = st.number_input(
-                "Cap in tokens", 0, value=None, step=10_000, placeholder="none", **_kept("tokens")
-            )
+            cost, tokens = cap_boxes(Cap(), "new")
         with st.expander("More settings"):
-            limit = st.number_input(
-                "Use only the first rows", 1, value=None, placeholder="all", **_kept("limit")
-            )
+            limit = st.number_input("Only the first rows", 1, value=None, placeholder="all", **_kept("limit"))
             concurrency = st.number_input("Rows at once", 1, MAX_CONCURRENCY, 4, **_kept("at-once"))
-            judge = st.text_input(
-                "The fixed critic's model", placeholder="the critics' model", max_chars=200, **_kept("judge")
-            )
+            judge = st.text_input("The fixed critic's model", placeholder="the critics'", **_kept("judge"))
     if chosen is None:
         st.button("Start", type="primary", icon=":material/science:", disabled=True, key="experiment-idle")
         return
     rows, name = chosen[0][:limit], chosen[1]
-    options = PlanOptions(baselines, grade, judge.strip() or None, concurrency, identity.rights())
     with frame.errors_shown():
-        _start(name, with_cap(make_plan(rows, recipes, options), cost, tokens), rows)
+        rights = identity.rights()
+        plan = planning.make_plan(rows, recipes, baselines, grade, judge.strip(), concurrency, rights)
+        _start(name, planning.with_cap(plan, cost, tokens), rows)
+
+
+def cap_boxes(cap: Cap, name: str) -> tuple[float | None, int | None]:
+    cost = st.number_input("Cap in dollars", 0.0, None, cap.cost, 1.0, **_kept(f"{name}-cost"))
+    tokens = st.number_input("Cap in tokens", 0, None, cap.tokens, 10_000, **_kept(f"{name}-tokens"))
+    return cost, tokens
 
 
 def _kept(name: str) -> dict[str, Any]:
@@ -104,12 +100,7 @@ def _questions() -> tuple[list[Row], str] | None:
         table = tables.read_path(SAMPLES[source])
         dataset_picker.preview(table)
         return datasets.questions(table, tables.guess_columns(table), source), source
-    uploaded = dataset_picker.upload(
-        "A file of questions",
-        "experiment-file",
-        ("question", "expected", "context", "checks"),
-        datasets.describe,
-    )
+    uploaded = dataset_picker.upload("A file of questions", "experiment-file", _ROLES, datasets.describe)
     if uploaded is None:
         frame.small("A row has a question, and may have an expected answer, a context and its own checks.")
         return None
@@ -134,7 +125,7 @@ def _start(name: str, plan: Plan, rows: Sequence[Row]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Start", type="primary", icon=":material/science:", width=130)
         size = f"{counted(len(rows), 'row')}, answered in {len(plan.shown)} ways."
-        frame.small(f"{size} {findings.forecast_note(forecast(plan, rows))}")
+        frame.small(f"{size} {findings.forecast_note(planning.forecast(plan, rows))}")
     frame.small(findings.grade_note(plan))
     for caution in findings.cautions(plan):
         frame.notice(caution, "warn")

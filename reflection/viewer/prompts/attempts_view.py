@@ -79,12 +79,8 @@ def show(opened: Bench, labels: LabelSet) -> None:
             critique_view.show(row.sample, beside, None, "other-attempt")
     with right:
         run = critique_view.show(row.sample, attempt, beside or before, "open-attempt")
-    if (
-        run
-        and run.drafts
-        and not run.drafts[0].given
-        and st.button("Pin this new draft", disabled=bool(labels.follows))
-    ):
+    is_new = run and run.drafts and not run.drafts[0].given
+    if run and is_new and st.button("Pin this new draft", disabled=bool(labels.follows)):
         label_sets.add(labels.id, [Labelled(sample := pins.first_draft(run), None)])
         bench.look_at(draft=sample.key)
         start(opened.recipe, label_sets.load(labels.id))

@@ -1,6 +1,7 @@
 """What the Prompts page has open: a recipe with its unsaved edit, a label set, and one of its drafts."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -90,11 +91,8 @@ def _brought(last: Place | None) -> Run | None:
             raise BadInput("That run has no draft to judge; pin one here.")
         return run
     latest = pins.latest_run() if last else None
-    return (
-        latest
-        if last and latest and latest.started.at > last.at and edits.has_own_prompt(latest.recipe)
-        else None
-    )
+    is_newer = last and latest and latest.started.at > last.at
+    return latest if latest and is_newer and edits.has_own_prompt(latest.recipe) else None
 
 
 def _from_run(run: Run) -> Place:
@@ -112,11 +110,8 @@ def _from_run(run: Run) -> Place:
 def go(place: Place, **changes: str) -> Place:
     place = place.model_copy(update=changes)
     last = st.session_state.get(_PLACE)
-    if (
-        not last
-        or any(getattr(last, name) != getattr(place, name) for name in _IN_ADDRESS)
-        or "set" not in st.query_params
-    ):
+    has_moved = not last or any(getattr(last, name) != getattr(place, name) for name in _IN_ADDRESS)
+    if has_moved or "set" not in st.query_params:
         st.session_state[_PLACE] = place = place.model_copy(update={"at": time.time()})
         edits.keep_place(identity.reviewer(), place)
     look_at(**{key: getattr(place, name) for name, key in _IN_ADDRESS.items()})
@@ -131,6 +126,20 @@ def open_version(label: str, news: str = "") -> None:
 def open_set(set_id: str) -> None:
     go(st.session_state[_PLACE], labels=set_id)
     look_at(draft=None, attempt=None)
+
+
+def picker(label: str, titles: dict[str, str], chosen: str, open_one: Callable[[str], None]) -> None:
+    """A drop-down that follows what is open, however that was opened."""
+    key = f"prompt-{label}-{chosen}-{hash(tuple(titles.values()))}"
+    st.selectbox(
+        label,
+        list(titles),
+        list(titles).index(chosen),
+        titles.__getitem__,
+        key,
+        on_change=lambda: open_one(st.session_state[key]),
+        label_visibility="collapsed",
+    )
 
 
 def look_at(**values: str | int | None) -> None:

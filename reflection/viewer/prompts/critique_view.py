@@ -36,11 +36,8 @@ def show(sample: Sample, attempt: Attempt | None, before: Attempt | None, key: s
         frame.small(
             "To save time, only the open draft is explained. With this prompt, Ctrl+Enter explains this one."
         )
-    if (
-        fold := st.expander(
-            "The exact prompts and replies", key=f"calls-{key}", on_change="rerun", type="compact"
-        )
-    ).open:
+    fold = st.expander("The exact prompts and replies", key=f"calls-{key}", on_change="rerun", type="compact")
+    if fold.open:
         fold.html(calls.calls(run))
     return run
 

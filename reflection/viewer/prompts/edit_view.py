@@ -66,11 +66,8 @@ def show(opened: Bench) -> None:
     _component(key=_KEY, data=data, on_typed_change=lambda: None)
     with st.container(), frame.errors_shown():
         _keep_bar(opened)
-    if (
-        fold := st.expander(
-            "Critics, models and pass marks", key="settings", on_change="rerun", bind="query-params"
-        )
-    ).open:
+    title = "Critics, models and pass marks"
+    if (fold := st.expander(title, key="settings", on_change="rerun", bind="query-params")).open:
         with fold, frame.errors_shown():
             _settings(opened)
 
@@ -114,9 +111,7 @@ def _settings(opened: Bench) -> None:
     if given != recipe:
         st.session_state[_FORM] = (form := Form(recipe)), recipe
     choice, wording, critics, more, templates = (st.container() for _ in range(5))
-    typed = editor.show(
-        form, editor.Places(choice, more, critics, more, wording=wording, templates=templates)
-    )
+    typed = editor.show(form, editor.Places(choice, more, critics, more, wording, templates))
     permissions.require_allowed(typed, identity.rights())
     if typed.to_yaml() != recipe.to_yaml():
         opened.keep(Edit(settings=typed))

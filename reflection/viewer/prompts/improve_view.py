@@ -3,8 +3,7 @@
 import streamlit as st
 
 from reflection.lab.tuning.improving import job as improving
-from reflection.lab.tuning.improving.improve import Improvement
-from reflection.lab.tuning.improving.job import IMPROVE
+from reflection.lab.tuning.improving.job import IMPROVE, Improvement
 from reflection.lab.tuning.improving.plan import METHODS, Method, make_plan
 from reflection.lab.tuning.labels.label_sets import LabelSet
 from reflection.lab.tuning.playground.edits import Edit
@@ -45,17 +44,7 @@ def button(opened: Bench, labels: LabelSet) -> None:
         model = st.text_input("Proposer's model", placeholder="the critics'").strip()
     if clicked and not is_busy:
         proposer, rights = ModelChoice(endpoint=endpoint, model=model or None), identity.rights()
-        improving.launch(
-            make_plan(
-                opened.recipe,
-                labels.rows,
-                rights,
-                method=method,
-                budget=budget,
-                proposer=proposer,
-                set_id=labels.id,
-            )
-        )
+        improving.launch(make_plan(opened.recipe, labels.rows, rights, method, budget, proposer, labels.id))
         st.rerun()
 
 
@@ -76,21 +65,17 @@ def _progress(job_id: str) -> None:
             st.rerun()
         step = improving.status(job).progress
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.progress(
-                min(1.0, step.done / max(1, step.total)), "Cancelling…" if job.stop_requested else step.text
-            )
+            doing = "Cancelling…" if job.stop_requested else step.text
+            st.progress(min(1.0, step.done / max(1, step.total)), doing)
             st.button("Cancel", icon=":material/stop:", on_click=IMPROVE.cancel, args=(job.id,))
-        found = (
-            html.label("Rules that help so far") + "".join(map(html.plain, step.rules)) if step.rules else ""
-        )
-        st.html(found + _spent(job))
+        found = html.label("Rules that help so far") + "".join(map(html.plain, step.rules))
+        st.html((found if step.rules else "") + _spent(job))
 
 
 def _spent(job: Job) -> str:
     paid = improving.status(job).paid
-    return html.small(
-        f"{counted(paid.calls, 'new call')}, {paid.tokens:,} tokens, cost {story.cost(paid.cost)}", "p"
-    )
+    calls = counted(paid.calls, "new call")
+    return html.small(f"{calls}, {paid.tokens:,} tokens, cost {story.cost(paid.cost)}", "p")
 
 
 def _ending(job: Job, opened: Bench, labels: LabelSet) -> None:
@@ -98,33 +83,32 @@ def _ending(job: Job, opened: Bench, labels: LabelSet) -> None:
     if result:
         st.html(_result(result, f"{METHODS[plan.method]}, from {plan.given.label}") + _spent(job))
     else:
-        frame.notice(
-            f"{job.error or 'Cancelled.'} What was paid for is kept.", "error" if job.error else "warn"
-        )
-    name, chosen = "", None
-    if result and result.proposed:
-        usual = (
-            plan.given.name if recipes.versions(plan.given.name) else "-".join(labels.name.lower().split())
-        )
-        name = st.text_input("Save it as", usual, key=f"accept-name-{job.id}", width=320)
-    source = opened.saved if opened.saved.name == plan.given.name and not plan.given.version else plan.given
-    saving.warn_if_taken(name, source)
-    with st.container(horizontal=True):
-        if not result and st.button("Resume", type="primary", icon=":material/play_arrow:"):
-            IMPROVE.resume(job.id)
-            st.rerun()
-        if result and result.proposed:
+        tone: html.Tone = "error" if job.error else "warn"
+        frame.notice(f"{job.error or 'Cancelled.'} What was paid for is kept.", tone)
+    naming, buttons, is_taken = st.container(), st.container(horizontal=True), False
+    if not result and buttons.button("Resume", type="primary", icon=":material/play_arrow:"):
+        IMPROVE.resume(job.id)
+        st.rerun()
+    if result and (proposed := result.proposed):
+        given = result.given
+        source = opened.saved if opened.saved.name == given.name and not given.version else given
+        usual = given.name if recipes.versions(given.name) else "-".join(labels.name.lower().split())
+        with naming:
+            name = st.text_input("Save it as", usual, key=f"accept-name-{job.id}", width=320).strip()
+            saving.warn_if_taken(name, source)
+        with buttons:
             kind = "primary" if result.finding == "better" else "secondary"
-            clicked = {
-                "live": saving.save_button("Accept and make live", name, source, f"live-{job.id}", type=kind),
-                "save": saving.save_button("Accept", name, source, f"accept-{job.id}"),
-                "edit": st.button("Edit first"),
-            }
-            chosen = next(filter(clicked.get, clicked), None)
-        discarded = st.button("Discard", type="tertiary")
-    if chosen and result:
-        _take(chosen, result, name, opened, labels)
-    if chosen or discarded:
+            live = saving.save_button("Accept and make live", name, source, f"live-{job.id}", type=kind)
+            accepted = saving.save_button("Accept", name, source, f"accept-{job.id}") or live
+            is_taken = st.button("Edit first") or accepted
+        if accepted:
+            _accept(result, name, labels, live=live)
+        elif is_taken:
+            opened.keep(Edit(settings=proposed))
+            bench.tell("The proposal is now an unsaved edit.")
+        if is_taken:
+            attempts_view.start(proposed, labels)
+    if buttons.button("Discard", type="tertiary") or is_taken:
         for ended in IMPROVE.newest(labels.id):
             IMPROVE.delete(ended.id)
         st.rerun()
@@ -139,27 +123,17 @@ def _result(result: Improvement, title: str) -> str:
     return html.tag("div", "".join(parts) + html.small(" ".join(result.notes), "p"), "rs-stack")
 
 
-def _take(choice: str, result: Improvement, name: str, opened: Bench, labels: LabelSet) -> None:
+def _accept(result: Improvement, name: str, labels: LabelSet, *, live: bool) -> None:
     assert result.proposed
-    who, rights = identity.reviewer(), identity.rights()
-    if choice == "edit":
-        opened.keep(Edit(settings=result.proposed))
-        bench.tell("The proposal is now an unsaved edit.")
-    else:
-        if choice == "live" and not recipes.promotions(
-            name := name.strip()
-        ):  # so that Roll back has somewhere to go
-            is_saved = result.given.version and result.given.name == name
-            before = (
-                result.given
-                if is_saved
-                else recipes.save_recipe(result.given, name, "Before Improve", who, rights)
-            )
-            recipes.promote(before.label, who)
-        note = f"{METHODS[result.method]}, on {labels.name}. {result.sentence}"
-        kept = recipes.save_recipe(result.proposed, name, note, who, rights)
-        if choice == "live":
-            recipes.promote(kept.label, who)
-        live = f" {kept.name}{recipes.LIVE} now means it." if choice == "live" else ""
-        bench.open_version(kept.label, f"Kept as {kept.label}.{live}")
-    attempts_view.start(result.proposed, labels)
+    who, rights, before = identity.reviewer(), identity.rights(), result.given
+    if live and not recipes.promotions(name):  # so that Roll back has somewhere to go
+        if not (before.version and before.name == name):
+            before = recipes.save_recipe(before, name, "Before Improve", who, rights)
+        recipes.promote(before.label, who)
+    note = f"{METHODS[result.method]}, on {labels.name}. {result.sentence}"
+    kept = recipes.save_recipe(result.proposed, name, note, who, rights)
+    news = f"Kept as {kept.label}."
+    if live:
+        recipes.promote(kept.label, who)
+        news += f" {kept.name}{recipes.LIVE} now means it."
+    bench.open_version(kept.label, news)

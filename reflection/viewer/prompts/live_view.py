@@ -23,15 +23,11 @@ def show(saved: Recipe) -> None:
                 recipes.promote(saved.label, identity.reviewer())
                 tell(f"{saved.name}{recipes.LIVE} is now version {saved.version}.")
                 st.rerun()
-        elif (
-            live
-            and len(standing) > 1
-            and st.button(
-                f"Roll back to version {standing[1].version}", icon=":material/undo:", key=f"back-{live.id}"
-            )
-        ):
-            tell(f"{saved.name}{recipes.LIVE} is version {recipes.roll_back(saved.name, live)} again.")
-            st.rerun()
+        elif live and len(standing) > 1:
+            title = f"Roll back to version {standing[1].version}"
+            if st.button(title, icon=":material/undo:", key=f"back-{live.id}"):
+                tell(f"{saved.name}{recipes.LIVE} is version {recipes.roll_back(saved.name, live)} again.")
+                st.rerun()
     with st.popover("Use in code", icon=":material/code:"):
         if live:
             frame.small(f"This is version {live.version}, and moves only when somebody promotes another.")
@@ -44,9 +40,8 @@ def _calls(name: str) -> None:
     page = urlsplit(st.context.url if isinstance(st.context.url, str) else "http://127.0.0.1:8501/prompts")
     address = page._replace(path=page.path.removesuffix("prompts") + "v1/runs", query="").geturl()
     body = json.dumps({"question": _QUESTION, "recipe": name}, ensure_ascii=False)
-    token = ' -H "Authorization: Bearer $REFLECTION_API_TOKEN"' * bool(
-        identity.policy().sign_in or identity.policy().token
-    )
+    policy = identity.policy()
+    token = ' -H "Authorization: Bearer $REFLECTION_API_TOKEN"' if policy.sign_in or policy.token else ""
     python = f'from reflection import reflect\n\nrun = reflect("{_QUESTION}", recipe={json.dumps(name, ensure_ascii=False)})'
     st.code(python, "python", wrap_lines=True)
     st.code(shlex.join(["reflection", "ask", _QUESTION, f"--recipe={name}"]), "bash", wrap_lines=True)

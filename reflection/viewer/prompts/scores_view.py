@@ -5,13 +5,13 @@ import streamlit as st
 from reflection.lab.tuning.judging.cached_judge import on_record_of
 from reflection.lab.tuning.labels import label_sets
 from reflection.lab.tuning.labels.label_sets import LabelSet
-from reflection.lab.tuning.labels.rows import Labels, Outcomes
+from reflection.lab.tuning.labels.rows import Outcomes
 from reflection.lab.tuning.playground import attempts
 from reflection.lab.tuning.playground.attempts import Attempt
 from reflection.lab.tuning.scores import planted_faults
 from reflection.lab.tuning.scores.agreement import FEWEST, Agreement, Score, flipped
 from reflection.render import html
-from reflection.render.version_chart import agreement_by_version
+from reflection.render.charts import Figure, Series, score_chart
 from reflection.service import recipes
 from reflection.viewer.shell import frame, identity
 
@@ -31,18 +31,12 @@ def figures(labels: LabelSet, attempt: Attempt) -> None:
         return
     if not (fold := st.expander("Agreement with your labels", key="row-figures", on_change="rerun")).open:
         return
-    given = Labels.of(labels.visible)
-    found = Agreement.of(given, attempt.outcomes, attempt.plan.recipe.pass_mark)
-    planted = any(row.fault for row in labels.rows)
-    lines = found.lines() + (
-        planted_faults.Catch(labels.visible, attempt.outcomes).lines() if planted else []
-    )
+    found = Agreement.of(labels.visible, attempt.outcomes, attempt.plan.recipe.pass_mark)
+    lines, notes = found.lines(), [found.pass_mark_sentence, _OF_PAIRS if found.pairs else ""]
+    if any(row.fault for row in labels.rows):
+        lines += planted_faults.Catch(labels.visible, attempt.outcomes).lines()
+        notes.append(planted_faults.BY_CODE)
     rows = ([html.bold(name), html.escape(value), html.small(counts)] for name, value, counts in lines)
-    notes = (
-        found.pass_mark_sentence,
-        _OF_PAIRS if given.pairs else "",
-        planted_faults.BY_CODE if planted else "",
-    )
     table = html.table(["", "With its 95% interval", ""], rows)
     fold.html(html.plain(found.sentence) + table + "".join(html.small(note, "p") for note in notes))
 
@@ -55,23 +49,16 @@ def by_version(name: str, labels: LabelSet) -> None:
     scored = {one: sides for one, sides in judged.items() if any(map(one.is_scored, sides))}
     if scored:
         st.html(html.label("Agreement with held-out labels, with 95% intervals"))
-        lines = {
-            one.name: [
-                Score.of(one.held_out, side).agreement if one.is_scored(side) else None for side in sides
-            ]
-            for one, sides in scored.items()
-        }
-        figure = agreement_by_version([recipe.version or 0 for recipe in versions], lines)
+        numbers = [recipe.version or 0 for recipe in versions]
         chart, table = st.columns(2, gap="large")
+        figure = _chart(numbers, scored)
         chart.plotly_chart(figure, config={"displayModeBar": False}, height=figure["layout"]["height"])
         rows = [
-            [
-                html.bold(str(recipe.version)),
-                *(_cell(one, sides[: place + 1]) for one, sides in scored.items()),
-            ]
-            for place, recipe in enumerate(versions)
+            [html.bold(str(number)), *(_cell(one, sides[:count]) for one, sides in scored.items())]
+            for count, number in enumerate(numbers, 1)
         ]
-        table.html(html.tag("div", html.table(["Version", *lines], reversed(rows)), "rs-wide"))
+        headings = ["Version", *(one.name for one in scored)]
+        table.html(html.tag("div", html.table(headings, reversed(rows)), "rs-wide"))
     waiting = [one for one in versions if not labels.is_scored(on_record_of(one, labels.samples, rights))]
     if not labels.held_out:
         frame.small("With about 13 good and 13 bad drafts in a label set, each version gets a score here.")
@@ -79,6 +66,19 @@ def by_version(name: str, labels: LabelSet) -> None:
         for recipe in waiting:
             attempts.start(labels, recipe, rights)
         st.rerun()
+
+
+def _chart(versions: list[int], scored: dict[LabelSet, list[Outcomes]]) -> Figure:
+    series = []
+    for place, (labels, sides) in enumerate(scored.items()):
+        aside = 0.06 * (place - (len(scored) - 1) / 2)  # so that intervals don't hide each other
+        points = {
+            version + aside: Score.of(labels.held_out, side).agreement if labels.is_scored(side) else None
+            for version, side in zip(versions, sides, strict=True)
+        }
+        series.append(Series(labels.name, points, place))
+    ends = [versions[0] - 0.5, versions[-1] + 0.5]
+    return score_chart(series, "%", tickvals=versions, tickprefix="v", range=ends)
 
 
 def _cell(labels: LabelSet, so_far: list[Outcomes]) -> str:

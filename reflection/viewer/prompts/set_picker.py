@@ -6,7 +6,7 @@ import streamlit as st
 
 from reflection.errors import BadInput
 from reflection.lab import deleting
-from reflection.lab.tuning.labels import label_files, label_sets, sample, sources
+from reflection.lab.tuning.labels import label_files, label_sets, sources
 from reflection.lab.tuning.labels.label_sets import LabelSet, Source
 from reflection.lab.tuning.labels.rows import Labelled, Sample, digest
 from reflection.lab.tuning.playground import pins
@@ -31,16 +31,7 @@ _ROLES = ("question", "draft", "label", "reason", "context")
 
 def show(labels: LabelSet) -> None:
     names = {entry.id: entry.name for entry in label_sets.listed()}
-    key = f"label-set-{labels.id}-{len(names)}"
-    st.selectbox(
-        "Label set",
-        list(names),
-        list(names).index(labels.id),
-        names.__getitem__,
-        key,
-        on_change=lambda: bench.open_set(st.session_state[key]),
-        label_visibility="collapsed",
-    )
+    bench.picker("Label set", names, labels.id, bench.open_set)
     is_adding = "pin" in st.query_params
     title, icon = ("Close", ":material/close:") if is_adding else ("Pin drafts", ":material/add:")
     st.button(title, "add-rows", icon=icon, on_click=bench.look_at, kwargs={"pin": int(not is_adding)})
@@ -94,9 +85,8 @@ def _add_rows(current: LabelSet) -> None:
     reasons = sum(bool(row.reason) for row in rows)
     frame.small(f"{counted(len(rows), 'answer')}: {labelled:,} with a label, and {reasons:,} with a reason.")
     if examples := [list(map(html.plain, example)) for example in label_files.examples(rows)]:
-        st.html(
-            html.tag("div", html.table(["Read as", "Such as this question", "Answer"], examples), "rs-wide")
-        )
+        table = html.table(["Read as", "Such as this question", "Answer"], examples)
+        st.html(html.tag("div", table, "rs-wide"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(
             "Name of the set", label_sets.free_name(title), max_chars=label_sets.MAX_NAME_CHARS
@@ -113,7 +103,7 @@ def _rows(source: Source, current: LabelSet) -> tuple[list[Labelled], str]:
         return _from_file()
     if source == "sample":
         frame.small("Support replies under three house rules, model-written and model-labelled.")
-        return sample.rows(), sample.NAME
+        return sources.sample_set(), sources.SAMPLE_NAME
     if source == "recordings":
         return [Labelled(one, None) for one in pins.recorded_drafts()], _SOURCES[source]
     if source == "drafts":
@@ -158,6 +148,5 @@ def _planted(current: LabelSet) -> list[Labelled]:
         count = st.number_input("At most", 1, 1000, 20, 10, width=160)
     if from_set and len(good) > count:
         frame.small(f"Using the first {count:,} of {len(good):,} answers.")
-    return sources.with_planted_faults(
-        good[:count] if from_set else sources.stored_drafts(count, passed=True)
-    )
+    answers = good[:count] if from_set else sources.stored_drafts(count, passed=True)
+    return sources.with_planted_faults(answers)

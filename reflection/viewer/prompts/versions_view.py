@@ -21,22 +21,9 @@ from reflection.viewer.widgets import run_list
 
 
 def picker(recipe: Recipe) -> None:
-    _choice("Recipe", {name: name for name in recipes.recipe_names()}, recipe.name)
+    bench.picker("Recipe", {name: name for name in recipes.recipe_names()}, recipe.name, bench.open_version)
     if titles := _titles(recipe.name):
-        _choice("Version", titles, recipe.label)
-
-
-def _choice(label: str, options: dict[str, str], chosen: str) -> None:
-    key = f"prompt-{label}-{chosen}-{hash(tuple(options.values()))}"
-    st.selectbox(
-        label,
-        list(options),
-        list(options).index(chosen),
-        options.__getitem__,
-        key,
-        on_change=lambda: bench.open_version(st.session_state[key]),
-        label_visibility="collapsed",
-    )
+        bench.picker("Version", titles, recipe.label, bench.open_version)
 
 
 def _titles(name: str) -> dict[str, str]:
@@ -55,14 +42,8 @@ def show(recipe: Recipe, labels: LabelSet) -> None:
     with st.container(horizontal=True):
         if versions and recipe.version != versions[0].version:
             _restore(recipe)
-        st.download_button(
-            "Export YAML",
-            recipe.to_yaml(),
-            f"{recipe.name.replace('/', '-')}.yaml",
-            "application/yaml",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        file, icon = f"{recipe.name.replace('/', '-')}.yaml", ":material/download:"
+        st.download_button("Export YAML", recipe.to_yaml(), file, on_click="ignore", icon=icon)
         with st.popover("Import YAML", icon=":material/upload:"), frame.errors_shown():
             _import(recipe)
     if not versions:
@@ -84,9 +65,7 @@ def show(recipe: Recipe, labels: LabelSet) -> None:
 
 
 def _restore(recipe: Recipe) -> None:
-    if st.button(
-        f"Restore version {recipe.version}", icon=":material/history:", key=f"restore-{recipe.label}"
-    ):
+    if st.button(f"Restore version {recipe.version}", f"restore-{recipe.label}", icon=":material/history:"):
         new = recipes.restore(recipe.label, identity.reviewer(), identity.rights())
         bench.open_version(new.label, f"Version {recipe.version} is the latest again, as {new.label}.")
         st.rerun()
@@ -114,14 +93,11 @@ def _compare(recipe: Recipe, versions: list[Saved]) -> None:
     labels = list(titles)
     later = min(labels.index(recipe.label), len(labels) - 2)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        old, new = (
-            recipes.named_recipe(
-                st.selectbox(
-                    side, labels, place, titles.__getitem__, f"diff-{side}-{recipe.label}", width=280
-                )
-            )
+        sides = [
+            st.selectbox(side, labels, place, titles.__getitem__, f"diff-{side}-{recipe.label}", width=280)
             for side, place in (("From", later + 1), ("To", later))
-        )
+        ]
+        old, new = map(recipes.named_recipe, sides)
         if st.button("Compare on questions", type="primary", icon=":material/science:", disabled=old == new):
             setup_view.compare([old, new])
     changed = grid.changes(prompts_in_use.changes(old, new))

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from reflection.lab.experiments.cells import Cell
 from reflection.lab.experiments.plan import Plan
 from reflection.lab.experiments.results import Results
-from reflection.lab.experiments.stored import Experiment
+from reflection.lab.experiments.stored import Cell, Experiment
 
 SAMPLES = {
     "Word problems": Path(__file__).with_name("word-problems.csv"),

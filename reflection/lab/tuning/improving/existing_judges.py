@@ -55,15 +55,15 @@ class ExistingJudges:
         return list(filter(None, map(rest, self.recipe.critics)))
 
     def notes(self, dropped: Sequence[Part]) -> list[str]:
+        if not dropped:
+            return []
         good = np.array([bool(row.good) for row in self.rows])
         alarms = {part: int((good & (self.droppable[part] < 0.95)).sum()) for part in dropped}
         listed = "; ".join(
             f"“{part.aspect or part.critic}”, which failed or nearly failed {counted(count, 'good answer')}"
             for part, count in alarms.items()
         )
-        return [f"It drops {listed}. Faults of those kinds that your labels lack would go uncaught."] * bool(
-            dropped
-        )
+        return [f"It drops {listed}. Faults of those kinds that your labels lack would go uncaught."]
 
 
 def _chance(verdict: Verdict) -> float:

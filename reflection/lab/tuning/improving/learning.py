@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from rapidfuzz.fuzz import token_set_ratio
 
 from reflection.critics.aspects import Aspects
 from reflection.critics.judging.criteria import MAX_CRITERIA, Criterion
@@ -12,7 +13,7 @@ from reflection.lab.tuning.improving import fitting, proposing
 from reflection.lab.tuning.improving.existing_judges import ExistingJudges, Part
 from reflection.lab.tuning.improving.fitting import SURE, Fit, Values
 from reflection.lab.tuning.improving.plan import reading_tokens
-from reflection.lab.tuning.improving.search import Proposal, Search, wording
+from reflection.lab.tuning.improving.search import WORDING, Proposal, Search
 from reflection.lab.tuning.labels.rows import Labelled, Outcome
 from reflection.lab.tuning.prompts_in_use import in_words
 from reflection.text.phrases import counted
@@ -31,9 +32,7 @@ class _Learning:
     search: Search
     rules: list[Criterion] = field(default_factory=list)  # all that were put to the rows
     odds: dict[int, Values] = field(default_factory=dict)  # by the rule's place
-    written: dict[int, Criterion | None] = field(
-        default_factory=dict
-    )  # by the place of the row whose reason it is from
+    written: dict[int, Criterion | None] = field(default_factory=dict)  # by the place of its reason's row
     weighted: bool = False  # the judge gives probabilities
 
     async def proposal(self) -> Proposal:
@@ -54,7 +53,7 @@ class _Learning:
             before, fit = fit, self._fit()
             gained = len(fit.thresholds) > len(before.thresholds)
             search.progress.rules = [in_words(self.rules[place]) for place in fit.thresholds]
-        caught = fitting.clearly_caught([bool(row.good) for row in search.rows], self.odds)
+        caught = fitting.clearly_caught(search.good, self.odds)
         await search.see([row for row, is_caught in zip(search.rows, caught, strict=True) if not is_caught])
         fit = self._fit()
         for place in fit.thresholds:
@@ -77,15 +76,14 @@ class _Learning:
         return ExistingJudges.of(self.search.recipe, self.search.rows, self.search.before)
 
     def _fit(self) -> Fit[int, Part]:
-        good = [bool(row.good) for row in self.search.rows]
-        return fitting.fit(good, self.odds, self.existing.droppable, self.existing.fixed)
+        existing = self.existing
+        return fitting.fit(self.search.good, self.odds, existing.droppable, existing.fixed)
 
     def _affordable(self) -> int:
         search = self.search
         guess = sum(reading_tokens(row, search.recipe, "rules") for row in search.rows) + _PROPOSAL_TOKENS
-        return int(
-            max(0, search.left - 2 * _PROPOSAL_TOKENS) // max(guess, search.spent / max(1, len(self.rules)))
-        )
+        each = max(guess, search.spent / max(1, len(self.rules)))
+        return int(max(0, search.left - 2 * _PROPOSAL_TOKENS) // each)
 
     async def _candidates(self, missed: Sequence[int], count: int) -> list[tuple[int | None, Criterion]]:
         """Each with the row that it was written for.
@@ -94,12 +92,9 @@ class _Learning:
         """
         search, found = self.search, list[tuple[int | None, Criterion]]()
         known = {_plain(rule) for rule in self.rules}
-        usual = Criterion(**wording()["keeps_to_context"])
-        if (
-            count
-            and _plain(usual) not in known
-            and any(search.rows[place].sample.context for place in missed)
-        ):
+        usual = Criterion(**WORDING["keeps_to_context"])
+        has_context = any(search.rows[place].sample.context for place in missed)
+        if count and has_context and _plain(usual) not in known:
             found.append((None, usual))
         for place in missed[: 2 * count]:
             if len(found) == count:
@@ -116,13 +111,9 @@ class _Learning:
 
     def _missed(self, fit: Fit[int, Part]) -> list[int]:
         """The bad answers that no rule catches: untried ones first, and reasons that are unlike each other."""
-        from rapidfuzz.fuzz import token_set_ratio
-
         rows = self.search.rows
         waiting = [n for n, row in enumerate(rows) if not row.good and fit.passing_rules[n] > _MISSED]
-        if all(
-            abs(chance - bool(row.good)) <= _MISSED for row, chance in zip(rows, fit.passing, strict=True)
-        ):
+        if (np.abs(fit.passing - self.search.good) <= _MISSED).all():
             return []
         likeness, order = dict.fromkeys(waiting, 0.0), list[int]()
         while waiting and len(order) < 2 * max(_ROUNDS):
@@ -134,16 +125,13 @@ class _Learning:
         return order
 
     async def _try(self, candidates: Sequence[tuple[int | None, Criterion]], own: Rules | None) -> None:
-        rows = self.search.rows
         numbered = [rule.model_copy(update={"name": str(n)}) for n, (_, rule) in enumerate(candidates)]
         critic = Rules(rules=tuple(numbered), model=own.model if own else None)
-        outcomes = await self.search.judge({"critics": [critic]}, rows)
+        outcomes = await self.search.judge({"critics": [critic]}, self.search.rows)
         for (place, rule), asked in zip(candidates, numbered, strict=True):
             odds = self._odds(asked.name, outcomes)
             # The answer that the rule was written for must fail it.
-            fails_on_yes = place is not None and odds[place] > np.median(
-                odds[[bool(row.good) for row in rows]]
-            )
+            fails_on_yes = place is not None and odds[place] > np.median(odds[self.search.good])
             self.odds[len(self.rules)] = -odds if fails_on_yes else odds
             self.rules.append(rule.model_copy(update={"fails_on": "yes" if fails_on_yes else "no"}))
 
@@ -159,9 +147,8 @@ class _Learning:
             for verdict in outcome.draft.verdicts if outcome.draft else ():
                 if (verdict.critic, verdict.aspect) == ("rules", name) and verdict.score is not None:
                     self.weighted |= verdict.odds is not None
-                    found[place] = (
-                        (SURE if verdict.passed else -SURE) if verdict.odds is None else verdict.odds
-                    )
+                    plain = SURE if verdict.passed else -SURE
+                    found[place] = plain if verdict.odds is None else verdict.odds
         return np.clip(found, -SURE, SURE)
 
     def _result(self, fit: Fit[int, Part], own: Rules | None) -> Proposal:
@@ -170,9 +157,8 @@ class _Learning:
         kept: dict[str, Criterion] = {}
         for place, rule in enumerate(self.rules):
             if place in fit.thresholds and self.weighted:
-                rule = rule.model_copy(
-                    update={"thresholds": {**rule.thresholds, model: fit.thresholds[place]}}
-                )
+                thresholds = {**rule.thresholds, model: fit.thresholds[place]}
+                rule = rule.model_copy(update={"thresholds": thresholds})
             if place in fit.thresholds or (place < given and self._fails_no_good_answer(rule, place, model)):
                 name = rule.name if rule.name.casefold() not in kept else f"{rule.name} {place + 1}"
                 kept[name.casefold()] = rule.model_copy(update={"name": name})
@@ -193,8 +179,7 @@ class _Learning:
 
     def _fails_no_good_answer(self, rule: Criterion, place: int, model: str) -> bool:
         """A rule that the recipe has stays unless it does harm: these rows may hold nothing that breaks it."""
-        good = [bool(row.good) for row in self.search.rows]
-        return bool((self.odds[place][good] >= rule.thresholds.get(model, 0)).all())
+        return bool((self.odds[place][self.search.good] >= rule.thresholds.get(model, 0)).all())
 
 
 def _plain(rule: Criterion) -> tuple[str, bool]:

@@ -6,14 +6,13 @@ from typing import Literal
 from pydantic import BaseModel
 
 from reflection.errors import BadInput
-from reflection.lab.tuning.judging.cached_judge import CachedJudge, judge_of
+from reflection.lab.tuning.judging.cached_judge import judge_of
 from reflection.lab.tuning.labels.rows import Labelled
 from reflection.lab.tuning.scores.agreement import FEWEST, TOO_FEW
 from reflection.models import prices
 from reflection.models.choice import ModelChoice
 from reflection.recipes.recipe import Recipe
 from reflection.service import permissions
-from reflection.text.phrases import counted
 
 Method = Literal["rules", "rewrite"]
 METHODS: dict[Method, str] = {"rules": "Learn rules", "rewrite": "Rewrite the prompt"}
@@ -51,22 +50,11 @@ class ImprovePlan(BaseModel):
             return "Too few labels to learn from: the rows that are not held out need good and bad answers."
         return None
 
-    async def forecast(self) -> str:
-        unjudged = await CachedJudge(self.rights).new_calls(self.recipe, [row.sample for row in self.rows])
-        unused = f" It uses {len(self.rows):,} rows, and leaves out {self.rows_unused:,}." * bool(
-            self.rows_unused
-        )
-        return (
-            f"About {counted(unjudged, 'new call')} to judge the rows as the critic stands, a search of up to "
-            f"{self.budget:,} tokens, and one more judging with what it finds.{unused}"
-        )
-
 
 def make_plan(
     recipe: Recipe,
     rows: Sequence[Labelled],
     rights: permissions.Permissions,
-    *,
     method: Method = "rules",
     budget: int | None = None,
     proposer: ModelChoice | None = None,
@@ -97,22 +85,16 @@ def reading_tokens(row: Labelled, recipe: Recipe, method: Method) -> int:
     """About what it takes to put one question about this row."""
     sample, style = row.sample, recipe.setup.profile.style
     text = prices.estimate_tokens(sample.task + sample.answer + str(sample.messages))
-    verdict = (
-        0
-        if method == "rules" or recipe.setup.profile.method == "yes_no"
-        else style.instruction_tokens + 2 * style.verdict_tokens
-    )
-    return text + min(style.instruction_tokens, 90) + verdict
+    tokens = text + min(style.instruction_tokens, 90)
+    if method == "rules" or recipe.setup.profile.method == "yes_no":
+        return tokens
+    return tokens + style.instruction_tokens + 2 * style.verdict_tokens
 
 
 def _some(rows: list[Labelled]) -> list[Labelled]:
     """The rarer label keeps its rows. Those of one question stay together, so that it is read once."""
-    good, bad = (sorted((row for row in rows if row.good is one), key=_shuffled) for one in (True, False))
-    kept = (
-        good[: max(MOST_ROWS // 2, MOST_ROWS - len(bad))] + bad[: max(MOST_ROWS // 2, MOST_ROWS - len(good))]
-    )
+    shuffled = sorted(rows, key=lambda row: row.sample.key)
+    good, bad = ([row for row in shuffled if row.good is one] for one in (True, False))
+    half = MOST_ROWS // 2
+    kept = good[: max(half, MOST_ROWS - len(bad))] + bad[: max(half, MOST_ROWS - len(good))]
     return sorted(kept, key=lambda row: (row.sample.task, row.sample.key))
-
-
-def _shuffled(row: Labelled) -> str:
-    return row.sample.key

@@ -2,13 +2,15 @@
 
 import json
 
+from rapidfuzz.fuzz import token_set_ratio
+
 from reflection.core.events import Message
 from reflection.core.prompts import fill
 from reflection.core.task import say
 from reflection.critics.judging import schemas
 from reflection.critics.judging.criteria import Criterion
 from reflection.critics.judging.json_objects import read_object
-from reflection.lab.tuning.improving.search import Search, wording
+from reflection.lab.tuning.improving.search import WORDING, Search
 from reflection.lab.tuning.labels.rows import Labelled
 from reflection.models.profiles import profiles
 from reflection.text.phrases import excerpt
@@ -20,26 +22,22 @@ _REPLY_CHARS, _REASON_CHARS = 1200, 600
 
 async def rule_for(search: Search, row: Labelled) -> Criterion | None:
     """Which answer fails is left open: the judge's replies will tell. None if the reply holds no rule."""
-    words = wording()
     reason = excerpt(row.reason or await _reason_for(search, row), _REASON_CHARS)
-    messages = [say("system", words["rule"])]
-    for example in words["examples"]:
-        messages += [
-            say("user", fill(words["reason_given"], reason=example["reason"])),
-            _said(example["rule"]),
-        ]
+    messages = [say("system", WORDING["rule"])]
+    for example in WORDING["examples"]:
+        given = fill(WORDING["reason_given"], reason=example["reason"])
+        messages += [say("user", given), _said(example["rule"])]
     # Shown the reply, a small model asks about that one reply.
-    asked = words["reason_given" if search.is_small else "beside_reply"]
-    messages.append(
-        say("user", fill(asked, reason=reason, response=excerpt(row.sample.answer, _REPLY_CHARS)))
-    )
+    asked = WORDING["reason_given" if search.is_small else "beside_reply"]
+    rejected = excerpt(row.sample.answer, _REPLY_CHARS)
+    messages.append(say("user", fill(asked, reason=reason, response=rejected)))
     name, question, fix = await _parts(search, messages, "name", "question", "fix")
     return Criterion(name=excerpt(name or question, 60), question=question, fix=fix) if question else None
 
 
 async def worded(search: Search, rule: Criterion) -> Criterion:
     """With a name and a fix that agree with the answer on which it fails."""
-    words = wording()[f"fails_on_{rule.fails_on}"]
+    words = WORDING[f"fails_on_{rule.fails_on}"]
     messages = [say("system", words["task"])]
     for question, example in words["examples"].items():
         messages += [say("user", question), _said(example)]
@@ -56,16 +54,14 @@ async def _parts(search: Search, messages: list[Message], *parts: str) -> list[s
 
 async def _reason_for(search: Search, row: Labelled) -> str:
     """Beside the approved answers that are most like it, as they differ from it in the least."""
-    from rapidfuzz.fuzz import token_set_ratio
 
     def likeness(other: Labelled) -> tuple[bool, float]:
         return other.sample.task == row.sample.task, token_set_ratio(other.sample.answer, row.sample.answer)
 
     nearest = sorted((other for other in search.rows if other.good), key=likeness, reverse=True)
     approved = "\n".join(f"- {excerpt(one.sample.answer, _REPLY_CHARS)}" for one in nearest[:_APPROVED_SHOWN])
-    asked = fill(
-        wording()["find_reason"], approved=approved, response=excerpt(row.sample.answer, _REPLY_CHARS)
-    )
+    rejected = excerpt(row.sample.answer, _REPLY_CHARS)
+    asked = fill(WORDING["find_reason"], approved=approved, response=rejected)
     return (await search.propose([say("user", asked)], 50)).reply
 
 

@@ -1,6 +1,7 @@
 """Rewriting what a judge is told, through GEPA, with the reviewers' reasons as its feedback."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from reflection.errors import BadInput
 from reflection.lab.tuning.improving import fitting
 from reflection.lab.tuning.improving.existing_judges import ExistingJudges
 from reflection.lab.tuning.improving.plan import reading_tokens
-from reflection.lab.tuning.improving.search import Proposal, Search, wording
+from reflection.lab.tuning.improving.search import WORDING, Proposal, Search
 from reflection.lab.tuning.labels.rows import Labelled, Outcome
 from reflection.text.phrases import counted, excerpt
 
@@ -46,11 +47,9 @@ async def rewrite(search: Search) -> Proposal:
         notes.append(
             "The budget was too small for one, or the critic already agrees with every label that it may learn from."
         )
-    return (
-        Proposal(notes=notes)
-        if best == target.text
-        else Proposal(target.changes(best), [*notes, *target.notes])
-    )
+    if best == target.text:
+        return Proposal(notes=notes)
+    return Proposal(target.changes(best), [*notes, *target.notes])
 
 
 def _target(search: Search) -> _Target:
@@ -73,16 +72,14 @@ def _target(search: Search) -> _Target:
     critics, notes = list(recipe.critics), []
     if by_odds:  # there guidance is one more question, and can't cure the false fails of the others
         existing = ExistingJudges.of(recipe, search.rows, search.before)
-        dropped = fitting.fit(
-            [bool(row.good) for row in search.rows], {}, existing.droppable, existing.fixed
-        ).dropped
+        dropped = fitting.fit(search.good, {}, existing.droppable, existing.fixed).dropped
         if any(isinstance(critic, Aspects) for critic in existing.without(dropped)):
             critics, notes = existing.without(dropped), existing.notes(dropped)
     owner = next((critic for critic in critics if isinstance(critic, Aspects) and not critic.observe), None)
     if owner is None:
         critics = [*(critic for critic in critics if critic.name != "critique"), owner := Critique()]
     return _Target(
-        owner.guide or wording()["first_guidance"], False, setting(critics, owner, "guidance"), notes
+        owner.guide or WORDING["first_guidance"], False, setting(critics, owner, "guidance"), notes
     )
 
 
@@ -96,26 +93,24 @@ class _Adapter:
         self._pending: Future[Any] | None = None
         self._fault: BaseException | None = None  # GEPA passes over those that it meets while it reflects
         self._rewrites, self._dearest_round, self._spent = 0, 0, 0
-        good = sum(bool(row.good) for row in search.rows)
-        counts = {True: good, False: len(search.rows) - good}
+        counts = Counter(search.good)
         self._errors = {label: min(counts.values()) / count for label, count in counts.items()}
 
     def optimize(self) -> tuple[str, int]:
         from gepa.api import optimize
 
-        search, words = self._search, wording()
+        search = self._search
         if sum(reading_tokens(row, search.recipe, "rewrite") for row in search.rows) * 2 > search.budget:
             return self._target.text, 0
-        form = words["rewrite_prompt" if self._target.is_prompt else "rewrite_guidance"]
+        form = WORDING["rewrite_prompt" if self._target.is_prompt else "rewrite_guidance"]
+        asked = fill(WORDING["rewrite"], form=fill(form, words="80" if search.is_small else "250"))
         adapter: Any = self
         result: Any = optimize(
             {_TEXT: self._target.text},
             list(search.rows),
             adapter=adapter,
             reflection_lm=self._reflect,
-            reflection_prompt_template=fill(
-                words["rewrite"], form=fill(form, words="80" if search.is_small else "250")
-            ),
+            reflection_prompt_template=asked,
             reflection_minibatch_size=_SHOWN,
             stop_callbacks=self._is_over,
             logger=self,

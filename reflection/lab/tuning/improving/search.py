@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +16,8 @@ from reflection.models.choice import ModelChoice
 from reflection.models.request import Request
 from reflection.recipes.recipe import Recipe
 
+WORDING: Mapping[str, Any] = yaml.safe_load(Path(__file__).with_name("prompts.yaml").read_bytes())
 _FAILURES_BORNE = 0.1  # a content filter may refuse a few answers every time
-
-
-@cache
-def wording() -> Mapping[str, Any]:
-    found: dict[str, Any] = yaml.safe_load(
-        Path(__file__).with_name("prompts.yaml").read_text(encoding="utf-8")
-    )
-    return found
 
 
 @dataclass
@@ -61,10 +53,8 @@ async def judge_all(
     await cached_judge.each(recipe, samples, judge)
     problems = [outcome.problem for outcome in found.values() if outcome.problem]
     if cached_judge.error or len(problems) > max(1, _FAILURES_BORNE * len(samples)):
-        lost = (
-            f"The calls on {len(problems):,} of {len(samples):,} answers failed, so there is no result yet."
-        )
-        raise ModelError(cached_judge.error or f"{lost} {problems[0]}")
+        lost = f"The calls on {len(problems):,} of {len(samples):,} answers failed"
+        raise ModelError(cached_judge.error or f"{lost}, so there is no result yet. {problems[0]}")
     return found
 
 
@@ -76,9 +66,7 @@ class Search:
     proposer: ModelChoice
     cached_judge: CachedJudge
     progress: SearchProgress
-    before: dict[Sample, Outcome] = field(
-        default_factory=dict
-    )  # the verdicts of the recipe as it stands, so far
+    before: dict[Sample, Outcome] = field(default_factory=dict)  # of the recipe as it stands, so far
     _tokens_apart: int = 0
 
     async def see(self, rows: Sequence[Labelled]) -> None:
@@ -87,6 +75,10 @@ class Search:
         unseen = [row for row in rows if row.sample not in self.before]
         self.before |= await judge_all(self.cached_judge, self.recipe, unseen, self.progress, keep=True)
         self._tokens_apart += self.cached_judge.tokens - tokens
+
+    @property
+    def good(self) -> list[bool]:
+        return [bool(row.good) for row in self.rows]
 
     @property
     def spent(self) -> int:
@@ -98,9 +90,8 @@ class Search:
         return self.budget - self.spent
 
     async def judge(self, changes: Mapping[str, Any], rows: Sequence[Labelled]) -> list[Outcome]:
-        found = await judge_all(
-            self.cached_judge, self.recipe.edited(changes), rows, self.progress, keep=False
-        )
+        recipe = self.recipe.edited(changes)
+        found = await judge_all(self.cached_judge, recipe, rows, self.progress, keep=False)
         return [found[row.sample] for row in rows]
 
     async def propose(

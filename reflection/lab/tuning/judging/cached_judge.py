@@ -96,7 +96,7 @@ class CachedJudge:
         """With `keep` the outcome goes on record. Without `reasons`, no call is made that only explains.
         With 2 `drafts`, an answer that fails is revised too, for whoever watches."""
         try:
-            caller = await self._caller(recipe, sample, reasons, drafts)
+            caller = await asyncio.to_thread(_CachingCaller, self, recipe, sample, reasons, drafts)
         except StoreError:
             raise
         except ReflectionError as error:
@@ -109,15 +109,10 @@ class CachedJudge:
             return Outcome(problem=run.error or "")
         faults = [verdict for verdict in run.drafts[0].counted if verdict.fault]
         calls = [event.call for event in run.all(Called) if event.iteration <= 1]
-        outcome = Outcome(
-            run.drafts[0],
-            faults[0].reason if faults else "",
-            sum(call.input_tokens + call.output_tokens for call in calls),
-            caller.terse,
-            max((call.seconds for call in calls), default=0)
-            if drafts > 1 or not run.usage.calls
-            else run.seconds,
-        )
+        tokens = sum(call.input_tokens + call.output_tokens for call in calls)
+        longest_call = max((call.seconds for call in calls), default=0)
+        seconds = run.seconds if drafts == 1 and run.usage.calls else longest_call
+        outcome = Outcome(run.drafts[0], faults[0].reason if faults else "", tokens, caller.terse, seconds)
         self._note(faults)
         if keep and not faults and sample.answer:
             await in_store(database(), lambda: on_record.keep(run, sample, outcome, over_all=self.fresh))
@@ -126,14 +121,12 @@ class CachedJudge:
     def _note(self, faults: list[Verdict]) -> None:
         self.failed += bool(faults)
         self._failed_in_a_row = self._failed_in_a_row + 1 if faults else 0
-        self.error = self.error or next(
-            (verdict.reason for verdict in faults if verdict.fault == "setup"), None
-        )
-        if self._failed_in_a_row >= _MOST_FAILURES_IN_A_ROW:
-            self.error = (
-                self.error
-                or f"The calls on {self._failed_in_a_row} answers in a row failed. {faults[0].reason}"
-            )
+        if self.error:
+            return
+        if refusals := [verdict.reason for verdict in faults if verdict.fault == "setup"]:
+            self.error = refusals[0]
+        elif self._failed_in_a_row >= _MOST_FAILURES_IN_A_ROW:
+            self.error = f"The calls on {self._failed_in_a_row} answers in a row failed. {faults[0].reason}"
 
     async def each(self, recipe: Recipe, items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> None:
         """A few at once, until one meets an error that all would."""
@@ -162,21 +155,8 @@ class CachedJudge:
 
     async def reply(self, recipe: Recipe, choice: ModelChoice, request: Request) -> Call:
         """A call that is about no draft."""
-        caller = await self._caller(recipe, _ANY_SAMPLE, reasons=True)
+        caller = await asyncio.to_thread(_CachingCaller, self, recipe, _ANY_SAMPLE, reasons=True, drafts=1)
         return await caller.ask(Slot(0, "proposer"), choice, request)
-
-    async def _caller(
-        self, recipe: Recipe, sample: Sample, reasons: bool, drafts: int = 1
-    ) -> "_CachingCaller":
-        def ready() -> _CachingCaller:
-            run = trial_run(recipe, sample, self.rights, drafts)
-            about = "" if sample is _ANY_SAMPLE else on_record.subject(run, sample)
-            caller = _CachingCaller(Journal(run), self, reasons, about)
-            if evidence.needs_kit(run.recipe):
-                caller.kit = evidence.kit_of(run)
-            return caller
-
-        return await asyncio.to_thread(ready)
 
     def count(self, event: Event) -> None:
         if isinstance(event, Called) and not event.inherited:
@@ -190,11 +170,16 @@ class CachedJudge:
 
 
 class _CachingCaller(Caller):
-    def __init__(self, journal: Journal, cached_judge: CachedJudge, reasons: bool, about: str) -> None:
-        super().__init__(journal, cached_judge.keys)
-        self._about = about
-        self._cached_judge, self._reasons, self.terse = cached_judge, reasons, False
-        journal.on_event = cached_judge.count
+    def __init__(
+        self, judge: CachedJudge, recipe: Recipe, sample: Sample, reasons: bool, drafts: int
+    ) -> None:
+        run = trial_run(recipe, sample, judge.rights, drafts)
+        super().__init__(Journal(run), judge.keys)
+        self.journal.on_event = judge.count
+        self._cached_judge, self._reasons, self.terse = judge, reasons, False
+        self._about = "" if sample is _ANY_SAMPLE else on_record.subject(run, sample)
+        if evidence.needs_kit(run.recipe):
+            self.kit = evidence.kit_of(run)
 
     def wants_reason(self) -> bool:
         self.terse = not self._reasons

@@ -24,9 +24,8 @@ def judge_of(run: Run) -> str:
     recipe = run.recipe
     wording = [recipe.template(name) for name, one in prompts.templates().items() if one.use != "writing"]
     address = endpoints.find(recipe.critic.endpoint or endpoints.BUILT_IN).base_url
-    settings = json.loads(
-        to_json(recipe.judging, serialize_unknown=True), parse_int=float
-    )  # 75 is read back as 75.0
+    # A stored 75 is read back as 75.0.
+    settings = json.loads(to_json(recipe.judging, serialize_unknown=True), parse_int=float)
     return digest(json.dumps(settings, sort_keys=True), wording, address, run.started.files, _shipped())
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from reflection.errors import BadInput
 from reflection.lab import datasets
-from reflection.lab.tuning.labels.rows import Labelled, Labels, Pair, Sample
+from reflection.lab.tuning.labels.rows import Labelled, Sample
 from reflection.tables import Columns, Table, column_names, nested, usage
 from reflection.text.phrases import quoted, shorten
 
@@ -33,44 +33,38 @@ _TIES = ("tie", "tie(bothbad)", "0", "equal", "same", "both", "neither")
 
 def read_rows(table: Table, columns: Columns, name: str, good: Sequence[str] = ()) -> list[Labelled]:
     """`good` has the label values that mean good. An answer with no label is kept, for somebody to label."""
-    if _pair_columns(table, columns):
-        return read_labels(table, columns, name).rows
-    if not (answer := columns.draft):
+    if both := _pair_columns(table, columns):
+        rows = _read_pairs(table, columns, name, both)
+    elif answer := columns.draft:
+        is_good, rows = _sides(table, columns, name, good), []
+        for row in table.rows:
+            if row[answer] and row[columns.question or ""]:
+                label = _majority([is_good[_meaning(cell)] for cell in _cells(row, columns)])
+                reason = "\n".join(nested.answers(row, columns.reason)) if columns.reason else ""
+                rows.append(Labelled(_sample(row, columns, answer), label, reason))
+    else:
         raise BadInput(f"{name} needs exactly one column of answers; name it “response”.")
-    is_good = _sides(table, columns, name, good)
-    rows = [
-        Labelled(
-            _sample(row, columns, answer),
-            _majority([is_good[value] for value in _labels(row, columns)]),
-            _reason(row, columns),
-        )
-        for row in table.rows
-        if row[answer] and row[columns.question or ""]
-    ]
     if not rows:
-        raise BadInput(f"No row of {name} has a question and an answer; fill in at least one.")
+        raise BadInput(f"No row of {name} has a question and an answer, or a better one of two; add one.")
     return rows
 
 
-def read_labels(table: Table, columns: Columns, name: str, good: Sequence[str] = ()) -> Labels:
-    if both := _pair_columns(table, columns):
-        labels = Labels(pairs=_read_pairs(table, columns, name, both))
-    elif columns.label:
-        labels = Labels.of(read_rows(table, columns, name, good))
-    else:
+def read_labels(table: Table, columns: Columns, name: str, good: Sequence[str] = ()) -> list[Labelled]:
+    """Only the answers that have a label."""
+    if not (columns.label or _pair_columns(table, columns)):
         raise BadInput(
             f"{name} has no label column (it has {quoted(table.columns)}); "
             "name one “label”, or choose with --label-column NAME."
         )
-    if not labels:
+    if not (rows := [row for row in read_rows(table, columns, name, good) if row.good is not None]):
         raise BadInput(f"No row of {name} has a question, an answer and a label; fill in at least one.")
-    return replace(labels, skipped=len(table.rows) - len(labels))
+    return rows
 
 
 def read_good_answers(table: Table, columns: Columns, name: str, good: Sequence[str] = ()) -> list[Sample]:
     """Where there are labels, only the good ones, or the better of each pair."""
     if columns.label or _pair_columns(table, columns):
-        return [row.sample for row in read_labels(table, columns, name, good).rows if row.good]
+        return [row.sample for row in read_labels(table, columns, name, good) if row.good]
     if columns.draft or not columns.expected:
         return [row.sample for row in read_rows(table, columns, name)]
     rows = datasets.questions(table, replace(columns, checks=None), name)
@@ -148,10 +142,6 @@ def _cells(row: dict[str, str], columns: Columns) -> list[str]:
     return [cell for cell in nested.answers(row, columns.label) if _meaning(cell)]
 
 
-def _labels(row: dict[str, str], columns: Columns) -> list[str]:
-    return [_meaning(cell) for cell in _cells(row, columns)]
-
-
 def _word(cell: str) -> str:
     word = unicodedata.normalize("NFKC", cell).casefold().replace("_", " ").rstrip("\ufe0f")
     return word.removesuffix(".0").removesuffix(",0").removesuffix(".00")
@@ -166,10 +156,6 @@ def _majority(votes: list[bool]) -> bool | None:
     return None if counts[True] == counts[False] else counts[True] > counts[False]
 
 
-def _reason(row: dict[str, str], columns: Columns) -> str:
-    return "\n".join(nested.answers(row, columns.reason)) if columns.reason else ""
-
-
 def _pair_columns(table: Table, columns: Columns) -> list[str] | None:
     known = {column_names.plain(column): column for column in table.columns}
     ordered = [(column_names.plain(a), column_names.plain(b)) for a, b in nested.PREFERENCES]
@@ -182,8 +168,9 @@ def _is_ordered(both: list[str]) -> bool:
     return column_names.plain(both[0]) not in _PLACE
 
 
-def _read_pairs(table: Table, columns: Columns, name: str, both: list[str]) -> list[Pair]:
-    pairs, given = [], set()
+def _read_pairs(table: Table, columns: Columns, name: str, both: list[str]) -> list[Labelled]:
+    """The better answer of each pair counts as good, and the other as bad."""
+    rows, given = [], set()
     for number, row in enumerate(table.rows, 1):
         if not all(row[column] for column in (columns.question or "", *both)):
             continue
@@ -195,12 +182,11 @@ def _read_pairs(table: Table, columns: Columns, name: str, both: list[str]) -> l
                 f"Row {number} of {name} has the label {quoted(odd)}; write 1 or 2 for the better output, or tie."
             )
         if (second := _majority([bool(_PLACE[word]) for word in words if word in _PLACE])) is not None:
-            pairs.append(Pair(_sample(row, columns, both[second]), _sample(row, columns, both[not second])))
+            rows.append(Labelled(_sample(row, columns, both[second]), True, pair=number))
+            rows.append(Labelled(_sample(row, columns, both[not second]), False, pair=number))
     if "0" in given and "2" not in given:
-        raise BadInput(
-            f"{name} has the label 0 but no 2, so 1 could mean either output; write 1 or 2, or tie."
-        )
-    return pairs
+        raise BadInput(f"{name} has the label 0 but no 2, so 1 could mean either output; write 1, 2 or tie.")
+    return rows
 
 
 def _sample(row: dict[str, str], columns: Columns, answer: str) -> Sample:

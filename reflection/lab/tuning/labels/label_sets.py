@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import count
 from typing import Any, Literal
 from uuid import uuid4
 
@@ -18,8 +19,7 @@ from reflection.service.runs.tasks import clean_text
 from reflection.store import label_sets as stored
 from reflection.store import reviews
 from reflection.store.database import Database, database
-from reflection.store.label_sets import Contents
-from reflection.store.label_sets import LabelSetEntry as LabelSetEntry
+from reflection.store.label_sets import Contents, LabelSetEntry
 from reflection.text.encoding import storable
 
 MAX_ROWS = 10_000
@@ -110,9 +110,7 @@ def create(name: str, source: Source, rows: Sequence[Labelled]) -> str:
 
 def free_name(wanted: str) -> str:
     taken, stem = {entry.name for entry in listed()}, wanted[: MAX_NAME_CHARS - 6]
-    return next(
-        name for n in range(1, len(taken) + 2) if (name := f"{stem} {n}" if n > 1 else stem) not in taken
-    )
+    return next(name for n in count(1) if (name := f"{stem} {n}" if n > 1 else stem) not in taken)
 
 
 def add(set_id: str, rows: Sequence[Labelled]) -> None:
@@ -152,10 +150,8 @@ def note_tuning(set_id: str) -> None:
 
 def new_decisions() -> int:
     """Since a critic was last improved on them."""
-    db = database()
-    return reviews.decided_since(
-        db, next((one.tuned_at for one in stored.listed(db) if one.id == REVIEWS), 0)
-    )
+    tuned_at = next((one.tuned_at for one in stored.listed(database()) if one.id == REVIEWS), 0)
+    return reviews.decided_since(database(), tuned_at)
 
 
 def follow(set_id: str, name: str, source: Source, changed: Change) -> None:
@@ -189,19 +185,15 @@ def _follow_reviews(db: Database, last_change: object) -> None:
 
 def _contents(rows: Sequence[Labelled], sides: str) -> Contents:
     rows, decided = _split(rows, sides)
-    return Contents(
-        json.dumps(decided), [_ROW.dump_json(row, exclude_defaults=True).decode() for row in rows]
-    )
+    texts = [_ROW.dump_json(row, exclude_defaults=True).decode() for row in rows]
+    return Contents(json.dumps(decided), texts)
 
 
 def _split(rows: Sequence[Labelled], sides: str) -> tuple[list[Labelled], dict[str, bool]]:
     rows, decided = _distinct(rows), json.loads(sides)
-    enough = min(sum(row.good is label for row in rows) for label in (True, False)) >= _HELD_OUT_FROM
-    return (
-        held_out.split(rows, decided)
-        if decided or enough
-        else ([replace(r, held_out=False) for r in rows], {})
-    )
+    if decided or min(sum(row.good is label for row in rows) for label in (True, False)) >= _HELD_OUT_FROM:
+        return held_out.split(rows, decided)
+    return [replace(row, held_out=False) for row in rows], {}
 
 
 def _distinct(rows: Sequence[Labelled]) -> list[Labelled]:

@@ -61,14 +61,14 @@ def _number(text: str, random: Random) -> str | None:
 
 
 def _negation(text: str, random: Random) -> str | None:
-    language, negated = _language(text), []
-    for start, end in sentence_spans(text) if language else ():
-        assert language
+    if not (language := _language(text)):
+        return None
+    negated = []
+    for start, end in sentence_spans(text):
         claim = text[start:end]
-        for pattern, replacement in () if claim.endswith(("?", "？", "؟")) else language.negate:
-            if (changed := regex.sub(pattern, replacement, claim, count=1)) != claim:
-                negated.append((start, changed, end))
-                break
+        changes = (regex.sub(pattern, new, claim, count=1) for pattern, new in language.negate)
+        if not claim.endswith(("?", "？", "؟")) and (changed := next((c for c in changes if c != claim), "")):
+            negated.append((start, changed, end))
     if not negated:
         return None
     start, changed, end = random.choice(negated)

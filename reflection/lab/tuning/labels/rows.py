@@ -1,9 +1,8 @@
 """Answers to judge, their labels, and what a critic made of them."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -60,48 +59,12 @@ class Labelled:
         return "" if self.good is None else "good" if self.good else "bad"
 
 
-class Pair(NamedTuple):
-    better: Sample
-    worse: Sample
-
-
-@dataclass(frozen=True)
-class Labels:
-    """Answers labelled good or bad, or else pairs."""
-
-    singles: Sequence[Labelled] = ()
-    pairs: Sequence[Pair] = ()
-    skipped: int = 0  # rows with an empty cell, or whose label is a tie
-
-    @classmethod
-    def of(cls, rows: Iterable[Labelled]) -> "Labels":
-        by_pair: dict[int | None, list[Labelled]] = defaultdict(list)
-        for row in rows:
-            if row.good is not None:
-                by_pair[row.pair].append(row)
-        singles, pairs = by_pair.pop(None, []), []
-        for both in by_pair.values():
-            if len(sides := {row.good: row.sample for row in both}) == 2:
-                pairs.append(Pair(sides[True], sides[False]))
-            else:
-                singles += both
-        return cls(singles, pairs)
-
-    def __len__(self) -> int:
-        return len(self.singles) + len(self.pairs)
-
-    @property
-    def rows(self) -> list[Labelled]:
-        """Of a pair, the better answer counts as good and the other as bad."""
-        paired = (
-            Labelled(sample, not place, pair=number)
-            for number, pair in enumerate(self.pairs)
-            for place, sample in enumerate(pair)
-        )
-        return [*self.singles, *paired]
-
-    def first(self, count: int | None) -> "Labels":
-        return replace(self, singles=self.singles[:count], pairs=self.pairs[:count])
+def pairs(rows: Iterable[Labelled]) -> list[tuple[Sample, Sample]]:
+    """Each better answer with its worse one."""
+    sides = {(row.pair, row.good): row.sample for row in rows if row.pair is not None}
+    return [
+        (sides[pair, True], sides[pair, False]) for pair, good in sides if good and (pair, False) in sides
+    ]
 
 
 @dataclass(frozen=True)

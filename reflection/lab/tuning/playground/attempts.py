@@ -25,9 +25,7 @@ from reflection.service.jobs.stepwise import Job, Steps, Stepwise
 
 Step = Literal["judge", "revise", "write"]
 _OUTCOME, _EVENTS = TypeAdapter(Outcome), TypeAdapter(list[Event])
-_in_flight: dict[
-    tuple[str, str], Journal
-] = {}  # by the job and the task, for pages in this process to stream
+_in_flight: dict[tuple[str, str], Journal] = {}  # by job and task, for this process's pages to stream
 
 
 class AttemptPlan(BaseModel):
@@ -99,26 +97,30 @@ def start(
     recipe = permissions.complete(given, rights).model_copy(update={"name": "attempt", "version": None})
     last = every[-1] if (every := attempts(labels)) else None
     same = last if last and last.plan.recipe == recipe and not fresh else None
-    judged = same.outcomes.items() if same else ()
-    done = {
-        ("judge", one.key)
-        for one, got in judged
-        if not (got.problem or (got.terse and first == ("judge", one)))
-    }
-    tasks: list[tuple[Step, str]] = [(first[0], first[1].key)] if first else []
-    revised = first[1] if first and first[0] == "revise" else None  # a revision begins with its critique
-    tasks += [
-        ("judge", row.sample.key) for row in (*labels.visible, *labels.held_out) if row.sample != revised
-    ]
-    tasks = [
-        task for task in dict.fromkeys(tasks) if task not in done and not (same and task in same.waiting)
-    ]
+    tasks = _tasks(labels, first)
+    if same:
+        done = _done(same, first[1] if first else None) | same.waiting
+        tasks = [task for task in tasks if task not in done]
     number = same.number if same else last.number + 1 if last else 1
     if tasks:
         plan = AttemptPlan(number=number, given=given, recipe=recipe, tasks=tasks, fresh=fresh, rights=rights)
         ATTEMPT.launch(labels.id, plan.model_dump_json(), len(tasks))
     stop([one for one in every if alone and one is not same])
     return bool(tasks)
+
+
+def _tasks(labels: LabelSet, first: tuple[Step, Sample] | None) -> list[tuple[Step, str]]:
+    tasks: list[tuple[Step, str]] = [(first[0], first[1].key)] if first else []
+    for row in (*labels.visible, *labels.held_out):
+        if first != ("revise", row.sample):  # a revision begins with its critique
+            tasks.append(("judge", row.sample.key))
+    return list(dict.fromkeys(tasks))
+
+
+def _done(attempt: Attempt, opened: Sample | None) -> set[tuple[Step, str]]:
+    """A failed call is made again, and so is the open draft's if it was not explained."""
+    judged = attempt.outcomes.items()
+    return {("judge", one.key) for one, got in judged if not (got.problem or (got.terse and one == opened))}
 
 
 def stop(some: Sequence[Attempt]) -> None:
@@ -160,10 +162,8 @@ async def _work(steps: Steps) -> None:
     async def do(task: tuple[Step, str]) -> None:
         step, row, name = task[0], rows[task[1]], _name(*task)
         sample = replace(row.sample, answer="") if step == "write" else row.sample
-        journals: list[Journal] = []
 
         def watch(journal: Journal) -> None:
-            journals.append(journal)
             _in_flight[job.id, name] = journal
 
         try:
@@ -171,15 +171,14 @@ async def _work(steps: Steps) -> None:
             drafts = 2 if step == "revise" else 1
             outcome = await judge.verdicts(plan.recipe, sample, reasons=reasons, drafts=drafts, watch=watch)
             results = {f"outcome {name}": _OUTCOME.dump_json(outcome, exclude_defaults=True).decode()}
-            if journals and not row.held_out:
-                results[f"run {name}"] = _EVENTS.dump_json(journals[0].run.events).decode()
+            if (journal := _in_flight.get((job.id, name))) and not row.held_out:
+                results[f"run {name}"] = _EVENTS.dump_json(journal.run.events).decode()
             await steps.save(results)
         finally:
             _in_flight.pop((job.id, name), None)
 
-    await judge.each(
-        plan.recipe, [task for task in plan.tasks if task[1] in rows and _name(*task) not in done], do
-    )
+    left = [task for task in plan.tasks if task[1] in rows and _name(*task) not in done]
+    await judge.each(plan.recipe, left, do)
     if judge.error:
         steps.end("error", judge.error)
     await asyncio.to_thread(on_record.trim)

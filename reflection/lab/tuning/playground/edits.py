@@ -25,9 +25,7 @@ STARTERS: dict[Prompt, dict[str, str]] = yaml.safe_load(
 class Edit(BaseModel):
     settings: Recipe
     typed: dict[Prompt, str] = {}  # only those that differ from the settings'; they may make no valid recipe
-    stamp: str = Field(
-        default_factory=lambda: uuid4().hex
-    )  # changes when anything but typing changes the texts
+    stamp: str = Field(default_factory=lambda: uuid4().hex)  # typing alone leaves it as it is
 
     def texts(self, default: str) -> dict[Prompt, str]:
         """`default` is the `judge` template for the model in use."""
@@ -50,16 +48,15 @@ class Edit(BaseModel):
             templates = {name: own for name, own in recipe.templates.items() if name != "judge"}
             changes["templates"] = templates | ({"judge": text} if is_template and text != default else {})
             edited = {**dict(critic or Critique()), "prompt": None if is_template else text}
-            changes["critics"] = [edited if one is critic else one for one in recipe.critics] + (
-                [] if critic else [edited]
-            )
+            critics = [edited if one is critic else one for one in recipe.critics]
+            changes["critics"] = critics if critic else [*critics, edited]
         return recipe.edited(changes)
 
     def takes(self, name: Prompt) -> tuple[str, ...]:
-        own = critic.placeholders if (critic := _prompted(self.settings)) else ()
-        return {"critique": (*prompts.DRAFT, *own, "task"), "refine": (*prompts.DRAFT, "critique")}.get(
-            name, ("question",)
-        )
+        if name == "critique":
+            own = critic.placeholders if (critic := _prompted(self.settings)) else ()
+            return (*prompts.DRAFT, *own, "task")
+        return (*prompts.DRAFT, "critique") if name == "refine" else ("question",)
 
     def warnings(self, name: Prompt, text: str) -> list[str]:
         needs = {
@@ -71,9 +68,8 @@ class Edit(BaseModel):
 
 def _prompted(recipe: Recipe) -> ModelCritic | None:
     """The critic whose prompt the editor shows."""
-    able = [
-        c for c in recipe.critics if isinstance(c, ModelCritic) and (c.prompt or c.placeholders or c.one_call)
-    ]
+    critics = (critic for critic in recipe.critics if isinstance(critic, ModelCritic))
+    able = [critic for critic in critics if critic.prompt or critic.placeholders or critic.one_call]
     return min(able, key=lambda critic: (not critic.prompt, not critic.one_call), default=None)
 
 

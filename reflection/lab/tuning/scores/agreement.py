@@ -13,7 +13,7 @@ from reflection.core.draft import Draft
 from reflection.core.verdict import Verdict
 from reflection.lab import statistics
 from reflection.lab.statistics import Interval, percent, rate, span
-from reflection.lab.tuning.labels.rows import Labelled, Labels, Outcomes, Pair
+from reflection.lab.tuning.labels.rows import Labelled, Outcomes, Sample, pairs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -103,9 +103,9 @@ class Pairs(NamedTuple):
     ties: int
 
     @classmethod
-    def of(cls, pairs: Sequence[Pair], outcomes: Outcomes) -> "Pairs":
+    def of(cls, given: Sequence[tuple[Sample, Sample]], outcomes: Outcomes) -> "Pairs":
         ranks = {sample: one.draft.standing for sample, one in outcomes.items() if one.decided and one.draft}
-        signs = [(ranks[a] > ranks[b]) - (ranks[a] < ranks[b]) for a, b in pairs if a in ranks and b in ranks]
+        signs = [(ranks[a] > ranks[b]) - (ranks[a] < ranks[b]) for a, b in given if a in ranks and b in ranks]
         return cls(signs.count(1), signs.count(-1), signs.count(0))
 
     def figures(self) -> list[Share]:
@@ -132,17 +132,16 @@ class Agreement:
     fit: FittedPassMark | None
 
     @classmethod
-    def of(cls, labels: Labels, outcomes: Outcomes, pass_mark: float) -> "Agreement":
-        rows = decided(labels.rows, outcomes)
+    def of(cls, labelled: Sequence[Labelled], outcomes: Outcomes, pass_mark: float) -> "Agreement":
+        rows = decided(labelled, outcomes)
         score, table = Score.of(rows, outcomes), _table(rows, passed=outcomes)
         drafts = [draft for row in rows if (draft := outcomes[row.sample].draft)]
-        fits = min(score.good, score.bad) >= ENOUGH and any(
-            _has_pass_mark(v) for d in drafts for v in d.counted
-        )
+        has_mark = any(_has_pass_mark(verdict) for draft in drafts for verdict in draft.counted)
+        fits = has_mark and min(score.good, score.bad) >= ENOUGH
         return cls(
             score,
             statistics.kappa(table) if score.good and score.bad else None,
-            Pairs.of(labels.pairs, outcomes) if labels.pairs else None,
+            Pairs.of(both, outcomes) if (both := pairs(labelled)) else None,
             _fit(table.assign(clears=list(map(_clears, drafts))), pass_mark) if fits else None,
         )
 
@@ -188,9 +187,7 @@ class Agreement:
         """Why a gate at this agreement is not passed. An answer with no decision disagrees."""
         if 100 * self.score.agreed >= least * labelled:
             return None
-        return (
-            f"The critic agrees with {self.score.agreed:,} of {labelled:,} labels, which is under {least:g}%."
-        )
+        return f"The critic agrees with {self.score.agreed:,} of {labelled:,} labels, under {least:g}%."
 
 
 @dataclass(frozen=True)
@@ -247,9 +244,8 @@ def _table(rows: Sequence[Labelled], **sides: Outcomes) -> "DataFrame":
     from pandas import DataFrame
 
     decisions = {name: [side[row.sample].passed for row in rows] for name, side in sides.items()}
-    return DataFrame(
-        {"question": [row.sample.task for row in rows], "good": [row.good for row in rows], **decisions}
-    )
+    labels = {"question": [row.sample.task for row in rows], "good": [row.good for row in rows]}
+    return DataFrame(labels | decisions)
 
 
 def _fit(table: "DataFrame", current: float) -> FittedPassMark:
@@ -262,9 +258,8 @@ def best_pass_mark(table: "DataFrame", current: float) -> float:
     """By balanced accuracy. Of those that do equally well, the nearest to the current one."""
     clears = table["clears"]
     good, bad = np.sort(clears[table["good"]]), np.sort(clears[~table["good"]])
-    marks = sorted(
-        {current, *clears[clears.between(0, 100)], 100.0}, key=lambda one: (abs(one - current), one)
-    )
+    candidates = {current, *clears[clears.between(0, 100)], 100.0}
+    marks = sorted(candidates, key=lambda mark: (abs(mark - current), mark))
     merit = np.searchsorted(bad, marks) * len(good) - np.searchsorted(good, marks) * len(bad)
     return float(marks[int(np.argmax(merit))])
 
