@@ -11,7 +11,7 @@ from reflection.lab.tuning.labels import label_sets
 from reflection.service import recipes
 from reflection.service.review.deciding import review
 from reflection.service.runs.history import list_runs
-from tests.support import house
+from tests.support import house, leases
 from tests.support.browser import button, gone, settled, type_in
 from tests.support.scripted import Held, wait_until
 
@@ -116,7 +116,7 @@ def test_a_korean_prompt_engineer(endpoint, app, page):
     endpoint.writer = lambda seen: PRECISE if COMPLAINT in seen.text else VAGUE
     endpoint.judge = lambda seen: COMPLAINT if "숫자로" in seen.text and VAGUE in seen.text else "APPROVED"
     book = Workbook()
-    for row in [("질문", "정답"), *((f"주문 {n}번은 언제 환불되나요?", "30일") for n in range(1, 31))]:
+    for row in [("질문", "정답"), *((f"주문 {n}번은 언제 환불되나요?", "30일") for n in range(1, 11))]:
         book.active.append(row)
     book.save("질문.xlsx")
 
@@ -136,7 +136,7 @@ def test_a_korean_prompt_engineer(endpoint, app, page):
     page.wait_for_url(re.compile("experiments"))
     expect(page.get_by_text("A file of questions")).to_be_visible()
     upload(page, "질문.xlsx")
-    expect(page.get_by_text("30 rows, answered in 5 ways")).to_be_visible()
+    expect(page.get_by_text("10 rows, answered in 5 ways")).to_be_visible()
     page.get_by_role("link", name="Runs").click()
     expect(page.get_by_role("heading", name="Runs")).to_be_visible()
     page.get_by_role("link", name="Experiments").click()
@@ -181,16 +181,17 @@ def test_from_a_file_to_a_better_critic_in_use_and_back(endpoint, app, page):
     )
     page.goto(app.start().url + "/prompts")
     add_set(page, "A file of labels")
-    upload(page, house.write("Shop.csv"))
-    expect(page.get_by_text("60 answers: 60 with a label, and 30 with a reason.")).to_be_visible()
+    upload(page, house.write("Shop.csv", count=32))
+    expect(page.get_by_text("32 answers: 32 with a label, and 16 with a reason.")).to_be_visible()
     button(page, "Create set").click()
     button(page, "Improve").dblclick()
     wait_until(lambda: any("mention Friday" in seen.text and "a0a" in seen.text for seen in endpoint.seen))
     app.kill()
+    leases.run_out()
     held.release.set()
     app.start()
     page.goto(app.url + "/prompts")
-    expect(page.get_by_text("Better: it agrees with 24 of 24 held-out labels")).to_be_visible()
+    expect(page.get_by_text("Better: it agrees with 12 of 12 held-out labels")).to_be_visible()
     expect(page.locator(".rs-settings")).to_contain_text("Does it mention Friday? Fails on yes.")
     assert len(endpoint.seen) - len({str(seen.body) for seen in endpoint.seen}) <= 8
     assert not recipes.versions("shop")

@@ -11,7 +11,7 @@ from pandas import DataFrame
 from reflection.core.draft import Draft
 from reflection.core.verdict import Verdict
 from reflection.lab import statistics
-from reflection.lab.tuning.labels import Labelled, Outcome, Sample
+from reflection.lab.tuning.labels.rows import Labelled, Outcome, Sample
 from reflection.lab.tuning.scores import export
 from reflection.lab.tuning.scores.agreement import (
     Agreement,

@@ -19,6 +19,7 @@ from reflection.lab.tuning.labels import label_sets
 from reflection.lab.tuning.labels.rows import pairs
 from reflection.service.permissions import ADMIN
 from reflection.service.runs.history import get_run
+from tests.support import leases
 from tests.support.scripted import Held, Raw, wait_until
 from tests.support.sums import RIGHT, WRONG, is_revision, number
 
@@ -202,8 +203,8 @@ def test_failed_and_unscored_rows_are_counted_apart_and_can_be_retried(endpoint,
 
 def test_a_wrong_key_ends_it_early_and_no_key_is_stored(endpoint, experiment, cli, tmp_path, home):
     endpoint.key = "sk-right-0123456789"
-    found, _ = experiment(questions(tmp_path, 40), "--api-key", "sk-wrong-0123456789", status=1)
-    assert found["state"] == "error" and 20 <= found["rows_done"] < 40
+    found, _ = experiment(questions(tmp_path, 30), "--api-key", "sk-wrong-0123456789", status=1)
+    assert found["state"] == "error" and 20 <= found["rows_done"] < 30
     assert "--api-key" in cli("experiment", "--resume", found["id"])[2]
     found, _ = experiment("--resume", found["id"], "--api-key", endpoint.key, "--cap-tokens", 500)
     assert (found["state"], found["arms"][0]["failed"]) == ("capped", 0)
@@ -243,6 +244,7 @@ def test_it_goes_on_after_an_interruption_without_repeating_a_call(
         1,
     )
     learner.writer = write
+    leases.run_out()
     found, arms = experiment("--resume", latest().id)
     assert (found["state"], arms["self-reflection"]["mean"], arms["self-reflection"]["graded"]) == (
         "done",
@@ -262,6 +264,7 @@ def test_the_app_goes_on_with_its_own_after_a_restart(learner, app):
     app.start()
     wait_until(lambda: len(learner.seen) == 9)
     app.kill()
+    leases.run_out()
     held.release.set()
     app.start()
     wait_until(lambda: latest().state == "done")

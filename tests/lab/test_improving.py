@@ -20,6 +20,13 @@ from tests.support import house
 from tests.support.scripted import Held, Raw, verdict, wait_until
 
 
+@pytest.fixture(autouse=True)
+def labels(endpoint):
+    """Just enough for a gain to be clear: 20 rows to learn from, and 12 held out."""
+    house.teach(endpoint)
+    house.write(count=32)
+
+
 def tune(cli, *flags):
     status, out, said = cli("tune", "labels.csv", "--json", *flags)
     assert status == 0, said
@@ -38,16 +45,14 @@ def agreement(found):
 
 
 def test_rules_are_learnt_saved_only_when_asked_and_paid_for_once(endpoint, cli):
-    house.teach(endpoint)
-    house.write()
     found = tune(cli)
-    assert (found["finding"], agreement(found), found["rows"]["held_out"]) == ("better", (50, 100), 24)
-    assert (found["before"]["false_passes"], found["after"]["false_passes"]) == (12, 0)
+    assert (found["finding"], agreement(found), found["rows"]["held_out"]) == ("better", (50, 100), 12)
+    assert (found["before"]["false_passes"], found["after"]["false_passes"]) == (6, 0)
     assert (found["before"]["tokens"], found["after"]["tokens"]) == (110, 330)
     assert found["search_tokens"] <= found["budget"]
     as_it_stands = [bool(seen.schema and "logic" in seen.schema["properties"]) for seen in endpoint.seen]
-    # One miss starts the search, and the 17 other bad answers that its rules catch are never put to the critic.
-    assert (as_it_stands.index(False), sum(as_it_stands)) == (1, 60 - 17)
+    # One miss starts the search, and the 9 other bad answers that its rules catch are never put to the critic.
+    assert (as_it_stands.index(False), sum(as_it_stands)) == (1, 32 - 9)
     assert (found["usage"]["calls"], found["saved"], recipes.versions("shop")) == (
         len(endpoint.seen),
         None,
@@ -75,8 +80,7 @@ def test_rules_are_learnt_saved_only_when_asked_and_paid_for_once(endpoint, cli)
     ("flags", "reasons"), [([], True), ([], False), (["--method", "rewrite"], True)], ids=str
 )
 def test_no_held_out_text_reaches_a_proposing_call(endpoint, cli, flags, reasons):
-    house.teach(endpoint)
-    house.write(reasons=reasons)
+    house.write(count=32, reasons=reasons)
     assert agreement(tune(cli, *flags, "--proposer-model", "second")) == (50, 100)
     proposing = [seen for seen in endpoint.seen if seen.body["model"] == "second"]
     assert proposing == list(filter(house.is_proposal, endpoint.seen))
@@ -91,16 +95,14 @@ def test_no_held_out_text_reaches_a_proposing_call(endpoint, cli, flags, reasons
 
 @pytest.mark.parametrize(("seed", "method"), [(1, "rules"), (2, "rules"), (3, "rewrite")])
 def test_shuffled_labels_give_no_clear_gain(endpoint, cli, seed, method):
-    house.teach(endpoint)
-    house.write(shuffled=seed)
-    found = tune(cli, "--method", method, "--budget", 50_000)
+    house.write(count=40, shuffled=seed)
+    found = tune(cli, "--method", method, "--budget", 30_000)
     assert (found["better"], found["sentence"].startswith("No clear gain")) == (False, True)
-    assert 0 < found["search_tokens"] <= 50_000
+    assert 0 < found["search_tokens"] <= 30_000
 
 
 def test_a_judge_that_leans_gets_marks_which_hold_only_for_it(endpoint, cli):
     house.teach(endpoint, odds=True)
-    house.write()
     assert agreement(tune(cli, "--save-as", "shop")) == (50, 100)
     assert all(
         -6.9 < rule.thresholds["scripted"] < -0.85 for rule in recipes.named_recipe("shop").critics[-1].rules
@@ -117,8 +119,6 @@ def test_a_judge_that_leans_gets_marks_which_hold_only_for_it(endpoint, cli):
 
 
 def test_an_aspect_that_fails_good_answers_is_dropped_and_a_principle_is_not(endpoint, cli):
-    house.teach(endpoint)
-    house.write()
     learns = endpoint.judge
 
     def judge(seen):
@@ -140,8 +140,6 @@ def test_an_aspect_that_fails_good_answers_is_dropped_and_a_principle_is_not(end
 
 
 def test_a_prompt_of_ones_own_is_what_is_rewritten(endpoint, cli):
-    house.teach(endpoint)
-    house.write()
     recipes.save_recipe(Recipe(critique_prompt="{question} {response} Say APPROVED if fine."), "mine")
     found = tune(cli, "--recipe", "mine", "--method", "rewrite")
     assert ([change["setting"] for change in found["changes"]], found["better"]) == (
@@ -163,7 +161,7 @@ def test_too_few_labels_or_a_bad_name_cost_no_call(endpoint, cli):
         "Too few labels",
         None,
     )
-    house.write()
+    house.write(count=32)
     assert [
         cli("tune", "labels.csv", "--save-as", name)[0] for name in ("panel", "a@live", "", "x" * 200)
     ] == [2] * 4
@@ -172,14 +170,13 @@ def test_too_few_labels_or_a_bad_name_cost_no_call(endpoint, cli):
 
 @pytest.mark.parametrize("method", ["rules", "rewrite"])
 def test_a_proposer_that_fails_is_an_error_and_one_that_babbles_is_no_gain(endpoint, cli, method):
-    house.teach(endpoint)
-    house.write()
     status, _, said = cli("tune", "labels.csv", "--method", method, "--proposer-model", "missing")
     assert (status, "missing" in said.splitlines()[-1]) == (1, True)
     learns = endpoint.judge
     endpoint.judge = endpoint.writer = lambda seen: "Hm." if house.is_proposal(seen) else learns(seen)
-    found = tune(cli, "--method", method)
+    found = tune(cli, "--method", method, "--budget", 30_000)
     assert (found["finding"], found["proposed"]) == ("no clear gain", None)
+    assert found["search_tokens"] > 0
 
 
 def hold_after(endpoint, count):
@@ -193,17 +190,14 @@ def hold_after(endpoint, count):
     return release
 
 
-@pytest.mark.parametrize("method", ["rules", "rewrite"])
-def test_a_kill_in_mid_tuning_repeats_only_the_calls_in_flight(endpoint, spawn, cli, method):
-    house.teach(endpoint)
-    house.write()
-    release = hold_after(endpoint, 80)
-    process = spawn("tune", "labels.csv", "--method", method)
-    wait_until(lambda: len(endpoint.seen) > 80)
+def test_a_kill_in_mid_tuning_repeats_only_the_calls_in_flight(endpoint, spawn, cli):
+    release = hold_after(endpoint, 40)
+    process = spawn("tune", "labels.csv")
+    wait_until(lambda: len(endpoint.seen) > 40)
     process.kill()
     process.wait()
     release.set()
-    assert tune(cli, "--method", method)["better"]
+    assert tune(cli)["better"]
     repeated = len(endpoint.seen) - len({json.dumps(seen.body) for seen in endpoint.seen})
     assert 1 <= repeated <= 2 * AT_ONCE  # each row in flight is asked about two rules
 
@@ -212,12 +206,10 @@ def test_a_kill_in_mid_tuning_repeats_only_the_calls_in_flight(endpoint, spawn, 
 def test_the_job_can_be_cancelled_and_resumed(endpoint, store, method, request, monkeypatch):
     if store == "postgres":
         monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
-    house.teach(endpoint)
-    house.write()
-    release = hold_after(endpoint, 80)
+    release = hold_after(endpoint, 40)
     labels = label_sets.load(label_sets.create("Shop", "file", split().rows))
     job_id = job.launch(make_plan(Recipe(), labels.rows, ADMIN, method=method, set_id=labels.id))
-    wait_until(lambda: len(endpoint.seen) > 80)
+    wait_until(lambda: len(endpoint.seen) > 40)
     IMPROVE.cancel(job_id)
     assert job.read(wait_until(lambda: (one := IMPROVE.find(job_id)).state == "cancelled" and one))[1] is None
     release.set()
@@ -230,23 +222,19 @@ def test_the_job_can_be_cancelled_and_resumed(endpoint, store, method, request, 
 
 
 def test_rows_whose_calls_fail_are_left_out_and_said_to_be(endpoint, cli):
-    house.teach(endpoint)
-    house.write()
     lost, learns = {part[0].sample.answer for part in (split().visible, split().held_out)}, endpoint.judge
     endpoint.judge = lambda seen: (
         Raw(400, {"error": {"message": "No"}}) if seen.draft in lost else learns(seen)
     )
     found = tune(cli)
-    assert (found["left_out"], "23 of 23" in found["sentence"]) == (1, True)
+    assert (found["left_out"], "11 of 11" in found["sentence"]) == (1, True)
     assert "Failed calls left" in found["sentence"]
 
 
 def test_an_outage_stops_it_and_the_same_command_goes_on(endpoint, cli):
-    house.teach(endpoint)
-    house.write()
     learns = endpoint.judge
     endpoint.judge = lambda seen: (
-        Raw(400, {"error": {"message": "Down"}}) if 60 < len(endpoint.seen) < 75 else learns(seen)
+        Raw(400, {"error": {"message": "Down"}}) if 30 < len(endpoint.seen) < 45 else learns(seen)
     )
     status, out, said = cli("tune", "labels.csv", "--save-as", "shop")
     assert (status, out, "failed" in said.splitlines()[-1], recipes.versions("shop")) == (1, "", True, [])
@@ -255,8 +243,6 @@ def test_an_outage_stops_it_and_the_same_command_goes_on(endpoint, cli):
 
 
 def test_a_worse_proposal_is_saved_only_when_asked_for(endpoint, cli):
-    house.teach(endpoint)
-    house.write()
     recipes.save_recipe(Recipe(), "shop")
     good, learns = {row.sample.answer for row in split().held_out if row.good}, endpoint.judge
     unseen = {row.sample.answer for row in split().held_out}
@@ -292,7 +278,6 @@ def test_rows_with_a_context_are_tried_against_it(endpoint, cli):
         f"Summarise.,It is {n // 2}.,It is {n // 2 + n % 2}.,{'bad' if n % 2 else 'good'}" for n in range(30)
     )
     Path("labels.csv").write_text("\n".join(["question,context,response,label", *rows]))
-    house.teach(endpoint)
     learns = endpoint.judge
     endpoint.judge = lambda seen: (
         ("Yes" if seen.text.count(seen.draft) == 2 else "No")

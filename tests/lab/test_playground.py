@@ -49,6 +49,12 @@ def test_each_attempt_is_set_against_the_one_before_with_the_flipped_rows_first(
         "Attempt 3 fixed 1, broke 0, changed 1 with no label, against attempt 2.",
     ]
     assert "".join(row.sample.answer for row in ordered(labels.rows, second, first)) == "ecabd"
+    pin(f=None)
+    tried(failing(*"bcdf"))
+    assert (
+        what_changed(*ended()[:1:-1])
+        == "Attempt 4 passes 2 of 6 drafts, and changes no verdict of attempt 3."
+    )
     assert first.run(Sample("Why?", "b"))[0].drafts[0].failing and not list_runs()
 
 

@@ -130,7 +130,7 @@ def _row_actions(labels: LabelSet, row: Labelled) -> None:
 def _attempt_actions(opened: Bench, attempt: Attempt, every: list[Attempt]) -> Attempt | None:
     """Gives the attempt to set beside the open one."""
     others = {f"Beside attempt {one.number}": one for one in reversed(every) if one is not attempt}
-    beside = st.selectbox(
+    beside = others and st.selectbox(
         "Set beside",
         others,
         None,

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from reflection.lab.tuning.labels.rows import Labelled, Outcome
+from reflection.lab.tuning.labels.rows import Labelled, Outcome, lowest_score
 from reflection.lab.tuning.playground.attempts import Attempt
 from reflection.lab.tuning.scores.agreement import Score, flipped
 from reflection.render import html, story
@@ -36,12 +36,15 @@ def what_changed(attempt: Attempt, before: Attempt | None) -> str:
     said = f"{title} passes {passed:,} of {counted(len(judged), 'draft')}"
     if len(rows) == 1:
         said = f"{title} {judged[0].status} the draft" if judged[0].decided else f"{title} gave no verdict"
-    if before and any(row.sample in before.outcomes and row.sample in outcomes for row in rows):
+    shared = sum(row.sample in before.outcomes and row.sample in outcomes for row in rows) if before else 0
+    if before and shared:
         kinds = list(flips(attempt, before).values())
         fixed, broke, changed = map(kinds.count, ("fixed", "broke", "changed"))
         counts = [f"fixed {fixed:,}, broke {broke:,}"] if fixed or broke else []
         counts += [f"changed {changed:,} with no label"] if changed else []
-        if not kinds:
+        if not kinds and shared < len(judged):
+            said += f", and changes no verdict of attempt {before.number}"
+        elif not kinds:
             said += f", as attempt {before.number} did"
         elif len(rows) == 1 and changed:
             said += f", unlike attempt {before.number}"
@@ -121,16 +124,17 @@ def _cell(attempt: Attempt, row: Labelled, flip: str | None) -> str:
         inner = _verdict(outcome, row.good, flip)
     else:
         inner = '<span class="rs-busy">…</span>' if attempt.running else "–"
-    return _button(inner, draft=row.sample.key, attempt=attempt.number)
+    return _button(inner, 'title="Its lowest score"', draft=row.sample.key, attempt=attempt.number)
 
 
 def _verdict(outcome: Outcome, good: bool | None, flip: str | None) -> str:
     sign, tone = _SIGNS[outcome.status]
-    if not outcome.decided:
+    if not (outcome.decided and outcome.draft):
         return html.chip(sign, tone)
     wrong = "" if good in (None, outcome.passed) else "false pass" if outcome.passed else "false fail"
     note = html.tag("small", flip or wrong, f"rs-{_FLIPS.get(flip or '', 'warn')}") if flip or wrong else ""
-    return html.chip(f"{sign} {story.score(outcome.score)}", tone) + note
+    # The lowest score decides a pass. A mean could stand above the pass mark on a draft that fails.
+    return html.chip(f"{sign} {story.score(lowest_score(outcome.draft))}", "warn" if wrong else tone) + note
 
 
 def changes(found: Sequence[tuple[str, str, str]]) -> str:

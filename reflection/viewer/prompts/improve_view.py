@@ -19,9 +19,10 @@ from reflection.viewer.recipe_form import saved as saving
 from reflection.viewer.shell import frame, identity
 
 _ABOUT = [
-    "Short yes/no questions from your reasons. It suits any model.",
-    "Through GEPA. It needs a strong proposer.",
+    "Turns your reasons into short yes/no questions. It suits any model.",
+    "Tries new wordings of the prompt, and keeps the best. It needs a strong model.",
 ]
+_AS_CRITICS = "Same as the critics"
 
 
 def button(opened: Bench, labels: LabelSet) -> None:
@@ -33,15 +34,11 @@ def button(opened: Bench, labels: LabelSet) -> None:
     clicked = st.button(
         "Improve", f"improve-{last and last.id}", icon=":material/auto_awesome:", disabled=is_busy
     )
-    with st.popover("How", type="tertiary"):
+    with st.popover("Options", type="tertiary"):
         method: Method = st.radio("Improve by", list(METHODS), 0, METHODS.__getitem__, captions=_ABOUT)
-        budget = st.number_input(
-            "Search budget, in tokens", 1, None, None, 10_000, placeholder="by the drafts' size"
-        )
-        endpoint = st.selectbox(
-            "Proposer's endpoint", list(endpoints.available()), None, placeholder="the critics'"
-        )
-        model = st.text_input("Proposer's model", placeholder="the critics'").strip()
+        budget = st.number_input("Most tokens for the search", 1, None, None, 10_000, placeholder="Automatic")
+        model = st.text_input("Model that proposes the changes", placeholder=_AS_CRITICS).strip()
+        endpoint = st.selectbox("Its endpoint", list(endpoints.available()), None, placeholder=_AS_CRITICS)
     if clicked and not is_busy:
         proposer, rights = ModelChoice(endpoint=endpoint, model=model or None), identity.rights()
         improving.launch(make_plan(opened.recipe, labels.rows, rights, method, budget, proposer, labels.id))

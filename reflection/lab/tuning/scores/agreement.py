@@ -229,7 +229,7 @@ class Comparison:
     def lines(self) -> list[tuple[str, str, str]]:
         """Each is a name, and its value before and after."""
         both = zip(self.before.figures(), self.after.figures(), strict=True)
-        tokens = ("Tokens an answer", f"{self.before.tokens:,.0f}", f"{self.after.tokens:,.0f}")
+        tokens = ("Tokens per answer", f"{self.before.tokens:,.0f}", f"{self.after.tokens:,.0f}")
         return [*((old.name, old.line[2], new.line[2]) for old, new in both), tokens]
 
     @property
