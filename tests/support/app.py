@@ -29,10 +29,14 @@ _SHARED_IMPORTS = [
 ]
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+def free_port(preferred=0):
+    try:
+        with socket.create_server(("127.0.0.1", preferred)) as probe:
+            return probe.getsockname()[1]
+    except OSError:
+        if not preferred:
+            raise
+        return free_port()
 
 
 def _processes():
@@ -57,9 +61,11 @@ def _serve(port, environment, log):
 class App:
     """`reflection ui` in a process of its own, with the environment and the folder of the moment of its start."""
 
+    last_port = 0  # at the same address, a browser has Streamlit's scripts in its cache
+
     def __init__(self, log):
         self.log, self.process = log, None
-        self.port = free_port()
+        self.port = App.last_port = free_port(App.last_port)
         self.url = f"http://127.0.0.1:{self.port}"
         log.touch()
 
