@@ -19,7 +19,7 @@ _USUAL = named("accuracy", "completeness", "logic", "clarity")
 
 class Critique(Aspects):
     label = "One critic"
-    help = "One critic rates accuracy, completeness, logic and clarity, or follows your own prompt."
+    help = "Rates accuracy, completeness, logic and clarity, or follows your own prompt."
     place = 1
     placeholders = ()
     one_call = True

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import regex
 from rapidfuzz.distance import Indel, Levenshtein
 
-from reflection.text.words import is_word, segments, words
+from reflection.text.words import is_word, segments
 
 ANCHOR_WORDS = 8  # this many unchanged words in a row are no coincidence
 STRAY_WORDS = 3
@@ -72,14 +72,6 @@ def diff(old: str, new: str) -> list[Piece]:
         position = change.old_end
     pieces.append(Piece("same", before.text(position, len(before.tokens))))
     return [piece for piece in pieces if piece.text]
-
-
-def changed_words(pieces: Sequence[Piece]) -> tuple[int, int]:
-    """How many words are marked as (removed, added)."""
-    removed, added = (
-        sum(len(words(piece.text)) for piece in pieces if piece.kind == kind) for kind in ("removed", "added")
-    )
-    return removed, added
 
 
 def is_rewrite(pieces: Sequence[Piece]) -> bool:

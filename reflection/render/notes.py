@@ -122,8 +122,20 @@ def _revisions(run: Run, draft: Draft) -> list[Draft]:
 def _is_fixed(note: Note, draft: Draft, later: Draft) -> bool:
     """A check is proof. A model's pass counts only where the quoted words have changed."""
     measured = all(verdict.source == "code" for verdict, _ in note.found)
+    if measured and _only_others_remain(note, later):
+        return True
     changed = not _find(later.text, note.quote) if note.span else later.text != draft.text
     return note.kind == "fault" and _passes(note, later) and (changed or measured)
+
+
+def _only_others_remain(note: Note, later: Draft) -> bool:
+    """Whether its checks still fail, but just on other findings that they had before."""
+    for verdict, finding in note.found:
+        same = (one for one in later.verdicts if (one.critic, one.aspect) == (verdict.critic, verdict.aspect))
+        remaining = {found for one in same for found in one.findings}
+        if not (remaining and remaining <= set(verdict.findings) - {finding}):
+            return False
+    return True
 
 
 def _passes(note: Note, later: Draft) -> bool:

@@ -17,6 +17,8 @@ _PLAIN_NAMES = {
     ("checks", "include"): "required words",
     ("checks", "exclude"): "banned words",
     ("checks", "max_words"): "word limit",
+    ("checks", "max_chars"): "character limit",
+    ("checks", "exclude_chars"): "banned characters",
     ("grounding", "figures"): "figures with a source",
     ("grounding", "claims"): "claims with a source",
 }
@@ -109,6 +111,13 @@ def fault_name(run: Run, verdict: Verdict, finding: Finding) -> str:
         return "Not in your documents"
     name = aspect_name(run, verdict)
     return name[:1].upper() + name[1:]
+
+
+def in_doubt(run: Run) -> str:
+    """What may be wrong with the best draft, if anything."""
+    found = run.best_draft.open_findings if run.best_draft else []
+    names = " · ".join(dict.fromkeys(fault_name(run, *pair) for pair in found))
+    return names and f"In doubt: {names}."
 
 
 def why_unverified(run: Run) -> str:

@@ -29,7 +29,7 @@ def test_revise_an_edited_draft_again_and_compare_the_two_runs(endpoint, app, pa
 
     settled(page)
     page.get_by_role("link", name="Compare with it").click()
-    expect(page.locator(".stHtml .rs-beside p")).to_have_text(["two", "three"])
+    expect(page.locator(".rs-card .rs-beside p")).to_have_text(["two", "three"])
     expect(page.locator(".rs-viewer")).to_have_count(2)
     expect(page.get_by_role("row", name="max_iterations 3 5")).to_be_visible()
     page.get_by_role("link", name="Open").first.click()

@@ -45,7 +45,9 @@ def test_a_change_at_the_end_is_in_view_and_rejecting_one_gives_exactly_that_ans
     ):
         expect(part).to_be_in_viewport(ratio=1)
     action(page, "Override").press("Enter")
+    expect(note(page, "Say 72")).to_be_in_viewport(ratio=1)
     button(page, "Accept or reject changes").press("Enter")
+    expect(page.get_by_role("switch").first).to_be_in_viewport()
     page.get_by_role("switch", name="no calculator").press("Space")
     page.reload()
     expected = DRAFTS[2].replace("divide 52", "divide 72")
@@ -141,7 +143,9 @@ def test_typing_at_the_desk_through_a_colleagues_retry_decision_and_deletion_rec
     endpoint.drafts = [error(400, message="Not now."), held := Held("Half", " of it.")]
     run = reflect("Mine?", draft=DRAFTS[2])
     others = [reflect(f"Other {n}?", draft="Yes.", recipe=Recipe(review="all")) for n in range(2)]
-    page.goto(app.start().url + "/review")
+    page.goto(app.start().url + "/review?view=List")
+    expect(page.locator(".rs-listed math[display=block] mfrac")).to_be_visible()
+    page.get_by_role("radio", name="Queue").click()
     on_screen(page, "Mine?")
     expect(page.locator("mark", has_text="divide 52")).to_be_in_viewport()
     expect(page.locator(".rs-doubt")).to_contain_text("In doubt: Completeness")

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reflection.render import diff as diff_module
-from reflection.render.diff import changed_words, diff, is_rewrite
+from reflection.render.diff import diff, is_rewrite
 from reflection.render.document.views import verbatim_changes
 from reflection.render.html import escape
 from reflection.render.run import viewer
@@ -78,7 +78,8 @@ def test_unrelated_paragraphs_are_one_old_and_one_new_block(seed):
 
 
 def test_counts_and_rewrites():
-    assert changed_words(diff("We offer 30 days.", "We offer two whole weeks.")) == (2, 3)
+    old, new = f"{OLD}\n\n{NEW}", f"{NEW}\n\n{OLD.replace('month', 'whole week')}"
+    assert viewer.pair(viewer.Step("1", old, None), viewer.Step("2", new, 1))["size"] == "+2 −1 words"
     assert is_rewrite(diff(OLD + "\n", NEW + "\n"))
     assert not any(is_rewrite(diff(OLD, new)) for new in (OLD, "", OLD.replace("month", "week")))
 

@@ -42,6 +42,16 @@ def test_a_pass_alone_fixes_nothing(endpoint, second, score, fate):
     assert story.headline(run).startswith("Fixed") == fate.startswith("Fixed")
 
 
+def test_one_of_two_banned_words_is_fixed_unless_another_takes_its_place(endpoint):
+    def fates_with(second):
+        endpoint.drafts = [second]
+        checks = {"exclude": ["red", "big", "huge"]}
+        return dict(fates(reflect("What?", checks=checks, draft="A big red box.", max_iterations=2)))
+
+    assert fates_with("A red box.") == {"red": "Still open", "big": "Fixed in draft 2"}
+    assert not fates_with("A huge red box.")["big"].startswith("Fixed")
+
+
 @pytest.mark.parametrize("final", ["A vague answer.", "Still a vague one."])
 def test_nothing_is_fixed_that_the_final_answer_still_has(endpoint, final):
     run = review(reflect("Why?").id, "overridden", text=final)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from reflection.core.draft import REVIEWER, SENT_BACK
-from reflection.core.verdict import Finding, Verdict
 from reflection.render import html, story
 from reflection.render.document import views
 from reflection.render.run import overview, task
@@ -39,7 +38,8 @@ def in_list(run: Run, *, scores: bool, is_open: bool, is_edited: bool) -> str:
         _confidence(run) * scores,
     )
     asked = task.metadata(run) + task.question(run, in_view=False) + chips
-    problems = dict.fromkeys(finding.problem for _, finding in _open_findings(run))
+    findings = run.best_draft.open_findings if run.best_draft else []
+    problems = dict.fromkeys(finding.problem for _, finding in findings)
     said = views.clean(run.answer) if run.answer else html.small("No answer was written.", "p")
     found = html.small(excerpt(" ".join(problems), 240), "p")
     return html.tag("div", html.pair(asked, said + found), "rs-trial rs-listed")
@@ -47,7 +47,6 @@ def in_list(run: Run, *, scores: bool, is_open: bool, is_edited: bool) -> str:
 
 def doubt(run: Run, *, scores: bool) -> str:
     """Why the run is before a reviewer: first of all, what may be wrong with its answer."""
-    names = dict.fromkeys(story.fault_name(run, *pair) for pair in _open_findings(run))
     sent_back = [
         finding.problem
         for draft in run.drafts
@@ -63,12 +62,11 @@ def doubt(run: Run, *, scores: bool) -> str:
         "no_draft": "Its run ended with no answer. Try it again, write the answer, or reject it.",
         None: "You opened it; it did not wait for a review.",
     }[run.review_reason]
-    reason = f"In doubt: {' · '.join(names)}." if names else reason
     said = [
         _confidence(run),
         "" if run.self_score is None else html.chip(f"Score {story.score(run.self_score)}"),
         html.chip("Unverified pass", "warn") if run.unverified else "",
-        html.bold(reason or ""),
+        html.bold(story.in_doubt(run) or reason or ""),
     ]
     said = said if scores or not run.drafts else [html.small("Why it is here is hidden with the scores.")]
     note = html.small(f"It was sent back with the note “{sent_back[-1]}”") if sent_back else ""
@@ -80,7 +78,3 @@ def doubt(run: Run, *, scores: bool) -> str:
 def _confidence(run: Run) -> str:
     level = run.confidence
     return html.chip(f"{level.capitalize()} confidence", _CONFIDENCE[level]) if level else ""
-
-
-def _open_findings(run: Run) -> list[tuple[Verdict, Finding]]:
-    return run.best_draft.open_findings if run.best_draft else []

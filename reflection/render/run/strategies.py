@@ -77,7 +77,7 @@ def _unreflected(lead: Run, live: Mapping[Slot, Live]) -> Column:
     first = lead.drafts[0]
     about = "The given answer." if first.given else "The first draft, which all strategies start from."
     spend = "" if first.given else _spend(lead, first_draft=True)
-    return Column(NO_REFLECTION, first.text, html.small(about, "p") + views.clean(first.text) + spend)
+    return Column(NO_REFLECTION, first.text, html.small(about, "p") + spend + views.clean(first.text))
 
 
 def _strategy(run: Run, name: str, live: Mapping[Slot, Live]) -> Column:
@@ -98,11 +98,12 @@ def _strategy(run: Run, name: str, live: Mapping[Slot, Live]) -> Column:
     more = found[_NOTES_IN_VIEW:]
     body = [
         html.small(story.headline(run), "p"),
+        _spend(run, first_draft=False),
         html.notice(run.error, "error") if run.error else "",
         answer,
         *found[:_NOTES_IN_VIEW],
         html.folded(counted(len(more), "more finding"), "".join(more), "rs-fold") if more else "",
-        html.tag("div", score_chart.chart(run) + _spend(run, first_draft=False), "rs-foot"),
+        html.tag("div", score_chart.chart(run), "rs-foot"),
     ]
     return Column(name, best.text if run.stop_reason else None, "".join(body))
 

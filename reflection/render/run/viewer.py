@@ -1,6 +1,7 @@
 """What the viewer's script draws: a run as steps, with the changes between them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import permutations
@@ -11,11 +12,12 @@ from reflection.core.draft import Draft
 from reflection.core.events import OWN_ANSWER, Reviewed, Slot
 from reflection.models.request import Live
 from reflection.render import html, notes, story
-from reflection.render.diff import changed_words, diff, is_rewrite
+from reflection.render.diff import diff, is_rewrite
 from reflection.render.document import views
 from reflection.render.run import margin, overview, score_chart, verdicts
 from reflection.runs.run import Run
 from reflection.text.phrases import counted
+from reflection.text.words import words
 
 Json = dict[str, Any]
 SCRIPTS = ("dom", "margin", "player", "viewer")
@@ -56,6 +58,7 @@ def view(run: Run, *, scores: bool = True, every_pair: bool = False) -> Json:
     )
     pairs: Iterable[tuple[int, int]] = {(step.revises, n) for n, step in enumerate(found, 1) if step.revises}
     pairs = permutations(numbers, 2) if every_pair else {*pairs, *([(1, answer)] if answer else ())}
+    doubt = story.in_doubt(run) if run.state == "awaiting_review" else ""
     return {
         "id": run.id,
         "question": run.question,
@@ -66,6 +69,7 @@ def view(run: Run, *, scores: bool = True, every_pair: bool = False) -> Json:
         "paused": run.paused,
         "chart": score_chart.chart(run) if scores else "",
         "headline": story.headline(run),
+        "status": (doubt or story.headline(run)) * scores,
         "ending": overview.ending(run) if scores else "",
     }
 
@@ -134,7 +138,8 @@ def pair(old: Step, new: Step) -> Json:
             edits.append(["", ""])
         edits[-1][0] += text * (kind != "added")
         edits[-1][1] += text * (kind != "removed")
-    removed, added = changed_words(pieces)
+    before, after = (Counter(words(step.text)) for step in (old, new))  # so moved words do not count
+    added, removed = (after - before).total(), (before - after).total()
     size = "rewritten" if is_rewrite(pieces) else f"+{added} −{removed} words"
     repeated = notes.repeated(old.draft, new.draft) if old.draft and new.draft else []
     earlier = {name: quote for name, quote in _quotes(old).items() if name not in repeated}

@@ -8,6 +8,7 @@ from reflection.render import html
 from reflection.render.document import views
 from reflection.text.phrases import counted
 from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets import run_viewer
 
 _ONE, _TWO = "Good or bad", "A or B"
 _CHOICES: dict[str, dict[str, Choice]] = {
@@ -24,7 +25,7 @@ def show(experiment: Experiment) -> None:
     item = labels.next_item(reviewer, pairs=mode == _TWO)
     mine = [vote for votes in labels.votes().values() for vote in votes if vote.by == reviewer]
     if item:
-        st.html(html.tag("div", _item(item), "rs-stack"))
+        run_viewer.rendered(html.tag("div", _item(item), "rs-stack"), "labelled")
     else:
         frame.notice(f"No {'answer' if mode == _ONE else 'pair of different answers'} is left.", "good")
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -32,7 +32,7 @@ def model(form: Form, about: About, choice: ModelChoice) -> dict[str, Any]:
     left, right = st.columns(2)
     usual = box("temperature", "0.7" if about.label == "Writer" else "0")
     heat = left.number_input(min_value=0.0, max_value=2.0, value=choice.temperature, step=0.1, **usual)
-    length = right.number_input(min_value=1, value=choice.max_tokens, step=256, **box("max_tokens", None))
+    length = right.number_input(min_value=1, value=choice.max_tokens, step=256, **box("max tokens", None))
     return {"endpoint": endpoint, "model": model.strip() or None, "temperature": heat, "max_tokens": length}
 
 

@@ -65,9 +65,8 @@ def show() -> None:
             model_picker.cautions(complete)
         with more:
             saved.keep(recipe)
-        caps = (
-            [editor.max_iterations(form, cap, critic.name) for critic in recipe.critics] if comparing else []
-        )
+        compared = recipe.critics if comparing else ()
+        caps = [editor.max_iterations(form, cap, critic.name) for critic in compared]
         with notes, frame.errors_shown():
             if newer := saved.newer(form, recipe):
                 form_state.load(recipe := newer)

@@ -37,7 +37,8 @@ def _teaser(run: Run) -> str:
     asked = html.row(html.label("Question"), html.bold(run.question))
     heads = html.pair(html.label("Without reflection"), html.label("With reflection"))
     sides = views.compared(first.text, run.answer or "", margin.quotes(first)).sides
-    return html.tag("div", asked + heads + sides + next(iter(margin.cards(run, first).values())), "rs-teaser")
+    found = html.row(*margin.cards(run, first).values())
+    return html.tag("div", asked + heads + sides + found, "rs-teaser")
 
 
 def show(name: str) -> None:
@@ -54,7 +55,7 @@ def show(name: str) -> None:
         st.button("Close", icon=":material/close:", on_click=st.query_params.clear)
     st.html(html.row(html.chip("Recording", "info"), html.small(f"{kept.label} {kept.example.about}")))
     if kept.example.compare:
-        st.html(strategies.side_by_side(kept.runs))
+        run_viewer.rendered(strategies.side_by_side(kept.runs), "recording")
     else:
         run_viewer.show(kept.runs[0], "recording", opening="replay")
 

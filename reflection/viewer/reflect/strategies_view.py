@@ -58,7 +58,7 @@ def _body(members: Sequence[tuple[Run, Pulse]], *, done: bool) -> None:
     with st.container(key="strategies"):
         for place, (space, column) in enumerate(zip(st.columns(len(columns)), columns, strict=True)):
             with space:
-                st.html(column.card)
+                run_viewer.rendered(column.card, f"column-{place}")
                 if done:
                     _actions(runs[0], column, runs[place - 1] if place else None, place)
     st.html(strategies.caveat(runs))

@@ -51,7 +51,8 @@ def show() -> None:
                 label_visibility="collapsed",
             )
             is_open, is_edited = run.id in elsewhere, run.id in edited
-            st.container().html(review.in_list(run, scores=scores, is_open=is_open, is_edited=is_edited))
+            listing = review.in_list(run, scores=scores, is_open=is_open, is_edited=is_edited)
+            run_viewer.rendered(listing, run.id)
             place = (None if search else upload, run.id)
             st.button("Open", f"open-{run.id}", type="tertiary", on_click=go_to_queue, args=place)
     with buttons:

@@ -40,7 +40,7 @@ def show(first_id: str, second_id: str) -> None:
     ours, theirs = _outcome(first), _outcome(second)
     st.html(_table((name, ours[name], theirs[name]) for name in ours))
     st.header("Answers", anchor=False)
-    st.html(html.card(_answers(first, second)))
+    run_viewer.rendered(html.card(_answers(first, second)), "answers")
     st.header("Where the recipes differ", anchor=False)
     changes = prompts_in_use.changes(first.recipe, second.recipe)
     st.html(_table(changes) if changes else html.small("The recipes are the same.", "p"))

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import streamlit as st
 
 from reflection.render import html, story
+from reflection.render.document.lines import Document
 from reflection.render.run import overview, task
 from reflection.runs.run import Run
 from reflection.service.runs import history
@@ -51,9 +52,10 @@ def _row(summary: Summary, run: Run) -> str:
     kind = "comparison" if run.started.rival else "fork" if summary.parent else ""
     when = " · ".join(filter(None, [local_time(summary.created_at), kind, _ORIGINS.get(summary.origin)]))
     ending = f"{story.STOP_LABELS.get(run.stop_reason or '', run.state.capitalize())} · {counted(len(run.drafts), 'draft')}"
+    opening = Document((run.answer or "–")[:400]).text  # without its Markdown
     cells = [
         html.bold(excerpt(run.question, 110)) + html.small(when, "p") + task.ids(run),
-        html.tag("bdi", html.escape(excerpt(run.answer or "–", 110))),
+        html.tag("bdi", html.escape(excerpt(opening, 110))),
         html.escape(story.strategy(run.recipe)) + html.small(story.model_name(summary.model), "p"),
         html.bold(story.score_change(run)) + html.small(ending, "p"),
         overview.state(run),

@@ -18,6 +18,7 @@ from reflection.viewer.shell import frame
 Opening = Literal["changes", "worst finding", "replay"]
 _SCRIPT = viewer.script(*viewer.SCRIPTS, "typed", "editor", "comments", "keys", "decision", "component")
 _component = st.components.v2.component("viewer", js=_SCRIPT, isolate_styles=False)
+_markup = st.components.v2.component("markup", js=viewer.script("dom", "markup"), isolate_styles=False)
 _NO_RUN = json.dumps({"id": "", "steps": [], "pairs": {}, "chart": ""})
 
 
@@ -30,6 +31,11 @@ def header(run: Run) -> DeltaGenerator:
     with st.container(horizontal=True, vertical_alignment="top"):
         st.container().html(overview.question(run))
         return frame.row(width="content", gap="xsmall")
+
+
+def rendered(markup: str, key: str) -> None:
+    """For HTML that holds an answer or a chart, as `st.html` drops formulas and lines."""
+    _markup(key=f"rendered-{key}", data={"markup": markup})
 
 
 def show(

@@ -1,5 +1,5 @@
 // Editing a draft in its place: by accepting and rejecting its changes, or by typing.
-import { element, fill } from "./dom.js";
+import { element, fill, reveal } from "./dom.js";
 
 const EDITOR = `
   <div class="rs-modes" role="group" aria-label="Edit by">
@@ -20,9 +20,11 @@ export class Editor {
     this.root.onclick = ({ target }) => {
       const { tab, edit } = target.closest("[data-tab], [data-edit]")?.dataset ?? {};
       if (edit) this.toggle(Number(edit));
+      if (!tab) return;
       if (tab === "preview") decision.askForPreview();
-      if (tab) this.tab = tab;
-      if (tab) this.viewer.draw();
+      this.tab = tab;
+      this.viewer.draw();
+      if (tab === "pick") reveal(this.picks.firstElementChild, "center");
     };
   }
 

@@ -145,6 +145,7 @@ export class Viewer {
     const change = shown === "clean" ? "" : ` · from ${earlier.label}: ${this.pair.size}`;
     this.part("title").textContent = `${step.label} ${step.result}${change}`;
     this.part("asked").textContent = view.question ?? "";
+    this.part("asked").dataset.status = view.status ?? "";
     this.part("caption").textContent = beat?.caption ?? "";
     const heads = beat?.isEnd ? ["Without reflection", "With reflection"] : [earlier?.label, step.label];
     eachChild(this.part("heads"), shown === "sides" ? heads : [], () => element("b"), (node, text) => { node.textContent = text; });
