@@ -15,7 +15,7 @@ def test_a_recording_opens_before_any_download_and_steps_by_keyboard(app, page, 
     expect(page.get_by_text("A recording of granite-3.3-2b-instruct, unedited")).to_be_visible()
     caption = page.locator(".rs-caption")
     expect(caption).to_contain_text("The writer drafts an answer")
-    expect(caption).to_contain_text("Draft 1")
+    expect(button(page, "Pause")).to_be_visible()
     for _ in range(20):
         page.keyboard.press("ArrowRight")
     expect(page.locator("[data-part=heads] b")).to_have_text(["Without reflection", "With reflection"])

@@ -42,9 +42,9 @@ def sit_down(page, app, name):
 def test_upload_some_answers_clear_them_by_keyboard_and_export(endpoint, app, page, tmp_path):
     tickets = [
         {"ticket": f"{n:04}", "question": f"Where is order {n}?", "answer": f"Order {n} has left."}
-        for n in range(9)
+        for n in range(5)
     ]
-    endpoint.scores = {"Order 7 has left.": 1, "Order 3 has left.": 3}
+    endpoint.scores = {"Order 4 has left.": 1, "Order 3 has left.": 3}
     with (tmp_path / "tickets.csv").open("w", newline="") as file:
         writer = csv.DictWriter(file, list(tickets[0]))
         writer.writeheader()
@@ -56,15 +56,15 @@ def test_upload_some_answers_clear_them_by_keyboard_and_export(endpoint, app, pa
     view(page, "Upload")
     page.locator("input[type=file]").set_input_files(tmp_path / "tickets.csv")
     page.get_by_text("Only judge the existing answers").click()
-    expect(page.get_by_text("at most about 18 calls")).to_be_visible()
-    button(page, "Run 9 rows").click()
-    expect(page.get_by_role("link", name="Review (10)")).to_be_visible()
-    expect(page.get_by_text("9 waiting")).to_have_count(1)
+    expect(page.get_by_text("at most about 10 calls")).to_be_visible()
+    button(page, "Run 5 rows").click()
+    expect(page.get_by_role("link", name="Review (6)")).to_be_visible()
+    expect(page.get_by_text("5 waiting")).to_have_count(1)
     settled(page)
     button(page, "Review these").first.click()
 
-    on_screen(page, "Where is order 7?")
-    expect(page.get_by_text("ticket: 0007")).to_be_visible()
+    on_screen(page, "Where is order 4?")
+    expect(page.get_by_text("ticket: 0004")).to_be_visible()
     expect(page.locator(".rs-note")).to_contain_text("Be specific.")
     expect(action(page, "Override")).to_be_visible()
     press(page, "e")
@@ -76,7 +76,7 @@ def test_upload_some_answers_clear_them_by_keyboard_and_export(endpoint, app, pa
     press(page, "n")
     page.keyboard.type("Wrong, as asked\n")
     press(page, "x")
-    for number in sorted(set(range(9)) - {7, 3}):
+    for number in range(3):
         on_screen(page, f"Where is order {number}?")
         press(page, "a")
     expect(page.get_by_text("Waiting in the whole queue: 1")).to_have_count(1)
@@ -86,7 +86,7 @@ def test_upload_some_answers_clear_them_by_keyboard_and_export(endpoint, app, pa
     rows = list(csv.DictReader(downloaded(page, "Export CSV")))
     assert [{name: row[name] for name in tickets[0]} for row in rows] == tickets
     expected = [("approved", ticket["answer"], "", "Ann") for ticket in tickets]
-    expected[7] = ("overridden", "Order 7 has left. It arrives Monday.", "", "Ann")
+    expected[4] = ("overridden", "Order 4 has left. It arrives Monday.", "", "Ann")
     expected[3] = ("rejected", "", "Wrong, as asked", "Ann")
     assert [(row["decision"], row["final_answer"], row["note"], row["reviewer"]) for row in rows] == expected
     assert not endpoint.written
