@@ -16,7 +16,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import Any
 
 from PIL import Image
 from playwright.sync_api import Page, expect, sync_playwright
@@ -149,13 +148,9 @@ SCENES: dict[str, Callable[[Page, str, Path], None]] = {
 @contextmanager
 def fresh_app() -> Iterator[str]:
     """The app on an empty data folder, as a new user finds it."""
-
-    def spawn(*arguments: object, **options: Any) -> subprocess.Popen[bytes]:
-        return subprocess.Popen([sys.executable, "-m", "reflection", *map(str, arguments)], **options)
-
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["REFLECTION_HOME"] = home
-        app = App(spawn, Path(home, "app.log")).start()
+        app = App(Path(home, "app.log")).start()
         try:
             yield app.url
         finally:

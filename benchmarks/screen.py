@@ -14,22 +14,17 @@ from random import Random
 from statistics import median
 from urllib.request import urlopen
 
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import Locator, sync_playwright
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 from benchmarks import slow_endpoint
 from tests.support.long_answer import FIRST
-from tests.support.scripted import Endpoint, Held, Seen
 
 CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 MODEL_SECONDS = 0.3
 TRIES, WATCHERS, WATCH_SECONDS = 5, 20, 10
-_CLICK = "element.click()"
-_CONTROL_ENTER = (
-    "element.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter', ctrlKey: true, bubbles: true}))"
-)
 
 
 @contextmanager
@@ -55,43 +50,18 @@ def app(endpoint: str) -> Iterator[str]:
             process.kill()
 
 
-def _time_to_see(target: Locator, text: str, action: str = _CLICK) -> float:
-    """Timed inside the page, from the action until the frame that has the text is painted."""
-    script = f"""(element, text) => new Promise(done => {{
+def _time_to_see(target: Locator, text: str) -> float:
+    """Timed inside the page, from the click until the frame that has the text is painted."""
+    script = """(element, text) => new Promise(done => {
         const began = performance.now();
-        {action};
+        element.click();
         const look = () => document.body.textContent.includes(text)
             ? setTimeout(() => done((performance.now() - began) / 1000)) : requestAnimationFrame(look);
         requestAnimationFrame(look);
-    }})"""
+    })"""
     target.first.wait_for()
     target.page.wait_for_timeout(1500)
     return float(target.first.evaluate(script, text))
-
-
-def _first_words_of_critiques(page: Page, url: str) -> list[float]:
-    """In the playground, each after an edit of the prompt."""
-    from reflection import reflect
-
-    endpoint, prompt, times = Endpoint(), "{question} {response} Say APPROVED.", []
-    endpoint.judge = lambda _: "APPROVED"
-    run = reflect("Why?", draft=FIRST, critique_prompt=prompt, base_url=endpoint.url, model="scripted")
-    page.goto(f"{url}/prompts?run={run.id}")
-    box = page.get_by_role("textbox", name="Critique prompt", exact=True)
-    for number in range(1, TRIES + 1):
-        reply = Held(f"The first words of critique {number}.", " It is vague.")
-
-        def critic(seen: Seen, reply: Held = reply) -> object:
-            time.sleep(MODEL_SECONDS)
-            return 2 if seen.restates else reply
-
-        endpoint.judge = critic
-        box.fill(f"{prompt} Edit {number}.")
-        times.append(_time_to_see(box, reply.first, _CONTROL_ENTER) - MODEL_SECONDS)
-        reply.release.set()
-        page.get_by_text(f"Attempt {number} fails").wait_for()
-    endpoint.close()
-    return times
 
 
 def _long_drafts() -> Callable[..., str]:
@@ -169,13 +139,11 @@ def main() -> None:
             listing.append(_time_to_see(page.locator(runs_link), "10 drafts"))
             opening.append(_time_to_see(page.locator("a[href*='run=']"), "from Draft 1:"))
             stepping.append(_time_to_see(page.locator(".rs-steps [data-step='5']"), "from Draft 4:"))
-        first_words = _first_words_of_critiques(page, url)
         browser.close()
         for name, times in (
             ("Click to first token, beyond the model's delay", first_token),
             ("Opening a run of 10 long drafts", opening),
             ("A step between its drafts", stepping),
-            ("Ctrl+Enter to a critique's first words, beyond the model's delay", first_words),
         ):
             print(f"{name}: {median(times):.3f} s, {median(times) / median(listing):.1f} times the Runs page")
 

@@ -6,6 +6,7 @@ import socket
 import sys
 import urllib.request
 from pathlib import Path
+from typing import Self
 
 from tests.support.scripted import wait_until
 
@@ -63,19 +64,19 @@ class App:
 
     last_port = 0  # at the same address, a browser has Streamlit's scripts in its cache
 
-    def __init__(self, log):
+    def __init__(self, log: Path) -> None:
         self.log, self.process = log, None
         self.port = App.last_port = free_port(App.last_port)
         self.url = f"http://127.0.0.1:{self.port}"
         log.touch()
 
-    def start(self):
+    def start(self) -> Self:
         self.process = _processes().Process(target=_serve, args=(self.port, dict(os.environ), self.log))
         self.process.start()
         wait_until(self._answers)
         return self
 
-    def kill(self):
+    def kill(self) -> None:
         if self.process:
             self.process.kill()
             self.process.join()

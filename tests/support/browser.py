@@ -2,7 +2,7 @@
 
 import re
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Locator, Page, expect
 
 
 def skip_stale_copies(patch):
@@ -29,16 +29,16 @@ def gone(locator):
     expect(locator).to_have_count(0)
 
 
-def button(page, name):
+def button(page: Page | Locator, name: str) -> Locator:
     return page.get_by_role("button", name=re.compile(rf"(^|\s){name}$"))
 
 
-def type_in(field, text):
+def type_in(field: Locator, text: str) -> None:
     field.fill(text)
     field.blur()
 
 
-def settled(page):
+def settled(page: Page) -> None:
     """Wait until the page has finished its redraw."""
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
@@ -52,7 +52,7 @@ def ask(page, app, question="Why is the sky blue?"):
     return page.url.split("run=")[1]
 
 
-def action(page, name):
+def action(page: Page, name: str) -> Locator:
     """There is one decision bar in a page at any time, so this never finds a stale copy."""
     return page.locator(".rs-decision").get_by_role("button", name=name, exact=True)
 
