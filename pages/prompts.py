@@ -39,4 +39,3 @@ versions = st.expander("Versions and their scores", key="versions", on_change="r
 if versions.open:
     with versions, frame.errors_shown():
         versions_view.show(opened.saved, labels)
-bench.show_news()

@@ -50,7 +50,7 @@ def take_click(labels: LabelSet) -> None:
     if "good" in press and (row := focus(labels)) and row.sample.key == press["draft"]:
         label_sets.label(labels.id, row.sample, good=press["good"], pair=None)
         if hidden := len(label_sets.load(labels.id).held_out) - len(labels.held_out):
-            bench.tell(f"Held out from now on, as a fair test: {counted(hidden, 'draft')}.")
+            frame.tell(f"Held out from now on, as a fair test: {counted(hidden, 'draft')}.")
 
 
 def show(opened: Bench, labels: LabelSet) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from uuid import uuid4
 
 import streamlit as st
 
@@ -14,13 +13,12 @@ from reflection.lab.tuning.labels import label_sets
 from reflection.lab.tuning.playground import edits, pins
 from reflection.lab.tuning.playground.edits import Edit, Place
 from reflection.recipes.recipe import Recipe
-from reflection.render import html
 from reflection.runs.run import Run
 from reflection.service import permissions, recipes
 from reflection.service.runs import history
-from reflection.viewer.shell import identity
+from reflection.viewer.shell import frame, identity
 
-_PLACE, _EDIT, _NEWS = "prompt-place", "prompt-edit", "prompt-news"
+_PLACE, _EDIT = "prompt-place", "prompt-edit"
 _IN_ADDRESS = {"recipe": "recipe", "run": "from", "labels": "set"}
 
 
@@ -71,7 +69,7 @@ def current() -> Bench:
             place = _from_run(run)
         saved = recipes.named_recipe(place.recipe)
     except ReflectionError as error:
-        tell(str(error))
+        frame.tell(str(error))
         place, saved = place.model_copy(update={"run": ""}), recipes.named_recipe(recipes.DEFAULT)
     known = {entry.id for entry in label_sets.listed()}
     if place.labels not in known and label_sets.PINNED not in known:
@@ -120,7 +118,8 @@ def go(place: Place, **changes: str) -> Place:
 
 def open_version(label: str, news: str = "") -> None:
     go(st.session_state[_PLACE], recipe=label, run="")
-    tell(news)
+    if news:
+        frame.tell(news)
 
 
 def open_set(set_id: str) -> None:
@@ -157,13 +156,3 @@ def is_new(event_id: str) -> bool:
     was_seen = event_id in seen
     seen.add(event_id)
     return not was_seen
-
-
-def tell(news: str) -> None:
-    st.session_state[_NEWS] = news
-
-
-def show_news() -> None:
-    """At the top of the window, wherever the page is scrolled to. Its id is new, so that it shows anew."""
-    news = st.session_state.pop(_NEWS, "")
-    st.html(f'<div class="rs-news" id="news-{uuid4().hex}">{html.notice(news) if news else ""}</div>')

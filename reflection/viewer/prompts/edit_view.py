@@ -42,9 +42,9 @@ def take_typing(opened: Bench, labels: LabelSet) -> None:
     if (press := sent.get("press")) and bench.is_new(press["id"]):
         try:
             if not attempts_view.start(opened.recipe, labels, press["step"]):
-                bench.tell("Nothing has changed since the last attempt.")
+                frame.tell("Nothing has changed since the last attempt.")
         except ReflectionError as error:
-            bench.tell(str(error))
+            frame.tell(str(error))
 
 
 def show(opened: Bench) -> None:

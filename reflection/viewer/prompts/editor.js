@@ -69,8 +69,15 @@ function build() {
     offerStarters();
   };
   form.onclick = ({ target, detail }) => {
-    if (target.role === "tab") (tab = target.value), draw(), offerStarters(), box.focus();
-    else if (target.dataset.step && detail < 2) send(target.dataset.step), box.focus({ preventScroll: true });
+    if (target.role === "tab") {
+      tab = target.value;
+      draw();
+      offerStarters();
+      box.focus();
+    } else if (target.dataset.step && detail < 2) {
+      send(target.dataset.step);
+      box.focus({ preventScroll: true });
+    }
   };
   offerStarters();
   return form;

@@ -102,7 +102,7 @@ def _ending(job: Job, opened: Bench, labels: LabelSet) -> None:
             _accept(result, name, labels, live=live)
         elif is_taken:
             opened.keep(Edit(settings=proposed))
-            bench.tell("The proposal is now an unsaved edit.")
+            frame.tell("The proposal is now an unsaved edit.")
         if is_taken:
             attempts_view.start(proposed, labels)
     if buttons.button("Discard", type="tertiary") or is_taken:

@@ -8,7 +8,6 @@ import streamlit as st
 
 from reflection.recipes.recipe import Recipe
 from reflection.service import recipes
-from reflection.viewer.prompts.bench import tell
 from reflection.viewer.shell import frame, identity
 
 _QUESTION = "Can I return opened headphones?"
@@ -21,12 +20,14 @@ def show(saved: Recipe) -> None:
         if saved.version and (not live or live.version != saved.version):
             if st.button("Make live", icon=":material/publish:", key=f"promote-{saved.label}"):
                 recipes.promote(saved.label, identity.reviewer())
-                tell(f"{saved.name}{recipes.LIVE} is now version {saved.version}.")
+                frame.tell(f"{saved.name}{recipes.LIVE} is now version {saved.version}.")
                 st.rerun()
         elif live and len(standing) > 1:
             title = f"Roll back to version {standing[1].version}"
             if st.button(title, icon=":material/undo:", key=f"back-{live.id}"):
-                tell(f"{saved.name}{recipes.LIVE} is version {recipes.roll_back(saved.name, live)} again.")
+                frame.tell(
+                    f"{saved.name}{recipes.LIVE} is version {recipes.roll_back(saved.name, live)} again."
+                )
                 st.rerun()
     with st.popover("Use in code", icon=":material/code:"):
         if live:
