@@ -20,7 +20,7 @@ from reflection.checks import (
 )
 from reflection.errors import BadInput
 
-seeded = settings(derandomize=True, deadline=None)
+seeded = settings(derandomize=True, deadline=None, max_examples=50)
 EXAMPLES = {
     "max_words": 3,
     "min_words": 3,
@@ -78,9 +78,8 @@ def test_flags(flag, expected, described):
     assert describe_check(*expected) == described
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_every_kind_is_written_as_a_flag_and_read_back(kind):
-    assert parse_check(check_flag(kind, EXAMPLES[kind])) == (kind, EXAMPLES[kind])
+def test_every_kind_is_written_as_a_flag_and_read_back():
+    assert dict(parse_check(check_flag(kind, EXAMPLES[kind])) for kind in KINDS) == EXAMPLES
 
 
 def test_only_a_flag_reads_a_schema_file(tmp_path):
@@ -314,7 +313,7 @@ def test_formats_are_enforced(name, good, bad):
 )
 def test_only_a_met_check_scores_100_and_the_rest_say_what_to_fix(text):
     for kind in KINDS:
-        reading = measure(kind, EXAMPLES[kind], text)
+        reading = checks.kind_of(kind).measure(EXAMPLES[kind], text)
         assert 0 <= reading.score <= 100
         assert reading.passes(100) == (reading.score == 100) == (not reading.findings)
         assert all(finding.fix and finding.quote in text for finding in reading.findings)

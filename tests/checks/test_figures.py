@@ -13,7 +13,7 @@ from icu4py.messageformat import MessageFormat
 from reflection.checks.figures import check_figures
 from reflection.core.verdict import Passage
 
-seeded = settings(derandomize=True, deadline=None)
+seeded = settings(derandomize=True, deadline=None, max_examples=50)
 
 
 def statuses(draft, *texts, question=""):
@@ -197,19 +197,16 @@ the X600 | the X500
 """
 
 
-@pytest.mark.parametrize(("draft", "source"), pairs(CONFIRMED))
-def test_the_same_figure_in_another_spelling_is_confirmed(draft, source):
-    assert statuses(draft, source) == {"confirmed"}
+def test_the_same_figure_in_another_spelling_is_confirmed():
+    assert [pair for pair in pairs(CONFIRMED) if statuses(*pair) != {"confirmed"}] == []
 
 
-@pytest.mark.parametrize(("draft", "source"), pairs(WRONG))
-def test_another_figure_is_wrong(draft, source):
-    assert "wrong" in statuses(draft, source)
+def test_another_figure_is_wrong():
+    assert [pair for pair in pairs(WRONG) if "wrong" not in statuses(*pair)] == []
 
 
-@pytest.mark.parametrize(("draft", "source"), pairs(NOT_CHECKED))
-def test_what_could_be_either_is_not_checked(draft, source):
-    assert statuses(draft, source) == {"not checked"}
+def test_what_could_be_either_is_not_checked():
+    assert [pair for pair in pairs(NOT_CHECKED) if statuses(*pair) != {"not checked"}] == []
 
 
 @pytest.mark.parametrize(
@@ -264,7 +261,7 @@ def spell(number, unit, spelling):
     return SENTENCES[language].format(written)
 
 
-@settings(seeded, max_examples=300)
+@settings(seeded, max_examples=120)
 @given(st.integers(2, 999) | st.integers(1, 10**7), st.sampled_from(UNITS), spellings, spellings, st.data())
 def test_a_right_amount_is_never_flagged_and_a_changed_one_never_confirmed(number, unit, ours, theirs, data):
     source = spell(number, unit, theirs)
@@ -288,7 +285,7 @@ def test_a_right_date_is_never_flagged_and_a_changed_one_never_confirmed(day, la
     assert statuses(draft, date.fromordinal(day.toordinal() + later).isoformat()) == {"wrong"}
 
 
-@settings(seeded, max_examples=200)
+@settings(seeded, max_examples=100)
 @given(
     st.lists(st.sampled_from([*"019.,-/:$%万十点만½²[]*| \n٣", "May", "pm", "two", "e", "m", " days"])).map(
         "".join

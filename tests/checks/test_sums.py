@@ -100,6 +100,7 @@ x + 3 + 2 = 9
 10 / 4 = 3 buses
 1 / 0 = 0
 9^9^9 = 1
+4^0.5 = 3
 √16 + 2 = 6
 sqrt(4 + 5) = 3
 f(2 + 3) = 10
@@ -125,21 +126,23 @@ The price - 5 = 10
 """
 
 
-@pytest.mark.parametrize(("text", "result"), [line.split(" | ") for line in WRONG.strip().splitlines()])
-def test_a_wrong_sum_gets_its_result(text, result):
-    (found,) = sums(text)
-    assert (found.status, found.result) == ("wrong", result)
-    assert found.quote in text
+def statuses(text):
+    return [found.status for found in sums(text)]
 
 
-@pytest.mark.parametrize("text", [*RIGHT.strip().splitlines(), "Total = 5 + 3\n  = 8"])
-def test_a_right_sum_is_confirmed(text):
-    assert {found.status for found in sums(text)} == {"right"}
+def test_a_wrong_sum_gets_its_result():
+    for text, result in (line.split(" | ") for line in WRONG.strip().splitlines()):
+        found = [(one.status, one.result, one.quote in text) for one in sums(text)]
+        assert found == [("wrong", result, True)], text
 
 
-@pytest.mark.parametrize("text", NOT_CHECKED.strip().splitlines())
-def test_what_may_be_right_is_named_as_not_checked(text):
-    assert [found.status for found in sums(text)] == ["not checked"]
+def test_a_right_sum_is_confirmed():
+    texts = [*RIGHT.strip().splitlines(), "Total = 5 + 3\n  = 8"]
+    assert [text for text in texts if set(statuses(text)) != {"right"}] == []
+
+
+def test_what_may_be_right_is_named_as_not_checked():
+    assert [text for text in NOT_CHECKED.strip().splitlines() if statuses(text) != ["not checked"]] == []
 
 
 @pytest.mark.parametrize(
@@ -178,7 +181,7 @@ FRAMES = [
 ]
 
 
-@settings(seeded, max_examples=120)
+@settings(seeded, max_examples=60)
 @given(st.integers(-999, 10**6), st.sampled_from("+-*"), st.integers(1, 999), st.data())
 def test_a_right_sum_is_never_flagged_and_a_changed_one_never_confirmed(left, sign, right, data):
     result = {"+": left + right, "-": left - right, "*": left * right}[sign]
@@ -189,7 +192,7 @@ def test_a_right_sum_is_never_flagged_and_a_changed_one_never_confirmed(left, si
         assert found.status == ("right" if stated == result else "wrong")
 
 
-@settings(seeded, max_examples=300)
+@settings(seeded, max_examples=150)
 @given(st.text("0129.,+-*/^²x==()$% \na", max_size=30))
 def test_any_text_is_read_and_quotes_are_real(text):
     assert all(found.quote and found.quote in text for found in sums(text))

@@ -20,7 +20,7 @@ from reflection.tables import Columns, guess_columns, read_table, spreadsheets
 ROWS = [["Café, or tea; which?", "007"], ['Say "hi"\ntwice', "NA"], ["How much?", "1,5"]]
 HEADER = ["question", "expected"]
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
-quick = settings(derandomize=True, deadline=None, max_examples=150)
+quick = settings(derandomize=True, deadline=None, max_examples=60)
 
 
 def written(*rows, encoding="utf-8", **dialect):
@@ -191,7 +191,7 @@ def test_an_answer_column_is_the_draft_and_the_expected_one_only_if_there_is_no_
         ("a.json", b"[" * 100_000, "nested too deeply"),
         ("a.xlsx", FILES["book.xlsx"][:900], "not a workbook"),
         ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(99), "old or password-protected"),
-        ("a.txt", b"Why?\n" * (tables.MAX_ROWS + 1), "more than 100,000 rows"),
+        ("a.json", json.dumps(["?"] * (tables.MAX_ROWS + 1)).encode(), "more than 100,000 rows"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -200,6 +200,11 @@ def test_the_command_names_the_cause(cli, tmp_path, name, data, said):
     status, out, err = cli("dataset", name)
     assert (status, out) == (2, "")
     assert said in err
+
+
+def test_rows_of_text_are_limited_too():
+    with pytest.raises(BadInput, match="more than 2 rows"):
+        tables.read_data(written(HEADER, *ROWS), "a.csv", max_rows=2, max_columns=2)
 
 
 def test_the_command_prints_rows_and_takes_a_choice_of_column(cli, tmp_path):

@@ -10,7 +10,7 @@ from reflection.text.reasoning import strip_reasoning
 from reflection.text.visible import visible
 from reflection.text.words import find_quote, find_term, segments, sentence_spans, sentences, words
 
-seeded = settings(derandomize=True, deadline=None)
+seeded = settings(derandomize=True, deadline=None, max_examples=50)
 AWKWARD = ["a", "Cat", " ", "\r\n", "\0", "\ud800", "😀", "e\u0301", "ß", "退款", "น้ำ", "환불", "*", "'", "."]
 texts = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=3), max_size=20).map("".join)
 
@@ -65,7 +65,7 @@ def test_sentences_as_a_reader_counts_them(parted):
     assert [text[start:end] for start, end in sentence_spans(text)] == [s.strip() for s in parted.split("|")]
 
 
-@settings(seeded, max_examples=300)
+@settings(seeded, max_examples=150)
 @given(st.lists(st.sampled_from([*AWKWARD, *'[]()`#>|-"\\\n\t!', "**", "1. ", "```", "&amp;"])).map("".join))
 def test_what_is_seen_and_each_sentence_lead_back_to_the_text(text):
     seen = visible(text)

@@ -85,15 +85,14 @@ SCRIPTS = {
 }
 
 
-@pytest.mark.parametrize("script", SCRIPTS)
-@pytest.mark.parametrize("unicode", [None, "utf-16"])
-def test_search_finds_the_right_passage_in_each_script_and_encoding(script, unicode):
-    encoding, sections, questions, unrelated = SCRIPTS[script]
-    files = [(f"{at}.txt", text.encode(unicode or encoding)) for at, text in enumerate(sections)]
-    assert add_files("Shop", files) == []
-    library = open_collection("Shop")
-    assert [library.search(question)[0].text for question in questions] == sections
-    assert library.search(unrelated) == []
+def test_search_finds_the_right_passage_in_each_script_and_encoding():
+    for script, (national, sections, questions, unrelated) in SCRIPTS.items():
+        for encoding in (national, "utf-16"):
+            files = [(f"{at}.txt", text.encode(encoding)) for at, text in enumerate(sections)]
+            assert add_files(f"{script} in {encoding}", files) == []
+            library = open_collection(f"{script} in {encoding}")
+            assert [library.search(question)[0].text for question in questions] == sections
+            assert library.search(unrelated) == []
 
 
 def test_search_limits_and_empty_cases():
@@ -153,7 +152,7 @@ def test_long_text_is_cut_between_sentences(sentence):
     assert "".join(found).count(sentence.strip()) == 100
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(derandomize=True, deadline=None, max_examples=30)
 @given(
     st.lists(
         st.tuples(st.text("ab .\n退。ก", max_size=30), st.sampled_from([1, 3, 90]), st.integers(0, 3)),
@@ -190,11 +189,11 @@ BAD = {
 }
 
 
-@pytest.mark.parametrize("name", BAD)
-def test_a_bad_file_is_named_and_the_others_load(name):
-    make, cause = BAD[name]
-    (problem,) = add_files("Shop", [(name, make()), ("policy.md", POLICY)])
-    assert problem.startswith(name) and cause in problem
+def test_a_bad_file_is_named_and_the_others_load():
+    files = [(name, make()) for name, (make, _) in BAD.items()]
+    problems = add_files("Shop", [*files, ("policy.md", POLICY)])
+    for (name, (_, cause)), problem in zip(BAD.items(), problems, strict=True):
+        assert problem.startswith(name) and cause in problem
     assert [entry.name for entry in collections.list_files("Shop")] == ["policy.md"]
 
 

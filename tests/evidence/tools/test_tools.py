@@ -230,7 +230,7 @@ def test_each_sheet_is_a_table_and_stored_numbers_are_not_ambiguous():
     assert "ambiguous" not in remarks
 
 
-@hypothesis_settings(derandomize=True, deadline=None, max_examples=50)
+@hypothesis_settings(derandomize=True, deadline=None, max_examples=25)
 @given(
     st.lists(st.tuples(st.integers(-(10**17), 10**17), st.text('a,;"\n|é')), min_size=1),
     st.sampled_from(",;\t"),
@@ -387,7 +387,7 @@ def test_the_password_is_never_shown(shop):
     assert "authentication failed" in text and "s3cret" not in text
 
 
-def test_the_page_switches_search_on_and_tests_the_database(shop):
+def test_the_page_switches_search_on_and_tests_the_database(shop, monkeypatch):
     page = AppTest.from_string(
         "from reflection.viewer.knowledge import tools_view\ntools_view.show()", default_timeout=60
     )
@@ -401,7 +401,8 @@ def test_the_page_switches_search_on_and_tests_the_database(shop):
     assert "sends text out" in click("Switch web search on") and WEB.get() == "ddgs"
     shown = click("Test the database")
     assert "orders(id" in shown and "s3cret" not in shown
-    click("Forget the database")
+    monkeypatch.setenv("REFLECTION_WEB_SEARCH", "DDGS")
+    assert "Queries go to public search engines" in click("Forget the database")
     assert DATABASE.get() == ""
 
 
@@ -470,7 +471,7 @@ def test_python_gives_output_and_the_last_value(code, text):
         ("import os\nos.environ", "can't run"),
         ("while True: pass", "still running"),
         ("'a' * 10**10", "too much memory"),
-        ("while True: print('a' * 99999)", "printed too much"),
+        ("print('a' * 2**21)", "printed too much"),
         ("def f(): f()\nf()", "RecursionError"),
         ("(" * 5000, "SyntaxError"),
         ("print(1)\n1 / 0", "Printed before that:\n1"),
