@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from reflection.service.knowledge import collections
-from tests.support.browser import button, type_in
+from tests.support.browser import button, settled, type_in
 from tests.support.sample_files import pdf
 
 MARKUP = ":red[**Shop**] <i>"
@@ -36,7 +36,11 @@ def test_create_upload_search_remove_and_delete(app, page):
 
     button(page, "Read as .+").last.click()
     for encoding, shown in (("utf-8", "prices.md is not in utf-8"), ("windows-1250", "Read as windows-1250")):
-        page.get_by_role("combobox", name="the file's encoding").fill(encoding)
+        box = page.get_by_role("combobox", name="the file's encoding")
+        expect(box).to_be_visible()
+        settled(page)
+        box.click()
+        box.fill(encoding)
         page.get_by_role("option", name=encoding, exact=True).click()
         button(page, "Read again").click()
         expect(page.get_by_text(shown).first).to_be_visible()
