@@ -110,7 +110,8 @@ class Remembering(Caller):
         key = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:16]
         if sampled and self.journal.run.started.batch:  # best-of-n sends one request again for each draft
             self._kept.draws[key] += 1
-            key += f"-{self._kept.draws[key]}"
+            if self._kept.draws[key] > 1:
+                key += f"-{self._kept.draws[key]}"
         if call := self._kept.find(key, choice, request):
             self.journal.add(Called(**slot._asdict(), attempt=attempt, call=call))
             return call
