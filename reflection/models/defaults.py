@@ -11,7 +11,7 @@ _NOT_FOR_CHAT = ("embed", "whisper", "tts", "rerank", "moderation", "dall-e", "i
 
 
 def complete(writer: ModelChoice, critic: ModelChoice, chosen_first: bool) -> tuple[ModelChoice, ModelChoice]:
-    default = endpoints.default_name(chosen_first=chosen_first)
+    default = writer.endpoint or endpoints.default_name(chosen_first=chosen_first)
     writer = with_model(writer.over(ModelChoice(endpoint=default, temperature=0.7)), chosen_first)
     same = critic.endpoint in (None, writer.endpoint)
     second = (

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import ssl
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
@@ -13,6 +14,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 import openai
+from pydantic_core import to_json
 
 from reflection.models.endpoints import API_VERSION, THIS_MACHINE, environment_url
 from reflection.models.failures import Fault, json_or_text, read_error, refusal
@@ -24,15 +26,7 @@ _LISTING_SECONDS = 10
 _MAX_THINKING_SECONDS = 1800  # of keep-alives with no part of a reply
 _UNSTREAMED_TIMEOUTS = 5  # such a reply is silent until it is whole
 _ALIVE = object()
-_PLAIN_HEADERS = (
-    "host",
-    "authorization",
-    "accept",
-    "accept-encoding",
-    "content-type",
-    "content-length",
-    "user-agent",
-)
+_PLAIN_HEADER = re.compile(rb"host|authorization|accept(-encoding)?|content-(type|length)|user-agent", re.I)
 
 
 @dataclass(frozen=True)
@@ -73,6 +67,12 @@ async def _close_with_the_loop() -> AsyncIterator[None]:
                 await client.close()
 
 
+class _Client(openai.AsyncOpenAI):
+    def platform_headers(self) -> dict[str, str]:
+        """No endpoint needs to know our system, and each header costs time on every call."""
+        return {}
+
+
 def _new_client(target: RequestTarget) -> openai.AsyncOpenAI:
     # A proxy can't reach this machine's own servers, and should not see their keys.
     local = urlsplit(target.base_url).hostname in THIS_MACHINE
@@ -81,16 +81,19 @@ def _new_client(target: RequestTarget) -> openai.AsyncOpenAI:
     version = API_VERSION.search(target.base_url)
     extra = ({"api-key": key} if version else {}) | dict(target.headers)
 
+    home = httpx2.URL(target.base_url).netloc
+
     async def keep_headers_home(request: httpx2.Request) -> None:
         """The package adds OPENAI_CUSTOM_HEADERS, OPENAI_ORG_ID and OPENAI_PROJECT_ID to every request."""
-        is_home = request.url.netloc == httpx2.URL(target.base_url).netloc  # and not where it redirects to
+        is_home = request.url.netloc == home  # and not where it redirects to
         if not (own and is_home):
-            for name in set(request.headers).difference(_PLAIN_HEADERS):
-                del request.headers[name]
-        if is_home:
+            request.headers = httpx2.Headers(
+                [h for h in request.headers.raw if _PLAIN_HEADER.fullmatch(h[0])]
+            )
+        if is_home and extra:
             request.headers.update(extra)
 
-    return openai.AsyncOpenAI(
+    return _Client(
         base_url=API_VERSION.sub("", target.base_url),
         default_query={"api-version": version[1]} if version else None,
         api_key=key,
@@ -148,7 +151,8 @@ async def send(
         target = replace(target, timeout=target.timeout * _UNSTREAMED_TIMEOUTS)
     async with _client(target) as client, _faults(target, body["model"]) as silence:
         # The raw response, as the package's own stream takes HTML or a cut stream for a whole reply.
-        response = await client.post("/chat/completions", body=body, cast_to=httpx2.Response, stream=True)
+        address, content = f"{client.base_url}chat/completions", to_json(body)
+        response = await client.post(address, content=content, cast_to=httpx2.Response, stream=True)
         try:
             heard = loop.time()
             async for chunk in _chunks(response):

@@ -1,7 +1,9 @@
 """A run: its events, and the result that follows from them."""
 
+from bisect import insort
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, Literal, TypeVar
 
@@ -79,13 +81,12 @@ class Run:
 
     def apply(self, event: Event) -> None:
         self.events.append(event)
+        vars(self).pop("best_draft", None)
         match event:
             case Drafted():
                 self.drafts.append(Draft(**event.model_dump(include=_DRAFT_FIELDS)))
             case Judged():
-                verdicts = self.drafts[event.iteration - 1].verdicts
-                verdicts.append(event.verdict)
-                verdicts.sort(key=self._place)
+                insort(self.drafts[event.iteration - 1].verdicts, event.verdict, key=self._place)
             case Synthesized():
                 self.drafts[event.iteration - 1].synthesis = event.text
             case Planned():
@@ -194,7 +195,7 @@ class Run:
         drafts = self.drafts[:count]
         return drafts[max((draft.iteration - 1 for draft in drafts if draft.commented), default=0) :]
 
-    @property
+    @cached_property
     def best_draft(self) -> Draft | None:
         contenders = self.contenders()
         judged = [draft for draft in contenders if draft.critiqued] or contenders

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Any
@@ -9,6 +10,7 @@ from uuid import uuid4
 
 import sqlalchemy as sa
 
+from reflection.runs.events import Event
 from reflection.runs.run import Run
 from reflection.store import settings, tables
 from reflection.store.database import Database, database
@@ -49,11 +51,13 @@ _is_on = sa.exists().where(tables.settings.c.name == settings.WEBHOOK, tables.se
 _IS_ON_OR_TOLD = sa.select(_is_on | sa.exists().where(notices.c.thread == sa.bindparam("thread")))
 
 
-def add_change(connection: sa.Connection, before: Run, after: Run) -> None:
-    """What a change to a run means to the program that waits for its answer, if anything."""
-    if (kind := _kind(before, after)) and _is_wanted(connection, after):
-        facts = after.to_dict() | ({"state": "running"} if after.sent_to else {})
-        _add(connection, kind, after, after.events[-1].at, facts)
+def add_change(connection: sa.Connection, run_id: str, events: Sequence[Event], position: int) -> None:
+    """What the events from `position` on mean to the program that waits for the run's answer, if anything."""
+    if _is_wanted(connection, Run(run_id, events[:1])):
+        before, after = Run(run_id, events[:position]), Run(run_id, events)
+        if kind := not after.withdrawn and _kind(before, after):
+            facts = after.to_dict() | ({"state": "running"} if after.sent_to else {})
+            _add(connection, kind, after, events[-1].at, facts)
 
 
 def add_deletion(connection: sa.Connection, run: Run) -> None:

@@ -9,7 +9,17 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import ValidationError
 
-from reflection.core.events import Called, Judged, Resumed, Reviewed, Slot, Stopped, Undone, Withdrawn
+from reflection.core.events import (
+    Called,
+    Drafted,
+    Judged,
+    Resumed,
+    Reviewed,
+    Slot,
+    Stopped,
+    Undone,
+    Withdrawn,
+)
 from reflection.core.task import as_text
 from reflection.errors import BadInput, NotFound, StoreError
 from reflection.models.request import Live
@@ -26,6 +36,7 @@ Origin = Literal["app", "cli", "library", "api", "upload", "experiment", "import
 _QUESTION_CHARS = 500
 _CHUNK = 200
 request_stop, abandoned = RUNS.request_stop, RUNS.abandoned
+_ADD_EVENTS = events.insert()
 _ASSURANCE = {None: 0, "low": 0, "medium": 1000, "high": 2000}
 
 
@@ -42,7 +53,9 @@ class Change:
     @classmethod
     def of(cls, run: Run, position: int) -> "Change":
         new = run.events[position:]
-        if all(isinstance(event, Called | Judged) for event in new):  # the summary waits for the critique
+        if all(
+            isinstance(event, Called | Drafted | Judged) for event in new
+        ):  # the summary waits for the critique
             return cls(run.id, position, new, {"event_count": len(run.events)})
         may_matter = any(
             isinstance(event, Stopped | Resumed | Reviewed | Undone | Withdrawn) for event in new
@@ -182,10 +195,9 @@ def _event_rows(run_id: str, new: Sequence[Event], first: int) -> list[dict[str,
 
 def _insert_events(connection: sa.Connection, change: Change) -> None:
     if change.events:
-        connection.execute(events.insert(), _event_rows(change.run_id, change.events, change.position))
+        connection.execute(_ADD_EVENTS, _event_rows(change.run_id, change.events, change.position))
     if change.whole:
-        before, after = Run(change.run_id, change.whole[: change.position]), Run(change.run_id, change.whole)
-        notices.add_change(connection, before, after)
+        notices.add_change(connection, change.run_id, change.whole, change.position)
 
 
 def _summary(run: Run) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from reflection.core import prompts
 from reflection.core.events import Message
@@ -30,7 +31,7 @@ class Rubric:
     def own_wording(self) -> str:
         return "\n".join(self.setup.template(name) for name in self.names if self.setup.rewords(name))
 
-    @property
+    @cached_property
     def scale(self) -> Scale | None:
         """None where the recipe's wording has other numbers, and so may name another scale."""
         if self.own_wording and self.read_as and (stated := ReplyFormat.parse(self.read_as).scale):
