@@ -49,7 +49,7 @@ class _Completion(ChatReply):
         calls = [{"index": n, **call} for n, call in enumerate(answer.message.get("tool_calls", ()))]
         yield self._chunk(answer.message | ({"tool_calls": calls} if calls else {}), **answer.outcome)
         yield self._chunk({}, answer.finish, **answer.outcome)
-        if self.chat.stream_options and self.chat.stream_options.include_usage:
+        if (self.chat.stream_options or {}).get("include_usage"):
             yield self._chunk({}, choices=[], usage=_usage(answer), **answer.outcome)
         yield _DONE
 

@@ -12,10 +12,6 @@ from reflection.service.runs.tasks import MAX_MESSAGES, Said, read_schema, read_
 _MAX_TOOLS = 128
 
 
-class _StreamOptions(BaseModel):
-    include_usage: bool | None = None
-
-
 class _Schema(BaseModel):
     shape: dict[str, Any] | None = Field(None, alias="schema")
     strict: bool | None = None
@@ -44,7 +40,7 @@ class Chat(BaseModel):
     model: str
     messages: list[Said] = Field(max_length=MAX_MESSAGES)
     stream: bool | None = None
-    stream_options: _StreamOptions | None = None
+    stream_options: dict[str, Any] | None = None
     response_format: _ResponseFormat | None = None
     tools: list[_Tool] | None = Field(None, max_length=_MAX_TOOLS)
     tool_choice: Literal["none", "auto", "required"] | _Tool | None = None

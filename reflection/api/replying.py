@@ -22,7 +22,7 @@ from reflection.loop.steps import write_or_call
 from reflection.recipes.recipe import Recipe
 from reflection.runs.run import Run, Usage
 from reflection.service import recipes
-from reflection.service.feed import stream
+from reflection.service.feed.events import wait_for_change
 from reflection.service.jobs import engine, lease
 from reflection.service.permissions import ADMIN
 from reflection.service.runs import background, history
@@ -132,7 +132,7 @@ class ChatReply(ABC):
             await self._launch()
         with about_run(run.id):
             while not (run := await lease.through_outage(lambda: history.watch(self.run.id)[0])).stop_reason:
-                await stream.wait_for_change({run.id: len(run.events)})
+                await wait_for_change({run.id: len(run.events)})
         return await _best_draft(run, chat.answer_function.name if chat.answer_function else None)
 
 

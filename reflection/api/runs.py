@@ -19,7 +19,7 @@ from reflection.errors import BadInput, ReflectionError
 from reflection.lab import deleting
 from reflection.runs.run import State
 from reflection.service import recipes
-from reflection.service.feed import stream
+from reflection.service.feed.events import Batch, follow
 from reflection.service.permissions import ADMIN
 from reflection.service.review import deciding
 from reflection.service.runs import background, history
@@ -123,25 +123,19 @@ async def decide(request: Request) -> JSONResponse:
     body = await read_json(request, _Review)
     if (body.decision == "overridden") != bool(body.text):
         raise BadInput("“text” is the answer of an override; send it with “overridden”, and only then.")
-    run = await to_thread(
-        deciding.review_for_caller,
-        request.path_params["id"],
-        body.decision,
-        text=body.text,
-        note=body.note or "",
-        reviewer=body.reviewer or "API",
-        replace=body.replace,
-    )
+    given: dict[str, Any] = body.model_dump()
+    given |= {"note": body.note or "", "reviewer": body.reviewer or "API"}
+    run = await to_thread(deciding.review_for_caller, request.path_params["id"], **given)
     return JSONResponse(run.to_dict())
 
 
 async def events(request: Request) -> Response:
     """As server-sent events: those so far, then live ones, until the run is done."""
-    batches = stream.follow(request.path_params["id"], request.headers.get("last-event-id", ""))
+    batches = follow(request.path_params["id"], request.headers.get("last-event-id", ""))
     if (first := await anext(batches, None)) is None:
         return Response(status_code=204)  # which tells a browser not to connect again
 
-    async def sent(batch: stream.Batch | None) -> AsyncIterator[dict[str, str]]:
+    async def sent(batch: Batch | None) -> AsyncIterator[dict[str, str]]:
         try:
             while batch is not None:
                 for event_id, event in batch.items():

@@ -8,6 +8,7 @@ import typer
 
 from reflection.cli import ask, experiments, history, recipe_flags, serve, tuning
 from reflection.errors import BadInput, ReflectionError
+from reflection.text.encoding import printable
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
     serve.ui,
@@ -50,7 +51,5 @@ def main() -> None:
     try:
         _app(next((word for word in sys.argv[1:] if word != "--"), ""))(prog_name="reflection")
     except ReflectionError as error:
-        from reflection.render.terminal import printable
-
         print(printable(str(error)), file=sys.stderr)
         sys.exit(2 if isinstance(error, BadInput) else 1)

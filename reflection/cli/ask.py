@@ -12,6 +12,7 @@ from typer import Argument, Exit, Option
 from reflection.cli import options as flags
 from reflection.cli.recipe_flags import RecipeFlags
 from reflection.errors import BadInput
+from reflection.text.encoding import decode, printable, read_file
 
 if TYPE_CHECKING:
     from reflection.runs.run import Run
@@ -42,7 +43,6 @@ def ask(
     """Answer a question, showing each draft, critique and diff as it comes."""
     from reflection.service.runs.start import execute, new_run
     from reflection.service.runs.tasks import read_task
-    from reflection.text.encoding import decode
 
     settings, keys = changes.over(recipe)
     question = decode(sys.stdin.buffer.read(), "Standard input").text if question == "-" else question
@@ -65,7 +65,6 @@ def _asked(question: str | None, file: Path | None) -> object:
 
 def _json_file(file: Path) -> Any:
     from reflection.recipes.recipe import MAX_FILE_BYTES
-    from reflection.text.encoding import read_file
 
     return _json(read_file(file, MAX_FILE_BYTES), str(file))
 
@@ -101,7 +100,7 @@ def resume(run_id: flags.RunId, api_key: flags.ApiKey = None, as_json: flags.AsJ
 
 def _follow(work: "Callable[[Watcher], Coroutine[Any, Any, Run]]", as_json: bool) -> None:
     """Progress goes to stderr, and the answer or the JSON to stdout."""
-    from reflection.render.terminal import Trace, printable
+    from reflection.render.terminal import Trace
     from reflection.service.jobs import engine
 
     run = None

@@ -13,6 +13,7 @@ from reflection.cli import options as flags
 from reflection.cli.options import Column, Csv, Encoding, Limit, Sheet, tell
 from reflection.cli.recipe_flags import RecipeFlags
 from reflection.errors import BadInput
+from reflection.text.encoding import printable
 
 _FILE = "CSV, TSV, XLSX, JSON, JSONL, or text with one question a line."
 _IF_GIVEN = ("context", "checks", "history", "any_of", "assertions")
@@ -114,7 +115,6 @@ def experiments(
 ) -> None:
     """List the experiments, newest first, or show the results of one."""
     from reflection.lab.experiments import export, findings, stored
-    from reflection.render.terminal import printable
 
     if experiment_id:
         return _report(experiment_id, as_json, csv, None)
@@ -154,7 +154,6 @@ def _follow(experiment_id: str, keys: dict[str, str]) -> None:
 def _report(experiment_id: str, as_json: bool, csv: Path | None, fail_under: float | None) -> None:
     from reflection.lab.experiments import export, findings, stored
     from reflection.lab.experiments.results import results
-    from reflection.render.terminal import printable
 
     found = results(stored.get(experiment_id))
     if as_json:

@@ -12,6 +12,7 @@ from typer import Argument, Option, confirm
 from reflection.cli import options as flags
 from reflection.errors import BadInput
 from reflection.home import os_user
+from reflection.text.encoding import printable, read_bytes
 from reflection.text.phrases import excerpt
 
 
@@ -24,7 +25,6 @@ def runs(
     as_json: flags.AsJson = False,
 ) -> None:
     """List the runs, newest first."""
-    from reflection.render.terminal import printable
     from reflection.service.runs.history import Filter, list_runs, whole_runs
 
     only = Filter(text=search, experiments=experiments)
@@ -69,7 +69,6 @@ def export(
     form: Annotated[Literal["html", "md", "json"], Option("--format", help="JSON imports again.")] = "json",
 ) -> None:
     """Print a run as an HTML report, as Markdown or as JSON."""
-    from reflection.render.terminal import printable
     from reflection.service.runs.history import get_run
     from reflection.service.runs.transfer import export_run
 
@@ -81,7 +80,6 @@ def import_(file: Annotated[Path, Argument(metavar="FILE", help="A run exported 
     """Store a run that was exported as JSON."""
     from reflection.runs import archive
     from reflection.service.runs.transfer import import_run
-    from reflection.text.encoding import read_bytes
 
     run, new = import_run(archive.from_json(read_bytes(file, archive.MAX_BYTES)))
     print(f"Run {run.id} is {'imported' if new else 'here already'}.")
@@ -117,7 +115,6 @@ def delete(
 ) -> None:
     """Delete a run for good, with its drafts, critiques and decisions."""
     from reflection.lab import deleting
-    from reflection.render.terminal import printable
     from reflection.service.runs import history
 
     if not (run := history.summary(history.full_id(run_id))):

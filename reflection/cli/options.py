@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from reflection.text.encoding import printable
+
 RunId = Annotated[str, Argument(metavar="ID", help="A run's id, or its start.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 RecipeName = Annotated[str | None, Option(help="A preset's or saved recipe's name, or a YAML file.")]
@@ -29,7 +31,5 @@ def print_json(value: Any) -> None:
 
 def tell(*lines: str | None) -> None:
     """On stderr, so that stdout holds the result alone. Empty lines are left out."""
-    from reflection.render.terminal import printable
-
     for line in filter(None, lines):
         print(printable(line), file=sys.stderr, flush=True)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from reflection.cli import options
+from reflection.text.encoding import read_file
 
 if TYPE_CHECKING:
     from reflection.recipes.recipe import Recipe
@@ -30,7 +31,6 @@ class RecipeFlags:
         from reflection.checks import parse_check
         from reflection.recipes.recipe import MAX_FILE_BYTES
         from reflection.service.runs.start import recipe_from_arguments
-        from reflection.text.encoding import read_file
 
         changes = {
             name: read_file(value, MAX_FILE_BYTES) if isinstance(value, Path) else value

@@ -10,6 +10,7 @@ from reflection.cli import options as flags
 from reflection.cli.options import Column, Csv, Encoding, GoodLabel, Limit, Sheet
 from reflection.cli.recipe_flags import JudgingFlags
 from reflection.errors import BadInput
+from reflection.text.encoding import printable
 
 Fresh = Annotated[bool, Option("--fresh", help="Judge again, and reuse no earlier reply.")]
 
@@ -111,7 +112,6 @@ def tune(
     from reflection.lab.tuning.improving.plan import make_plan
     from reflection.lab.tuning.labels import label_sets
     from reflection.models.choice import ModelChoice
-    from reflection.render.terminal import printable
     from reflection.service import recipes
     from reflection.service.permissions import PROGRAM
 

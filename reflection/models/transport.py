@@ -151,7 +151,7 @@ async def send(
         target = replace(target, timeout=target.timeout * _UNSTREAMED_TIMEOUTS)
     async with _client(target) as client, _faults(target, body["model"]) as silence:
         # The raw response, as the package's own stream takes HTML or a cut stream for a whole reply.
-        address, content = f"{client.base_url}chat/completions", to_json(body)
+        address, content = f"{target.base_url.partition('?')[0]}/chat/completions", to_json(body)
         response = await client.post(address, content=content, cast_to=httpx2.Response, stream=True)
         try:
             heard = loop.time()

@@ -1,6 +1,5 @@
 """A run as a trace in the terminal."""
 
-import re
 import time
 from typing import Self
 
@@ -17,14 +16,10 @@ from reflection.render.diff import diff, is_rewrite
 from reflection.runs.events import Event
 from reflection.runs.journal import Journal
 from reflection.runs.run import Run
+from reflection.text.encoding import printable
 
 _TELL_SECONDS = 5
 _STYLES = {"passes": "green", "fails": "red", "unscored": "yellow"}
-
-
-def printable(text: str) -> str:
-    """Without the control characters by which text could drive the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text.replace("\r\n", "\n"))
 
 
 class Trace:

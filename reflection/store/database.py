@@ -17,9 +17,14 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from reflection.errors import StoreError, Unreachable
 from reflection.home import home
+from reflection.store import tables
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
 _REVISIONS = sorted(path.name[1:4] for path in (_MIGRATIONS / "versions").glob("v[0-9]*.py"))
+_VERSION = sa.Table(
+    "alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True)
+)
+_POSTGRES_NOW = "extract(epoch from clock_timestamp())"
 MIGRATION_LOCK = 0x7265666C
 
 
@@ -37,11 +42,7 @@ class Database:
             str(address.database) if self.is_sqlite else f"{address.host or 'local'}/{address.database}"
         )
         # The database's clock, so that machines need not agree on the time.
-        now = (
-            "(julianday('now') - 2440587.5) * 86400"
-            if self.is_sqlite
-            else "extract(epoch from clock_timestamp())"
-        )
+        now = "(julianday('now') - 2440587.5) * 86400" if self.is_sqlite else _POSTGRES_NOW
         self.now: sa.ColumnElement[float] = sa.literal_column(f"({now})", sa.Double)
         # SQLite takes one writer at a time, and a queue is fairer than its retries.
         self.writers = ThreadPoolExecutor(1 if self.is_sqlite else 4, "reflection-store")
@@ -101,30 +102,33 @@ class Database:
 
     def _migrate(self) -> None:
         with self.read() as connection:
-            if self._is_current(connection):
+            if self._revision(connection) == _REVISIONS[-1]:
                 return
-        from alembic import command
-        from alembic.config import Config
-
         if self.is_sqlite:
             self._use_write_ahead_log()
         with self.write() as connection:
             if not self.is_sqlite:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-            if not self._is_current(connection):
-                config = Config(attributes={"connection": connection})
-                config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-                command.upgrade(config, "head")
+            if self._revision(connection):
+                from alembic import command, config
 
-    def _is_current(self, connection: sa.Connection) -> bool:
-        if not sa.inspect(connection).has_table("alembic_version"):
-            return False
-        revision = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
-        if revision is not None and revision not in _REVISIONS:
+                settings = config.Config(attributes={"connection": connection})
+                settings.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+                command.upgrade(settings, "head")
+            else:
+                tables.metadata.create_all(connection, checkfirst=False)
+                _VERSION.create(connection, checkfirst=True)
+                connection.execute(_VERSION.insert().values(version_num=_REVISIONS[-1]))
+
+    def _revision(self, connection: sa.Connection) -> str | None:
+        """None for a new database."""
+        is_new = not sa.inspect(connection).has_table(_VERSION.name)
+        revision: str | None = None if is_new else connection.scalar(_VERSION.select())
+        if revision not in (None, *_REVISIONS):
             raise StoreError(
                 f"The database {self.name} is from a newer Reflection Studio; upgrade to open it."
             )
-        return bool(revision == _REVISIONS[-1])
+        return revision
 
     def _use_write_ahead_log(self) -> None:
         # This one change does not wait for a busy database, so those who open it together take turns.

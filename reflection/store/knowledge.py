@@ -7,33 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from reflection.store.database import Database, upsert
-from reflection.store.tables import metadata, run_files
-
-contents = sa.Table(
-    "contents",
-    metadata,
-    sa.Column("digest", sa.String(64), primary_key=True),
-    sa.Column("size", sa.Integer, nullable=False),
-    sa.Column("passage_count", sa.Integer, nullable=False),
-    sa.Column("body", sa.LargeBinary, nullable=False),
-    sa.Column("added_at", sa.Double, nullable=False, server_default="0"),
-)
-
-collections = sa.Table(
-    "collections",
-    metadata,
-    sa.Column("name", sa.Text, primary_key=True),
-    sa.Column("created_at", sa.Double, nullable=False),
-)
-
-collection_files = sa.Table(
-    "collection_files",
-    metadata,
-    sa.Column("collection", sa.Text, sa.ForeignKey("collections.name", ondelete="CASCADE"), primary_key=True),
-    sa.Column("name", sa.Text, primary_key=True),
-    sa.Column("digest", sa.String(64), sa.ForeignKey("contents.digest"), nullable=False),
-    sa.Index("collection_files_by_digest", "digest"),
-)
+from reflection.store.tables import collection_files, collections, contents, run_files
 
 _KNOWLEDGE_LOCK = 0x6B6E6F77
 _STARTING_SECONDS = 3600  # how long a file that was read for a run waits for that run to be stored

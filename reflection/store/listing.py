@@ -30,15 +30,9 @@ class Summary:
     model: str
     state: str
     stop_reason: str | None
-    confidence: str | None
-    score: float | None
     decision: str | None
-    iterations: int
-    tokens: int
-    cost: float | None
     origin: str
     parent: str | None
-    sent_to: str | None
 
 
 @dataclass(frozen=True)
@@ -58,6 +52,7 @@ class Filter:
     metadata: tuple[tuple[str, str], ...] = ()
     after: str | None = None  # those that are listed after the run of this id
     parent: str | None = None
+    batch: str | None = None
     id: str | None = None
 
 
@@ -96,7 +91,7 @@ def _order(only: Filter) -> list[sa.ColumnElement[Any]]:
 def _conditions(only: Filter) -> Iterator[_Condition]:
     if not only.experiments:
         yield runs.c.origin != "experiment"
-    for name in ("recipe", "model", "stop_reason", "confidence", "parent", "id"):
+    for name in ("recipe", "model", "stop_reason", "confidence", "parent", "batch", "id"):
         if (value := getattr(only, name)) is not None:
             yield runs.c[name] == storable(value)
     if only.decision:

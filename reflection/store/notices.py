@@ -116,14 +116,12 @@ def claim(db: Database, seconds: float, thread: str | None = None) -> Notice | N
 def settle(db: Database, notice: Notice, problem: str | None, pause: float | None) -> None:
     """With no `pause`, one that failed is given up."""
     this = notices.c.message_id == notice.message_id
-    with db.write() as connection:
-        if problem:
-            failed = {"tries": notice.tries + 1, "problem": problem, "sending_until": 0}
-            due = None if pause is None else db.now + pause
-            connection.execute(notices.update().where(this).values(**failed, due_at=due))
-        else:
-            connection.execute(notices.delete().where(this))
-            settings.write(connection, settings.LAST_DELIVERY, str(time.time()))
+    if problem:
+        failed = notices.update().where(this).values(tries=notice.tries + 1, problem=problem, sending_until=0)
+        db.change(failed.values(due_at=None if pause is None else db.now + pause))
+    else:
+        db.change(notices.delete().where(this))
+        settings.put(db, settings.LAST_DELIVERY, str(time.time()))
 
 
 def send_again(number: int | None = None) -> None:

@@ -11,20 +11,12 @@ _IDS = sa.select(runs.c.id)
 _was_reviewed = runs.c.reviewed_at > 0
 
 
-def _waiting(batch: str | None) -> sa.ColumnElement[bool]:
-    waiting = runs.c.state == "awaiting_review"
-    return waiting & (runs.c.batch == batch) if batch else waiting
-
-
-def queue_length(db: Database, batch: str | None = None) -> int:
-    return db.count(runs, _waiting(batch))
-
-
 def queue(
     db: Database, limit: int, batch: str | None = None, without: Collection[str] = (), offset: int = 0
 ) -> list[str]:
     """Least confident first, then oldest."""
-    query = _IDS.where(_waiting(batch), runs.c.id.not_in(list(without)))
+    waiting = _IDS.filter_by(state="awaiting_review").where(runs.c.id.not_in(list(without)))
+    query = waiting.filter_by(batch=batch) if batch else waiting
     # Adding 0 keeps the planner from walking the whole queue in order, in search of one upload's runs.
     assurance = runs.c.assurance + 0 if batch else runs.c.assurance
     return db.column(query.order_by(assurance, runs.c.created_at).limit(limit).offset(offset))

@@ -21,16 +21,11 @@ def get(db: Database, name: str) -> str | None:
 
 def put(db: Database, name: str, value: str | None) -> None:
     with db.write() as connection:
-        write(connection, name, value)
+        upsert(connection, settings, {"name": name}, {"value": value})
 
 
 def read(connection: sa.Connection, name: str) -> str | None:
-    value: str | None = connection.scalar(sa.select(settings.c.value).filter_by(name=name))
-    return value
-
-
-def write(connection: sa.Connection, name: str, value: str | None) -> None:
-    upsert(connection, settings, {"name": name}, {"value": value})
+    return connection.execute(sa.select(settings.c.value).filter_by(name=name)).scalar()
 
 
 class Target(NamedTuple):

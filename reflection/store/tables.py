@@ -1,4 +1,4 @@
-"""The tables. A change here needs a migration."""
+"""The tables, from which a new database is made. A change here needs a migration."""
 
 from typing import Any
 from uuid import uuid4
@@ -10,6 +10,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     String,
     Table,
@@ -95,6 +96,32 @@ recipes = Table(
     Index("recipes_by_version", "name", "version", unique=True),
 )
 
+contents = Table(
+    "contents",
+    metadata,
+    Column("digest", String(64), primary_key=True),
+    Column("size", Integer, nullable=False),
+    Column("passage_count", Integer, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    Column("added_at", Double, nullable=False, server_default="0"),
+)
+
+collections = Table(
+    "collections",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("created_at", Double, nullable=False),
+)
+
+collection_files = Table(
+    "collection_files",
+    metadata,
+    Column("collection", Text, ForeignKey("collections.name", ondelete="CASCADE"), primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("digest", String(64), ForeignKey("contents.digest"), nullable=False),
+    Index("collection_files_by_digest", "digest"),
+)
+
 lessons = Table(
     "lessons",
     metadata,
@@ -175,9 +202,7 @@ label_sets = Table(
     Column("source", String(20), nullable=False),
     Column("changed_at", Double, nullable=False),
     Column("tuned_at", Double, nullable=False),
-    Column(
-        "sides", Text, nullable=False
-    ),  # JSON: whether each question is held out. It outlives the question's rows
+    Column("sides", Text, nullable=False),  # JSON: whether each question is held out. It outlives its rows
     Index("label_sets_by_name", "name", unique=True),
 )
 
@@ -198,9 +223,7 @@ remembered = Table(
     Column("key", String(32), primary_key=True),
     Column("at", Double, nullable=False),
     Column("data", Text, nullable=False),  # JSON
-    Column(
-        "about", String(32), nullable=False, server_default=""
-    ),  # the key of the one answer that it quotes
+    Column("about", String(32), nullable=False, server_default=""),  # the key of the answer that it quotes
     Index("remembered_by_subject", "about"),
     Index("remembered_by_age", "kind", "at"),
 )

@@ -1,5 +1,6 @@
-"""Where text comes in: from bytes, and made safe to store."""
+"""Where text comes in: from bytes, and made safe to store and to print."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,3 +57,8 @@ def read_file(path: Path, most_bytes: int) -> str:
 def storable(text: str) -> str:
     """Databases refuse NUL and half a surrogate pair, which JSON's escapes and Python's strings can hold."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which text could drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text.replace("\r\n", "\n"))

@@ -145,9 +145,8 @@ def test_a_new_password_signs_everybody_out():
         (["-m", "streamlit", "run", SCRIPT, "--server.port"], {"STREAMLIT_SERVER_ADDRESS": "0.0.0.0"}),
         (["-m", "uvicorn", "app:app", "--host", "0.0.0.0", "--port"], {}),
         (["-c", "import app, sys, uvicorn; uvicorn.run(app.app, host='0.0.0.0', port=int(sys.argv[1]))"], {}),
-        (["-m", "uvicorn", "app:app", "--port"], {"REFLECTION_ALLOWED_HOSTS": "studio.test"}),
     ],
-    ids=["ui", "streamlit flag", "streamlit variable", "uvicorn", "uvicorn.run", "proxy"],
+    ids=["ui", "streamlit flag", "streamlit variable", "uvicorn", "uvicorn.run"],
 )
 def test_it_does_not_start_open_to_others(command, env):
     # Streamlit's welcome would look this machine's public address up.
@@ -225,6 +224,12 @@ def test_an_unverified_claim_counts_only_once_it_is_trusted(claim):
         Policy(admins=("ada@a.test",), users=("*",)), {"is_logged_in": True, claim: "ada@a.test"}
     )
     assert anybody == ("ada@a.test, unverified", False)
+
+
+def test_other_host_names_need_sign_in(cli, monkeypatch):
+    monkeypatch.setenv("REFLECTION_ALLOWED_HOSTS", "studio.test")
+    status, _, said = cli("ui")
+    assert (status, "needs sign-in; set REFLECTION_PASSWORD" in said) == (2, True)
 
 
 def test_oidc_needs_a_list_of_users(cli, tmp_path):

@@ -5,6 +5,8 @@ import pytest
 
 from reflection import reflect
 from reflection.service.runs.history import get_run, list_runs
+from reflection.store import tables
+from reflection.store.database import database
 from tests.support.scripted import Held, Raw, wait_until
 
 
@@ -75,6 +77,9 @@ def test_resume_after_kill_repeats_only_the_call_in_flight(endpoint, spawn, cli)
     process = spawn("ask", "Why?")
     wait_until(lambda: len(endpoint.written) == 2)
     process.kill()
+    process.wait()
+    db = database()
+    db.change(tables.runs.update().values(lease_until=db.now + 0.5))  # the end of the wait for its lease
     status, out, _ = cli("resume", list_runs()[0].id, "--json")
     assert (status, json.loads(out)["output"]) == (0, "A precise answer.")
     assert (len(endpoint.written), len(endpoint.judged)) == (3, 2)

@@ -127,7 +127,7 @@ def test_processes_share_it_and_it_goes_with_the_last(home, tmp_path):
         assert address.startswith(b"http://127.0.0.1:") and second.stdout.readline() == address
         process = server(home)
         first.kill()
-        time.sleep(1)
+        time.sleep(0.6)  # two of its looks
         assert not gone(process)
         second.kill()
         eventually(lambda: gone(process))
@@ -153,7 +153,7 @@ def test_a_switch_lets_calls_in_flight_finish(home, tmp_path):
     other = shutil.copy(small_weights(), tmp_path / "my model.gguf")
     connection = start()
     old = server(home)
-    options = {"stream": True, "max_tokens": 250, "extra_body": {"ignore_eos": True}}
+    options = {"stream": True, "max_tokens": 60, "extra_body": {"ignore_eos": True}}
     streams = [ask(connection, **options)]
     os.utime(home / "builtin/used", (0, 0))  # only the calls themselves hold the old server up
     with ThreadPoolExecutor() as pool:

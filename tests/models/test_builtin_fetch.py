@@ -13,10 +13,11 @@ import ml_dtypes
 import numpy as np
 import pytest
 import safetensors.numpy
+from huggingface_hub import constants
 
 from reflection.errors import ModelError
 from reflection.models.builtin import connect, describe
-from reflection.models.builtin.fetch import choose_gguf
+from reflection.models.builtin.fetch import Fetch, choose_gguf
 from reflection.models.builtin.hub import HubFile
 from reflection.models.builtin.source import DEFAULT_SOURCE, READY_MADE, cache, parse
 from tests.support.small_model import start
@@ -103,13 +104,24 @@ def hub(tmp_path, monkeypatch):
         server.name = REPOSITORY
         server.faults, server.offsets, server.claimed_sizes = [], [], {}
         server.silent, server.limited, server.closing = False, None, threading.Event()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        address = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setenv("HF_ENDPOINT", address)
         monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
+        # This process read those two when it imported the hub's package.
+        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
         monkeypatch.setenv("REFLECTION_CACHE", str(tmp_path / "cache"))
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         yield server
         server.closing.set()
         server.shutdown()
+
+
+def fetch(source):
+    """In this process, and with no server."""
+    Fetch(parse(source)).run()
 
 
 def together(count):
@@ -138,7 +150,7 @@ def test_safetensors_are_converted_once_and_not_kept(hub, monkeypatch, tmp_path)
 
 
 def test_four_bit_weights_keep_eight_bit_embeddings(hub):
-    start(f"{REPOSITORY}:q4_0")
+    fetch(f"{REPOSITORY}:q4_0")
     reader = gguf.GGUFReader(parse(f"{REPOSITORY}:Q4_0").weights())
     kinds = {tensor.name: tensor.tensor_type.name for tensor in reader.tensors}
     assert (kinds["token_embd.weight"], kinds["blk.0.ffn_up.weight"]) == ("Q8_0", "Q4_0")
@@ -154,7 +166,7 @@ def test_four_bit_weights_keep_eight_bit_embeddings(hub):
 )
 def test_a_broken_download_resumes_or_restarts(hub, faults, offsets):
     hub.faults = faults
-    start(REPOSITORY)
+    fetch(REPOSITORY)
     assert hub.offsets == offsets
 
 
@@ -162,7 +174,7 @@ def test_a_failure_is_shared_and_the_next_try_resumes(hub):
     hub.faults = ["cut", "down", "down", "down"]
     assert all("keeps breaking off" in str(error) for error in together(3))
     assert not describe(REPOSITORY).ready
-    start(REPOSITORY)
+    fetch(REPOSITORY)
     assert hub.offsets == [0, *[20_000] * 4]
 
 
@@ -170,7 +182,7 @@ def test_a_failure_is_shared_and_the_next_try_resumes(hub):
 def test_the_hubs_rate_limit_is_named(hub, limited):
     hub.limited = limited
     with pytest.raises(ModelError, match=r"limiting the rate.*HF_TOKEN"):
-        start(REPOSITORY)
+        fetch(REPOSITORY)
 
 
 def test_a_waiting_caller_takes_over_from_a_cancelled_one(hub):
@@ -195,18 +207,18 @@ def test_a_half_made_conversion_is_made_again(hub):
     result.mkdir(parents=True)
     (result / "a-half.gguf").write_bytes(b"GGUF")
     assert not describe(REPOSITORY).ready
-    start(REPOSITORY)
+    fetch(REPOSITORY)
     assert [path.name for path in parse(REPOSITORY).folder.iterdir()] == ["tiny-Q8_0.gguf"]
 
 
 def test_a_gguf_repository_is_used_as_it_is(hub):
-    start(REPOSITORY)
+    fetch(REPOSITORY)
     weights = parse(REPOSITORY).weights().read_bytes()
     hub.files = {"tiny-Q2_K.gguf": b"GGUF", "more/tiny-Q5_0.gguf": weights}
-    start(f"{REPOSITORY}:Q5_0")
+    fetch(f"{REPOSITORY}:Q5_0")
     assert parse(f"{REPOSITORY}:Q5_0").weights().read_bytes() == weights
     with pytest.raises(ModelError, match=r"no GGUF file that matches Q3_K.*tiny-Q2_K\.gguf"):
-        start(f"{REPOSITORY}:Q3_K")
+        fetch(f"{REPOSITORY}:Q3_K")
 
 
 @pytest.mark.parametrize(
@@ -240,28 +252,28 @@ def test_choosing_a_quantisation(variant, chosen):
 def test_what_cannot_work_is_refused_before_the_download(hub, source, changes, cause):
     hub.files |= changes
     with pytest.raises(ModelError, match=f"{cause}.*endpoint") as error:
-        start(source)
+        fetch(source)
     assert error.value.setup and not hub.offsets
 
 
 def test_too_little_disk_is_said_before_the_download(hub):
     hub.claimed_sizes[WEIGHTS] = 10**18
     with pytest.raises(ModelError, match=r"GB of disk space.*REFLECTION_CACHE"):
-        start(REPOSITORY)
+        fetch(REPOSITORY)
     assert not hub.offsets
 
 
 def test_a_silent_hub_does_not_hang(hub, monkeypatch):
     hub.silent = True
-    monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1")
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 0.2)
     with pytest.raises(ModelError, match=r"can't be reached.*endpoint"):
-        start(REPOSITORY)
+        fetch(REPOSITORY)
 
 
 @pytest.mark.real_model
 def test_the_makers_own_gguf_is_taken_and_run_with_our_template(hub, monkeypatch, tmp_path):
     """The hub is a mock, and the file is a real GGUF: the one that converting the mock's weights gives."""
-    start(REPOSITORY)
+    fetch(REPOSITORY)
     weights = parse(REPOSITORY).weights().read_bytes()
     hub.name, hub.files = READY_MADE[DEFAULT_SOURCE][0], {"m-Q2_K.gguf": b"GGUF", "m-Q4_0.gguf": weights}
     connection = start(DEFAULT_SOURCE)
@@ -277,7 +289,7 @@ def test_the_makers_own_gguf_is_taken_and_run_with_our_template(hub, monkeypatch
 
 def test_a_mirror_without_that_gguf_is_converted_from(hub):
     hub.name = DEFAULT_SOURCE
-    start(DEFAULT_SOURCE)
+    fetch(DEFAULT_SOURCE)
     assert [file.name for file in parse(DEFAULT_SOURCE).folder.iterdir()] == [
         "granite-3.3-2b-instruct-Q8_0.gguf"
     ]

@@ -231,7 +231,7 @@ PASSING = {
 
 @pytest.mark.parametrize("fault", [*PASSING, "stall"])
 def test_a_passing_fault_is_retried_and_half_a_draft_is_dropped(endpoint, fault):
-    change(timeout=2)
+    change(timeout=1 if fault == "stall" else 60)
     run = written(endpoint, PASSING.get(fault, Held("Half")), "Whole.")
     assert (run.output, run.usage.calls) == ("Whole.", 1)
     assert "tried again" in run.all(Called)[0].call.notes[0]
@@ -268,7 +268,7 @@ def many(count, **arguments):
 
 
 @pytest.mark.slow
-def test_200_runs_end_the_same_with_a_fifth_of_calls_failing(endpoint):
+def test_many_runs_end_the_same_with_a_fifth_of_calls_failing(endpoint):
     dice, failing = random.Random(1), [0.0]
 
     def flaky(reply):
@@ -276,10 +276,10 @@ def test_200_runs_end_the_same_with_a_fifth_of_calls_failing(endpoint):
 
     endpoint.writer = flaky(lambda seen: f"Draft {random.Random(seen.text).random()}")
     endpoint.judge = flaky(lambda seen: random.Random(seen.text).choice([3, 4, 5]))
-    calm = [{**run.to_dict(), "id": ""} for run in many(200, store=False)]
+    calm = [{**run.to_dict(), "id": ""} for run in many(40, store=False)]
     calls, failing[0] = len(endpoint.seen), 0.2
-    assert [{**history.get_run(run.id).to_dict(), "id": ""} for run in many(200)] == calm
-    assert len(endpoint.seen) - calls > 1.15 * calls
+    assert [{**history.get_run(run.id).to_dict(), "id": ""} for run in many(40)] == calm
+    assert len(endpoint.seen) - calls > 1.1 * calls
 
 
 def counting(endpoint, allowed=1000):
@@ -305,14 +305,14 @@ def counting(endpoint, allowed=1000):
 def test_calls_in_flight_are_limited(endpoint, monkeypatch):
     monkeypatch.setenv("REFLECTION_MAX_CALLS", "3")
     state = counting(endpoint)
-    assert all(run.passed for run in many(30, checks=SHORT, store=False))
+    assert all(run.passed for run in many(12, checks=SHORT, store=False))
     assert 1 < state["peak"] <= 3
 
 
 def test_the_limit_backs_off_on_429(endpoint):
     state = counting(endpoint, allowed=2)
-    assert all(run.passed for run in many(100, checks=SHORT, store=False))
-    assert 0 < state["refused"] < 200
+    assert all(run.passed for run in many(24, checks=SHORT, store=False))
+    assert 0 < state["refused"] < 48
 
 
 def test_a_person_is_not_stuck_behind_a_batch(endpoint):

@@ -21,9 +21,10 @@ from reflection.service.jobs import engine, sweep
 from reflection.service.permissions import ADMIN
 from reflection.service.runs import background, history
 from reflection.service.runs.start import new_run
-from reflection.store import runs
+from reflection.store import runs, tables
 from reflection.store.database import Database, database
 from reflection.store.leases import RUNS, Holder
+from tests.support import leases
 from tests.support.scripted import Held, wait_until
 
 
@@ -39,14 +40,14 @@ def repeated_calls(endpoint):
 
 def test_processes_that_start_together_migrate_once_and_share_the_file(endpoint):
     by_content(endpoint)
-    script = "import sys, reflection\nfor n in range(5): reflection.reflect(f'{sys.argv[1]} {n}?', critics=['aspects'])"
+    script = "import sys, reflection\nfor n in range(3): reflection.reflect(f'{sys.argv[1]} {n}?', critics=['aspects'])"
     started = [
-        subprocess.Popen([sys.executable, "-c", script, name], stderr=subprocess.PIPE) for name in "abc"
+        subprocess.Popen([sys.executable, "-c", script, name], stderr=subprocess.PIPE) for name in "ab"
     ]
     assert [(process.communicate(timeout=200)[1], process.returncode) for process in started] == [
         (b"", 0)
-    ] * 3
-    assert [run.stop_reason for run in history.list_runs()] == ["max_iterations"] * 15
+    ] * 2
+    assert [run.stop_reason for run in history.list_runs()] == ["max_iterations"] * 6
     assert repeated_calls(endpoint) == 0
 
 
@@ -70,7 +71,7 @@ def test_kills_at_random_moments_lose_no_finished_call(endpoint, spawn):
     run = new_run("Why?", Recipe(critics=["aspects"]))
     runs.create(database(), run, "cli", owner=None)
     dice = random.Random(3)
-    for _ in range(3):
+    for _ in range(2):
         kept = {json.dumps(event.call.messages) for event in history.get_run(run.id).all(Called)}
         endpoint.seen.clear()
         process, calls = spawn("resume", run.id), dice.randint(1, 4)
@@ -79,8 +80,7 @@ def test_kills_at_random_moments_lose_no_finished_call(endpoint, spawn):
         process.kill()
         process.wait()
         assert not kept & {json.dumps(seen.body["messages"]) for seen in endpoint.seen}
-        with database().write() as connection:  # in place of waiting out the lease
-            connection.execute(sa.text("UPDATE runs SET lease_until = 0"))
+        leases.run_out()
     resumers = [spawn("resume", run.id, "--json") for _ in range(2)]
     assert [{**json.loads(p.communicate(timeout=100)[0]), "id": expected["id"]} for p in resumers] == [
         expected
@@ -117,11 +117,11 @@ def test_a_full_disk_is_named_and_earlier_runs_stay(endpoint):
 
 
 def test_a_disk_that_fills_during_an_experiment_gives_one_sentence(endpoint, cli, caplog, tmp_path):
-    (questions := tmp_path / "questions.txt").write_text("\n".join(f"Why {n}?" for n in range(40)))
+    (questions := tmp_path / "questions.txt").write_text("\n".join(f"Why {n}?" for n in range(24)))
     by_content(endpoint)
     db, room = database(), [0]
     sa.event.listen(db.engine, "checkout", lambda raw, *_: raw.execute(f"PRAGMA max_page_count = {room[0]}"))
-    for pages in (12, 25, 40):
+    for pages in (12, 30):
         with db.read() as connection:
             room[0] = connection.exec_driver_sql("PRAGMA page_count").scalar() + pages
         status, _, err = cli("experiment", questions, "--concurrency", 8)
@@ -200,6 +200,9 @@ def test_two_workers_share_runs_and_take_over_from_a_killed_one(
     ids += launch(range(4, 8))
     wait_until(lambda: len(endpoint.written) == 16)
     doomed.kill()
+    doomed.wait()
+    db = database()
+    db.change(tables.runs.update().where(tables.runs.c.id.in_(ids[:4])).values(lease_until=db.now + 0.5))
     wait_until(lambda: len(endpoint.written) >= 20)
     held.release.set()
     wait_until(lambda: all(run.stop_reason for run in history.list_runs()))

@@ -49,8 +49,16 @@ def attributes(span):
     return {one.key: getattr(one.value, one.value.WhichOneof("value")) for one in span.attributes}
 
 
-def test_a_run_is_one_trace_with_scores_and_no_text(spans, endpoint):
-    found, sent = spans()
+def test_a_run_is_one_trace_with_scores_and_no_text_unless_they_are_switched_off(
+    spans, endpoint, other_endpoint
+):
+    switched_off = f"""
+import os, reflection
+os.environ["OTEL_TRACES_EXPORTER"] = "none"
+assert reflection.reflect("Untraced?", base_url="{other_endpoint.url}").passed
+del os.environ["OTEL_TRACES_EXPORTER"]
+"""
+    found, sent = spans(switched_off)
     [root] = [span for span in found if not span.parent_span_id]
     steps = [span for span in found if span is not root]
     assert (root.name, {span.name for span in steps}) == (
@@ -88,7 +96,3 @@ provider.add_span_processor(export.BatchSpanProcessor(OTLPSpanExporter("{receive
     assert all(
         text in sent for text in (b"SECRET question", b"SECRET result", b"SECRET id", b"A precise answer.")
     )
-
-
-def test_the_standard_switch_turns_them_off(spans):
-    assert spans(OTEL_TRACES_EXPORTER="none") == ([], b"")

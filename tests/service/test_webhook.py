@@ -202,6 +202,7 @@ def test_notices_outlast_an_outage_and_a_kill_and_need_only_the_app_to_be_set_up
     wait_until(lambda: webhook.undelivered(2)[-1].tries)
     app.kill()
     hooked.status = 200
+    database().change(tables.notices.update().values(due_at=0, sending_until=0))  # as they would be soon
     app.start()
     waits, final = arrived(hooked, 2)
     assert (waits["data"]["url"], final["data"]["final_answer"]) == (f"{app.url}/?run={run.id}", "Mine.")

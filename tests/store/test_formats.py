@@ -27,7 +27,6 @@ from reflection.service import recipes
 from reflection.service.feed import webhook
 from reflection.service.knowledge import collections
 from reflection.service.runs import history
-from reflection.store import uploads  # noqa: F401  (it adds its tables)
 from reflection.store.database import database
 from reflection.store.tables import metadata
 from tests.support.app import ROOT
@@ -43,6 +42,12 @@ def holds(new, old):
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
     return new == old
+
+
+def migrate(connection, revision):
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(ROOT / "reflection/store/migrations"))
+    command.upgrade(config, revision)
 
 
 def restore(dump, home):
@@ -149,6 +154,29 @@ def test_the_end_of_a_long_answer_and_an_uploaded_id_are_found_in_a_released_dat
     assert [run.id for run in history.list_runs(only=history.Filter("zebra t-99"))] == ["5b1122875c1f"]
 
 
+def test_a_new_database_is_the_same_as_a_migrated_one(tmp_path):
+    def shape(engine):
+        found = sa.inspect(engine)
+        return {
+            table: (
+                sorted(
+                    str([c[k] for k in ("name", "type", "nullable", "default")])
+                    for c in found.get_columns(table)
+                ),
+                sorted(
+                    (index["name"], index["column_names"], index["unique"])
+                    for index in found.get_indexes(table)
+                ),
+                found.get_pk_constraint(table)["constrained_columns"],
+            )
+            for table in found.get_table_names()
+        }
+
+    with (migrated := sa.create_engine(f"sqlite:///{tmp_path}/migrated.db")).begin() as connection:
+        migrate(connection, "head")
+    assert shape(database().engine) == shape(migrated)
+
+
 def test_the_newest_database_format_has_a_sample():
     newest = max(path.name[1:4] for path in (ROOT / "reflection/store/migrations/versions").glob("v*.py"))
     assert (FORMATS / f"database-{newest}.sql").exists()
@@ -178,9 +206,7 @@ def test_experiments_are_migrated_on_postgresql(home, postgres_url, monkeypatch)
         sa.create_engine(postgres_url.replace("postgresql:", "postgresql+psycopg:")),
     )
     with old.connect() as source, new.begin() as target:
-        config = Config(attributes={"connection": target})
-        config.set_main_option("script_location", str(ROOT / "reflection/store/migrations"))
-        command.upgrade(config, "011")
+        migrate(target, "011")
         for name in ("experiments", "experiment_rows", "experiment_cells", "experiment_labels"):
             table = sa.Table(name, sa.MetaData(), autoload_with=target)
             target.execute(table.insert(), source.execute(table.select()).mappings().all())

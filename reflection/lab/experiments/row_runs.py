@@ -19,8 +19,8 @@ from reflection.runs.journal import Journal
 from reflection.runs.run import Run
 from reflection.service.jobs.lease import in_store
 from reflection.service.runs import advance, background
+from reflection.service.runs.advance import LeasedJournal
 from reflection.service.runs.start import execute, new_run
-from reflection.service.runs.stored_journal import LeasedJournal
 from reflection.store import runs
 from reflection.store.database import Database
 

@@ -82,9 +82,9 @@ class Queue:
 
     async def work(self, queue: str, concurrency: int) -> None:
         """For ever, also across a restart of the database."""
-        await asyncio.gather(self._work(queue, concurrency), self._forget_dead_workers())
+        await asyncio.gather(self._take_jobs(queue, concurrency), self._forget_dead_workers())
 
-    async def _work(self, queue: str, concurrency: int) -> None:
+    async def _take_jobs(self, queue: str, concurrency: int) -> None:
         while True:
             try:
                 await self._open()

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 
 from reflection.runs.run import Run
-from reflection.store import reviews, runs
+from reflection.store import listing, reviews, runs
 from reflection.store.database import database
 from reflection.store.remembered import OPEN_RUNS
 
@@ -12,7 +12,9 @@ OPEN_SECONDS = 90  # a run counts as open for this long after its page last said
 
 
 def length(upload: str | None = None) -> int:
-    return reviews.queue_length(database(), upload)
+    return listing.count_runs(
+        listing.Filter(decision=listing.WAITING, batch=upload or None, experiments=True)
+    )
 
 
 def first(upload: str | None = None, without: Collection[str] = (), viewer: str = "") -> str | None:

@@ -8,8 +8,15 @@ from reflection.runs.run import Run
 from reflection.service.jobs import engine
 from reflection.service.jobs.lease import in_store
 from reflection.service.jobs.sweep import SWEEP_SECONDS, JobKind
-from reflection.service.runs.advance import Watcher, advance, can_resume, cancel, require_resumable, take_over
-from reflection.service.runs.stored_journal import LeasedJournal
+from reflection.service.runs.advance import (
+    LeasedJournal,
+    Watcher,
+    advance,
+    can_resume,
+    cancel,
+    require_resumable,
+    take_over,
+)
 from reflection.store import runs
 from reflection.store.database import Database, database
 

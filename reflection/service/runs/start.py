@@ -22,8 +22,7 @@ from reflection.runs.run import Run
 from reflection.service import permissions
 from reflection.service.knowledge import evidence, lessons
 from reflection.service.recipes import RecipeRef, find_recipe
-from reflection.service.runs.advance import Watcher, advance
-from reflection.service.runs.stored_journal import LeasedJournal
+from reflection.service.runs.advance import LeasedJournal, Watcher, advance
 from reflection.service.runs.tasks import read_task
 from reflection.store.database import database
 from reflection.store.runs import Origin
