@@ -23,7 +23,7 @@ def score_chart(series: Sequence[Series], unit: str = "", **x_axis: Any) -> Figu
     layout = {
         "height": 330 + 10 * len(series),
         "margin": {"l": 44, "r": 6, "t": 6, "b": 40},
-        "xaxis": {"fixedrange": True, "showgrid": False, **x_axis},
+        "xaxis": {"fixedrange": True, "showgrid": False, "zeroline": False, "automargin": True, **x_axis},
         "yaxis": {"fixedrange": True, **y_axis},
         "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
         "showlegend": True,
