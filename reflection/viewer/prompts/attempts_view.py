@@ -130,15 +130,17 @@ def _row_actions(labels: LabelSet, row: Labelled) -> None:
 def _attempt_actions(opened: Bench, attempt: Attempt, every: list[Attempt]) -> Attempt | None:
     """Gives the attempt to set beside the open one."""
     others = {f"Beside attempt {one.number}": one for one in reversed(every) if one is not attempt}
-    beside = others and st.selectbox(
-        "Set beside",
-        others,
-        None,
-        key="beside",
-        placeholder="Set beside…",
-        label_visibility="collapsed",
-        width=185,
-    )
+    beside = None
+    if others:
+        beside = st.selectbox(
+            "Set beside",
+            others,
+            None,
+            key="beside",
+            placeholder="Set beside…",
+            label_visibility="collapsed",
+            width=185,
+        )
     if attempt.running:
         st.button("Stop", icon=":material/stop:", type="tertiary", on_click=attempts.stop, args=(every,))
     elif attempt is not every[-1]:
