@@ -80,6 +80,7 @@ def run(page: Page, url: str, folder: Path) -> None:
 
 
 def viewer(page: Page, url: str, folder: Path) -> None:
+    page.set_viewport_size({"width": 1280, "height": 920})
     page.goto(f"{url}/?run={_import_recording('guide')}")
     page.locator(".rs-note").first.wait_for()
     _save(page, folder / "viewer.png")
@@ -136,7 +137,7 @@ def upload(page: Page, url: str, folder: Path) -> None:
 
 def desk(page: Page, url: str, folder: Path) -> None:
     page.goto(f"{url}/review?run={_import_recording('help')}")
-    page.locator(".rs-note").first.wait_for()
+    page.locator(".rs-steps [data-step='1']").click()
     _save(page, folder / "desk.png")
 
 
