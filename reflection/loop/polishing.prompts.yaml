@@ -22,16 +22,6 @@ suggest:
     Reply A: {response}
 
     Name the two biggest weaknesses of this reply for the person who asked, such as a detail of the request that it ignores, or something vague. Write a numbered list, with one short sentence each.
-suggest_edits:
-  about: The same for an email, a reply or a summary, where a small critic would ask for facts that nobody gave.
-  placeholders: [question, response]
-  needs_draft: true
-  text: |-
-    Request: {question}
-
-    Reply A: {response}
-
-    You are an editor, and may use only the facts in the request. Name two edits to the body that would make it more specific to this request, direct and free of filler. Quote the words to change. Write a numbered list, with one short sentence each.
 polish:
   about: Asks the writer to improve a passing draft.
   placeholders: [critique, most]

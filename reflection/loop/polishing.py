@@ -36,10 +36,9 @@ async def suggest(case: Case) -> None:
         return
     found = [finding for verdict in case.draft.counted for finding in verdict.findings]
     try:
-        kind = await planning.request_kind(case) if case.setup.profile.plans else "open"
-        if not found and kind != "calculation":
-            edits = kind == "writing" and not case.setup.rewords("suggest")
-            found = await _ask_for_suggestions(case, "suggest_edits" if edits else "suggest")
+        is_sum = case.setup.profile.plans and await planning.request_kind(case) == "calculation"
+        if not (found or is_sum):
+            found = await _ask_for_suggestions(case)
     except ModelError as error:
         if not case.draft.passed:
             return  # it was asked early, and is asked again if the draft passes
@@ -51,18 +50,19 @@ def not_polished(error: str) -> Noted:
     return Noted(aspect=POLISH, text=f"The answer passed, but could not be polished. {error}")
 
 
-async def _ask_for_suggestions(case: Case, template: str) -> list[Finding]:
-    messages = [say("user", case.fill(case.setup.template(template)))]
+async def _ask_for_suggestions(case: Case) -> list[Finding]:
+    messages = [say("user", case.fill(case.setup.template("suggest")))]
     if not case.style.brief:
         schema = schemas.record(findings=schemas.findings(case.style, _MOST_SUGGESTIONS))
         given = read_object((await case.ask("suggestions", Request(messages, schema))).reply) or {}
         return list(read_findings(given.get("findings")))[:_MOST_SUGGESTIONS]
     call = await case.ask("suggestions", Request(messages), _SUGGESTION_TOKENS)
-    items = [item.strip() for item in _NUMBERED.split(call.reply)[1:] or [call.reply] if item.strip()]
-    if call.cut and len(items) > 1 and "\n\n" not in items[-1]:
-        items.pop()
-    # After its list, a small model may go on to rewrite the draft.
-    points = [" ".join(item.partition("\n\n")[0].replace("**", "").split()) for item in items]
+    points = [
+        " ".join(point.replace("**", "").split())
+        for point in _NUMBERED.split(call.reply)[1:] or [call.reply]
+        if point.strip()
+    ]
+    points = points[:-1] if call.cut and len(points) > 1 else points
     return [Finding(quote=quoted_from(case.draft.text, point), problem=point) for point in points[:2]]
 
 
