@@ -114,6 +114,12 @@ def test_requirements_move_the_score_and_fail_nothing(endpoint):
     assert not any("Do come." in seen.text for seen in endpoint.seen if "excellent" in seen.text)
 
 
+def test_a_critic_that_answers_the_request_gives_no_requirements(endpoint):
+    teach(endpoint, "Writing", needs="Subject: Sunday\n\nDear Bo,")
+    _, verdicts = judged("Invite Bo for Sunday.", "Do come.", polish=True, max_iterations=2)
+    assert verdicts and not {"Subject: Sunday", "Dear Bo,"} & set(verdicts)
+
+
 @pytest.mark.parametrize("name", ["self-reflection", "panel", "small-model"])
 def test_the_estimate_counts_the_calls_of_a_real_run(endpoint, name):
     if name == "small-model":

@@ -19,16 +19,15 @@ _SURE: dict[RequestKind, float] = {"fact": 0.8, "calculation": 0.55, "writing": 
 _MOST_CHARS = 700  # of a request: a small model reads slowly, and what is asked stands at an end
 _MOST_PARTS, _MOST_NEEDS = 6, 3
 _OWN_WORDS = 0.75
+_LIST_TOKENS = 60
 
 
 async def plan(case: Case) -> Planned:
     if planned := case.caller.journal.all(Planned):
         return planned[0]
     kind = await request_kind(case)
-    needs = await _lines(case, "request_needs") if case.setup.polish and kind in ("writing", "open") else []
-    made = Planned(
-        critic=PLAN, request=kind, parts=await _parts(case), requirements=tuple(needs[:_MOST_NEEDS])
-    )
+    needs = await _requirements(case) if case.setup.polish and kind in ("writing", "open") else ()
+    made = Planned(critic=PLAN, request=kind, parts=await _parts(case), requirements=needs)
     case.caller.journal.add(made)
     return made
 
@@ -39,12 +38,18 @@ async def request_kind(case: Case) -> RequestKind:
     return next((kind for word, kind in _KINDS.items() if odds.weight(call, word) >= _SURE[kind]), "open")
 
 
+async def _requirements(case: Case) -> tuple[str, ...]:
+    """None from a reply in paragraphs: there a small model has answered the request instead."""
+    call = await _ask(case, "request_needs", _LIST_TOKENS)
+    return () if "\n\n" in call.reply.strip() else tuple(_lines(call)[:_MOST_NEEDS])
+
+
 async def _parts(case: Case) -> tuple[str, ...]:
     """Only those in the request's own words: a small model also answers a request, or adds to it."""
     if len(case.task.question) > _MOST_CHARS:
         return ()
     asked = set(query_terms(case.task.question))
-    terms = {line: query_terms(line) for line in await _lines(case, "request_parts")}
+    terms = {line: query_terms(line) for line in _lines(await _ask(case, "request_parts", _LIST_TOKENS))}
     parts = [
         line
         for line, own in terms.items()
@@ -53,8 +58,7 @@ async def _parts(case: Case) -> tuple[str, ...]:
     return tuple(parts[:_MOST_PARTS]) if len(parts) > 1 else ()
 
 
-async def _lines(case: Case, template: str) -> list[str]:
-    call = await _ask(case, template, 60)
+def _lines(call: Call) -> list[str]:
     lines = [line.lstrip("-*•0123456789.) ").strip() for line in call.reply.splitlines()]
     return [
         line for line in dict.fromkeys(lines[:-1] if call.cut else lines) if line and not line.endswith(":")

@@ -6,7 +6,6 @@ import io
 import json
 import secrets
 import sqlite3
-import sys
 import threading
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -390,7 +389,6 @@ def test_the_password_is_never_shown(shop):
 
 def test_the_page_switches_search_on_and_tests_the_database(shop, monkeypatch):
     # AppTest leaves its script as the main module, which a later child process would run.
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     page = AppTest.from_string(
         "from reflection.viewer.knowledge import tools_view\ntools_view.show()", default_timeout=60
     )
