@@ -108,5 +108,5 @@ def test_rules_are_measured_beside_gepa(endpoint):
     done = subprocess.run(
         [sys.executable, "-m", "benchmarks.improve", house.write()], capture_output=True, text=True
     )
-    assert "Learn rules: Better: it agrees with 24 of 24" in done.stdout, done.stderr
-    assert "Rewrite the prompt: " in done.stdout
+    assert "Learn rules:\nBetter: it agrees with 24 of 24" in done.stdout, done.stderr
+    assert "Rewrite the prompt:\n" in done.stdout

@@ -67,6 +67,7 @@ def test_export_delete_and_import(endpoint, app, page, tmp_path):
             button(dialog, label).click()
         download.value.save_as(file := tmp_path / download.value.suggested_filename)
         assert file.read_text(encoding="utf-8") == export_run(get_run(run.id), form)
+    page.evaluate("document.activeElement.blur()")
     page.keyboard.press("Escape")
     gone(dialog)
     button(menu(page, "Delete"), "Keep it").click()

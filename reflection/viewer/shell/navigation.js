@@ -1,4 +1,4 @@
-// Two things that Streamlit's navigation leaves out. This runs again with each page, and takes hold once.
+// What Streamlit's navigation leaves out. This runs again with each page, and takes hold once.
 if (!window.reflectionNavigation) {
   window.reflectionNavigation = true;
   const push = history.pushState.bind(history);
@@ -22,4 +22,8 @@ if (!window.reflectionNavigation) {
       dispatchEvent(new PopStateEvent("popstate"));
     }
   }, true);
+  // A dialog hears Escape only while it has the focus, which a button loses while it prepares its download.
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && event.target === document.body) document.querySelector("[role=dialog] button[aria-label=Close]")?.click();
+  });
 }

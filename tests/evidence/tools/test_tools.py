@@ -388,7 +388,6 @@ def test_the_password_is_never_shown(shop):
 
 
 def test_the_page_switches_search_on_and_tests_the_database(shop, monkeypatch):
-    # AppTest leaves its script as the main module, which a later child process would run.
     page = AppTest.from_string(
         "from reflection.viewer.knowledge import tools_view\ntools_view.show()", default_timeout=60
     )
