@@ -4,13 +4,14 @@ import json
 
 from reflection.core import prompts
 from reflection.core.draft import Draft
-from reflection.core.events import Called, Message, Slot, Synthesized
+from reflection.core.events import Called, Message, Planned, Slot, Synthesized
 from reflection.core.task import say
 from reflection.core.verdict import Finding, Verdict, numbered
 from reflection.runs.run import Run
 from reflection.text.words import words
 
 _POLISH_GROWTH, _POLISH_WORDS = 1.3, 20  # a polished draft may be this much longer
+_TIGHT_SHARE, _TIGHT_WORDS = 0.8, 50
 
 
 def answered_by(run: Run, iteration: int) -> list[tuple[Draft, Verdict, Finding]]:
@@ -101,9 +102,7 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
             recipe.refine_prompt, question=_asked(run), response=base.text, critique=critique
         )
     elif base.passed:
-        length = len(words(first_passing(run).text))
-        most = max(length + _POLISH_WORDS, round(length * _POLISH_GROWTH, -1))
-        request = prompts.fill(recipe.template("polish"), critique=critique, most=f"{most:.0f}")
+        request = _polish_request(run, critique)
     elif own := _answer_to_show(run, iteration):
         # Told to correct itself beside another answer, a small writer writes about the correction.
         question = task if recipe.revise == "redraft" else run.question
@@ -120,11 +119,26 @@ def writer_messages(run: Run, iteration: int) -> list[Message]:
     return [*opening, say("user", task), *tool_turns, say("assistant", base.text), say("user", request)]
 
 
+def _polish_request(run: Run, critique: str) -> str:
+    length = len(words(first_passing(run).text))
+    if _polish_template(run) == "tighten":
+        most = max(_TIGHT_WORDS, round(length * _TIGHT_SHARE, -1))
+    else:
+        most = max(length + _POLISH_WORDS, round(length * _POLISH_GROWTH, -1))
+    return prompts.fill(run.recipe.template(_polish_template(run)), critique=critique, most=f"{most:.0f}")
+
+
+def _polish_template(run: Run) -> str:
+    has_the_facts = any(plan.request == "writing" for plan in run.all(Planned))
+    is_own = "polish" in prompts.reworded(run.recipe.templates)
+    return "tighten" if has_the_facts and run.recipe.writer_style.brief and not is_own else "polish"
+
+
 def asks_for_tags(run: Run, iteration: int) -> bool:
     """The user's own wording is sent as written, and JSON of a schema has no room for remarks."""
     recipe = run.recipe
     template: str = "second_answer" if _answer_to_show(run, iteration) else recipe.revise or "edit"
-    template = "polish" if run.passed else template
+    template = _polish_template(run) if run.passed else template
     is_own = recipe.refine_prompt or template in prompts.reworded(recipe.templates)
     return iteration > 1 and not is_own and run.started.answer_schema is None
 

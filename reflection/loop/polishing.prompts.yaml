@@ -32,8 +32,18 @@ polish:
 
     Make those that really help, and keep what is already good. State no price, date, name, measure or offer that you were not given, unless it is common knowledge. Use at most {most} words, in the language of the question.
   brief: |-
-    Write a better version, in at most {most} words. Make up no facts. A reader said:
+    A reader said:
     {critique}
+    Write a clearer, more concrete version in plain words, in at most {most} words. Keep every point, and the layout.
+    Reply with the new version alone, as if it were your first.
+tighten:
+  about: The same for a small writer's email, reply or summary. Given more room, it makes up what the reader asks for.
+  placeholders: [critique, most]
+  use: writing
+  text: |-
+    A reader said:
+    {critique}
+    Write a plainer, more direct version, in at most {most} words. Use every detail of my request, and add no fact, feature or promise of your own.
     Reply with the new version alone, as if it were your first.
 compare:
   about: Sets a polished draft against the one before. It is asked in both orders.

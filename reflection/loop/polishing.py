@@ -22,7 +22,7 @@ _SUGGESTION_TOKENS = 90
 _MOST_SUGGESTIONS = 3
 _NUMBERED = re.compile(r"^(?:\d[.)]|[-*•]) ", re.MULTILINE)
 _UNFITTED_MARGIN = 9  # in log odds over both orders
-_MOST_GROWTH, _FREE_WORDS = 2, 50  # a small model prefers the longer answer, whatever it is told
+_MOST_GROWTH, _FREE_WORDS = 1.5, 20  # a small model prefers the longer answer, whatever it is told
 
 
 class Preference(NamedTuple):

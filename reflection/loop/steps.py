@@ -64,6 +64,8 @@ async def write(caller: Caller) -> None:
         caller.journal.add(Drafted(iteration=iteration, text=text, revises=run.best, patched=True))
         return
     slot, model, call = Slot(iteration), run.recipe.writer, None
+    if run.passed and run.recipe.writer_style.brief:  # sampling, a small writer swaps good words for worse
+        model = model.model_copy(update={"temperature": 0})
     messages = feedback.writer_messages(run, iteration)
     if run.recipe.writer_tools and not own_writer:
         messages, call = await use_tools(caller, slot, model, messages, run.recipe.tool_turns)

@@ -127,3 +127,11 @@ def test_the_estimate_counts_the_calls_of_a_real_run(endpoint, name):
     recipe = find_recipe(name).replace(max_iterations=1)
     assert estimate("Why?", recipe.completed()).calls == reflect("Why?", recipe=recipe).usage.calls
     assert estimate("Why?", Recipe(polish=True).completed()).calls == 3 * 2 + 2 * 3
+
+
+@pytest.mark.parametrize(("kind", "most"), [("Writing", 80), ("Open", 130)])
+def test_a_small_writer_shortens_only_where_the_request_has_the_facts(endpoint, kind, most):
+    teach(endpoint, kind)
+    judged("Invite Bo for Sunday.", "Do come. " * 50, polish=True, max_iterations=2)
+    [asked] = endpoint.written
+    assert (f"at most {most} words" in asked.text, asked.body["temperature"]) == (True, 0)

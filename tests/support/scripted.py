@@ -45,7 +45,8 @@ class Seen:
 
     @property
     def is_judge(self):
-        return self.body.get("temperature") == 0 or "response_format" in self.body
+        revises = "<new_answer>" in str(self.body["messages"][-1].get("content"))
+        return (self.body.get("temperature") == 0 and not revises) or "response_format" in self.body
 
     @property
     def restates(self):
