@@ -28,15 +28,23 @@ class Wrap(NamedTuple):
         return f"<{self.tag}{note}>{inner}</{self.tag}>"
 
 
+@lru_cache(maxsize=2048)
+def _parts_of(markup: str) -> list[tuple[re.Match[str], str]]:
+    """Each tag, formula and stretch of text in a line, with its text. Most lines recur from draft to draft."""
+    return [(part, unescape(part[2] or part[3] or "")) for part in _PART.finditer(markup)]
+
+
 class Line:
     def __init__(self, markup: str, start: int) -> None:
         self.markup, self.start = markup, start
-        self._parts = [(part, unescape(part[2] or part[3] or "")) for part in _PART.finditer(markup)]
+        self._parts = _parts_of(markup)
         self.text = "".join(text for _, text in self._parts)
 
     def marked(self, wraps: Iterable[Wrap], inserts: Mapping[int, str] | None = None) -> str:
         """`inserts` are HTML, by the offset at which each goes."""
         waiting, due = sorted(wraps, reverse=True), sorted((inserts or {}).items(), reverse=True)
+        if not (waiting or due):
+            return self.markup
         cuts = sorted({*(edge for wrap in waiting for edge in wrap[:2]), *(inserts or ())})
         active: list[Wrap] = []
         parts, last = [], 0

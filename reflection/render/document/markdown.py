@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -71,6 +71,7 @@ def _groups(tokens: Sequence[Token]) -> Iterator[list[Token]]:
             group, number = [], 0
 
 
+@lru_cache(maxsize=64)
 def _code(source: str, language: str) -> MarkupBlock:
     from pygments import highlight
     from pygments.formatters import HtmlFormatter

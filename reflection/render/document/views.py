@@ -1,6 +1,7 @@
 """A text as its reader will see it: clean, with its changes from another, or beside that one."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -164,9 +165,15 @@ def _folded(drawn: Sequence[str], rows: Sequence[tuple[_Shown, LineBlock]]) -> I
     for in_view, group in groupby(range(len(rows)), stays.__getitem__):
         places = list(group)
         whole = "".join(drawn[at] for at in places)
-        size = 0 if in_view or not any(stays) else sum(len(words(rows[at][1].text)) for at in places)
+        size = 0 if in_view or not any(stays) else sum(_word_count(rows[at][1].text) for at in places)
         summary = f"{counted(size, 'word')} unchanged"
         yield whole if size < _FOLD_WORDS else html.folded(summary, whole, "rs-fold")
+
+
+@lru_cache(maxsize=512)
+def _word_count(block: str) -> int:
+    """Most blocks recur in each pair of drafts, and in both views."""
+    return len(words(block))
 
 
 def _row(inner: str, changed: bool = False) -> str:

@@ -138,7 +138,10 @@ def pair(old: Step, new: Step) -> Json:
             edits.append(["", ""])
         edits[-1][0] += text * (kind != "added")
         edits[-1][1] += text * (kind != "removed")
-    before, after = (Counter(words(step.text)) for step in (old, new))  # so moved words do not count
+    before, after = (  # so moved words do not count
+        Counter(words(" ".join(text for kind, text in pieces if kind == side)))
+        for side in ("removed", "added")
+    )
     added, removed = (after - before).total(), (before - after).total()
     size = "rewritten" if is_rewrite(pieces) else f"+{added} −{removed} words"
     repeated = notes.repeated(old.draft, new.draft) if old.draft and new.draft else []
