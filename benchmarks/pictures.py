@@ -24,7 +24,7 @@ from benchmarks.screen import CHROMIUM
 from tests.support.app import ROOT, App
 from tests.support.browser import action, button, settled, type_in
 
-QUESTION = "Write a three-sentence email that tells our customers about our new calendar app, Tempo."
+QUESTION = "My teammate keeps interrupting me in meetings. What should I do?"
 _MODEL_MS = 600_000
 _MOST_FRAMES, _FRAME_MS, _HELD_MS = 36, 450, 2500
 

@@ -5,7 +5,7 @@ import asyncio
 
 import pytest
 
-from benchmarks.quality import fit, kept, plain
+from benchmarks.quality import fit, kept, open_requests, plain
 from reflection import Recipe
 from reflection.core import prompts
 from reflection.loop.caller import Caller
@@ -39,6 +39,12 @@ def test_the_error_rates_in_each_profile(model):
 def test_the_thresholds_are_those_that_fitting_gives(model):
     fitted, profile = replay(fit.questions_thresholds, model)
     assert fitted == {name: profile.thresholds[name] for name in fit.CATCHES}
+
+
+def test_what_polishing_gains():
+    lines, _ = replay(open_requests.measure, builtin.DEFAULT_SOURCE, plain.rows("open-measure")[:24])
+    counts = {line.partition(":")[0].rpartition(" ")[2]: line.rpartition(", ")[2] for line in lines[1:-1]}
+    assert counts == {"same": "21 of 24", "worse": "2 of 24", "better": "1 of 24"}
 
 
 def test_a_changed_example_is_noticed(monkeypatch):

@@ -19,7 +19,7 @@ async def measure(kept: Kept, recipe: Recipe, records: Sequence[Record]) -> list
             matches(text, row["answer"], "number", run.question)
             for text in (run.drafts[0].text, run.output or "")
         )
-        waits = run.state == "awaiting_review"
+        waits = run.needs_help or not run.passed
         counts.update(first=first, last=last, approved=not (last or waits), doubted=last and waits)
         print(f"{run.question[:50]!r}: right at first {first}, at last {last}; {run.stop_reason}", flush=True)
     return [

@@ -135,3 +135,11 @@ def test_a_small_writer_shortens_only_where_the_request_has_the_facts(endpoint, 
     judged("Invite Bo for Sunday.", "Do come. " * 50, polish=True, max_iterations=2)
     [asked] = endpoint.written
     assert (f"at most {most} words" in asked.text, asked.body["temperature"]) == (True, 0)
+
+
+def test_an_offer_is_quoted_without_the_critics_lead_in(endpoint):
+    teach(endpoint, "Writing", offer='It says: "we will send a free bulb to')
+    _, verdicts = judged("Tell Bo that the lamp is late.", "It is late. We will send a free bulb.")
+    assert [finding.quote for finding in verdicts["nothing invented"].findings] == [
+        "We will send a free bulb."
+    ]

@@ -8,7 +8,7 @@ from reflection.lab.tuning.judging.cached_judge import AT_ONCE
 from reflection.lab.tuning.labels import label_sets
 from reflection.lab.tuning.labels.label_sets import PINNED
 from reflection.lab.tuning.labels.rows import Labelled, Sample
-from reflection.lab.tuning.playground import attempts, pins
+from reflection.lab.tuning.playground import attempts, edits, pins
 from reflection.lab.tuning.playground.attempts import ATTEMPT
 from reflection.lab.tuning.playground.edits import STARTERS, Edit
 from reflection.service.permissions import ADMIN
@@ -56,6 +56,19 @@ def test_each_attempt_is_set_against_the_one_before_with_the_flipped_rows_first(
         == "Attempt 4 passes 2 of 6 drafts, and changes no verdict of attempt 3."
     )
     assert first.run(Sample("Why?", "b"))[0].drafts[0].failing and not list_runs()
+
+
+def test_a_lost_verdict_is_a_change_and_read_as_wins_it_back(endpoint):
+    pin(fine=None)
+    first, own = (
+        tried(Recipe()),
+        Recipe(critique_prompt="Say APPROVED if this is fine: {response}", brief=True),
+    )
+    endpoint.judge = lambda seen: "APPROVED. It is fine."
+    second = tried(own)
+    assert what_changed(second, first) == "Attempt 2 gave no verdict, unlike attempt 1."
+    third = tried(edits.with_read_as(own, "APPROVED").settings)
+    assert what_changed(third, second) == "Attempt 3 passes the draft, unlike attempt 2."
 
 
 def test_an_unchanged_prompt_judges_only_what_is_new_or_failed_and_judging_again_wipes_nothing(endpoint):

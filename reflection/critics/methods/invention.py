@@ -11,6 +11,7 @@ from reflection.critics.methods import questions
 from reflection.critics.methods.method import Instructions
 from reflection.critics.methods.quoting import quoted
 from reflection.evidence.documents.search_terms import query_terms
+from reflection.text.words import sentences
 
 NOTHING_INVENTED = "nothing invented"
 _HAS_OFFER = "Does it offer a discount, a refund, a gift or something free?"
@@ -44,10 +45,11 @@ async def _new_offer(case: Case, aspect: str) -> list[Finding]:
     if await questions.ask_narrow(case, aspect, _HAS_OFFER) <= 0:
         return []
     quote = await quoted(case, aspect, [say("user", case.fill(case.setup.template("offer")))])
-    terms, given = (
-        query_terms(quote),
-        set(query_terms(" ".join([_given(case), *(p.text for p in case.passages)]))),
-    )
+    if quote and quote not in case.draft.text:  # it was copied loosely, or after a lead-in
+        copied = set(query_terms(quote))
+        quote = max(sentences(case.draft.text), key=lambda one: len(copied.intersection(query_terms(one))))
+    terms = query_terms(quote)
+    given = set(query_terms(" ".join([_given(case), *(passage.text for passage in case.passages)])))
     return [_finding(quote)] if sum(term in given for term in terms) < _SHARED_TERMS * len(terms) else []
 
 

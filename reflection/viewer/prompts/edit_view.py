@@ -14,7 +14,7 @@ from reflection.render import html
 from reflection.service import permissions, recipes
 from reflection.viewer.prompts import attempts_view, bench, live_view
 from reflection.viewer.prompts.bench import Bench
-from reflection.viewer.recipe_form import editor, form_state
+from reflection.viewer.recipe_form import boxes, editor, form_state
 from reflection.viewer.recipe_form import saved as saving
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.shell import frame, identity
@@ -64,12 +64,29 @@ def show(opened: Bench) -> None:
         "starters": STARTERS | {"critique": {**STARTERS["critique"], "The default": opened.default}},
     }
     _component(key=_KEY, data=data, on_typed_change=lambda: None)
+    with st.container(), suppress(ReflectionError):  # the bar below says what is wrong with the prompt
+        _read_as(opened)
     with st.container(), frame.errors_shown():
         _keep_bar(opened)
     title = "Critics, models and pass marks"
     if (fold := st.expander(title, key="settings", on_change="rerun", bind="query-params")).open:
         with fold, frame.errors_shown():
             _settings(opened)
+
+
+def _read_as(opened: Bench) -> None:
+    if not (critic := edits.own_prompt_critic(opened.recipe)):
+        return
+    current = critic.read_as or boxes.RESTATED
+    picked = st.selectbox(
+        "How the reply is read (read_as)",
+        list(dict.fromkeys([current, boxes.RESTATED, *boxes.READINGS])),
+        help="The word or the answer that passes, or a scale from worst to best. With one, code decides.",
+        key=f"read-as-{opened.edit.stamp}",
+    )
+    if picked != current:
+        opened.keep(edits.with_read_as(opened.recipe, None if picked == boxes.RESTATED else picked))
+        st.rerun()
 
 
 def _keep_bar(opened: Bench) -> None:

@@ -42,7 +42,12 @@ def what_changed(attempt: Attempt, before: Attempt | None) -> str:
         fixed, broke, changed = map(kinds.count, ("fixed", "broke", "changed"))
         counts = [f"fixed {fixed:,}, broke {broke:,}"] if fixed or broke else []
         counts += [f"changed {changed:,} with no label"] if changed else []
-        if not kinds and shared < len(judged):
+        earlier = (before.outcomes.get(row.sample) for row in rows if row.sample in outcomes)
+        if not kinds and any(
+            old and old.status != new.status for old, new in zip(earlier, judged, strict=True)
+        ):
+            said += f", unlike attempt {before.number}"
+        elif not kinds and shared < len(judged):
             said += f", and changes no verdict of attempt {before.number}"
         elif not kinds:
             said += f", as attempt {before.number} did"

@@ -22,8 +22,8 @@ from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.recipe_form.special_boxes import Fields
 from reflection.viewer.shell import frame
 
-_RESTATED = "The critic restates it"
-_READINGS = ("APPROVED", "1 to 5", "1 to 10", "0 to 100", "0 to 1", "5 to 1", "YES", "NO", "either")
+RESTATED = "The critic restates it"
+READINGS = ("APPROVED", "1 to 5", "1 to 10", "0 to 100", "0 to 1", "5 to 1", "YES", "NO", "either")
 _ROWS = ("models", "texts", "choices", "numbers", "groups", "switches", "prompts")
 
 
@@ -170,17 +170,17 @@ def _read_as(form: Form, critic: ModelCritic, prompt: str | None, key: str) -> s
     """How a reply to this prompt, or to a reworded template, is read."""
     if not (prompt or critic.read_as or form.recipe.judging["templates"]):
         return None
-    options = list(dict.fromkeys(filter(None, (critic.read_as, *_READINGS))))
+    options = list(dict.fromkeys(filter(None, (critic.read_as, *READINGS))))
     picked: str | None = st.selectbox(
         f"How the {critic.name} reply is read",
-        [_RESTATED, *options],
+        [RESTATED, *options],
         int(bool(critic.read_as)),
         help="The word or the answer that passes, or a scale from worst to best. You can type another. "
         "In a recipe this is `read_as`.",
         accept_new_options=True,
         **form.widget(key),
     )
-    if picked in (None, _RESTATED):
+    if picked in (None, RESTATED):
         frame.small("APPROVED alone passes. The critic restates any other reply, which takes one more call.")
         return None
     with suppress(ValueError):  # the recipe says what is wrong with it

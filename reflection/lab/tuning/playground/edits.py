@@ -73,8 +73,18 @@ def _prompted(recipe: Recipe) -> ModelCritic | None:
     return min(able, key=lambda critic: (not critic.prompt, not critic.one_call), default=None)
 
 
+def own_prompt_critic(recipe: Recipe) -> ModelCritic | None:
+    return critic if (critic := _prompted(recipe)) and critic.prompt else None
+
+
+def with_read_as(recipe: Recipe, read_as: str | None) -> Edit:
+    critic = _prompted(recipe)
+    critics = [{**dict(one), "read_as": read_as} if one is critic else one for one in recipe.critics]
+    return Edit(settings=recipe.edited({"critics": critics}))
+
+
 def has_own_prompt(recipe: Recipe) -> bool:
-    return bool((critic := _prompted(recipe)) and critic.prompt) or "judge" in recipe.templates
+    return bool(own_prompt_critic(recipe)) or "judge" in recipe.templates
 
 
 class Place(BaseModel, frozen=True):
