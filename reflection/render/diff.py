@@ -1,12 +1,12 @@
 """Word diffs made for reading: line the words up, then join changes that only chance kept apart."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
 import regex
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein, MatchingBlock
 
 from reflection.text.words import is_word, segments
 
@@ -74,6 +74,21 @@ def diff(old: str, new: str) -> list[Piece]:
     return [piece for piece in pieces if piece.text]
 
 
+def diff_by_lines(old: str, new: str) -> list[Piece]:
+    """As `diff`, for a long text: lines that stay are set aside first, and only the rest is compared by word."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    pieces: list[Piece] = []
+    i = j = 0
+    for block in _matching_blocks(before, after):
+        kept = before[block.a : block.a + block.size]
+        # Any two texts share blank lines. Lines are matched by their hashes, so they are compared again.
+        if "".join(kept).strip() and kept == after[block.b : block.b + block.size]:
+            pieces += diff("".join(before[i : block.a]), "".join(after[j : block.b]))
+            pieces.append(Piece("same", "".join(kept)))
+            i, j = block.a + block.size, block.b + block.size
+    return pieces + diff("".join(before[i:]), "".join(after[j:]))
+
+
 def is_rewrite(pieces: Sequence[Piece]) -> bool:
     """Whether the new text replaces the old one whole."""
     return {piece.kind for piece in pieces if piece.text.strip()} == {"removed", "added"}
@@ -100,11 +115,9 @@ def _align(old: _Draft, new: _Draft) -> Iterator[_Change]:
     numbers: dict[tuple[int, str], int] = {}
     old_places, old_keys = _keys(old, unchanged, numbers)
     new_places, new_keys = _keys(new, unchanged, numbers)
-    # Indel lines up best but holds a bit for each pair of tokens; Levenshtein needs little memory.
-    metric = Indel if len(old_keys) * len(new_keys) <= MAX_TABLE_BITS else Levenshtein
     pairs = [
         (old_places[block.a + step], new_places[block.b + step])
-        for block in metric.editops(old_keys, new_keys).as_matching_blocks()
+        for block in _matching_blocks(old_keys, new_keys)
         for step in range(block.size)
     ]
     i = j = 0
@@ -112,6 +125,12 @@ def _align(old: _Draft, new: _Draft) -> Iterator[_Change]:
         if old.tokens[i:next_i] != new.tokens[j:next_j]:
             yield _trim(old, new, _Change(i, next_i, j, next_j))
         i, j = next_i + 1, next_j + 1
+
+
+def _matching_blocks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[MatchingBlock]:
+    """Indel lines up best but holds a bit for each pair of tokens; Levenshtein needs little memory."""
+    metric = Indel if len(old) * len(new) <= MAX_TABLE_BITS else Levenshtein
+    return metric.editops(old, new).as_matching_blocks()
 
 
 def _keys(

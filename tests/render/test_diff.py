@@ -125,6 +125,20 @@ def test_html_holds_the_new_text_as_text(old, new):
     assert "\n" not in markup
 
 
+def test_only_the_changed_words_are_edits_and_a_shared_blank_line_parts_no_rewrite():
+    def edits(old, new):
+        return viewer.pair(viewer.Step("1", old, None), viewer.Step("2", new, 1))["edits"]
+
+    assert edits("Hi Bo,\n\nIt is red.\nBye", "Hi Bo,\n\nIt is blue.\nBye") == [
+        ["Hi Bo,\n\n"] * 2,
+        ["It is "] * 2,
+        ["red", "blue"],
+        [".\n"] * 2,
+        ["Bye"] * 2,
+    ]
+    assert edits("one two\n\nthree", "four five\n\nsix") == [["one two\n\nthree", "four five\n\nsix"]]
+
+
 @seeded
 @given(texts, texts)
 def test_accepting_every_change_gives_the_later_draft_and_rejecting_every_one_the_earlier(old, new):

@@ -1,6 +1,7 @@
 """LaTeX in a model's Markdown as MathML, which a browser draws with no script or font of ours."""
 
 import re
+from functools import lru_cache
 from html import unescape
 from xml.etree.ElementTree import Element
 
@@ -31,13 +32,18 @@ def find_formula(state: StateInline, silent: bool) -> bool:
 
 
 def drawn(token: Token) -> str:
-    from latex2mathml.converter import convert_to_element
-
     try:
-        inner = "".join(map(_element, convert_to_element(token.content)))
+        inner = _mathml(token.content)
     except Exception:
         return escape(token.markup)
     return f'<math alttext="{escape(token.markup)}" display="{token.info}">{inner}</math>'
+
+
+@lru_cache(maxsize=256)
+def _mathml(latex: str) -> str:
+    from latex2mathml.converter import convert_to_element
+
+    return "".join(map(_element, convert_to_element(latex)))
 
 
 def _element(element: Element) -> str:

@@ -12,7 +12,7 @@ from reflection.core.draft import Draft
 from reflection.core.events import OWN_ANSWER, Reviewed, Slot
 from reflection.models.request import Live
 from reflection.render import html, notes, story
-from reflection.render.diff import diff, is_rewrite
+from reflection.render.diff import diff_by_lines, is_rewrite
 from reflection.render.document import views
 from reflection.render.run import margin, overview, score_chart, verdicts
 from reflection.runs.run import Run
@@ -131,7 +131,7 @@ def _quotes(step: Step) -> dict[str, str]:
 
 def pair(old: Step, new: Step) -> Json:
     """`edits` are for accepting and rejecting: each is the old text and the new, which may be the same."""
-    pieces = diff(old.text, new.text)
+    pieces = diff_by_lines(old.text, new.text)
     edits: list[list[str]] = []
     for kind, text in pieces:
         if kind == "same" or not edits or edits[-1][0] == edits[-1][1]:
