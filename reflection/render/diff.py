@@ -130,7 +130,7 @@ def _align(old: _Draft, new: _Draft) -> Iterator[_Change]:
 def _matching_blocks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[MatchingBlock]:
     """Indel lines up best but holds a bit for each pair of tokens; Levenshtein needs little memory."""
     metric = Indel if len(old) * len(new) <= MAX_TABLE_BITS else Levenshtein
-    return metric.editops(old, new).as_matching_blocks()
+    return list(metric.editops(old, new).as_matching_blocks())
 
 
 def _keys(
