@@ -20,12 +20,13 @@ from reflection.viewer.prompts import bench, critique_view, grid, scores_view
 from reflection.viewer.prompts.bench import Bench
 from reflection.viewer.prompts.critique_view import STEP
 from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets.component import Component
 from reflection.viewer.widgets.paging import page_of
 
 _GRID = "attempt-grid"
 _COLUMNS, _ROWS = 6, 50
 _SCRIPT = Path(__file__).with_name("grid.js").read_text("utf-8")
-_grid = st.components.v2.component("attempt_grid", js=_SCRIPT, isolate_styles=False)
+_grid = Component("attempt_grid", _SCRIPT)
 
 
 def focus(labels: LabelSet) -> Labelled | None:

@@ -18,10 +18,11 @@ from reflection.viewer.recipe_form import boxes, editor, form_state
 from reflection.viewer.recipe_form import saved as saving
 from reflection.viewer.recipe_form.form_state import Form
 from reflection.viewer.shell import frame, identity
+from reflection.viewer.widgets.component import Component
 
 _KEY, _FORM = "prompt-editor", "prompt-form"
 _JS, _CSS = (Path(__file__).with_name(name).read_text("utf-8") for name in ("editor.js", "playground.css"))
-_component = st.components.v2.component("prompt_editor", js=_JS, css=_CSS, isolate_styles=False)
+_component = Component("prompt_editor", _JS, _CSS)
 _TASK = (
     "{task} becomes the aspects to score. A prompt without it is sent as written, and may ask for any reply."
 )

@@ -14,11 +14,12 @@ from reflection.render.document import views
 from reflection.render.run import overview, viewer
 from reflection.runs.run import Run
 from reflection.viewer.shell import frame
+from reflection.viewer.widgets.component import Component
 
 Opening = Literal["changes", "worst finding", "replay"]
 _SCRIPT = viewer.script(*viewer.SCRIPTS, "typed", "editor", "comments", "keys", "decision", "component")
-_component = st.components.v2.component("viewer", js=_SCRIPT, isolate_styles=False)
-_markup = st.components.v2.component("markup", js=viewer.script("dom", "markup"), isolate_styles=False)
+_component = Component("viewer", _SCRIPT)
+_markup = Component("markup", viewer.script("dom", "markup"))
 _NO_RUN = json.dumps({"id": "", "steps": [], "pairs": {}, "chart": ""})
 
 
