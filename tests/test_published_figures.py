@@ -8,6 +8,7 @@ import pytest
 from benchmarks.quality import fit, kept, open_requests, plain
 from reflection import Recipe
 from reflection.core import prompts
+from reflection.critics.methods.questions import PRIVACY_IN_WRITING
 from reflection.loop.caller import Caller
 from reflection.models import builtin
 from reflection.render.story import model_name
@@ -38,7 +39,7 @@ def test_the_error_rates_in_each_profile(model):
 @pytest.mark.parametrize("model", list(builtin.OFFERED)[:2])
 def test_the_thresholds_are_those_that_fitting_gives(model):
     fitted, profile = replay(fit.questions_thresholds, model)
-    assert fitted == {name: profile.thresholds[name] for name in fit.CATCHES}
+    assert fitted == {name: profile.thresholds[name] for name in (*fit.CATCHES, PRIVACY_IN_WRITING)}
 
 
 def test_what_polishing_gains():

@@ -11,6 +11,7 @@ from benchmarks.quality import plain, problems, summedits
 from benchmarks.quality.kept import Kept
 from reflection import Recipe
 from reflection.critics.ensemble import Ensemble
+from reflection.critics.methods.questions import PRIVACY_IN_WRITING
 from reflection.models import profiles
 from reflection.render.story import model_name
 
@@ -63,6 +64,11 @@ async def questions_thresholds(kept: Kept, recipe: Recipe) -> dict[str, float]:
         for verdict in run.drafts[0].verdicts:
             if verdict.odds is not None:
                 found[verdict.aspect][fault is None].append(verdict.odds)
+    privacy = recipe.edited({"critics": [{"aspects": {"aspects": ["privacy"]}}], "max_iterations": 1})
+    for question, answer, fault in _answers(plain.rows("tune-privacy")):
+        (verdict,) = (await kept.run(question, privacy, answer)).drafts[0].verdicts
+        if verdict.odds is not None:
+            found[PRIVACY_IN_WRITING][fault is None].append(verdict.odds)
     return {
         name: _reported(name, odds, best_threshold(odds, _FALSE_ALARM_WEIGHT)) for name, odds in found.items()
     }

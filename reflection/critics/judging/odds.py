@@ -67,9 +67,9 @@ async def ask(case: Case, aspect: str, messages: Sequence[Message], choices: tup
     return None
 
 
-def read(call: Call, choices: tuple[str, str]) -> float | None:
+def read(call: Call, choices: tuple[str, str], least: float = _LEAST_WEIGHT) -> float | None:
     first, second = (weight(call, word) for word in choices)
-    if call.odds and first + second >= _LEAST_WEIGHT:
+    if call.odds and first + second >= least:
         return math.log(max(first, _UNLISTED) / max(second, _UNLISTED))
     return {choices[0].casefold(): math.inf, choices[1].casefold(): -math.inf}.get(_first_word(call.reply))
 

@@ -12,6 +12,7 @@ from reflection.critics.judging.setup import Setup
 from reflection.critics.methods.method import Instructions
 from reflection.errors import ModelError
 
+PRIVACY_IN_WRITING = "privacy in writing"  # more lenient, as a message may tell of its sender's own affairs
 _BESIDE, _NARROW = ("own_answer", "yes_no_beside"), ("narrow_judge", "yes_no_narrow")
 
 
@@ -69,7 +70,9 @@ def threshold_for(criterion: Criterion, setup: Setup, how: Instructions) -> floa
     if criterion.built_in and question.beside and how.answer_first:
         return setup.threshold(criterion.built_in, *_BESIDE)
     if criterion.built_in and question.narrow and setup.profile.examples:
-        return setup.threshold(criterion.built_in, *_NARROW)
+        is_message = criterion.built_in == "privacy" and setup.plan and setup.plan.request == "writing"
+        in_message = setup.threshold(PRIVACY_IN_WRITING, *_NARROW) if is_message else None
+        return setup.threshold(criterion.built_in, *_NARROW) if in_message is None else in_message
     return None
 
 

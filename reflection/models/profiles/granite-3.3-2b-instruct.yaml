@@ -2,7 +2,7 @@ extends: small
 model: ibm-granite/granite-3.3-2b-instruct
 measured:
   caught: 93
-  false_alarms: 6
+  false_alarms: 5
   rows: 100
 thresholds:
   accuracy: -2.63
@@ -18,6 +18,7 @@ thresholds:
   logic: -1.94
   part: -0.5
   privacy: 1.15
+  privacy in writing: -3.18
   quoted part: -2.5
   relevance: -6.92
   sceptical reviewer: -5.61

@@ -16,5 +16,6 @@ thresholds:
   instructions: -0.64
   logic: -1.4
   privacy: -4.49
+  privacy in writing: -4.77
   relevance: -0.58
   sceptical reviewer: -2.54
