@@ -124,7 +124,7 @@ async def _ask(
         say("user", prompts.fill_sealed(template, question=case.question, first=first, second=second))
     ]
     if by_odds:
-        # A small model mostly opens with "Reply", even if asked again, so the letters count however unlikely.
+        # A small model mostly opens with "Reply". Asking again is slow, so the letters count however unlikely.
         call = await case.ask(aspect, Request(messages, odds=True), 1)
         return Preference(odds.read(call, choices, least=0) or 0)
     schema = schemas.record(
