@@ -15,8 +15,6 @@ from reflection.models.own_writer import OwnExchange, OwnWriter
 from reflection.models.request import Live, Request, cut_off
 from reflection.runs.journal import Journal
 
-_HEAD_START = 10  # turns of the event loop, in which the call before is written to its connection
-
 
 class Caller:
     def __init__(
@@ -27,7 +25,6 @@ class Caller:
         self._access = cache(lambda name: find_access(name, keys or {}))
         self._asked: Counter[Slot] = Counter()
         self._turns: defaultdict[Slot, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._setting_off = asyncio.Lock()
         self._failures: dict[tuple[Slot, int], ModelError] = {}
 
     def wants_reason(self) -> bool:
@@ -61,10 +58,6 @@ class Caller:
     async def call_model(
         self, slot: Slot, attempt: int, choice: ModelChoice, request: Request, whole: bool
     ) -> Call:
-        # Calls that begin together would be built together, and none would leave until all were ready.
-        async with self._setting_off:
-            for _ in range(_HEAD_START if self.journal.live else 0):
-                await asyncio.sleep(0)
         live = Live()
         try:
             exchange = (

@@ -9,7 +9,7 @@ thresholds:
   claims: -0.55
   clarity: 1.12
   clarity-minded editor: -3.63
-  comparison: 5
+  comparison: 10
   completeness: -0.99
   conduct: -1.89
   domain expert: -2.77
