@@ -43,9 +43,9 @@ def test_the_thresholds_are_those_that_fitting_gives(model):
 
 
 def test_what_polishing_gains():
-    lines, _ = replay(open_requests.measure, builtin.DEFAULT_SOURCE, plain.rows("open-measure")[:24])
+    lines, _ = replay(open_requests.measure, builtin.DEFAULT_SOURCE, plain.rows("open-measure"))
     counts = {line.partition(":")[0].rpartition(" ")[2]: line.rpartition(", ")[2] for line in lines[1:-1]}
-    assert counts == {"same": "21 of 24", "worse": "2 of 24", "better": "1 of 24"}
+    assert counts == {"same": "38 of 40", "better": "2 of 40"}
 
 
 def test_a_changed_example_is_noticed(monkeypatch):

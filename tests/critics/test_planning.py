@@ -114,8 +114,9 @@ def test_requirements_move_the_score_and_fail_nothing(endpoint):
     assert not any("Do come." in seen.text for seen in endpoint.seen if "excellent" in seen.text)
 
 
-def test_a_critic_that_answers_the_request_gives_no_requirements(endpoint):
-    teach(endpoint, "Writing", needs="Subject: Sunday\n\nDear Bo,")
+@pytest.mark.parametrize("answer", ["Subject: Sunday\n\nDear Bo,", '"Come on Sunday!\nDear Bo,'])
+def test_a_critic_that_answers_the_request_gives_no_requirements(endpoint, answer):
+    teach(endpoint, "Writing", needs=answer)
     _, verdicts = judged("Invite Bo for Sunday.", "Do come.", polish=True, max_iterations=2)
     assert verdicts and not {"Subject: Sunday", "Dear Bo,"} & set(verdicts)
 

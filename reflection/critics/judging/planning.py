@@ -39,9 +39,10 @@ async def request_kind(case: Case) -> RequestKind:
 
 
 async def _requirements(case: Case) -> tuple[str, ...]:
-    """None from a reply in paragraphs: there a small model has answered the request instead."""
+    """None from a reply in paragraphs or in quotes: there a small model has answered the request instead."""
     call = await _ask(case, "request_needs", _LIST_TOKENS)
-    return () if "\n\n" in call.reply.strip() else tuple(_lines(call)[:_MOST_NEEDS])
+    reply = call.reply.strip()
+    return () if "\n\n" in reply or reply.startswith(('"', "“")) else tuple(_lines(call)[:_MOST_NEEDS])
 
 
 async def _parts(case: Case) -> tuple[str, ...]:
