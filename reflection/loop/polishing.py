@@ -97,6 +97,8 @@ async def _disqualified(case: Case, base: Draft, first: Draft) -> str:
     before, now = len(words(first.text)), len(words(draft.text))
     if case.style.brief and now > max(before * _MOST_GROWTH, before + _FREE_WORDS):
         return f"It grew from {before} to {now} words."
+    if case.style.brief and "```" in base.text and "```" not in draft.text:
+        return "It leaves out the code."
     added = [finding for finding in await invention.new_figures(case) if finding.quote not in base.text]
     return added[0].problem if added and await planning.request_kind(case) == "writing" else ""
 

@@ -180,7 +180,7 @@ def reason(verdict: Verdict) -> str:
 
 def score_change(run: Run) -> str:
     first, best = (run.drafts[0].score if run.drafts else None), run.self_score
-    return score(best) if len(run.drafts) < 2 else f"{score(first)} → {score(best)}"
+    return score(best) if run.best in (None, 1) else f"{score(first)} → {score(best)}"
 
 
 def blocking_change(run: Run) -> str:

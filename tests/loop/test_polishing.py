@@ -122,9 +122,10 @@ def test_a_note_on_a_polished_run_is_answered(endpoint, iteration):
 
 
 @pytest.mark.parametrize(
-    ("share", "longer", "best"), [(0.999, "", 2), (0.9, "", 1), (0.999, " Welcome." * 60, 1)]
+    ("share", "code", "longer", "best"),
+    [(0.999, "", "", 2), (0.9, "", "", 1), (0.999, "", " Welcome." * 60, 1), (0.999, "\n```\nx\n```", "", 1)],
 )
-def test_a_small_critic_needs_a_wide_margin_and_no_padding(endpoint, share, longer, best):
+def test_a_small_critic_needs_a_wide_margin_the_code_and_no_padding(endpoint, share, code, longer, best):
     def judge(seen):
         if "Say A or B" in seen.text:
             a = share if "Reply A: Come" in seen.text else 1 - share
@@ -133,7 +134,7 @@ def test_a_small_critic_needs_a_wide_margin_and_no_padding(endpoint, share, long
             weighted(Yes=0.99, No=0.01) if "logprobs" in seen.body else '1. "open" is cold.\n2. It is short.'
         )
 
-    endpoint.drafts, endpoint.judge = [PLAIN, WARM + longer], judge
+    endpoint.drafts, endpoint.judge = [PLAIN + code, WARM + longer], judge
     recipe = Recipe(polish=True, brief=True, yes_no=True, max_iterations=2, critics=[{"aspects": ["tone"]}])
     run = reflect("Are you open?", recipe=recipe)
     assert [(one.quote, one.problem) for one in run.drafts[0].suggestions] == [
