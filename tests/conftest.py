@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -35,6 +36,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker(_MARKS[fixture])
         if not any(map(item.get_closest_marker, _MARKS.values())):
             item.add_marker("quick")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # else each full collection goes through all that was imported
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

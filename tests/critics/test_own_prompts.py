@@ -50,7 +50,7 @@ def labelled_replies():
             yield from ((case["prompt"], case[which], which == "good") for which in ("good", "bad"))
 
 
-@pytest.mark.parametrize(("prompt", "reply", "passes"), labelled_replies())
+@pytest.mark.parametrize(("prompt", "reply", "passes"), list(labelled_replies()))
 def test_cases_from_the_field(endpoint, prompt, reply, passes):
     assert judged(endpoint, reply, TRULY[passes], critique_prompt=prompt).passed == passes
     assert passes or not judged(endpoint, reply, critique_prompt=prompt).passed

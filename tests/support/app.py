@@ -1,5 +1,6 @@
 """The real app, on a free port."""
 
+import gc
 import multiprocessing
 import os
 import socket
@@ -50,6 +51,7 @@ def _processes():
 def _serve(port, environment, log):
     from reflection.cli import main
 
+    gc.freeze()  # a full collection would copy every page that is shared with the parent
     os.environ.clear()
     os.environ.update(environment, STREAMLIT_SERVER_HEADLESS="true")
     with log.open("a") as file:
