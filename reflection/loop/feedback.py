@@ -27,7 +27,7 @@ def second_answer(run: Run, iteration: int) -> str | None:
     """The critic's own answer, if it is whole and a critic that answered first objects to the draft."""
     if reference := _reference(run, iteration):
         return reference
-    if not _objections(run, iteration):
+    if not (run.own_answers and _objections(run, iteration)):
         return None
     return next((event.call.reply.strip() for event in run.own_answers if not event.call.cut), None) or None
 

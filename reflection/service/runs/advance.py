@@ -36,7 +36,7 @@ class LeasedJournal(Journal):
         self._holder, self._lease = holder, Lease(holder)
         self._stored = len(run.events)
         self._streamed: list[Live] = []
-        self._writing = asyncio.Lock()
+        self._writing: asyncio.Task[None] | None = None
 
     @classmethod
     async def create(cls, db: Database, run: Run, origin: runs.Origin) -> "LeasedJournal":
@@ -55,7 +55,8 @@ class LeasedJournal(Journal):
         await self._lease.write(lambda: self._holder.update({"live": None}, last=True))
 
     async def saved(self) -> None:
-        if self._stored < len(self.run.events):
+        wanted = len(self.run.events)
+        while self._stored < wanted:
             await self._shielded(beat=False)
 
     async def stop_requested(self) -> None:
@@ -68,23 +69,21 @@ class LeasedJournal(Journal):
         return [stream for stream in self.live.values() if stream.text or stream.waiting]
 
     async def _shielded(self, *, beat: bool) -> None:
-        """A write that has begun must be counted, or it would be made twice."""
-        write = asyncio.create_task(self._write(beat=beat))
-        # If it fails after its caller was cancelled, the next write meets the same fault and reports it.
-        write.add_done_callback(lambda _: write.cancelled() or write.exception())
-        await asyncio.wait([write])
+        """Joins the write in progress, or begins one. It goes on if its caller is cancelled, so that it is counted."""
+        if not self._writing or self._writing.done():
+            self._writing = asyncio.create_task(self._write(beat=beat))
+            # If it fails after its caller was cancelled, the next write meets the same fault and reports it.
+            self._writing.add_done_callback(lambda write: write.cancelled() or write.exception())
+        await asyncio.wait([write := self._writing])
         write.result()
 
     async def _write(self, *, beat: bool) -> None:
-        async with self._writing:
-            change = runs.Change.of(self.run, self._stored)
-            if change.events or (beat and self.run.state == "running"):
-                live, tries = runs.encode_live(self.live), count()
-                self._streamed = [replace(stream) for stream in self._streams()]
-                await self._lease.write(
-                    lambda: runs.append(self._holder, change, live, again=next(tries) > 0)
-                )
-                self._stored += len(change.events)
+        change = runs.Change.of(self.run, self._stored)
+        if change.events or (beat and self.run.state == "running"):
+            live, tries = runs.encode_live(self.live), count()
+            self._streamed = [replace(stream) for stream in self._streams()]
+            await self._lease.write(lambda: runs.append(self._holder, change, live, again=next(tries) > 0))
+            self._stored += len(change.events)
 
 
 async def advance(
