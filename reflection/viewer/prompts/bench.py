@@ -18,7 +18,8 @@ from reflection.service import permissions, recipes
 from reflection.service.runs import history
 from reflection.viewer.shell import frame, identity
 
-_PLACE, _EDIT = "prompt-place", "prompt-edit"
+_PLACE, _EDIT, _LEFT = "prompt-place", "prompt-edit", "prompt-place-left"
+_ECHO_SECONDS = 5
 _IN_ADDRESS = {"recipe": "recipe", "run": "from", "labels": "set"}
 
 
@@ -60,6 +61,9 @@ def current() -> Bench:
     """What the address names, or else what this person had open last."""
     person, asked = identity.reviewer(), st.query_params
     given = {name: asked[key] for name, key in _IN_ADDRESS.items() if key in asked}
+    left, left_at = st.session_state.get(_LEFT, (None, 0))
+    if given == left and time.time() - left_at < _ECHO_SECONDS:  # sent before the browser heard of the move
+        given = _address(st.session_state[_PLACE])
     last = st.session_state.get(_PLACE) or edits.last_place(person)
     place = (last or Place(recipe=recipes.DEFAULT, labels=label_sets.PINNED)).model_copy(
         update={"run": "", **given} if "recipe" in given else given
@@ -116,14 +120,23 @@ def go(place: Place, **changes: str) -> Place:
     return place
 
 
+def _address(place: Place) -> dict[str, str]:
+    return {name: value for name in _IN_ADDRESS if (value := getattr(place, name))}
+
+
+def _move(**changes: str) -> None:
+    st.session_state[_LEFT] = _address(st.session_state[_PLACE]), time.time()
+    go(st.session_state[_PLACE], **changes)
+
+
 def open_version(label: str, news: str = "") -> None:
-    go(st.session_state[_PLACE], recipe=label, run="")
+    _move(recipe=label, run="")
     if news:
         frame.tell(news)
 
 
 def open_set(set_id: str) -> None:
-    go(st.session_state[_PLACE], labels=set_id)
+    _move(labels=set_id)
     look_at(draft=None, attempt=None)
 
 
