@@ -149,6 +149,8 @@ def test_a_korean_prompt_engineer(endpoint, app, page):
     expect(page.get_by_text("You have given 0 labels")).to_be_visible()
     settled(page)
     for given in range(1, 5):
+        page.locator(".rs-card").last.wait_for()
+        settled(page)
         good = PRECISE in page.locator(".rs-card").last.inner_text()
         button(page, "Good" if good else "Bad").click()
         expect(page.get_by_text(f"You have given {given} label")).to_be_visible()
@@ -202,6 +204,8 @@ def test_from_a_file_to_a_better_critic_in_use_and_back(endpoint, app, page):
     expect(page.get_by_text("It agrees with 100%")).to_be_visible()
     labels = label_sets.load(label_sets.listed()[0].id)
     assert not any(row.sample.answer in page.content() for row in labels.held_out)
+    expect(page).to_have_url(re.compile("recipe=shop"))
+    settled(page)
     page.get_by_text("Critics, models and pass marks").click()
     field(page, "Rule 1").fill("Does it mention Monday?")
     page.reload()
