@@ -11,9 +11,7 @@ import yaml
 from reflection.core.settings import Settings
 
 _PLACEHOLDER = re.compile(r"\{\{\{ *(\w+) *\}\}\}|\{\{ *(\w+) *\}\}|\$\{ *(\w+) *\}|\{(\w+)\}")
-_FENCED = re.compile(
-    rf"""(\"{{3,}}|'{{3,}}|`{{3,}}|-{{3,}}|={{3,}})(\w*\s*(?:{_PLACEHOLDER.pattern})\s*)\1"""
-)
+_FENCED = re.compile(rf"""((["'`=-])\2{{2,}})(\w*\s*(?:{_PLACEHOLDER.pattern})\s*)\1""")
 DRAFT = ("question", "response")
 
 
@@ -51,7 +49,7 @@ def reworded(own: Mapping[str, str]) -> set[str]:
 
 def wording(name: str, own: Mapping[str, str], brief: bool) -> str:
     default = templates()[name].default(brief)
-    return default if own.get(name, default).split() == default.split() else own[name]
+    return own[name] if name in own and own[name].split() != default.split() else default
 
 
 def fill(prompt: str, /, **values: str) -> str:
@@ -66,12 +64,13 @@ def fill_sealed(prompt: str, /, **values: str) -> str:
         free = tag
         while re.search(rf"<\s*/\s*{free}\s*>", material, re.IGNORECASE):
             free += "_"
-        prompt = re.sub(rf"(</?){tag}(?=[\s>])", rf"\g<1>{free}", prompt)
+        if free != tag:
+            prompt = re.sub(rf"(</?){tag}(?=[\s>])", rf"\g<1>{free}", prompt)
 
     def widened(fenced: re.Match[str]) -> str:
-        sign, inside = fenced[1][0], fill(fenced[2], **values)
-        fence = max([fenced[1], *(run + sign for run in re.findall(f"{sign}+", inside))], key=len)
-        return fence + fenced[2] + fence
+        fence, sign, inside = fenced.group(1, 2, 3)
+        fence = max([fence, *(run + sign for run in re.findall(f"{sign}+", fill(inside, **values)))], key=len)
+        return fence + inside + fence
 
     return fill(_FENCED.sub(widened, prompt), **values)
 

@@ -46,6 +46,8 @@ def _answer_to_show(run: Run, iteration: int) -> str | None:
 
 
 def _reference(run: Run, iteration: int) -> str:
+    if not any(verdict.reference for draft in run.drafts for verdict in draft.verdicts):
+        return ""  # the usual case, which needs no ranking of the drafts
     return next((verdict.reference for _, verdict, _ in answered_by(run, iteration) if verdict.reference), "")
 
 

@@ -26,7 +26,8 @@ def complete(writer: ModelChoice, critic: ModelChoice, chosen_first: bool) -> tu
 def with_model(choice: ModelChoice, chosen_first: bool) -> ModelChoice:
     assert choice.endpoint
     endpoint = endpoints.find(choice.endpoint)
-    named = endpoints.setting("REFLECTION_MODEL") if _follows_environment(choice, chosen_first) else None
+    follows = not choice.model and _follows_environment(choice, chosen_first)
+    named = endpoints.setting("REFLECTION_MODEL") if follows else None
     model = choice.model or ((endpoint.model or named) if chosen_first else (named or endpoint.model))
     if endpoint.name == endpoints.BUILT_IN:
         limit = choice.max_tokens or BUILT_IN_MAX_TOKENS

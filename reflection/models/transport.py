@@ -160,7 +160,7 @@ async def send(
                     heard = loop.time()
                     _take(chunk, reply, target, body["model"])
                     on_chunk()
-                if loop.time() - heard <= _MAX_THINKING_SECONDS:
+                elif loop.time() - heard <= _MAX_THINKING_SECONDS:
                     silence.reschedule(loop.time() + target.timeout)
         finally:
             await response.aclose()

@@ -28,6 +28,8 @@ class Scale(NamedTuple):
 
     def reword(self, default: str) -> str:
         """A default prompt with its scores of 1 to 5 moved to this scale."""
+        if self == USUAL_SCALE:
+            return default
         span = self.best - self.worst
         moved = (round(self.worst + span * step / 4, 0 if abs(span) > 1 else 2) for step in range(5))
         scores = dict(zip("12345", moved, strict=True))
