@@ -1,11 +1,13 @@
 """Several processes on one database, crashes, and databases that can't be used."""
 
+import asyncio
 import gc
 import json
 import random
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
 from collections import Counter
 from dataclasses import replace
@@ -14,13 +16,13 @@ import pytest
 import sqlalchemy as sa
 
 from reflection import Recipe, reflect
-from reflection.core.events import Called, Resumed
-from reflection.errors import Conflict, StoreError
+from reflection.core.events import Called, Critiqued, Drafted, Resumed, Stopped
+from reflection.errors import Conflict, StoreError, Unreachable
 from reflection.lab.experiments import stored
 from reflection.service.jobs import engine, sweep
 from reflection.service.permissions import ADMIN
 from reflection.service.runs import background, history
-from reflection.service.runs.start import new_run
+from reflection.service.runs.start import execute, new_run
 from reflection.store import runs, tables
 from reflection.store.database import Database, database
 from reflection.store.leases import RUNS, Holder
@@ -130,12 +132,57 @@ def test_a_disk_that_fills_during_an_experiment_gives_one_sentence(endpoint, cli
     assert {one.state for one in stored.newest()} == {"error"}
 
 
-def test_a_write_whose_answer_was_lost_can_be_made_again(endpoint):
-    run, db = new_run("Why?", Recipe()), database()
-    runs.create(db, run, "cli", (holder := Holder(db, RUNS, run.id)).owner)
-    run.apply(Resumed(attempt=1))
-    for again in (False, True):
-        runs.append(holder, runs.Change.of(run, 1), "[]", again=again)
+def test_a_write_whose_answer_was_lost_is_made_again_and_stored_once(endpoint, monkeypatch):
+    append, lost = runs.append, []
+
+    def losing_the_first_answer(holder, change, live, again):
+        stop_requested = append(holder, change, live, again=again)
+        if change.events and not lost:
+            lost.append(change)
+            raise Unreachable("The connection broke.")
+        return stop_requested
+
+    monkeypatch.setattr(runs, "append", losing_the_first_answer)
+    run = reflect("Why?")
+    assert lost and run.stop_reason == "approved"
+    assert history.get_run(run.id).events == run.events
+
+
+@pytest.mark.parametrize("is_queued", [False, True])
+@pytest.mark.parametrize("event", [Drafted, Critiqued, Stopped])
+def test_a_cancel_during_a_write_stores_each_event_once_and_the_end(endpoint, monkeypatch, event, is_queued):
+    by_content(endpoint)
+    run, db, of, append = new_run("Why?", Recipe(max_iterations=2)), database(), runs.Change.of, runs.append
+    reached, may_go = threading.Event(), threading.Event()
+
+    def hold(change):
+        if any(isinstance(one, event) for one in change.events):
+            reached.set()
+            assert may_go.wait(30)
+
+    def queued_behind_another(*given):
+        db.writers.submit(hold, change := of(*given))
+        return change
+
+    def slow(holder, change, live, again):
+        hold(change)
+        return append(holder, change, live, again=again)
+
+    monkeypatch.setattr(
+        *((runs.Change, "of", queued_behind_another) if is_queued else (runs, "append", slow))
+    )
+
+    async def cancelled_meanwhile():
+        running = asyncio.create_task(execute(run, "library", {}))
+        assert await asyncio.to_thread(reached.wait, 30)
+        running.cancel()
+        await asyncio.wait([running], timeout=0.05)
+        may_go.set()
+        await asyncio.wait([running])
+        await asyncio.to_thread(wait_until, lambda: history.get_run(run.id).stop_reason)
+
+    asyncio.run(cancelled_meanwhile())
+    assert run.stop_reason == ("max_iterations" if event is Stopped else "cancelled")
     assert history.get_run(run.id).events == run.events
 
 

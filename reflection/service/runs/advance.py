@@ -1,10 +1,10 @@
 """The one way a run moves on, whoever began it: under a lease, if it is stored."""
 
 import asyncio
+import threading
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from typing import TypeVar
 
 from reflection.core.draft import Draft
@@ -36,7 +36,8 @@ class LeasedJournal(Journal):
         self._holder, self._lease = holder, Lease(holder)
         self._stored = len(run.events)
         self._streamed: list[Live] = []
-        self._writing: asyncio.Task[None] | None = None
+        self._turn, self._appending = asyncio.Lock(), threading.Lock()
+        self._in_doubt = False  # the last write failed, perhaps after its commit
 
     @classmethod
     async def create(cls, db: Database, run: Run, origin: runs.Origin) -> "LeasedJournal":
@@ -57,33 +58,37 @@ class LeasedJournal(Journal):
     async def saved(self) -> None:
         wanted = len(self.run.events)
         while self._stored < wanted:
-            await self._shielded(beat=False)
+            async with self._turn:
+                if self._stored < wanted:
+                    await self._write()
 
     async def stop_requested(self) -> None:
         await self._lease.heartbeat(
-            lambda: self._shielded(beat=True),
-            lambda: self._stored < len(self.run.events) or self._streams() != self._streamed,
+            self._beat, lambda: self._stored < len(self.run.events) or self._streams() != self._streamed
         )
+
+    async def _beat(self) -> None:
+        if not self._turn.locked() and self.run.state == "running":
+            async with self._turn:
+                await self._write()
 
     def _streams(self) -> list[Live]:
         return [stream for stream in self.live.values() if stream.text or stream.waiting]
 
-    async def _shielded(self, *, beat: bool) -> None:
-        """Joins the write in progress, or begins one. It goes on if its caller is cancelled, so that it is counted."""
-        if not self._writing or self._writing.done():
-            self._writing = asyncio.create_task(self._write(beat=beat))
-            # If it fails after its caller was cancelled, the next write meets the same fault and reports it.
-            self._writing.add_done_callback(lambda write: write.cancelled() or write.exception())
-        await asyncio.wait([write := self._writing])
-        write.result()
+    async def _write(self) -> None:
+        change, live = runs.Change.of(self.run, self._stored), runs.encode_live(self.live)
+        self._streamed = [replace(stream) for stream in self._streams()]
+        await self._lease.write(lambda: self._append(change, live))
 
-    async def _write(self, *, beat: bool) -> None:
-        change = runs.Change.of(self.run, self._stored)
-        if change.events or (beat and self.run.state == "running"):
-            live, tries = runs.encode_live(self.live), count()
-            self._streamed = [replace(stream) for stream in self._streams()]
-            await self._lease.write(lambda: runs.append(self._holder, change, live, again=next(tries) > 0))
-            self._stored += len(change.events)
+    def _append(self, change: runs.Change, live: str) -> bool:
+        """On the store's thread, which goes on, and counts what it stored, even if its caller is cancelled."""
+        with self._appending:
+            if change.position != self._stored:
+                return False  # such a write came in between
+            again, self._in_doubt = self._in_doubt, True
+            stop_requested = runs.append(self._holder, change, live, again=again)
+            self._stored, self._in_doubt = self._stored + len(change.events), False
+            return stop_requested
 
 
 async def advance(
@@ -97,7 +102,10 @@ async def advance(
             raise fault
         if not (run.paused or run.stop_reason):
             steps.stop(caller, "error" if fault else "cancelled", describe(fault) if fault else None)
-        await journal.saved()
+        # The end is stored even if a cancel comes now. Nobody is left then to hear of a fault.
+        ending = asyncio.create_task(journal.saved())
+        ending.add_done_callback(lambda task: task.cancelled() or task.exception())
+        await asyncio.shield(ending)
         if not run.paused:
             spans.export(run)
         if is_stored and not run.paused:
