@@ -1,6 +1,7 @@
 """What a critic works with: one draft, a way to ask a model, and a place for its verdicts."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -94,7 +95,7 @@ class Case:
             "blocking": self.blocking,
             "observe": self.observe,
         }
-        verdict = Verdict(**{**dict(reading), **facts, **more})
+        verdict = Verdict(**{**vars(reading), **facts, **more})
         journal = self.caller.journal
         journal.add(Judged(**self.slot(aspect)._asdict(), attempt=journal.attempt, verdict=verdict))
 
@@ -148,9 +149,17 @@ class Case:
 
 async def together(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
     """Run all at once. If one raises or the run is stopped, none is left running."""
+    waiting, tasks = deque(jobs), []
+    if len(waiting) == 1:
+        return [await waiting[0]]
     try:
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(job) for job in jobs]
+            while waiting:
+                tasks.append(group.create_task(waiting.popleft()))
+                await asyncio.sleep(0)  # so that this job's call is sent before the next one is built
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
+    finally:
+        for job in waiting:
+            job.close()
     return [task.result() for task in tasks]
