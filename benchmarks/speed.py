@@ -18,6 +18,7 @@ from benchmarks import slow_endpoint
 
 CALL_SECONDS = 0.3
 LIMIT = 6 * CALL_SECONDS  # three drafts and three rounds of critics, one after the other
+ROUNDS = 5
 
 
 async def _measure(contender: str, url: str, runs: int, at_once: int) -> dict[str, float]:
@@ -53,18 +54,24 @@ def measure(contender: str, url: str, runs: int, at_once: int) -> dict[str, floa
 
 def loop() -> None:
     with slow_endpoint.running(CALL_SECONDS) as url:
-        for name in ("ours", "langgraph", "serial"):
-            print(
-                f"One run, over the limit: {name} {measure(name, url, 5, 1)['median'] / LIMIT:.3f}",
-                flush=True,
-            )
-        for name in ("ours", "langgraph"):
-            taken = measure(name, url, 160, 16)
-            ratio, milliseconds = taken["total"] / (10 * LIMIT), 1000 * taken["processor"]
-            print(
-                f"160 runs, 16 at once, over the limit: {name} {ratio:.3f} ({milliseconds:.0f} ms of CPU a run)",
-                flush=True,
-            )
+        _compare("One run", url, 5, 1)
+        print(f"One run, over the limit: serial {measure('serial', url, 5, 1)['median'] / LIMIT:.3f}")
+        _compare("160 runs, 16 at once", url, 160, 16)
+
+
+def _compare(title: str, url: str, runs: int, at_once: int) -> None:
+    """The two take turns, as a shared machine's speed drifts by more than the gap between them."""
+    names = ("ours", "langgraph")
+    rounds = [{name: measure(name, url, runs, at_once) for name in names} for _ in range(ROUNDS)]
+    for name in names:
+        taken = [one[name] for one in rounds]
+        ratios = [(t["median"] if at_once == 1 else t["total"] * at_once / runs) / LIMIT for t in taken]
+        print(
+            f"{title}, over the limit: {name} {median(ratios):.3f} "
+            f"(rounds: {', '.join(f'{ratio:.3f}' for ratio in ratios)}; "
+            f"{1000 * median(t['processor'] for t in taken):.0f} ms of CPU a run)",
+            flush=True,
+        )
 
 
 def growth() -> None:
