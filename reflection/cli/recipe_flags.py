@@ -72,7 +72,8 @@ def _declared(*, judging_only: bool) -> dict[str, Any]:
     from reflection.core.settings import described
     from reflection.critics import registry
     from reflection.evidence.tools.registry import TOOLS
-    from reflection.recipes.recipe import SHORTHAND, Recipe
+    from reflection.recipes.recipe import Recipe
+    from reflection.recipes.shorthand import SHORTHAND
 
     listed = {"critics": list(registry.critics()), "tools": list(TOOLS)}
     flags: dict[str, Any] = {

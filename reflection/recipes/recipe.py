@@ -27,6 +27,7 @@ from reflection.models import defaults
 from reflection.models.choice import ModelChoice
 from reflection.models.profiles import OVERRIDES, Style, profile_for
 from reflection.recipes import yaml_text
+from reflection.recipes.shorthand import SHORTHAND, expand_shorthand
 from reflection.text.encoding import decode, read_file
 
 FORMAT = 1
@@ -87,13 +88,6 @@ class Budget(Settings):
     seconds: Annotated[float | None, About("Time budget, s", step=10)] = Field(None, gt=0)
 
 
-# Taken as settings too, and put where they belong.
-SHORTHAND = {
-    "checks": About(help="Such as max_words=60; repeatable.", flag="KIND=VALUE"),
-    "critique_prompt": About(help="Your own critique prompt, with {response}.", flag="FILE"),
-    "model": About(help="The writer's model.", flag="NAME"),
-    "critic_model": About(help="The critics' model; by default the writer's.", flag="NAME"),
-}
 _NOT_JUDGING = About(judging=False)
 
 
@@ -193,8 +187,12 @@ class Recipe(Settings):
     ] = Field(0.1, ge=0, le=1)
 
     def __init__(self, /, **settings: Any) -> None:
+        if isinstance(version := settings.get("format"), int) and version > FORMAT:
+            raise BadInput(
+                f"This recipe has format {version}, from a newer Reflection Studio; upgrade to use it."
+            )
         try:
-            super().__init__(**_expand_shorthand(settings))
+            super().__init__(**expand_shorthand(settings))
         except ValidationError as error:
             raise BadInput(_explain(error)) from None
         except BadInput:
@@ -319,31 +317,6 @@ class Recipe(Settings):
                 "A recipe with Python functions can't be saved; pass them as checks= or tools= instead."
             )
         Path(path).write_text(self.to_yaml(), encoding="utf-8")
-
-
-def _expand_shorthand(settings: dict[str, Any]) -> dict[str, Any]:
-    if isinstance(version := settings.get("format"), int) and version > FORMAT:
-        raise BadInput(
-            f"This recipe has format {version}, from a newer Reflection Studio; upgrade to use it."
-        )
-    for role, shorthand in (("writer", "model"), ("critic", "critic_model")):
-        if (model := settings.pop(shorthand, None)) is not None:
-            choice = settings.get(role)
-            settings[role] = {
-                **dict(choice if isinstance(choice, ModelChoice | Mapping) else {}),
-                "model": model,
-            }
-    checks, prompt = settings.pop("checks", None), settings.pop("critique_prompt", None)
-    if not checks and prompt is None:
-        return settings
-    critics = {critic["name"]: critic for critic in registry.name_critics(settings.get("critics", ()))}
-    if prompt is not None:
-        judges = [name for name in critics if issubclass(registry.critics()[name], ModelCritic)]
-        for name in judges if judges and "critique" not in judges else ["critique"]:
-            critics.setdefault(name, {"name": name})["prompt"] = prompt
-    if checks:
-        critics.setdefault("checks", {"name": "checks"})["checks"] = checks
-    return {**settings, "critics": list(critics.values())}
 
 
 def _explain(error: ValidationError) -> str:
