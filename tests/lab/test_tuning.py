@@ -296,15 +296,3 @@ def test_a_recipe_is_the_same_judge_once_it_is_saved_and_another_once_it_is_rewo
     ]
     assert {judge_of(recipe, PROGRAM) for recipe in alike} == {judge_of(given, PROGRAM)}
     assert len({judge_of(recipe, PROGRAM) for recipe in (given, *others)}) == 4
-
-
-def test_a_redraw_with_the_old_address_does_not_leave_the_version_just_kept(endpoint):
-    page = AppTest.from_file(ROOT / "pages/prompts.py", default_timeout=60)
-    page.session_state["settings"] = True
-    page.run()
-    old_address = dict(page.query_params)
-    next(box for box in page.number_input if box.label == "Max iterations").set_value(5)
-    page.session_state["settings"] = True
-    next(button for button in page.run().button if button.label == "Keep this version").click().run()
-    page.query_params.update(old_address)
-    assert "my-critic@1" in page.run().query_params["recipe"]

@@ -107,6 +107,12 @@ def _summary(labels: LabelSet, attempt: Attempt | None, before: Attempt | None) 
 
 def _row_actions(labels: LabelSet, row: Labelled) -> None:
     key = f"reason-{labels.id}-{row.sample.key}-{hash(row.reason)}"
+
+    def keep() -> None:
+        # Not `while_drawn`: what was typed is kept even if its box has gone.
+        if (reason := storable(st.session_state[key]).strip()) != row.reason:
+            label_sets.label(labels.id, row.sample, reason=reason)
+
     st.text_input(
         "Your reason",
         row.reason,
@@ -114,9 +120,7 @@ def _row_actions(labels: LabelSet, row: Labelled) -> None:
         placeholder="Why is this draft good or bad?",
         label_visibility="collapsed",
         disabled=bool(labels.follows),
-        on_change=lambda: label_sets.label(
-            labels.id, row.sample, reason=storable(st.session_state[key]).strip()
-        ),
+        on_change=keep,
     )
     if not labels.follows:
         st.button(

@@ -62,8 +62,7 @@ def current() -> Bench:
     person, asked = identity.reviewer(), st.query_params
     given = {name: asked[key] for name, key in _IN_ADDRESS.items() if key in asked}
     left, left_at = st.session_state.get(_LEFT, (None, 0))
-    has_just_moved = time.time() - left_at < _ECHO_SECONDS
-    if given == left and has_just_moved:  # sent before the browser heard of the move
+    if given == left and time.time() - left_at < _ECHO_SECONDS:  # sent before the browser heard of the move
         given = _address(st.session_state[_PLACE])
     last = st.session_state.get(_PLACE) or edits.last_place(person)
     place = (last or Place(recipe=recipes.DEFAULT, labels=label_sets.PINNED)).model_copy(
@@ -80,8 +79,6 @@ def current() -> Bench:
     if place.labels not in known and label_sets.PINNED not in known:
         pins.pin(pins.latest_run())
     place = go(place, recipe=saved.label, labels=place.labels if place.labels in known else label_sets.PINNED)
-    if has_just_moved:  # sends the address again, as a rerun drops what has not left yet
-        st.query_params["set"] = place.labels
     source, edit = st.session_state.get(_EDIT, (None, None))
     if source != (place.recipe, place.run):
         edit = edits.find(person, place) or Edit(settings=saved, stamp=saved.label)
@@ -152,7 +149,7 @@ def picker(label: str, titles: dict[str, str], chosen: str, open_one: Callable[[
         list(titles).index(chosen),
         titles.__getitem__,
         key,
-        on_change=lambda: open_one(st.session_state[key]),
+        on_change=frame.while_drawn(lambda: open_one(st.session_state[key])),
         label_visibility="collapsed",
     )
 

@@ -23,9 +23,8 @@ def pick(form: Form) -> None:
             form_state.load(recipes.named_recipe(name))
 
     index = names.index(form.recipe.name) if form.recipe.name in names else None
-    st.selectbox(
-        "Recipe", names, index, key=key, on_change=load, placeholder="A preset, or one that you saved"
-    )
+    hint = "A preset, or one that you saved"
+    st.selectbox("Recipe", names, index, key=key, on_change=frame.while_drawn(load), placeholder=hint)
     if form.recipe.description:
         frame.small(form.recipe.description)
 

@@ -106,7 +106,7 @@ def _examples(form: form_state.Form) -> None:
         default=form.example if form.example in offered else None,
         format_func=lambda name: known[name].title,
         key=key,
-        on_change=pick,
+        on_change=frame.while_drawn(pick),
         wrap=True,
         label_visibility="collapsed",
     )

@@ -46,7 +46,7 @@ def show() -> None:
                 "Select",
                 key=box,
                 disabled=run not in free,
-                on_change=_tick,
+                on_change=frame.while_drawn(_tick),
                 args=(run, box),
                 label_visibility="collapsed",
             )

@@ -80,7 +80,7 @@ def pick_upload(state: Desk) -> str | None:
         format_func=names.__getitem__,
         placeholder="The whole queue",
         key=UPLOAD,
-        on_change=state.leave,
+        on_change=frame.while_drawn(state.leave),
         persist_state="session",
         label_visibility="collapsed",
         width=260,

@@ -1,5 +1,6 @@
 """What surrounds every page, and the small parts that all pages use."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +15,7 @@ from reflection.render import html
 from reflection.viewer.shell import identity, sign_in
 
 REFLECT_PAGE, RUNS_PAGE = "pages/reflect.py", "pages/runs.py"
-_NEWS = "news"
+_NEWS, _LAST_DRAW = "news", "last-draw-began"
 _HERE = Path(__file__).parent
 
 
@@ -38,10 +39,23 @@ def show(sections: Mapping[str, Sequence[st.Page]]) -> None:
     identity.run_script((_HERE / "navigation.js").read_text(encoding="utf-8"))
     if identity.policy().sign_in:
         sign_in.badge(user)
+    began = time.perf_counter()
     with errors_shown():
         page.run()
+    st.session_state[_LAST_DRAW] = began
     news = "".join(st.session_state.pop(_NEWS, ()))
     st.html(f'<div class="rs-news" id="news-{uuid4().hex}">{news}</div>')  # with a new id, it shows anew
+
+
+def while_drawn(on_change: Callable[..., object]) -> Callable[..., None]:
+    """Streamlit takes a widget that is gone for changed, if the browser sends its value before hearing so."""
+    drawn = time.perf_counter()
+
+    def call(*arguments: object) -> None:
+        if drawn >= st.session_state.get(_LAST_DRAW, 0):
+            on_change(*arguments)
+
+    return call
 
 
 @contextmanager

@@ -42,7 +42,7 @@ def upload(
         label,
         type=list(tables.SUFFIXES),
         key=key,
-        on_change=forget,
+        on_change=frame.while_drawn(forget),
         args=(key,),
         max_upload_size=megabytes,
         help=f"A table, or text with one question a line. Up to {tables.MAX_ROWS:,} rows and {megabytes} MB.",
