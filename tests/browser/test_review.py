@@ -74,7 +74,12 @@ def test_upload_some_answers_clear_them_by_keyboard_and_export(endpoint, app, pa
     on_screen(page, "Where is order 3?")
     expect(action(page, "Reject")).to_be_visible()
     press(page, "n")
-    page.keyboard.type("Wrong, as asked\n")
+    page.keyboard.type("Wrong, as asked")
+    assert page.evaluate("""() => {
+        const note = document.activeElement;
+        note.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+        return note.matches("input") && document.activeElement !== note;
+    }"""), "the very next key must miss the note"
     press(page, "x")
     for number in range(3):
         on_screen(page, f"Where is order {number}?")

@@ -32,8 +32,9 @@ export class Keys {
       event.preventDefault(); // it saves and never replaces, whichever button has the focus
       if (!event.repeat) decision.act(decision.offered[0]);
     } else if (isField(target)) {
-      const leaves = key === "ESCAPE" || (key === "ENTER" && target === decision.note);
-      if (decision.data.keys && leaves) setTimeout(() => target.blur());
+      // The note is left at once, as the next key can come before a timer. Other boxes hear their Escape first.
+      if (decision.data.keys && target === decision.note && ["ENTER", "ESCAPE"].includes(key)) target.blur();
+      else if (decision.data.keys && key === "ESCAPE") setTimeout(() => target.blur());
     } else if (decision.data.keys && !control && !event.altKey && key.length === 1 && !target.closest("[role=dialog], [role=menu]")) {
       this.typed(event, key);
     }
