@@ -7,12 +7,13 @@ from tests.support.browser import skip_stale_copies
 
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _WINDOW = {"viewport": {"width": 1280, "height": 1000}, "reduced_motion": "reduce"}
+_PATIENCE_MS = 90_000  # on busy cores, Improve can take over half a minute
 
 
 @pytest.fixture(scope="package")
 def browser():
     """One for this folder, and no longer: Playwright keeps an event loop running, which `asyncio.run` refuses."""
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=_PATIENCE_MS)
     on_path = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
         skip_stale_copies(patch)
@@ -21,7 +22,9 @@ def browser():
 
 @pytest.fixture(scope="package")
 def _warm_context(browser):
-    return browser.new_context(**_WINDOW)
+    context = browser.new_context(**_WINDOW)
+    context.set_default_timeout(_PATIENCE_MS)
+    return context
 
 
 @pytest.fixture

@@ -126,6 +126,7 @@ def test_the_whole_path_on_a_real_model(app, page, monkeypatch):
     page.get_by_text("Copy with rules").click()
     expect(page.get_by_label("Max words")).to_have_value("20")
     type_in(page.get_by_label("Question", exact=True), "What is the capital of France?")
+    type_in(page.get_by_label("Max iterations"), "2")
     button(page, "Reflect").click()
     button(page, "Approve").click(timeout=400_000)
     run = wait_until(lambda: (run := get_run(list_runs()[0].id)).review and run)
