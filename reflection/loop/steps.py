@@ -137,7 +137,7 @@ async def critique(caller: Caller) -> None:
         # A small critic's verdicts are single words, and nearly always pass, so this gives something to read.
         if draft.iteration == 1 and may_polish(run) and run.recipe.lead_critic.is_small(run.setup):
             await polishing.suggest(polisher)
-        await caller.journal.saved()
+        await caller.journal.saved()  # here, so that the critics need not all queue for this one write
         await together(critic.critique(case_for(caller, critic)) for critic in run.recipe.critics)
         _close_critique(caller)
         if all(verdict.fault == "setup" for verdict in draft.counted):

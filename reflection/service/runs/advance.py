@@ -84,7 +84,7 @@ class LeasedJournal(Journal):
         """On the store's thread, which goes on, and counts what it stored, even if its caller is cancelled."""
         with self._appending:
             if change.position != self._stored:
-                return False  # such a write came in between
+                return False  # a cancelled caller's write came first; `saved` looks again
             again, self._in_doubt = self._in_doubt, True
             stop_requested = runs.append(self._holder, change, live, again=again)
             self._stored, self._in_doubt = self._stored + len(change.events), False

@@ -48,7 +48,10 @@ def show(sections: Mapping[str, Sequence[st.Page]]) -> None:
 
 
 def while_drawn(on_change: Callable[..., object]) -> Callable[..., None]:
-    """Streamlit takes a widget that is gone for changed, if the browser sends its value before hearing so."""
+    """A callback that does nothing once its widget has left the page.
+
+    A browser that has not yet heard so still sends the widget's value, which Streamlit takes for a change.
+    """
     drawn = time.perf_counter()
 
     def call(*arguments: object) -> None:
