@@ -169,9 +169,16 @@ def _spelt(language: str) -> list[tuple[str, Unit]]:
     return [pair for pair in dict.fromkeys(_spellings(language)) if pair[0] not in _MISLEADING]
 
 
+@cache
+def _cldr_units() -> list[tuple[str, Unit]]:
+    """By their full names, such as "duration-day". Given a short one, Babel searches for it on every call."""
+    full = {name.partition("-")[2]: name for name in Locale("en").unit_display_names}
+    return [(full[name], unit) for name, unit in _UNITS.items()]
+
+
 def _spellings(language: str) -> Iterator[tuple[str, Unit]]:
     locale = Locale.parse(language)
-    for (cldr_name, unit), count, length in product(_UNITS.items(), _COUNTS, _LENGTHS):
+    for (cldr_name, unit), count, length in product(_cldr_units(), _COUNTS, _LENGTHS):
         written = format_unit(count, cldr_name, length, locale=locale)
         name = written[1:].strip().rstrip(".") if written[0].isdigit() else ""
         # Other languages' short forms are too short to trust: "j", "a", "Mon".
