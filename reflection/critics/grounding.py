@@ -43,7 +43,7 @@ class Grounding(ModelCritic):
         limits = profiles()["standard"].style if one_by_one else case.style
         statements = _statements(case.draft.text, limits.statements)
         passages = await asyncio.to_thread(_passages, case, statements, limits.more_passages)
-        if not case.has("figures"):
+        if case.caller.checks_figures and not case.has("figures"):
             case.record("figures", await _figures(case, passages), "code", mark=100)
         if not passages and not (one_by_one and claims.whole_source(case)):
             case.record(

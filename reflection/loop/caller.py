@@ -17,6 +17,8 @@ from reflection.runs.journal import Journal
 
 
 class Caller:
+    checks_figures = True
+
     def __init__(
         self, journal: Journal, keys: Mapping[str, str] | None = None, writer: OwnWriter | None = None
     ) -> None:

@@ -53,6 +53,7 @@ class EventLog(Protocol):
 
 class Calls(Protocol):
     kit: Kit
+    checks_figures: bool
 
     @property
     def journal(self) -> EventLog: ...

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from reflection import Recipe, reflect
+from reflection.checks import worker
 from reflection.service.recipes import find_recipe
 from reflection.service.runs.estimate import estimate
 from tests.support.scripted import weighted
@@ -128,6 +129,12 @@ def test_the_estimate_counts_the_calls_of_a_real_run(endpoint, name):
     recipe = find_recipe(name).replace(max_iterations=1)
     assert estimate("Why?", recipe.completed()).calls == reflect("Why?", recipe=recipe).usage.calls
     assert estimate("Why?", Recipe(polish=True).completed()).calls == 3 * 2 + 2 * 3
+
+
+@pytest.mark.parametrize("critic", ["critique", "grounding"])
+def test_an_estimate_starts_no_process_for_checks(endpoint, monkeypatch, critic):
+    monkeypatch.delattr(worker, "run")
+    assert estimate("Why?", Recipe(critics=[critic], polish=True).completed()).calls > 3
 
 
 @pytest.mark.parametrize(("kind", "most"), [("Writing", 80), ("Open", 130)])

@@ -35,6 +35,8 @@ async def judge_figures(case: Case) -> None:
 
 async def new_figures(case: Case) -> list[Finding]:
     """Prices, dates and measures. A bare number, as in “3 tips”, is mostly the draft's own count."""
+    if not case.caller.checks_figures:
+        return []
     from reflection.checks.figures import checked_in_time
 
     stated = await checked_in_time(case.draft.text, _given(case), case.passages)

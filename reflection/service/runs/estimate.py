@@ -39,6 +39,8 @@ class Estimate:
 class _Rehearsal(Caller):
     """Calls no model. Only a slot's first call counts, as the rest are second tries and reasons."""
 
+    checks_figures = False  # its replies have none, and the check takes seconds to start
+
     def __init__(self, run: Run) -> None:
         super().__init__(Journal(run))
         self.calls: dict[Slot, Call] = {}
