@@ -1,12 +1,12 @@
 import gc
 import os
-import signal
-import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 from tests.support.app import ROOT, App
+from tests.support.processes import Python
 from tests.support.scripted import Endpoint
 
 pytest_plugins = [
@@ -21,7 +21,7 @@ _MARKS = {
     "browser": "browser",
     "postgres": "postgres",
     "retire_server": "real_model",
-    "spawn": "slow",
+    "python": "slow",
     "app": "slow",
 }
 
@@ -93,24 +93,24 @@ def cli(monkeypatch, capsys):
 
 
 @pytest.fixture
-def spawn():
-    """Starts `reflection ...` in a process of its own, and ends it after the test."""
+def python(tmp_path_factory):
+    """Starts `python ...`, and ends it after the test."""
     started = []
-    signal.signal(
-        signal.SIGINT, signal.default_int_handler
-    )  # a background job's children would ignore Ctrl-C
 
-    def start(*arguments, **options):
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
-        started.append(
-            subprocess.Popen([sys.executable, "-m", "reflection", *map(str, arguments)], **options)
-        )
+    def start(*arguments, **variables):
+        folder = tmp_path_factory.mktemp("process")
+        started.append(Python(arguments, folder / "out", folder / "err", **variables))
         return started[-1]
 
     yield start
     for process in started:
         process.kill()
-        process.communicate()
+
+
+@pytest.fixture
+def spawn(python):
+    """Starts `reflection ...` in a process of its own."""
+    return partial(python, "-m", "reflection")
 
 
 @pytest.fixture

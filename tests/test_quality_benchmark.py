@@ -1,39 +1,26 @@
 """The commands behind docs/measurements/does-reflection-help.md, on made-up records and a scripted endpoint."""
 
 import json
-import subprocess
 import sys
 
 import pytest
 
 from benchmarks.quality import fit, plain, problems
+from benchmarks.quality.__main__ import main
 from tests.support import house
 from tests.support.scripted import weighted
-
-pytestmark = pytest.mark.slow
 
 WORDS = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen"]
 
 
 @pytest.fixture
-def figures(endpoint, tmp_path):
+def figures(endpoint, tmp_path, monkeypatch, capsys):
     def run(work, *records):
         (file := tmp_path / "data.jsonl").write_text("\n".join(map(json.dumps, records)))
-        command = [
-            sys.executable,
-            "-m",
-            "benchmarks.quality",
-            work,
-            file,
-            "--tune",
-            "--recipe",
-            "small-model",
-            "--kept",
-            tmp_path / "kept",
-        ]
-        done = subprocess.run(command, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
+        flags = ["--tune", "--recipe", "small-model", "--kept", str(tmp_path / "kept")]
+        monkeypatch.setattr(sys, "argv", ["quality", work, str(file), *flags])
+        main()
+        return capsys.readouterr().out
 
     return run
 
@@ -103,10 +90,8 @@ def test_the_plain_rows_grade_their_own_answers_rightly_and_share_no_question():
     assert not {row["question"] for row in tune} & {row["question"] for row in measure}
 
 
-def test_rules_are_measured_beside_gepa(endpoint):
+def test_rules_are_measured_beside_gepa(endpoint, python):
     house.teach(endpoint)
-    done = subprocess.run(
-        [sys.executable, "-m", "benchmarks.improve", house.write()], capture_output=True, text=True
-    )
-    assert "Learn rules:\nBetter: it agrees with 24 of 24" in done.stdout, done.stderr
-    assert "Rewrite the prompt:\n" in done.stdout
+    _, out, err = python("-m", "benchmarks.improve", house.write(count=32)).finish()
+    assert "Learn rules:\nBetter: it agrees with 12 of 12" in out, err
+    assert "Rewrite the prompt:\n" in out

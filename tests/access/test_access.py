@@ -1,9 +1,5 @@
 """Who gets in: hosts, origins, tokens, passwords, and starting beyond loopback."""
 
-import os
-import subprocess
-import sys
-
 import httpx2
 import openai
 import pytest
@@ -148,16 +144,13 @@ def test_a_new_password_signs_everybody_out():
     ],
     ids=["ui", "streamlit flag", "streamlit variable", "uvicorn", "uvicorn.run"],
 )
-def test_it_does_not_start_open_to_others(command, env):
+def test_it_does_not_start_open_to_others(python, command, env):
     # Streamlit's welcome would look this machine's public address up.
     quiet = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE": "true"}
-    arguments = [sys.executable, *command, str(free_port())]
-    ended = subprocess.run(
-        arguments, env=os.environ | quiet | env, capture_output=True, text=True, timeout=80
-    )
-    assert ended.returncode != 0
-    assert ended.stderr.count("sign-in; set REFLECTION_PASSWORD") == 1, ended.stderr
-    assert "Traceback" not in ended.stderr
+    status, _, said = python(*command, free_port(), **quiet, **env).finish()
+    assert status != 0
+    assert said.count("sign-in; set REFLECTION_PASSWORD") == 1, said
+    assert "Traceback" not in said
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Tasks, lists, events, schemas and tools over HTTP, with real clients."""
 
 import json
+import signal
 import urllib.request
 from contextlib import ExitStack
 
@@ -153,8 +154,8 @@ def test_open_streams_do_not_keep_the_app_from_ending(endpoint, app):
         urllib.request.urlopen(chat) as reply,
     ):
         stream.readline()
-        app.process.terminate()
-        wait_until(lambda: not app.process.is_alive(), 20)
+        app.process.send_signal(signal.SIGTERM)
+        wait_until(lambda: not app.process.is_running, 20)
         assert b'"stopped"' in stream.read()
         assert b"shutting_down" in reply.read()
     assert history.list_runs()[0].state == "running"  # and so is resumed at the next start

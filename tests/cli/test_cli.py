@@ -1,5 +1,7 @@
 import json
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -77,7 +79,6 @@ def test_resume_after_kill_repeats_only_the_call_in_flight(endpoint, spawn, cli)
     process = spawn("ask", "Why?")
     wait_until(lambda: len(endpoint.written) == 2)
     process.kill()
-    process.wait()
     db = database()
     db.change(tables.runs.update().values(lease_until=db.now + 0.5))  # the end of the wait for its lease
     status, out, _ = cli("resume", list_runs()[0].id, "--json")
@@ -85,12 +86,19 @@ def test_resume_after_kill_repeats_only_the_call_in_flight(endpoint, spawn, cli)
     assert (len(endpoint.written), len(endpoint.judged)) == (3, 2)
 
 
-def test_ctrl_c_ends_the_run_as_cancelled(endpoint, spawn):
+@pytest.mark.slow
+def test_ctrl_c_ends_the_run_as_cancelled(endpoint):
     endpoint.drafts[1] = Held("A pre")
-    process = spawn("ask", "Why?", "--json", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    wait_until(lambda: len(endpoint.written) == 2)
-    process.send_signal(signal.SIGINT)
-    out, err = process.communicate(timeout=30)
+    with subprocess.Popen(
+        [sys.executable, "-m", "reflection", "ask", "Why?", "--json"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job would ignore it
+    ) as process:
+        wait_until(lambda: len(endpoint.written) == 2)
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate(timeout=30)
     assert (json.loads(out)["stop_reason"], json.loads(out)["output"]) == ("cancelled", "A vague answer.")
     assert "Traceback" not in err
     assert list_runs()[0].stop_reason == "cancelled"

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import signal
 from collections import Counter
 
@@ -238,7 +237,7 @@ def test_it_goes_on_after_an_interruption_without_repeating_a_call(
     process = spawn("experiment", questions(tmp_path, 3), "--concurrency", 1)
     wait_until(lambda: len(learner.seen) == 9)
     process.send_signal(interrupt)
-    process.communicate(timeout=30)
+    process.finish()
     assert (latest().state, latest().steps_done) == (
         "cancelled" if interrupt == signal.SIGINT else "running",
         1,
@@ -277,7 +276,7 @@ def test_on_postgresql_workers_do_the_runs_of_the_apps_experiments(learner, spaw
     rows = [Row(f"What is sum {n}?", "4242") for n in (1, 2)]
     monkeypatch.setenv("OPENAI_API_KEY", "key-of-the-app")
     runner.EXPERIMENT.kind.start(runner.create("Sums", make_plan(rows, [Recipe()], rights=ADMIN), rows))
-    spawn("worker", env={**os.environ, "OPENAI_API_KEY": "key-of-the-worker"})
+    spawn("worker", OPENAI_API_KEY="key-of-the-worker")
     wait_until(lambda: latest().state == "done")
     assert {seen.headers["authorization"] for seen in learner.seen} == {"Bearer key-of-the-worker"}
     assert (results(latest()).recipes[0].fixed, latest().spent.tokens) == (2, 110 * len(learner.seen))

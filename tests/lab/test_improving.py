@@ -195,7 +195,6 @@ def test_a_kill_in_mid_tuning_repeats_only_the_calls_in_flight(endpoint, spawn, 
     process = spawn("tune", "labels.csv")
     wait_until(lambda: len(endpoint.seen) > 40)
     process.kill()
-    process.wait()
     release.set()
     assert tune(cli)["better"]
     repeated = len(endpoint.seen) - len({json.dumps(seen.body) for seen in endpoint.seen})

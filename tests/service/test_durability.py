@@ -5,8 +5,6 @@ import gc
 import json
 import random
 import sqlite3
-import subprocess
-import sys
 import threading
 import time
 from collections import Counter
@@ -40,15 +38,11 @@ def repeated_calls(endpoint):
     return sum(count - 1 for count in Counter(seen.text for seen in endpoint.seen).values())
 
 
-def test_processes_that_start_together_migrate_once_and_share_the_file(endpoint):
+def test_processes_that_start_together_migrate_once_and_share_the_file(endpoint, python):
     by_content(endpoint)
     script = "import sys, reflection\nfor n in range(3): reflection.reflect(f'{sys.argv[1]} {n}?', critics=['aspects'])"
-    started = [
-        subprocess.Popen([sys.executable, "-c", script, name], stderr=subprocess.PIPE) for name in "ab"
-    ]
-    assert [(process.communicate(timeout=200)[1], process.returncode) for process in started] == [
-        (b"", 0)
-    ] * 2
+    started = [python("-c", script, name) for name in "ab"]
+    assert [process.finish() for process in started] == [(0, "", "")] * 2
     assert [run.stop_reason for run in history.list_runs()] == ["max_iterations"] * 6
     assert repeated_calls(endpoint) == 0
 
@@ -77,16 +71,13 @@ def test_kills_at_random_moments_lose_no_finished_call(endpoint, spawn):
         kept = {json.dumps(event.call.messages) for event in history.get_run(run.id).all(Called)}
         endpoint.seen.clear()
         process, calls = spawn("resume", run.id), dice.randint(1, 4)
-        wait_until(lambda: len(endpoint.seen) >= calls or process.poll() is not None)  # noqa: B023
+        wait_until(lambda: len(endpoint.seen) >= calls or not process.is_running)  # noqa: B023
         time.sleep(dice.random() / 100)
         process.kill()
-        process.wait()
         assert not kept & {json.dumps(seen.body["messages"]) for seen in endpoint.seen}
         leases.run_out()
     resumers = [spawn("resume", run.id, "--json") for _ in range(2)]
-    assert [{**json.loads(p.communicate(timeout=100)[0]), "id": expected["id"]} for p in resumers] == [
-        expected
-    ] * 2
+    assert [{**json.loads(p.finish()[1]), "id": expected["id"]} for p in resumers] == [expected] * 2
 
 
 def test_an_owner_that_lost_its_lease_can_write_nothing(endpoint):
@@ -236,9 +227,7 @@ def test_two_workers_share_runs_and_take_over_from_a_killed_one(
         return [background.launch(new_run(f"Question {n}?", recipe, rights=ADMIN)) for n in numbers]
 
     def worker(name):
-        with monkeypatch.context() as elsewhere:
-            elsewhere.setenv("REFLECTION_HOME", str(tmp_path / name))
-            return spawn("worker")
+        return spawn("worker", REFLECTION_HOME=str(tmp_path / name))
 
     doomed = worker("one")
     ids = launch(range(4))
@@ -247,7 +236,6 @@ def test_two_workers_share_runs_and_take_over_from_a_killed_one(
     ids += launch(range(4, 8))
     wait_until(lambda: len(endpoint.written) == 16)
     doomed.kill()
-    doomed.wait()
     db = database()
     db.change(tables.runs.update().where(tables.runs.c.id.in_(ids[:4])).values(lease_until=db.now + 0.5))
     wait_until(lambda: len(endpoint.written) >= 20)

@@ -224,7 +224,7 @@ def test_the_page_on_a_bot_of_ones_own(endpoint, spawn, monkeypatch):
                 ["awaiting_review", "None"],
                 "run.awaiting_review T-7 None\n",
             )
-            assert spawn(*shlex.split(decide.replace("ID", run_id))[1:]).wait() == 0
+            assert spawn(*shlex.split(decide.replace("ID", run_id))[1:]).finish()[0] == 0
             assert (
                 receiver.stdout.readline()
                 == "run.final_answer T-7 You can return the headphones within 30 days.\n"
