@@ -18,7 +18,7 @@ from reflection.models.request import Request
 from reflection.service import recipes
 from reflection.service.runs.history import get_run
 from tests.support.app import ROOT
-from tests.support.widgets import labelled, open_page
+from tests.support.screen import Screen
 
 
 @pytest.fixture(autouse=True)
@@ -66,19 +66,16 @@ def test_in_the_commands(endpoint, cli):
 
 
 def test_in_the_form(endpoint):
-    page = open_page("reflect")
-    labelled(page.pills, "Critics").set_value(["tone"]).run()
-    labelled(page.text_area, "Audience").set_value("a judge")
-    labelled(page.text_input, "Save these settings as").set_value("mine")
-    labelled(page.button, "Save recipe").click().run()
+    page = Screen("reflect")
+    page.set("Critics", ["tone"])
+    page["Audience"].set_value("a judge")
+    page["Save these settings as"].set_value("mine")
+    page.click("Save recipe")
     assert recipes.named_recipe("mine").critics[0].audience == "a judge"
 
 
 def test_on_the_prompts_page(endpoint):
-    page = open_page("prompts")
-    page.session_state["settings"] = True
-    labelled(page.run().pills, "Critics").set_value(["tone"])
-    page.session_state["settings"] = True  # AppTest does not keep a fold open
-    assert "{aspect}" in labelled(page.run().text_area, "Tone prompt").placeholder
-    labelled(page.button, "Keep this version").click().run()
+    page = Screen("prompts").unfold("settings").set("Critics", ["tone"])
+    assert "{aspect}" in page["Tone prompt"].placeholder
+    page.click("Keep this version")
     assert [critic.name for critic in recipes.named_recipe("my-critic").critics] == ["tone"]

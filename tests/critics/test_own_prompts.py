@@ -12,9 +12,9 @@ import pytest
 
 from reflection import Recipe, reflect
 from reflection.errors import BadInput
+from tests.support.screen import Screen
 from tests.support.scripted import Raw, restatement, verdict, weighted
 from tests.support.viewer import drawn
-from tests.support.widgets import labelled, open_page
 
 TEN = "Judge {response}. Reply in JSON, with a score from 1 (useless) to 10 (flawless)."
 WORD = "Judge {response}. If nothing needs fixing, reply APPROVED."
@@ -236,10 +236,10 @@ def test_a_draft_cannot_close_what_it_is_judged_in(endpoint, settings):
 
 def test_the_editor_has_one_choice_for_how_a_reply_is_read(endpoint):
     def shows(text):
-        return any(text in part.proto.body for part in page.get("html"))
+        return any(text in part.proto.body for part in page.app.html)
 
-    page = open_page("reflect")
-    labelled(page.text_area, "Critique prompt").set_value("Give {response} a score for {question}.").run()
+    page = Screen("reflect")
+    page.set("Critique prompt", "Give {response} a score for {question}.")
     assert shows("The critic restates")
-    labelled(page.selectbox, "How the critique reply is read").set_value("1 to 10").run()
+    page.set("How the critique reply is read", "1 to 10")
     assert shows("a score from 1 (worst) to 10 (best).") and not shows("The critic restates")

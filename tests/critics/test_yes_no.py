@@ -7,8 +7,8 @@ import pytest
 from reflection import Recipe, reflect
 from reflection.models import profiles
 from reflection.render.run.calls import calls
+from tests.support.screen import Screen
 from tests.support.scripted import Raw, weighted
-from tests.support.widgets import labelled, open_page
 
 ONE = Recipe(yes_no=True, max_iterations=1, critics=[{"aspects": ["accuracy"]}])
 
@@ -117,10 +117,10 @@ def test_an_edit_of_one_criterion_leaves_the_others(aspects, lost):
 
 
 def test_the_page_says_which_criterion_lost_its_threshold():
-    page = open_page("reflect")
-    box = labelled(page.text_area, "Aspects, one a line, as “name: what to look for”")
+    page = Screen("reflect")
+    box = page["Aspects, one a line, as “name: what to look for”"]
     box.set_value(box.value.replace("statement", "date")).run()
-    notices = [part.proto.body for part in page.get("html") if "lost its threshold" in part.proto.body]
+    notices = [part.proto.body for part in page.app.html if "lost its threshold" in part.proto.body]
     assert [("accuracy" in text, "logic" in text) for text in notices] == [(True, False)]
 
 
