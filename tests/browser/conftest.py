@@ -7,7 +7,7 @@ from tests.support.browser import skip_stale_copies
 
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _WINDOW = {"viewport": {"width": 1280, "height": 1000}, "reduced_motion": "reduce"}
-_PATIENCE_MS = 90_000  # on busy cores, Improve can take over half a minute
+_PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="package")

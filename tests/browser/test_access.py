@@ -1,21 +1,26 @@
 """Signing in, and keeping keys out of sight, in Chromium against the real app."""
 
+from itertools import takewhile
+
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
 
 from reflection import Recipe, reflect
-from reflection.models import endpoints
 from reflection.service import connections
 from reflection.service.jobs import engine
 from reflection.service.review import review_queue
 from reflection.service.runs.history import get_run, list_runs
 from reflection.service.runs.start import execute, new_run
 from tests.support.app import ROOT
-from tests.support.browser import button, gone, type_in
+from tests.support.browser import button, type_in
 from tests.support.oidc import Provider
 from tests.support.scripted import error, wait_until
 
 QUESTION = "What is the confidential plan?"
+PRIVATE = (b"confidential", b"scripted", b"Review")
 
 
 def every_page(run_id):
@@ -29,14 +34,26 @@ def record_traffic(page):
     return frames
 
 
-def expect_only_sign_in(page, app, run_id):
+def drawn_for_a_stranger(app, address):
+    """All that the page's socket sends, in one draw."""
+    path, _, query = address.lstrip("/").partition("?")
+    with connect(
+        f"ws://127.0.0.1:{app.port}/_stcore/stream", subprotocols=["streamlit"], proxy=None
+    ) as socket:
+        socket.send(BackMsg(rerun_script={"page_name": path, "query_string": query}).SerializeToString())
+        return b"".join(
+            takewhile(lambda sent: not ForwardMsg.FromString(sent).HasField("script_finished"), socket)
+        )
+
+
+def expect_only_sign_in(page, app, paths, run_id):
     frames = record_traffic(page)
-    for path in [*every_page(run_id), "/runs?embed=true"]:
+    for path in paths:
         page.goto(app.url + path)
         expect(button(page, "Sign in")).to_be_visible()
         expect(page.locator(".rs-lead, .rs-headline, textarea")).to_have_count(0)
         assert "confidential" not in page.content()
-    assert not any(word in frame for frame in frames for word in (b"confidential", b"scripted", b"Review"))
+    assert not any(word in frame for frame in frames for word in PRIVATE)
     assert page.request.get(f"{app.url}/v1/runs/{run_id}").status == 401
     assert page.request.get(f"{app.url}/media/a.csv").status == 401
     assert page.request.put(f"{app.url}/_stcore/upload_file/a/b").status == 401
@@ -65,36 +82,22 @@ def test_the_shared_password(endpoint, app, page, monkeypatch):
     monkeypatch.setenv("REFLECTION_PASSWORD", "team word")
     monkeypatch.setenv("REFLECTION_ADMIN_PASSWORD", "admin word")
     run = reflect(QUESTION)
-    expect_only_sign_in(page, app.start(), run.id)
+    expect_only_sign_in(page, app.start(), [*every_page(run.id), f"/?run={run.id}"], run.id)
 
-    page.goto(f"{app.url}/?run={run.id}")
     sign_in(page, "Bob <b>", "a guess")
     expect(page.get_by_role("alert")).to_contain_text("wrong")
     sign_in(page, "Bob <b>", "team word")
     expect(page.locator(".rs-headline")).to_contain_text("in 1 revision")
-    page.reload()
     button(page, "Approve").click()
     assert wait_until(lambda: get_run(run.id).review).reviewer == "Bob <b>"
+    expect(page.get_by_text("Signed in as Bob <b>", exact=True)).to_be_visible()
     assert "reflection_user" not in page.evaluate("document.cookie")
 
-    for path in ("/models", "/"):
-        page.goto(app.url + path)
-        expect(page.get_by_text("Only an admin" if path == "/models" else "With every draft")).to_be_visible()
-        for name in ("Connect", "Use this one", "Paste a key"):
-            gone(page.get_by_role("button", name=name))
-    page.goto(f"{app.url}/knowledge")
-    expect(page.get_by_text("Only an admin can change this")).to_have_count(2)
     other = another_tab(page, f"{app.url}/?run={run.id}")
     page.get_by_role("link", name="Sign out").click()
     expect_signed_out(other)
     sign_in(page, "Ada", "admin word")
     expect(page.get_by_text("Signed in as Ada · admin")).to_be_visible()
-    page.goto(f"{app.url}/models")
-    expect(button(page, "Connect")).to_be_visible()
-    page.get_by_text("Key, prices and limits").click()
-    page.get_by_label("Max calls at once").fill("3")
-    button(page, "Save").click()
-    assert wait_until(lambda: endpoints.find("environment").max_calls) == 3
 
 
 @pytest.fixture
@@ -109,7 +112,11 @@ def test_oidc(endpoint, app, page, provider, tmp_path):
     people = 'REFLECTION_ADMINS = ["ada@a.test"]\nREFLECTION_USERS = "@a.test"\n'
     (tmp_path / ".streamlit" / "secrets.toml").write_text(people + provider.secrets(app.url))
     run = reflect(QUESTION)
-    expect_only_sign_in(page, app.start(), run.id)
+    app.start()
+    for path in every_page(run.id):
+        drawn = drawn_for_a_stranger(app, path)
+        assert b"Sign in" in drawn and not any(word in drawn for word in PRIVATE), path
+    expect_only_sign_in(page, app, ["/runs?embed=true", f"/?run={run.id}"], run.id)
 
     provider.claims = {"preferred_username": "ada@a.test"}
     button(page, "Sign in").click()

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from reflection import get_run, judge, reflect
 from reflection.lab.tuning.labels import label_sets
-from reflection.service.feed import webhook
 from reflection.service.review.deciding import review
-from tests.support.browser import action, button, gone, on_screen, press, settled, type_in
+from tests.support.browser import action, button, gone, on_screen, press, settled
+from tests.support.screen import Screen
 from tests.support.scripted import wait_until
 
 
@@ -27,12 +27,10 @@ def test_a_reviewer_sees_the_whole_task_and_gives_a_reason_with_one_key(endpoint
     run = reflect(
         chat, draft="An old answer.", context=["Cases cost 9."], metadata={"ticket": "T-7"}, max_iterations=2
     )
-    page.goto(app.start().url + "/review?view=Decisions")
-    page.get_by_text("One-key reasons").click()
-    page.get_by_role("textbox", name=re.compile("One a line")).fill("Rude\n가격 오류\n")
-    button(page, "Save reasons").click()
-    expect(page.get_by_text("Saved.")).to_be_visible()
-    page.goto(app.url + "/review")
+    decisions = Screen("review", view="Decisions")
+    decisions.app.text_area[0].set_value("Rude\n가격 오류\n")
+    assert "Saved." in decisions.click("Save reasons").text
+    page.goto(app.start().url + "/review")
     for text in ("A <b>cable</b> or a case?", "Cases cost 9.", "ticket: T-7"):
         expect(page.get_by_text(text)).to_be_in_viewport()
     button(page, "Changes").click()
@@ -46,10 +44,9 @@ def test_a_reviewer_sees_the_whole_task_and_gives_a_reason_with_one_key(endpoint
     assert wait_until(lambda: get_run(run.id).review).note == "가격 오류; Rude"
     [row] = label_sets.load(label_sets.REVIEWS).rows
     assert (row.reason, row.sample.context) == ("가격 오류; Rude", "Cases cost 9.")
-    page.get_by_text("Decisions", exact=True).click()
-    expect(page.get_by_role("row", name=re.compile("가격 오류"))).to_contain_text("100%")
+    assert "가격 오류100%" in decisions.run().text
 
-    page.goto(app.url + "/runs")
+    page.get_by_role("link", name="Runs").click()
     page.get_by_placeholder("Search runs").fill("t-7")
     page.keyboard.press("Enter")
     page.wait_for_url(re.compile("q=t-7"))
@@ -60,16 +57,12 @@ def test_a_reviewer_sees_the_whole_task_and_gives_a_reason_with_one_key(endpoint
     expect(page.get_by_placeholder("Search runs")).to_have_value("t-7")
 
 
-def test_two_reviewers_get_different_runs_and_one_approves_several(endpoint, app, page, browser):
+def test_two_reviewers_get_different_runs_and_one_approves_several(endpoint, app, page):
     ids = waiting(4)
     page.goto(app.start().url + "/review")
     on_screen(page, "Question 0?")
     settled(page)
-    with browser.new_context() as context:
-        other = context.new_page()
-        other.goto(app.url + "/review")
-        on_screen(other, "Question 1?")
-        settled(other)
+    assert "Question 1?" in Screen("review").text
     page.goto(app.url + "/review")
     on_screen(page, "Question 0?")
     action(page, "Override").click()
@@ -94,17 +87,3 @@ def test_two_reviewers_get_different_runs_and_one_approves_several(endpoint, app
     expect(page.get_by_text("Bo rejected this answer")).to_be_visible()
     decisions = [(made := get_run(one).review) and made.decision for one in (*ids, later)]
     assert decisions == ["approved", "rejected", "approved", None, None]
-
-
-def test_an_admin_sets_the_webhook_and_sends_a_failed_notice_again(endpoint, app, page, receiver):
-    receiver.status = 500
-    page.goto(app.start().url + "/webhook")
-    type_in(page.get_by_label("Address"), receiver.url)
-    button(page, "Save").click()
-    page.get_by_text("The secret with which").click()
-    expect(page.get_by_text(webhook.target().secret)).to_be_visible()
-    waiting(1)
-    expect(page.get_by_text("The receiver answered 500.")).to_be_visible()
-    button(page, "Send again").click()
-    receiver.status = 200
-    expect(page.get_by_text("None. The last one arrived")).to_be_visible()

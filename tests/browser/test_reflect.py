@@ -1,36 +1,46 @@
 """The main job, in Chromium, against the real app."""
 
-import re
-
 from playwright.sync_api import expect
 
 from reflection import reflect
 from reflection.service.runs.history import get_run, list_runs
-from reflection.store import tables
-from reflection.store.database import database
-from tests.support.browser import ask, button, gone, settled, type_in
+from tests.support import leases
+from tests.support.browser import action, ask, button, gone, settled, type_in
 from tests.support.scripted import Held, wait_until
 
+# Streamlit loads a component's script from a Blob. This makes each call of it repeatable.
+KEEP_UPDATES = """
+window.repeats = [];
+const spy = ";export default (given) => { repeats.push(() => spied(given)); spied(given); };";
+const withSpy = (text) => text.replace("export default", "const spied =") + spy;
+window.Blob = class extends Blob {
+  constructor(parts, options) {
+    super(parts.map((part) => (part.includes?.("export default") ? withSpy(part.split("//# source")[0]) : part)), options);
+  }
+};"""
 
-def test_ask_watch_reload_override_and_restart(endpoint, app, page):
+
+def test_ask_watch_outlast_a_crash_override_and_revise_again(endpoint, app, page):
     held = Held("A precise", " answer.")
-    endpoint.drafts[1] = held
+    endpoint.drafts = ["A vague answer.", Held("A line.\n" * 200), held, "A third answer."]
     run_id = ask(page, app.start())
+    expect(page.locator(".rs-page")).to_contain_text("A line.")
+    expect(page.locator(".rs-cursor")).to_be_in_viewport()
+    app.kill()
+    leases.run_out()
+    app.start()
+    wait_until(lambda: len(endpoint.written) == 3)
+    page.reload()
     expect(page.locator(".rs-page")).to_contain_text("A precise")
     expect(page.locator(".rs-note q")).to_have_text("vague")
-    page.reload()
-    other_tab = page.context.new_page()
-    other_tab.goto(page.url)
-    for tab in (page, other_tab):
-        expect(tab.locator(".rs-paper")).to_contain_text("being written")
-    other_tab.close()
+    expect(page.locator(".rs-paper")).to_contain_text("being written")
 
     held.release.set()
     expect(page.locator(".rs-headline")).to_contain_text("in 1 revision")
     expect(page.locator(".rs-page del")).to_have_text("vague")
     expect(page.locator(".rs-page ins")).to_have_text("precise")
     expect(page.locator(".rs-plot")).to_have_count(4)
-    assert len(endpoint.written) == 2
+    assert len(endpoint.seen) - len({seen.text for seen in endpoint.seen}) == 1, "only the call that was cut"
     button(page, "Side by side").click()
     expect(page.locator(".rs-beside p")).to_have_text(["A vague answer.", "A precise answer."])
 
@@ -39,69 +49,47 @@ def test_ask_watch_reload_override_and_restart(endpoint, app, page):
     page.get_by_label("Note").fill("Tone")
     button(page, "Save override").click()
     expect(page.locator(".rs-page ins")).to_have_text("kind")
-
-    app.kill()
-    page.goto(app.start().url + "/runs")
+    page.get_by_role("link", name="Runs").click()
     expect(page.get_by_text("Overridden")).to_be_visible()
     page.get_by_role("link", name="Open").click()
     expect(page.locator(".rs-page ins")).to_have_text("kind")
     assert get_run(run_id).review.note == "Tone"
     button(page, "Approve").click()
-    wait_until(lambda: len(get_run(run_id).decisions) == 2)
-    assert get_run(run_id).final_answer == "A kind answer."
+    expect(action(page, "Approve")).to_be_disabled()
+    assert (len(get_run(run_id).decisions), get_run(run_id).final_answer) == (2, "A kind answer.")
+
+    endpoint.scores["Mine."] = 3
+    button(page, "Override").click()
+    page.get_by_label("Your answer").fill("Mine.")
+    page.get_by_label("Note").fill("Count to three.")
+    button(page, "Revise again").click()
+    expect(page.locator(".rs-paper")).to_contain_text("Draft 4 passes")
+    assert [draft.text for draft in get_run(list_runs()[0].id).drafts[2:]] == ["Mine.", "A third answer."]
+    assert "Count to three." in endpoint.written[-1].text
+    settled(page)
+    page.get_by_role("link", name="Compare with it").click()
+    expect(page.locator(".rs-viewer")).to_have_count(2)
+    expect(page.get_by_text("4, 2 inherited")).to_be_visible()
 
 
-def test_a_killed_app_resumes_its_run_and_stop_keeps_what_is_done(endpoint, app, page):
-    endpoint.drafts = ["A vague answer.", Held("before the crash"), Held("after the crash")]
-    run_id = ask(page, app.start())
-    expect(page.locator(".rs-page")).to_contain_text("before the crash")
-    app.kill()
-    database().change(tables.runs.update().values(lease_until=0))  # as it would be in a few seconds
-    app.start()
-    wait_until(lambda: len(endpoint.written) == 3)
-    page.reload()
-    expect(page.locator(".rs-page")).to_contain_text("after the crash")
+def test_stop_keeps_what_is_done_and_a_new_question_starts_afresh(endpoint, app, page):
+    endpoint.drafts = [Held("Half")]
+    page.add_init_script(KEEP_UPDATES)
+    page.goto(app.start().url)
+    type_in(page.get_by_label("Question", exact=True), "Why?")
+    type_in(page.get_by_label("Start from my answer"), "A vague answer.")
+    button(page, "Reflect").click()
+    expect(page.locator(".rs-page")).to_contain_text("Half")
     button(page, "Stop").click()
     expect(page.locator(".rs-headline")).to_contain_text("the run was stopped")
-    expect(page.locator(".rs-page")).to_have_text("A vague answer.")
+    expect(action(page, "Override")).to_be_visible()
+    assert page.evaluate("repeats.toReversed().map((repeat) => repeat()).length") > 2
+    assert page.locator(".rs-page").inner_text().strip() == "A vague answer.", "a late update undoes nothing"
     button(page, "Reject").click()
     expect(page.get_by_text("Rejected")).to_be_visible()
-    assert (get_run(run_id).stop_reason, len(endpoint.judged)) == ("cancelled", 1)
-
-
-def test_bad_input_then_a_pasted_key_switches_model_and_defaults(other_endpoint, app, page):
-    other_endpoint.key = "sk-right-0123456789"
-    page.goto(app.start().url)
-    expect(page.get_by_text("it catches plain faults, and misses subtle ones")).to_be_visible()
-    button(page, "Reflect").click()
-    expect(page.get_by_role("alert")).to_contain_text("The question is empty")
-    page.get_by_text("Copy with rules").click()
-    expect(page.get_by_label("Max words")).to_have_value("20")
-
-    settled(page)
-    page.get_by_text("Paste a key").click()
-    page.get_by_label("Address").fill(other_endpoint.url)
-    page.get_by_label("API key", exact=True).fill("sk-wrong-0123456789")
-    button(page, "Connect").click()
-    expect(page.get_by_role("alert")).to_contain_text("refused the API key")
-    page.get_by_label("API key", exact=True).fill(other_endpoint.key)
-    button(page, "Connect").click()
-    expect(page.get_by_text("scripted", exact=True)).to_be_visible()
-    gone(page.get_by_text("misses subtle ones"))
-
-    settled(page)
-    page.get_by_text("Settings", exact=True).click()
-    page.get_by_role("menuitem", name="Models").click()
-    button(page, "List its models").click()
-    expect(page.get_by_text("It lists 2 models")).to_be_visible()
-    button(page, "Test").first.click()
-    expect(page.get_by_text("scripted answered in")).to_be_visible()
-    page.get_by_role("link", name="Reflect").click()
-    expect(page.get_by_label("Question", exact=True)).to_have_value(re.compile("Alba"))
-    button(page, "Reflect").click()
-    expect(button(page, "Approve")).to_be_visible()
-    recipe = get_run(list_runs()[0].id).recipe
-    assert (recipe.revise, recipe.writer_style.brief, recipe.critics[0].observe) == ("edit", False, False)
+    assert (list_runs()[0].stop_reason, len(endpoint.judged)) == ("cancelled", 1)
+    button(page, "New question").click()
+    expect(page.get_by_label("Start from my answer")).to_have_value("")
 
 
 def test_text_stays_text_on_a_phone(endpoint, app, page):

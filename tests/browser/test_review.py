@@ -14,7 +14,8 @@ from reflection.service.review import decision_record, review_queue
 from reflection.service.review.deciding import review
 from reflection.service.runs.history import get_run
 from reflection.tables import Table
-from tests.support.browser import action, button, on_screen, press, settled, told, type_in
+from tests.support.browser import action, button, on_screen, press, settled, told
+from tests.support.screen import Screen
 from tests.support.scripted import wait_until
 
 ALL = Recipe(review="all", max_iterations=1)
@@ -33,9 +34,9 @@ def downloaded(page, name):
 
 
 def sit_down(page, app, name):
+    page.context.add_cookies([{"name": "reflection_name", "value": name, "url": app.url}])
     page.goto(f"{app.url}/review")
-    type_in(page.get_by_label("Your name"), name)
-    page.wait_for_function(f"document.cookie.includes('={name}')")
+    expect(action(page, "Skip")).to_be_visible()
     settled(page)
 
 
@@ -258,7 +259,5 @@ def test_a_held_key_approves_nothing_then_undo_rate_send_back_and_pick_a_draft(e
     linked = get_run(first.id).review.sent_to
     assert wait_until(lambda: get_run(linked).final_answer) == "Yes."
 
-    page.goto(f"{app.url}/prompts")
-    settled(page)
-    page.get_by_text("Reviewers rated 1 of 1 verdict wrong").click()
-    expect(page.locator(".rs-table").first).to_contain_text("accuracy")
+    shown = Screen("prompts").text
+    assert "Reviewers rated 1 of 1 verdict wrong" in shown and "critique · accuracy" in shown

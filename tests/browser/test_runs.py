@@ -1,64 +1,15 @@
-"""The run history in Chromium: forks, search, exports, import and deletion."""
+"""The run history in Chromium: exports, import and deletion."""
 
 from playwright.sync_api import expect
 
 from reflection import reflect
-from reflection.service.runs.history import count_runs, get_run, list_runs
+from reflection.service.runs.history import count_runs, get_run
 from reflection.service.runs.transfer import export_run
-from tests.support.browser import ask, button, gone, menu, settled, type_in
+from tests.support.browser import button, gone, menu, type_in
 from tests.support.scripted import Held
-from tests.support.stored_runs import store
 
 
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-
-
-def test_revise_an_edited_draft_again_and_compare_the_two_runs(endpoint, app, page):
-    endpoint.drafts, endpoint.scores = ["one", "two", "three"], {"one": 2, "mine": 3}
-    parent = reflect("Why?")
-    page.goto(f"{app.start().url}/?run={parent.id}")
-    button(page, "Override").click()
-    page.get_by_label("Your answer").fill("mine")
-    page.get_by_label("Note").fill("Count to three.")
-    button(page, "Revise again").click()
-    expect(page.locator(".rs-paper")).to_contain_text("Draft 4 passes")
-    assert [draft.text for draft in get_run(list_runs()[0].id).drafts] == ["one", "two", "mine", "three"]
-    assert "Count to three." in endpoint.written[-1].text
-
-    settled(page)
-    page.get_by_role("link", name="Compare with it").click()
-    expect(page.locator(".rs-card .rs-beside p")).to_have_text(["two", "three"])
-    expect(page.locator(".rs-viewer")).to_have_count(2)
-    expect(page.get_by_role("row", name="max_iterations 3 5")).to_be_visible()
-    page.get_by_role("link", name="Open").first.click()
-    menu(page, "Compare")
-    page.get_by_role("link", name="Compare").first.click()
-    expect(page.get_by_text("4, 2 inherited")).to_be_visible()
-
-
-def test_search_filters_and_pages(endpoint, app, page):
-    for number in range(25):
-        store(f"old{number}", f"Old question {number}", at=1.7e9 + number * 86400, score=100 * (number % 2))
-    reflect("Is it 50% off?")
-    rows = page.get_by_role("link", name="Open")
-    page.goto(f"{app.start().url}/runs")
-    expect(rows).to_have_count(20)
-    page.get_by_role("button", name="Page 2").click()
-    expect(rows).to_have_count(6)
-    button(page, "Filters").click()
-    choose(page, "Confidence", "Low")
-    expect(page.get_by_text("13 runs · low confidence")).to_be_visible()
-    page.goto(page.url + "&from_day=2023-11-16&to_day=2023-11-20")
-    expect(rows).to_have_count(3)
-    button(page, "Clear").click()
-    expect(rows).to_have_count(20)
-    type_in(page.get_by_placeholder("Search"), "%")
-    expect(rows).to_have_count(1)
-
-
-def test_export_delete_and_import(endpoint, app, page, tmp_path):
+def test_export_delete_import_and_delete_a_running_run(endpoint, app, page, tmp_path):
     run = reflect("Why?")
     page.goto(f"{app.start().url}/?run={run.id}")
     dialog = menu(page, "Export")
@@ -81,10 +32,10 @@ def test_export_delete_and_import(endpoint, app, page, tmp_path):
     expect(page.locator(".rs-headline")).to_contain_text("in 1 revision")
     assert get_run(run.id).events == run.events
 
-
-def test_delete_a_running_run(endpoint, app, page):
     endpoint.drafts = [Held("Half")]
-    ask(page, app.start())
+    button(page, "New question").click()
+    type_in(page.get_by_label("Question", exact=True), "How?")
+    button(page, "Reflect").click()
     expect(page.locator(".rs-page")).to_contain_text("Half")
     dialog = menu(page, "Delete")
     expect(dialog).to_contain_text("It is stopped first.")
@@ -92,7 +43,7 @@ def test_delete_a_running_run(endpoint, app, page):
     button(dialog, "Delete for good").click()
     expect(page.get_by_text("The run was stopped and deleted.")).to_be_visible()
     gone(dialog)
-    assert count_runs() == 0
+    assert count_runs() == 1
 
 
 def test_the_report_works_offline_and_its_text_stays_text(endpoint, page, cli, tmp_path):

@@ -3,12 +3,11 @@
 import re
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from reflection import reflect
 from reflection.service.runs.history import get_run
-from tests.support.browser import ask, button, gone, menu, settled, type_in
+from tests.support.browser import button, gone, menu, settled, type_in
 from tests.support.scripted import Held, wait_until
 
 FAINT = (Path(__file__).parents[1] / "support" / "contrast.js").read_text(encoding="utf-8")
@@ -16,21 +15,6 @@ FAINT = (Path(__file__).parents[1] / "support" / "contrast.js").read_text(encodi
 
 def card(page, name):
     return page.get_by_test_id("stButtonGroup").get_by_text(name, exact=True)
-
-
-def test_what_matters_is_in_the_first_screenful(endpoint, app, page):
-    page.set_viewport_size({"width": 1280, "height": 800})
-    page.goto(app.start().url)
-    for part in (
-        page.locator(".rs-teaser ins").first,
-        card(page, "Length and wording"),
-        button(page, "Reflect"),
-    ):
-        expect(part).to_be_in_viewport(ratio=1)
-    page.goto(f"{app.url}/?run={reflect('Why?').id}")
-    expect(page.locator(".rs-headline")).to_contain_text("Fixed 1 problem in 1 revision")
-    for part in (page.locator(".rs-sheet"), button(page, "Approve")):
-        expect(part).to_be_in_viewport(ratio=1)
 
 
 def test_compare_live_reload_pick_and_export(endpoint, app, page, tmp_path):
@@ -54,8 +38,8 @@ def test_compare_live_reload_pick_and_export(endpoint, app, page, tmp_path):
     button(page, "Use this answer").nth(1).click()
     lead = page.url.split("comparison=")[1]
     assert wait_until(lambda: get_run(lead).review).text == "A precise answer."
-    page.reload()
     expect(page.get_by_text("The final answer")).to_have_count(1)
+    settled(page)
     with page.expect_download() as download:
         button(page, "Export").click()
     download.value.save_as(file := tmp_path / "comparison.html")
@@ -64,59 +48,70 @@ def test_compare_live_reload_pick_and_export(endpoint, app, page, tmp_path):
     expect(columns).to_have_count(3)
 
 
-def test_a_finished_run_tries_another_strategy_and_a_new_question_starts_afresh(endpoint, app, page):
+def faint_text(page):
+    """In either scheme."""
+    found = []
+    for scheme, colour in (("dark", "rgb(16, 18, 27)"), ("light", "rgb(252, 252, 254)")):
+        page.emulate_media(color_scheme=scheme)
+        expect(page.get_by_test_id("stApp")).to_have_css("background-color", colour)
+        settled(page)
+        page.evaluate("for (const one of document.getAnimations()) if (one.transitionProperty) one.finish()")
+        found += [(scheme, text) for text in page.evaluate(FAINT)]
+    return found
+
+
+def test_a_first_visit_has_what_matters_in_view_and_no_faint_text(app, page, monkeypatch, tmp_path):
+    monkeypatch.setenv("REFLECTION_CACHE", str(tmp_path / "no-models"))
+    page.set_viewport_size({"width": 1280, "height": 800})
     page.goto(app.start().url)
-    type_in(page.get_by_label("Question", exact=True), "Why?")
-    type_in(page.get_by_label("Start from my answer"), "A precise answer.")
-    button(page, "Reflect").click()
-    expect(button(page, "Approve")).to_be_visible()
-    menu(page, "Try another strategy")
+    for part in (
+        page.locator(".rs-teaser ins").first,
+        card(page, "Length and wording"),
+        button(page, "Reflect"),
+    ):
+        expect(part).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("downloads 1.5 GB")).to_be_visible()
+    assert faint_text(page) == []
+
+    button(page, "Watch it happen").click()
+    expect(page.get_by_text("A recording of granite-3.3-2b-instruct, unedited")).to_be_visible()
+    expect(page.locator(".rs-caption")).to_contain_text("The writer drafts an answer")
+    expect(button(page, "Pause")).to_be_visible()
+    assert faint_text(page) == []
+    for _ in range(20):
+        page.keyboard.press("ArrowRight")
+    expect(page.locator("[data-part=heads] b")).to_have_text(["Without reflection", "With reflection"])
+
+    page.goto(f"{app.url}/?recording=lease")
+    expect(page.locator(".rs-scores").first).to_be_visible()
+    assert faint_text(page) == []
+    page.get_by_role("link", name="Experiments").click()
+    expect(page.locator(".rs-numbers")).to_contain_text("Fresh drafts, no feedback")
+    assert faint_text(page) == []
+    assert not list((tmp_path / "no-models").rglob("*.*"))
+
+
+def test_a_finished_run_is_in_view_has_no_faint_text_and_tries_another_strategy(endpoint, app, page):
+    reflect("Why?")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(app.start().url + "/runs")
+    expect(page.locator(".rs-run .rs-small").first).to_be_visible()
+    assert faint_text(page) == []
+    page.get_by_role("link", name="Open").click()
+    expect(page.locator(".rs-headline")).to_contain_text("Fixed 1 problem in 1 revision")
+    for part in (page.locator(".rs-sheet"), button(page, "Approve")):
+        expect(part).to_be_in_viewport(ratio=1)
+    assert faint_text(page) == []
+
+    button(page, "Override").click()
+    page.get_by_label("Your answer").fill("A kind answer.")
+    dialog = menu(page, "Try another strategy")
     card(page, "Safety and fairness").click()
-    settled(page)
+    assert faint_text(page) == []
+    dialog.evaluate("dialog => dialog.insertAdjacentHTML('beforeend', '<p style=opacity:.3>pale')")
+    assert len(page.evaluate(FAINT)) == 1
     button(page, "Compare").click()
     expect(page.locator(".rs-column h3")).to_have_text(
         ["No reflection", "One critic", "One critic + Safety and fairness"]
     )
-    gone(page.get_by_role("dialog"))
-    expect(button(page, "Export")).to_be_visible()
-    button(page, "New question").click()
-    expect(page.get_by_label("Start from my answer")).to_have_value("")
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_all_text_has_enough_contrast(endpoint, app, page, scheme):
-    run = reflect("Why?")
-    page.emulate_media(color_scheme=scheme)
-    app.start()
-    screens = {
-        "/": ".st-key-question",
-        "/?recording=support": ".rs-caption",
-        "/?recording=lease": ".rs-scores",
-        "/runs": ".rs-run .rs-small",
-        "/experiments": ".rs-numbers",
-        f"/?run={run.id}": ".rs-scores",
-    }
-    faint = {}
-    for address, last_drawn in screens.items():
-        page.goto(app.url + address)
-        expect(page.locator(last_drawn).first).to_be_visible()
-        settled(page)
-        faint[address] = page.evaluate(FAINT)
-    button(page, "Override").click()
-    page.get_by_label("Your answer").fill("A kind answer.")
-    menu(page, "Try another strategy")
-    expect(button(page, "Compare")).to_be_visible()
-    settled(page)
-    faint["dialog"] = page.evaluate(FAINT)
-    assert {address: found for address, found in faint.items() if found} == {}
-    page.get_by_role("dialog").evaluate(
-        "dialog => dialog.insertAdjacentHTML('beforeend', '<p style=opacity:.3>pale')"
-    )
-    assert len(page.evaluate(FAINT)) == 1
-
-
-def test_the_words_being_written_stay_in_view(endpoint, app, page):
-    endpoint.drafts = [Held("A line.\n" * 200)]
-    ask(page, app.start())
-    expect(page.locator(".rs-page")).to_contain_text("A line.")
-    expect(page.locator(".rs-cursor")).to_be_in_viewport()
+    gone(dialog)

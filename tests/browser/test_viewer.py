@@ -11,20 +11,9 @@ from reflection.service.review.deciding import review
 from reflection.service.runs import background
 from reflection.service.runs.transfer import export_run
 from tests.support import long_answer
-from tests.support.browser import action, ask, button, on_screen, press, settled, told
+from tests.support.browser import action, button, on_screen, press, settled, told
 from tests.support.long_answer import DRAFTS
 from tests.support.scripted import Held, error, wait_until
-
-# Streamlit loads a component's script from a Blob. This makes each call of it repeatable.
-KEEP_UPDATES = """
-window.repeats = [];
-const spy = ";export default (given) => { repeats.push(() => spied(given)); spied(given); };";
-const withSpy = (text) => text.replace("export default", "const spied =") + spy;
-window.Blob = class extends Blob {
-  constructor(parts, options) {
-    super(parts.map((part) => (part.includes?.("export default") ? withSpy(part.split("//# source")[0]) : part)), options);
-  }
-};"""
 
 
 @pytest.fixture
@@ -188,14 +177,3 @@ def test_typing_at_the_desk_through_a_colleagues_retry_decision_and_deletion_rec
     press(page, "s")
     on_screen(page, "Other 1?")
     assert [get_run(other.id).decisions for other in others] == [[], []]
-
-
-def test_an_update_that_arrives_late_does_not_undo_a_newer_one(endpoint, app, page):
-    endpoint.drafts = [held := Held("Half", " of it.")]
-    page.add_init_script(KEEP_UPDATES)
-    ask(page, app.start())
-    expect(page.locator(".rs-page")).to_contain_text("Half")
-    held.release.set()
-    expect(action(page, "Override")).to_be_visible()
-    assert page.evaluate("repeats.toReversed().map((repeat) => repeat()).length") > 2
-    assert page.locator(".rs-page").inner_text().strip() == "Half of it."

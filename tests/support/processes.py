@@ -37,6 +37,8 @@ def _context():
 
 
 def _run(arguments, environment, files):
+    from streamlit.components.v2.component_manager import BidiComponentManager
+
     gc.freeze()  # a full collection would copy every page that is shared with the parent
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore Ctrl-C
     os.environ.clear()
@@ -44,6 +46,8 @@ def _run(arguments, environment, files):
     for stream, path in zip((sys.stdout, sys.stderr), files, strict=True):
         with path.open("a") as file:
             os.dup2(file.fileno(), stream.fileno())
+    # No installed package has a component, and looking through them all takes longer than the rest of a start.
+    BidiComponentManager.discover_and_register_components = lambda *_, **__: None
     flag, program, *rest = arguments
     sys.argv = [flag, *rest]
     if flag == "-c":

@@ -75,21 +75,26 @@ class Screen:
         return "\n".join([_words(self.markup), *(part.value for part in plain), *labels])
 
     def widgets(self, label):
-        return [part for part in self.app.main if isinstance(part, Widget) and part.label == label]
+        return [
+            part for part in self.app.main if getattr(part, "label", "") == label and isinstance(part, Widget)
+        ]
 
     def __getitem__(self, label):
-        assert (found := self.widgets(label)), f"no {label!r} in:\n{self.text}"
-        return found[0]
+        return self.widget(label)
+
+    def widget(self, label, nth=0):
+        found = self.widgets(label)
+        assert found, f"no {label!r} in:\n{self.text}"
+        return found[nth]
 
     def click(self, label, nth=0):
-        self[label]
-        self.widgets(label)[nth].click()
+        self.widget(label, nth).click()
         return self.run()
 
     def set(self, label, value):
         """In a form, it waits for the form's button."""
         widget = self[label].set_value(value)
-        return self if widget.proto.form_id else self.run()
+        return self if getattr(widget.proto, "form_id", "") else self.run()
 
     def upload(self, files):
         """`files` has the bytes of each name."""
@@ -103,7 +108,7 @@ class Screen:
         return self.run()
 
     def follow(self, label, nth=0):
-        link = [part.proto for part in self.app.page_link if part.proto.label == label][nth]
+        link = [part.proto for part in self.app.page_link if part.proto.label.startswith(label)][nth]
         return self.go(link.page or None, **dict(parse_qsl(link.query_string)))
 
     def go(self, page, **address):

@@ -92,3 +92,8 @@ def test_a_reworded_rule_loses_its_mark_and_an_emptied_one_is_gone(endpoint):
         ("c", "c?", {"m": 1}),
         ("rule 4", "New?", {}),
     ]
+
+
+def test_an_unknown_recording_offers_the_others_and_one_fills_the_form():
+    page = Screen("reflect", recording="nope").follow("Support reply").click("Run it yourself")
+    assert "pinch" in page["Start from my answer"].value
