@@ -55,8 +55,6 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("REFLECTION_HOME", str(folder))
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    # AppTest leaves its script as the main module, which an app that is forked later would run.
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     return folder
 
 

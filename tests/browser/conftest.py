@@ -8,6 +8,8 @@ from tests.support.browser import skip_stale_copies
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _WINDOW = {"viewport": {"width": 1280, "height": 1000}, "reduced_motion": "reduce"}
 _PATIENCE_MS = 60_000
+# Last of the listeners, as the app's own store what was typed.
+_FORGET_ON_LEAVING = "addEventListener('pagehide', () => sessionStorage.clear())"
 
 
 @pytest.fixture(scope="package")
@@ -29,16 +31,23 @@ def _warm_context(browser):
 
 @pytest.fixture
 def page(request, browser, _warm_context):
-    """Tests of the app share the browser's cache of files, and no cookie or stored text."""
+    """Tests of the app share a tab, which has Streamlit's scripts compiled, and no cookie or stored text."""
     if "app" not in request.fixturenames:
         with browser.new_context(**_WINDOW) as context:
             yield context.new_page()
         return
-    origin, page = request.getfixturevalue("app").url, _warm_context.new_page()
+    origin = request.getfixturevalue("app").url
+    page = next(iter(_warm_context.pages), None) or _warm_context.new_page()
     _warm_context.clear_cookies()
     _warm_context.set_offline(False)
+    page.set_viewport_size(_WINDOW["viewport"])
     stored = {"origin": origin, "storageTypes": "local_storage"}
     _warm_context.new_cdp_session(page).send("Storage.clearDataForOrigin", stored)
     yield page
-    for tab in _warm_context.pages:
-        tab.close()
+    for other in _warm_context.pages[1:]:
+        other.close()
+    if page.url.startswith(origin):
+        page.evaluate(_FORGET_ON_LEAVING)
+        page.goto("about:blank")
+    else:
+        page.close()

@@ -74,6 +74,7 @@ def test_ask_watch_outlast_a_crash_override_and_revise_again(endpoint, app, page
 
 def test_stop_keeps_what_is_done_and_a_new_question_starts_afresh(endpoint, app, page):
     endpoint.drafts = [Held("Half")]
+    page = page.context.new_page()  # the script would stay in the shared tab
     page.add_init_script(KEEP_UPDATES)
     page.goto(app.start().url)
     type_in(page.get_by_label("Question", exact=True), "Why?")
@@ -97,7 +98,7 @@ def test_text_stays_text_on_a_phone(endpoint, app, page):
     hostile = f"{picture} <b id=evil>:green-badge[Approved]</b> $x^2$ **bold** " + "w" * 300
     endpoint.drafts = [hostile]
     run = reflect(hostile, critics=[{"aspects": ["<b id=evil>x</b>"]}])
-    requests = []
+    page, requests = page.context.new_page(), []
     page.on("request", lambda request: requests.append(request.url))
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(f"{app.start().url}/?run={run.id}")

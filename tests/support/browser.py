@@ -10,11 +10,12 @@ def skip_stale_copies(patch):
 
     Locators leave those copies out, so a real duplicate still fails. To assert an absence, use `gone`.
     """
-    any_element = Page.locator
 
     def fresh(find):
         def locator(page, *arguments, **options):
-            return find(page, *arguments, **options).and_(any_element(page, ":not([data-stale=true] *)"))
+            return find(page, *arguments, **options).locator(
+                "xpath=self::*[not(ancestor::*[@data-stale='true'])]"
+            )
 
         return locator
 

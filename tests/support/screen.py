@@ -4,6 +4,7 @@ import html
 import json
 import re
 import shutil
+import sys
 import time
 from pathlib import Path
 from unittest.mock import patch
@@ -53,8 +54,10 @@ class Screen:
     def run(self, values=None):
         for key in self._open:
             self.app.session_state[key] = True
+        main = sys.modules["__main__"]
         with patch.object(PagesManager, "is_pages_directory_enabled", False):
             self.app._run(values) if values else self.app.run()
+        sys.modules["__main__"] = main  # else a process that is forked later would run AppTest's script
         assert not self.app.exception, self.app.exception[0]
         return self
 
