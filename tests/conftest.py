@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 
+from reflection.store import database
 from tests.support.app import ROOT, App
 from tests.support.processes import Python
 from tests.support.scripted import Endpoint
@@ -55,7 +56,9 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("REFLECTION_HOME", str(folder))
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    return folder
+    yield folder
+    while database._open:  # else a thousand stay open, each with its thread and its compiled queries
+        database._open.popitem()[1].engine.dispose()
 
 
 @pytest.fixture

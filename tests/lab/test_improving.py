@@ -96,9 +96,9 @@ def test_no_held_out_text_reaches_a_proposing_call(endpoint, cli, flags, reasons
 @pytest.mark.parametrize(("seed", "method"), [(1, "rules"), (3, "rewrite")])
 def test_shuffled_labels_give_no_clear_gain(endpoint, cli, seed, method):
     house.write(count=32, shuffled=seed)
-    found = tune(cli, "--method", method, "--budget", 15_000)
+    found = tune(cli, "--method", method, "--budget", 30_000)
     assert (found["better"], found["sentence"].startswith("No clear gain")) == (False, True)
-    assert 0 < found["search_tokens"] <= 15_000
+    assert 0 < found["search_tokens"] <= 30_000
 
 
 def test_a_judge_that_leans_gets_marks_which_hold_only_for_it(endpoint, cli):
@@ -174,7 +174,7 @@ def test_a_proposer_that_fails_is_an_error_and_one_that_babbles_is_no_gain(endpo
     assert (status, "missing" in said.splitlines()[-1]) == (1, True)
     learns = endpoint.judge
     endpoint.judge = endpoint.writer = lambda seen: "Hm." if house.is_proposal(seen) else learns(seen)
-    found = tune(cli, "--method", method, "--budget", 6_000)
+    found = tune(cli, "--method", method, "--budget", 30_000)
     assert (found["finding"], found["proposed"]) == ("no clear gain", None)
     assert found["search_tokens"] > 0
 
