@@ -7,6 +7,7 @@ from tests.support.browser import skip_stale_copies
 
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _WINDOW = {"viewport": {"width": 1280, "height": 1000}, "reduced_motion": "reduce"}
+_FLAGS = ["--disable-gpu", "--js-flags=--max-opt=1"]  # no page lives long enough to repay V8's optimiser
 _PATIENCE_MS = 60_000
 # Last of the listeners, as the app's own store what was typed.
 _FORGET_ON_LEAVING = "addEventListener('pagehide', () => sessionStorage.clear())"
@@ -19,7 +20,7 @@ def browser():
     on_path = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
         skip_stale_copies(patch)
-        yield playwright.chromium.launch(executable_path=on_path, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=on_path, args=_FLAGS)
 
 
 @pytest.fixture(scope="package")

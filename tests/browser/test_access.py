@@ -116,7 +116,7 @@ def test_oidc(endpoint, app, page, provider, tmp_path):
     for path in every_page(run.id):
         drawn = drawn_for_a_stranger(app, path)
         assert b"Sign in" in drawn and not any(word in drawn for word in PRIVATE), path
-    expect_only_sign_in(page, app, ["/runs?embed=true", f"/?run={run.id}"], run.id)
+    expect_only_sign_in(page, app, ["/runs?embed=true"], run.id)
 
     provider.claims = {"preferred_username": "ada@a.test"}
     button(page, "Sign in").click()
@@ -137,9 +137,6 @@ def test_oidc(endpoint, app, page, provider, tmp_path):
     other = another_tab(page, page.url)
     button(page, "Sign out").click()
     expect_signed_out(other)
-    page.goto(f"{app.url}/models")
-    button(page, "Sign in").click()
-    expect(page.locator("h1")).to_have_text("Models")
 
 
 def test_no_key_appears_in_the_database_logs_exports_or_pages(

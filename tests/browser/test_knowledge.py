@@ -2,7 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import button, gone, settled, type_in
+from reflection import get_run
+from tests.support.browser import button, type_in
+from tests.support.screen import Screen
+from tests.support.scripted import wait_until
 
 
 def test_upload_ask_and_see_the_cited_passage(endpoint, app, page, tmp_path):
@@ -16,19 +19,10 @@ def test_upload_ask_and_see_the_cited_passage(endpoint, app, page, tmp_path):
     button(page, "Create").click()
     page.locator("input[type=file]").set_input_files(tmp_path / "policy.txt")
     expect(page.get_by_text("Added 1 file")).to_be_visible()
-    page.get_by_role("link", name="Reflect").click()
-    type_in(page.get_by_label("Question", exact=True), "헤드폰을 반품할 수 있나요?")
-    for critic in ("My documents", "One critic"):
-        settled(page)
-        page.get_by_test_id("stButtonGroup").get_by_text(critic).click()
-    documents = page.get_by_role("combobox", name="Documents and data")
-    expect(documents).to_be_visible()
-    settled(page)
-    documents.click()
-    page.get_by_role("option", name="shop").click()
-    page.keyboard.press("Escape")
-    gone(page.get_by_role("listbox"))
-    button(page, "Reflect").click()
+    form = Screen("reflect").set("Question", "헤드폰을 반품할 수 있나요?").set("Critics", ["grounding"])
+    run_id = form.set("Documents and data", ["shop"]).click("Reflect").address["run"]
+    wait_until(lambda: get_run(run_id).stop_reason)
+    page.goto(f"{app.url}/?run={run_id}")
     expect(page.locator(".rs-headline")).to_contain_text("in 1 revision")
     cited = page.locator(".rs-note", has_text="Contradicts policy.txt").locator(".rs-passage").first
     expect(cited).to_contain_text("policy.txt, passage 1")

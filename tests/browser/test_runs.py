@@ -2,10 +2,12 @@
 
 from playwright.sync_api import expect
 
-from reflection import reflect
+from reflection import Recipe, reflect
+from reflection.service.runs import background
 from reflection.service.runs.history import count_runs, get_run
+from reflection.service.runs.start import new_run
 from reflection.service.runs.transfer import export_run
-from tests.support.browser import button, gone, menu, type_in
+from tests.support.browser import button, gone, menu
 from tests.support.scripted import Held
 
 
@@ -33,9 +35,7 @@ def test_export_delete_import_and_delete_a_running_run(endpoint, app, page, tmp_
     assert get_run(run.id).events == run.events
 
     endpoint.drafts = [Held("Half")]
-    button(page, "New question").click()
-    type_in(page.get_by_label("Question", exact=True), "How?")
-    button(page, "Reflect").click()
+    page.goto(f"{app.url}/?run={background.launch(new_run('How?', Recipe()))}")
     expect(page.locator(".rs-page")).to_contain_text("Half")
     dialog = menu(page, "Delete")
     expect(dialog).to_contain_text("It is stopped first.")

@@ -19,6 +19,8 @@ from reflection.service.permissions import ADMIN
 from tests.support import house
 from tests.support.scripted import Held, Raw, verdict, wait_until
 
+REWRITE = ["--method", "rewrite", "--budget", 30_000]
+
 
 @pytest.fixture(autouse=True)
 def labels(endpoint):
@@ -76,9 +78,7 @@ def test_rules_are_learnt_saved_only_when_asked_and_paid_for_once(endpoint, cli)
     assert tune(cli, "--recipe", "shop", "--save-as", "shop")["saved"] is None
 
 
-@pytest.mark.parametrize(
-    ("flags", "reasons"), [([], True), ([], False), (["--method", "rewrite"], True)], ids=str
-)
+@pytest.mark.parametrize(("flags", "reasons"), [([], True), ([], False), (REWRITE, True)], ids=str)
 def test_no_held_out_text_reaches_a_proposing_call(endpoint, cli, flags, reasons):
     house.write(count=32, reasons=reasons)
     assert agreement(tune(cli, *flags, "--proposer-model", "second")) == (50, 100)
@@ -141,13 +141,13 @@ def test_an_aspect_that_fails_good_answers_is_dropped_and_a_principle_is_not(end
 
 def test_a_prompt_of_ones_own_is_what_is_rewritten(endpoint, cli):
     recipes.save_recipe(Recipe(critique_prompt="{question} {response} Say APPROVED if fine."), "mine")
-    found = tune(cli, "--recipe", "mine", "--method", "rewrite")
+    found = tune(cli, "--recipe", "mine", *REWRITE)
     assert ([change["setting"] for change in found["changes"]], found["better"]) == (
         ["critics › critique › prompt"],
         True,
     )
     endpoint.seen.clear()
-    assert (tune(cli, "--recipe", "mine", "--method", "rewrite")["changes"], endpoint.seen) == (
+    assert (tune(cli, "--recipe", "mine", *REWRITE)["changes"], endpoint.seen) == (
         found["changes"],
         [],
     )
@@ -207,7 +207,9 @@ def test_the_job_can_be_cancelled_and_resumed(endpoint, store, method, request, 
         monkeypatch.setenv("REFLECTION_DATABASE_URL", request.getfixturevalue("postgres_url"))
     release = hold_after(endpoint, 40)
     labels = label_sets.load(label_sets.create("Shop", "file", split().rows))
-    job_id = job.launch(make_plan(Recipe(), labels.rows, ADMIN, method=method, set_id=labels.id))
+    job_id = job.launch(
+        make_plan(Recipe(), labels.rows, ADMIN, method=method, budget=30_000, set_id=labels.id)
+    )
     wait_until(lambda: len(endpoint.seen) > 40)
     IMPROVE.cancel(job_id)
     assert job.read(wait_until(lambda: (one := IMPROVE.find(job_id)).state == "cancelled" and one))[1] is None

@@ -100,14 +100,12 @@ def test_judges_at_once_share_a_server_and_a_prefix():
     assert sum(reply.usage.prompt_tokens_details.cached_tokens > 200 for reply in replies) == 3
 
 
-def test_one_call_has_the_whole_context():
+def test_one_call_has_the_whole_context_and_closing_a_stream_stops_the_writing():
+    connection = start()
     with pytest.raises(openai.BadRequestError) as error:
-        ask(start(), "word " * 9000)
+        ask(connection, "word " * 9000)
     assert error.value.body["n_ctx"] == 8192
 
-
-def test_closing_a_stream_stops_the_writing():
-    connection = start()
     address = connection.base_url.removesuffix("/v1")
     with ask(connection, stream=True, max_tokens=5000, extra_body={"ignore_eos": True}) as stream:
         next(stream)
@@ -153,7 +151,7 @@ def test_a_switch_lets_calls_in_flight_finish(home, tmp_path):
     other = shutil.copy(small_weights(), tmp_path / "my model.gguf")
     connection = start()
     old = server(home)
-    options = {"stream": True, "max_tokens": 60, "extra_body": {"ignore_eos": True}}
+    options = {"stream": True, "max_tokens": 30, "extra_body": {"ignore_eos": True}}
     streams = [ask(connection, **options)]
     os.utime(home / "builtin/used", (0, 0))  # only the calls themselves hold the old server up
     with ThreadPoolExecutor() as pool:

@@ -125,7 +125,7 @@ class Screen:
         deadline = time.monotonic() + 60
         while text not in self.text:
             assert time.monotonic() < deadline, self.text
-            time.sleep(0.3)
+            time.sleep(0.6)
             self.run()
         return self
 
