@@ -18,6 +18,14 @@ pytest_plugins = [
 ]
 
 
+_LAST = (
+    "checks",
+    "recipes",
+    "render",
+    "store",
+    "tables",
+    "text",
+)  # short files, so that workers end together
 _MARKS = {
     "browser": "browser",
     "postgres": "postgres",
@@ -37,6 +45,7 @@ def pytest_collection_modifyitems(items):
             item.add_marker(_MARKS[fixture])
         if not any(map(item.get_closest_marker, _MARKS.values())):
             item.add_marker("quick")
+    items.sort(key=lambda item: item.path.parent.name in _LAST)
 
 
 def pytest_collection_finish():

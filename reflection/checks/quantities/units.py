@@ -172,7 +172,7 @@ def _spelt(language: str) -> list[tuple[str, Unit]]:
 @cache
 def _cldr_units() -> list[tuple[str, Unit]]:
     """By their full names, such as "duration-day". Given a short one, Babel searches for it on every call."""
-    full = {name.partition("-")[2]: name for name in Locale("en").unit_display_names}
+    full = {name.partition("-")[2]: name for name in map(str, Locale("en").unit_display_names)}
     return [(full[name], unit) for name, unit in _UNITS.items()]
 
 
